@@ -24,12 +24,12 @@ def do(
 ) -> None:
     """Do what the words say, once you confirm it on the overlay."""
     from deskhand.control.access import acting
-    from deskhand.tasks.words import read_steps
+    from deskhand.tasks.reading import check_words
 
     client = None
     try:
         with explained():
-            read_steps(words)  # bad words are refused before any model loads
+            check_words(words)  # bad words are refused before any model loads
             with acting() as client:
                 outcome = client.ask("do", words=words, yes=yes, allow_risky=allow_risky)
     except DeskhandError as error:

@@ -27,7 +27,7 @@ from deskhand.engine.task import Task
 from deskhand.errors import BadInputError, DeskhandError
 from deskhand.paths import Paths
 from deskhand.settings import Settings, load_settings
-from deskhand.tasks.words import read_steps
+from deskhand.tasks.reading import check_words
 
 
 class Request(BaseModel):
@@ -159,9 +159,9 @@ class Daemon:
         }
 
     def _do(self, request: DoRequest, wire: Wire) -> Message:
-        steps = read_steps(request.words)
+        check_words(request.words)
         with self._task(request, wire) as task:
-            return self.desk.engine.do(steps, task).as_json()
+            return self.desk.do(request.words, task).as_json()
 
     def _session(self, request: SessionRequest, wire: Wire) -> None:
         with self._task(request, wire) as task:

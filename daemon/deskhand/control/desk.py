@@ -31,9 +31,9 @@ from deskhand.engine.task import Task
 from deskhand.engine.tooltips import TooltipReader
 from deskhand.engine.view import View
 from deskhand.errors import DeskhandError, StoppedError, explained
+from deskhand.goals.loop import carry_out
 from deskhand.paths import Paths
 from deskhand.settings import Settings
-from deskhand.tasks.words import read_steps
 
 log = logging.getLogger(__name__)
 
@@ -57,6 +57,7 @@ class Desk:
         self._looking = threading.Lock()
         self._halted = threading.Event()
         self._closed = False
+        self.on_finished: list[Callable[[str, Outcome], None]] = []
         self._cleanup = ExitStack()
         self._eyes_cleanup = ExitStack()
         self._windows = Windows()
@@ -174,6 +175,12 @@ class Desk:
             self.presenter.announce("idle")
             self._busy.release()
 
+    def do(self, words: str, task: Task, view: View | None = None) -> Outcome:
+        outcome = carry_out(self.engine, words, task, view)
+        for listener in self.on_finished:
+            listener(words, outcome)
+        return outcome
+
     def _prompted_task(self) -> None:
         with suppress(DeskhandError), self.task(Consent()) as task:  # busy: a second press changes nothing
             try:
@@ -206,7 +213,7 @@ class Desk:
             return None
         if focused:
             self._give_focus_back(focused.id)
-        return self.engine.do(read_steps(words), task, view)
+        return self.do(words, task, view)
 
     def _give_focus_back(self, window_id: int) -> None:
         if self._windows.focused() != window_id:

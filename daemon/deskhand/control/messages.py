@@ -16,7 +16,7 @@ from __future__ import annotations
 
 from typing import Literal, TypedDict
 
-DaemonState = Literal["loading", "idle", "prompting", "looking", "waiting", "acting"]
+DaemonState = Literal["loading", "idle", "prompting", "looking", "waiting", "acting", "recording"]
 
 
 class Hotkeys(TypedDict):

@@ -111,6 +111,7 @@ class Engine:
                 change=change,
                 more_steps=more_steps,
                 was_asked=asked,
+                progress=task.progress,
             )
             proposal = result.proposal = approval.proposal
             asked = approval.asked

@@ -31,6 +31,15 @@ class Consent:
     on_question: Callable[[str, str], None] = lambda question_id, summary: None
 
 
+@dataclass(frozen=True)
+class Progress:
+    """Where a task of several steps stands, in words that a person may be shown."""
+
+    done: tuple[str, ...] = ()
+    upcoming: tuple[str, ...] = ()
+    """What is expected after the step that is proposed."""
+
+
 @dataclass
 class Approval:
     proposal: Proposal
@@ -55,6 +64,7 @@ class Question:
     note: str
     more_steps: bool
     seconds: float
+    progress: Progress = field(default_factory=Progress)
     heard_from: float = float("inf")
     """When hotkeys start to count."""
     answer: tuple[Verdict, int | None] | None = None
@@ -98,6 +108,7 @@ class Gate:
         change: str = "",
         more_steps: bool = False,
         was_asked: bool = False,
+        progress: Progress | None = None,
     ) -> Approval:
         """`unsure` says that the words did not settle the target, so that a person must.
 
@@ -110,14 +121,15 @@ class Gate:
             note = f"Asking again: {change}." if change else ""
             if unsure and len(choices) == 1:
                 note = f"{note} This is the closest match, not a sure one.".strip()
-            question = Question(choices, unsure, note, more_steps, self._settings.expires_after)
+            seconds = self._settings.expires_after
+            question = Question(choices, unsure, note, more_steps, seconds, progress or Progress())
             proposal = self._ask(question, consent, checkpoint, DEAF_AFTER_CHANGE if change else 0)
         consent.last_used = self._clock()
         return Approval(proposal, self._clock() + self._settings.expires_after, self._clock, asked)
 
     def permit_looking(self, proposal: Proposal) -> Approval:
-        """Resting the pointer somewhere presses nothing, so a running task may do it unasked."""
-        assert proposal.step.action == "hover"
+        """A running task may do unasked what changes only what is shown."""
+        assert proposal.only_looks
         return Approval(proposal, self._clock() + self._settings.expires_after, self._clock, asked=False)
 
     def hear(self, verdict: Verdict, choice: int | None = None) -> bool:
@@ -177,7 +189,9 @@ class Gate:
             verdict, choice = self._await_answer(question, consent, checkpoint, deaf)
             if verdict == "choose":  # a digit is too easily typed by accident to be an approval
                 chosen = question.choices[(choice or 1) - 1]
-                question = Question([chosen], False, "", question.more_steps, question.seconds)
+                question = Question(
+                    [chosen], False, "", question.more_steps, question.seconds, question.progress
+                )
                 verdict, choice = self._await_answer(question, consent, checkpoint, deaf=0)
         finally:
             self._presenter.clear()

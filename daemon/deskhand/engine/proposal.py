@@ -68,6 +68,17 @@ class Proposal:
         return self.target is not None or self.step.action == "scroll"
 
     @property
+    def only_looks(self) -> bool:
+        """Whether it merely points, scrolls, or opens or closes a menu, a drop-down or a tab."""
+        step = self.step
+        if step.action == "click" and self.target:
+            opens = self.target.tag in ("menuitem", "tab", "select") and self.window.kind != "menu"
+            return opens and not self.risk
+        if step.action == "press":
+            return step.keys == ("escape",) and any(w.kind == "menu" for w in self.view.snapshot.windows)
+        return step.action in ("hover", "scroll")
+
+    @property
     def risk(self) -> str:
         step = self.step
         if step.action == "confirm":

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from deskhand.engine.gate import Consent
+from deskhand.engine.gate import Consent, Progress
 from deskhand.engine.secrecy import Secrets
 
 
@@ -19,3 +19,4 @@ class Task:
     announce: Callable[[Literal["looking", "acting"]], None]
     secrets: Secrets = field(default_factory=Secrets)
     history: deque[str] = field(default_factory=lambda: deque(maxlen=8))
+    progress: Progress = field(default_factory=Progress)

@@ -1,0 +1,1 @@
+"""Whole tasks from one sentence."""

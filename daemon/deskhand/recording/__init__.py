@@ -1,0 +1,1 @@
+"""From doing something once to a job."""
