@@ -1,0 +1,1 @@
+"""MiniWoB++ through `deskhand do` and the real screen."""
