@@ -1,0 +1,1 @@
+"""Jobs on an app that changes under them."""
