@@ -77,11 +77,17 @@ class Person:
     def await_state(self, state):
         until(lambda: self.status()["state"] == state)
 
-    def say(self, words):
+    def open_prompt(self):
         self.keys("ctrl+alt+space")
         self.await_state("prompting")
-        self.tool("xdotool", "type", "--delay", "25", words)
-        self.keys("Return")
+
+    def write(self, text):
+        self.tool("xdotool", "type", "--delay", "25", text)
+
+    def say(self, words):
+        """Enter follows the last letter at once, too soon to confirm an outline, so a question comes."""
+        self.open_prompt()
+        self.write(f"{words}\r")
         return until(lambda: self.status()["proposal"])
 
     def keys(self, *chords):

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import logging
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Literal
 
+from deskhand.control.aiming import Aim
 from deskhand.control.bindings import Bindings
 from deskhand.control.glance import glance
 from deskhand.control.job_starter import REQUEST_PREFIX, JobStarter
+from deskhand.control.messages import AGAIN, NUMBERS, is_command
 from deskhand.control.models import Models
 from deskhand.control.presenter import Presenter
+from deskhand.control.prompting import Prompting
 from deskhand.control.screen_lock import LockWatch
 from deskhand.desktop import system
 from deskhand.desktop.hotkeys import Hotkeys
@@ -27,26 +29,16 @@ from deskhand.engine.journal import Journal
 from deskhand.engine.learnt import LearntIcons
 from deskhand.engine.outcome import Outcome
 from deskhand.engine.picks import Picks
+from deskhand.engine.recent import RecentTasks
 from deskhand.engine.task import Task
 from deskhand.engine.tooltips import TooltipReader
 from deskhand.engine.view import View
-from deskhand.errors import DeskhandError, StoppedError, explained
+from deskhand.errors import BadInputError, DeskhandError, StoppedError, explained
 from deskhand.goals.loop import carry_out
 from deskhand.paths import Paths
 from deskhand.settings import Settings
 
 log = logging.getLogger(__name__)
-
-FOCUS_PATIENCE = 1.0
-TITLES = {
-    "done": "Done",
-    "not_found": "Not found",
-    "ambiguous": "Not sure which",
-    "declined": "Declined",
-    "expired": "No answer",
-    "stopped": "Stopped",
-    "invalid": "Not understood",
-}
 
 
 class Desk:
@@ -68,6 +60,10 @@ class Desk:
         self.models = Models(settings.models)
         self.presenter = Presenter(settings.hotkeys, resident, self.bindings.for_question)
         self.gate = Gate(settings.approval, self.presenter)
+        self._recent = RecentTasks(paths.journal.with_name("recent.sqlite"))
+        self._prompting = Prompting(
+            self.presenter, self._recent, self._windows, self._hands.keyboard_is_grabbed
+        )
         self._cleanup.callback(self.presenter.close)
         for part in (self._windows, self._hands, self._hotkeys, self._eyes_cleanup):
             self._cleanup.callback(_close_if_there, part.close)
@@ -175,8 +171,21 @@ class Desk:
             self.presenter.announce("idle")
             self._busy.release()
 
-    def do(self, words: str, task: Task, view: View | None = None) -> Outcome:
-        outcome = carry_out(self.engine, words, task, view)
+    def do(self, words: str, task: Task, view: View | None = None, aim: Aim | None = None) -> Outcome:
+        """`aim` is what the prompt has already made of the words."""
+        if aim:
+            words, outcome = aim.words, aim.carry_out(self.engine, task)
+        elif is_command(words, NUMBERS):
+            if task.consent.unattended:
+                raise BadInputError(
+                    "“numbers” needs a person to pick one. Run it without --yes, or say “click Numbers” "
+                    "for a control of that name."
+                )
+            return self._ask_and_do(task, numbered=True) or Outcome("declined", "No number was picked.")
+        else:
+            words = self._recent.last() if is_command(words, AGAIN) else words
+            outcome = carry_out(self.engine, words, task, view)
+        self._recent.note(words, outcome, task.secrets)
         for listener in self.on_finished:
             listener(words, outcome)
         return outcome
@@ -185,51 +194,18 @@ class Desk:
         with suppress(DeskhandError), self.task(Consent()) as task:  # busy: a second press changes nothing
             try:
                 with explained():
-                    outcome = self._ask_and_do(task)
+                    outcome = self._ask_and_do(task, numbered=False)
             except DeskhandError as error:
                 outcome = Outcome(error.status, str(error))
             if outcome is not None:
                 log.info("A task from the prompt ended: %s", outcome.status)
-                self._tell_outcome(outcome)
+                self._prompting.tell(outcome)
 
-    def _ask_and_do(self, task: Task) -> Outcome | None:
-        snapshot = self.engine.eyes.snapshot()
-        self.engine.actor.await_keys_up(task.checkpoint)
-        if self._hands.keyboard_is_grabbed():
-            raise DeskhandError(
-                "An open menu holds the keyboard and would get your words. Close it, and name both steps: "
-                "“click File, then click Save”."
-            )
-        focused = snapshot.window(snapshot.focus)
-        try:
-            self.presenter.prompt(
-                snapshot.frame.box_to_pointer(focused.box if focused else snapshot.frame.box)
-            )
-            view = self.engine.eyes.parse(snapshot)  # while the person types
-            words = self.presenter.await_words(task.checkpoint)
-        finally:
-            self.presenter.clear()
-        if words is None:  # the prompt gives the keyboard back, unless the person clicked elsewhere
+    def _ask_and_do(self, task: Task, *, numbered: bool) -> Outcome | None:
+        if (request := self._prompting.ask(self.engine, task, numbered=numbered)) is None:
             return None
-        if focused:
-            self._give_focus_back(focused.id)
-        return self.do(words, task, view)
-
-    def _give_focus_back(self, window_id: int) -> None:
-        if self._windows.focused() != window_id:
-            self._windows.activate(window_id)
-        deadline = time.monotonic() + FOCUS_PATIENCE
-        while self._windows.focused() != window_id and time.monotonic() < deadline:
-            time.sleep(0.01)
-
-    def _tell_outcome(self, outcome: Outcome) -> None:
-        title = TITLES.get(outcome.status, "That didn't work")
-        if outcome.status != "done":
-            self.presenter.notice("warning" if outcome.status in TITLES else "error", title, outcome.reason)
-        else:
-            self.presenter.notice(
-                "done", title if all(s.verified for s in outcome.steps) else "Sent", outcome.reason
-            )
+        task.consent.sighting = request.sighting
+        return self.do(request.words, task, request.view, request.aim)
 
 
 def _close_if_there(close: Callable[[], None]) -> None:

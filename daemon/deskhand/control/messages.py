@@ -5,7 +5,12 @@ connection it may write, with no reply:
 
     {"op": "ack", "token": N}       once an event that carries a token has taken effect on the screen
     {"op": "icon", "box": [...]}    where the tray's icon is, sent before the ack of each hide
-    {"op": "submit", "words": "…"}  the prompt's words, sent after the prompt has left the screen
+    {"op": "typed", "words": "…"}   the prompt's words so far, at each change once a preview has come;
+                                    with "control" while they are those of a suggested control
+    {"op": "submit", "words": "…"}  the same, sent after the prompt has left the screen; where Enter was to
+                                    confirm, with the preview's token as "outline", and "seen_for" in seconds
+    {"op": "numbers"}               the prompt stays open and asks for the labels
+    {"op": "forget", "words": "…"}  a recent task is to be forgotten
     {"op": "dismiss"}               the prompt was closed without words
     {"op": "prompt"}                the tray asks for the prompt, as the hotkey does
     {"op": "halt"}                  the tray ends the running task, as the stop chord does
@@ -14,9 +19,16 @@ connection it may write, with no reply:
 
 from __future__ import annotations
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 DaemonState = Literal["loading", "idle", "prompting", "looking", "waiting", "acting", "recording"]
+
+AGAIN, NUMBERS = "again", "numbers"
+
+
+def is_command(words: str, command: str) -> bool:
+    """Only the bare word is, so that "click Numbers" reaches a control of that name."""
+    return words.strip().casefold() == command
 
 
 class Hotkeys(TypedDict):
@@ -42,6 +54,44 @@ class PromptEvent(TypedDict):
     token: int
     near: list[int]
     """The focused window, which tells the monitor to open on."""
+    numbered: NotRequired[bool]
+    """Whether it opens as if `numbers` had been typed."""
+
+
+class Suggestion(TypedDict):
+    words: str
+    detail: str
+    kind: Literal["control", "recent", "command"]
+    control: int | None
+    """Tells the daemon which of several controls with these words was picked."""
+
+
+class Outline(TypedDict):
+    box: list[int]
+    tone: Literal["sure", "unsure", "risky"]
+    enter: str
+    """What Enter does once this has been seen, such as 'Click button “Save”'. Empty if it asks first."""
+
+
+class PreviewEvent(TypedDict):
+    """The answer to "typed". It isn't acked, and is dropped if the words have changed since."""
+
+    event: Literal["preview"]
+    token: int
+    words: str
+    control: int | None
+    suggestions: list[Suggestion]
+    outline: Outline | None
+    seen_after: float
+    """The seconds for which an outline must stand before Enter confirms it."""
+    note: str
+
+
+class LabelsEvent(TypedDict):
+    """Numbers these controls from 1, for as long as the prompt is open."""
+
+    event: Literal["labels"]
+    boxes: list[list[int]]
 
 
 class Choice(TypedDict):
@@ -72,6 +122,9 @@ class ProposalEvent(TypedDict):
     expires_in: float
     more_steps: bool
     """Whether to offer "approve the rest"."""
+    done: NotRequired[list[str]]
+    upcoming: NotRequired[list[str]]
+    """The task's steps before this one, and those expected after it."""
 
 
 class NoticeEvent(TypedDict):
@@ -90,4 +143,4 @@ class HideEvent(TypedDict):
     token: int
 
 
-Event = StateEvent | PromptEvent | ProposalEvent | NoticeEvent | HideEvent
+Event = StateEvent | PromptEvent | PreviewEvent | LabelsEvent | ProposalEvent | NoticeEvent | HideEvent

@@ -9,12 +9,12 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from deskhand.control import messages
 from deskhand.control.job_starter import REQUEST_PREFIX
 from deskhand.control.wire import Message, Wire
-from deskhand.engine.gate import DEAF_AFTER_CHANGE, Question
+from deskhand.engine.gate import DEAF_AFTER_CHANGE, SEEN_AFTER, Question
 from deskhand.errors import BadInputError, DeclinedError, DeskhandError, NoDesktopError
 from deskhand.settings import HotkeySettings
 from deskhand_parsers.geometry import Box
@@ -23,6 +23,16 @@ from deskhand_service.background import detach, module_command
 UI_START_PATIENCE = 30.0
 ACK_PATIENCE = 10.0
 REPAINT_PAUSE = 0.08
+
+
+class Typed(NamedTuple):
+    """News for an open prompt: a message from the UI, or "wake" from the daemon itself."""
+
+    op: str
+    words: str = ""
+    control: int | None = None
+    outline: int | None = None
+    seen_for: float = 0.0
 
 
 class Presenter:
@@ -37,7 +47,7 @@ class Presenter:
         self._showing_on: Wire | None = None
         self._tokens = itertools.count(1)
         self._acked = 0
-        self._words: queue.SimpleQueue[str | None] = queue.SimpleQueue()
+        self._typing: queue.SimpleQueue[Typed] = queue.SimpleQueue()
         self._process: subprocess.Popen[bytes] | None = None
         self._origin = ""
         self._icon = Box(0, 0, 0, 0)
@@ -59,7 +69,7 @@ class Presenter:
                 self._watchers.remove(wire)
                 self._changed.notify_all()
             if wire is self._showing_on:  # nobody may approve what they can no longer see
-                self._words.put(None)
+                self._typing.put(Typed("dismiss"))
                 on_request("unseen")
 
     def start_ui(self) -> None:
@@ -123,7 +133,9 @@ class Presenter:
             "risk": "" if several else first.risk,
             "note": f"{self._origin} {question.note}".strip(),
             "expires_in": question.seconds,
-            "more_steps": question.more_steps and not several,
+            "more_steps": (question.more_steps or bool(question.progress.upcoming)) and not several,
+            "done": list(question.progress.done),
+            "upcoming": list(question.progress.upcoming),
         }
         self._showing_on = self.await_ui()
         self._bind_answers(question)
@@ -132,17 +144,52 @@ class Presenter:
         if self._origin:  # a guest picks the moment, and could pick the one when a hand is on the chord
             time.sleep(DEAF_AFTER_CHANGE)
 
-    def prompt(self, near: Box) -> None:
-        self._words = queue.SimpleQueue()
+    @contextmanager
+    def prompt(self, near: Box, numbered: bool) -> Iterator[None]:
+        """The prompt takes itself off the screen at Enter or Escape, so only a fault needs a clear."""
+        self._typing = queue.SimpleQueue()
         self._showing_on = self.await_ui()
-        self._deliver({"event": "prompt", "token": next(self._tokens), "near": list(near)})
-        self.announce("prompting")
+        try:
+            token = next(self._tokens)
+            self._deliver({"event": "prompt", "token": token, "near": list(near), "numbered": numbered})
+            self.announce("prompting")
+            yield
+        except BaseException:
+            self.clear()
+            raise
 
-    def await_words(self, checkpoint: Callable[[], None]) -> str | None:
-        while True:
-            checkpoint()
-            with suppress(queue.Empty):
-                return self._words.get(timeout=0.1)
+    def await_typing(self, patience: float) -> Typed | None:
+        with suppress(queue.Empty):
+            return self._typing.get(timeout=patience)
+        return None
+
+    def waker(self) -> Callable[[object], None]:
+        typing = self._typing
+        return lambda _: typing.put(Typed("wake"))
+
+    def preview(
+        self,
+        typed: Typed,
+        suggestions: list[messages.Suggestion],
+        outline: messages.Outline | None,
+        note: str,
+    ) -> int:
+        """Returns the token by which the UI will say that it was seen."""
+        event: messages.PreviewEvent = {
+            "event": "preview",
+            "token": next(self._tokens),
+            "words": typed.words,
+            "control": typed.control,
+            "suggestions": suggestions,
+            "outline": outline,
+            "seen_after": SEEN_AFTER,
+            "note": note,
+        }
+        _tell(self._showing_on, event)
+        return event["token"]
+
+    def label(self, boxes: list[Box]) -> None:
+        _tell(self._showing_on, {"event": "labels", "boxes": [list(box) for box in boxes]})
 
     def notice(self, tone: Literal["done", "warning", "error"], title: str, detail: str) -> None:
         if self._watchers:
@@ -175,10 +222,11 @@ class Presenter:
                     self._changed.notify_all()
             case {"op": "icon", "box": [int(x1), int(y1), int(x2), int(y2)]}:
                 self._icon = Box(x1, y1, x2, y2)
-            case {"op": "submit", "words": str(words)}:
-                self._words.put(words)
-            case {"op": "dismiss"}:
-                self._words.put(None)
+            case {"op": "typed" | "submit" | "forget" as op, "words": str(words)}:
+                details = {key: message[key] for key in ("control", "outline", "seen_for") if key in message}
+                self._typing.put(Typed(op, words, **details))
+            case {"op": "dismiss" | "numbers" as op}:
+                self._typing.put(Typed(op))
             case {"op": "prompt"}:
                 on_request("prompt")
             case {"op": "halt"}:
@@ -187,6 +235,7 @@ class Presenter:
                 on_request(REQUEST_PREFIX + name)
 
 
-def _tell(wire: Wire, event: messages.Event) -> None:
+def _tell(wire: Wire | None, event: messages.Event) -> None:
     with suppress(OSError):  # its reader notices that it has gone
-        wire.send(event)
+        if wire:
+            wire.send(event)

@@ -38,6 +38,8 @@ class AtTheKeyboard:
         self._hands.write(words, 0.01, lambda: None)
         time.sleep(0.3)
         picture("prompt")
+        # Enter straight after a key never confirms the outline, so each step gets its question and picture.
+        self._hands.press(("space",))
         self._hands.press(("enter",))
 
     def answer(self, proposal_id: str, choice: int, agree: bool) -> None:

@@ -16,7 +16,29 @@ Verdict = Literal["confirm", "confirm_rest", "decline", "choose"]
 
 # A hand that was already on its way to the confirm chord must not approve what it hasn't seen.
 DEAF_AFTER_CHANGE = 0.8
+# How long the prompt's outline must have stood for Enter to answer it, and not merely to end the words.
+SEEN_AFTER = 0.4
 POLL = 0.05
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """What the prompt outlined for exactly the words that were submitted, and for how long before Enter."""
+
+    proposal: Proposal
+    seconds: float
+
+    def covers(self, proposal: Proposal) -> bool:
+        seen = self.proposal
+        same = vars(proposal) | {"id": seen.id} == vars(seen)  # a view equals only itself
+        return same and self.seconds >= SEEN_AFTER and needs_no_question(proposal)
+
+
+def needs_no_question(proposal: Proposal) -> bool:
+    """Whether an outline says all there is to say about it: an ordinary click."""
+    step, target = proposal.step, proposal.target
+    plain = step.action == "click" and not step.from_guest
+    return plain and target is not None and "disabled" not in target.state and not proposal.risk
 
 
 @dataclass
@@ -29,6 +51,8 @@ class Consent:
     rest_approved: bool = False
     last_used: float | None = None
     on_question: Callable[[str, str], None] = lambda question_id, summary: None
+    sighting: Sighting | None = None
+    """Good for the very next proposal alone."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +70,7 @@ class Approval:
     expires: float
     clock: Callable[[], float]
     asked: bool
-    """Whether the overlay was shown for it."""
+    """Whether a person was shown it, on the overlay or as the prompt's outline."""
     spent: bool = False
 
     def spend(self) -> None:
@@ -117,7 +141,11 @@ class Gate:
         proposal = choices[0]
         if unsure and consent.unattended:
             raise unsettled(choices)
-        if asked := unsure or was_asked or not self._covered(proposal, consent):
+        sighting, consent.sighting = consent.sighting, None
+        in_doubt = unsure or was_asked or change or more_steps or len(choices) > 1 or consent.unattended
+        if sighting and not in_doubt and sighting.covers(proposal):
+            asked = True
+        elif asked := unsure or was_asked or not self._covered(proposal, consent):
             note = f"Asking again: {change}." if change else ""
             if unsure and len(choices) == 1:
                 note = f"{note} This is the closest match, not a sure one.".strip()

@@ -24,6 +24,7 @@ class Block(NamedTuple):
 class Hint(NamedTuple):
     keys: Sequence[str]
     meaning: str
+    colour: str = theme.MUTED
 
 
 def space(height: int) -> Block:
@@ -40,6 +41,10 @@ def stack(blocks: Sequence[Block], gap: int) -> Block:
             y += block.height + gap
 
     return Block(max(0, sum(block.height + gap for block in shown) - gap), paint)
+
+
+def indented(body: Block, by: int) -> Block:
+    return Block(body.height, lambda painter, x, y: body.paint(painter, x + by, y))
 
 
 def paragraph(text: str, width: int, *, size: int, colour: str, lines: int, bold: bool = False) -> Block:
@@ -85,9 +90,9 @@ def hints(items: Sequence[Hint], width: int) -> Block:
     """Key caps with their meanings, flowing into as many rows as they need."""
     cap_font, word_font = theme.font(11, bold=True), theme.font(13)
     caps: list[tuple[QRectF, str]] = []
-    words: list[tuple[QRectF, str]] = []
+    words: list[tuple[QRectF, str, str]] = []
     left = top = 0
-    for keys, meaning in items:
+    for keys, meaning, colour in items:
         cap_widths = [max(KEY_HEIGHT, QFontMetrics(cap_font).horizontalAdvance(key) + 12) for key in keys]
         word_width = QFontMetrics(word_font).horizontalAdvance(meaning) + 4
         if left and left + sum(cap + 3 for cap in cap_widths) + word_width > width:
@@ -95,7 +100,7 @@ def hints(items: Sequence[Hint], width: int) -> Block:
         for key, cap_width in zip(keys, cap_widths, strict=True):
             caps.append((QRectF(left, top, cap_width, KEY_HEIGHT), key))
             left += cap_width + 3
-        words.append((QRectF(left + 4, top, word_width, KEY_HEIGHT - 1), meaning))
+        words.append((QRectF(left + 4, top, word_width, KEY_HEIGHT - 1), meaning, colour))
         left += word_width + 18
 
     def paint(painter: QPainter, x: int, y: int) -> None:
@@ -108,8 +113,8 @@ def hints(items: Sequence[Hint], width: int) -> Block:
             painter.setPen(QColor(theme.TEXT))
             painter.drawText(face, Qt.AlignmentFlag.AlignCenter, key)
         painter.setFont(word_font)
-        painter.setPen(QColor(theme.MUTED))
-        for rect, meaning in words:
+        for rect, meaning, colour in words:
+            painter.setPen(QColor(colour))
             painter.drawText(rect.translated(x, y), Qt.AlignmentFlag.AlignVCenter, meaning)
 
     return Block(top + KEY_HEIGHT, paint)

@@ -9,9 +9,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from deskhand.control.messages import Choice, Hotkeys, NoticeEvent, ProposalEvent
-from deskhand.ui import blocks, theme
+from deskhand.ui import blocks, plan, theme
 from deskhand.ui.blocks import Block, Hint
-from deskhand.ui.placement import CARD_GAP, Monitor
+from deskhand.ui.placement import CARD_GAP, Monitor, Size
 from deskhand.ui.surface import Surface
 from deskhand.ui.text import key_names
 
@@ -20,6 +20,8 @@ TOAST_WIDTH = 420
 PADDING = 18
 HEADING_HEIGHT = 18
 FOOTER_PADDING = 12
+# The lines for what was done and for what is next, from a card with room down to one with none.
+PLAN_LINES = ((3, 4), (1, 2), (1, 1), (0, 0))
 TONES = {"done": ("✓", theme.GREEN), "warning": ("!", theme.AMBER), "error": ("×", theme.RED)}
 
 
@@ -32,7 +34,13 @@ def colour_of(proposal: ProposalEvent) -> str:
 def _heading(proposal: ProposalEvent) -> str:
     if len(proposal["choices"]) > 1:
         return "Which one? Press its number"
-    return "Careful: this step is risky" if proposal["risk"] else "Next step"
+    done, upcoming = len(proposal.get("done", ())), len(proposal.get("upcoming", ()))
+    # With more to come and nothing planned yet, there is no total to give.
+    total = f" of {done + 1 + upcoming}" if upcoming or not proposal["more_steps"] else ""
+    step = f"step {done + 1}{total}" if done or upcoming else ""
+    if proposal["risk"]:
+        return f"Careful: {step or 'this step'} is risky"
+    return step.capitalize() or "Next step"
 
 
 def _hints(proposal: ProposalEvent, hotkeys: Hotkeys) -> list[Hint]:
@@ -42,7 +50,7 @@ def _hints(proposal: ProposalEvent, hotkeys: Hotkeys) -> list[Hint]:
         return [Hint([str(number + 1) for number in range(count)], "Choose"), decline]
     hints = [Hint(key_names(hotkeys["confirm"]), "Do it anyway" if proposal["risk"] else "Confirm"), decline]
     if proposal["more_steps"]:
-        hints.append(Hint(key_names(hotkeys["confirm_rest"]), "Approve the rest"))
+        hints.append(Hint(key_names(hotkeys["confirm_rest"]), "Approve the rest (risky steps still ask)"))
     return hints
 
 
@@ -64,15 +72,15 @@ class ProposalCard(Surface):
         super().__init__(QColor(colour_of(proposal)))
         self._colour = colour_of(proposal)
         width = min(CARD_WIDTH, monitor.usable.width - 2 * CARD_GAP)
-        room = width - 2 * PADDING
+        self._room = room = width - 2 * PADDING
+        self._proposal, self._tallest = proposal, monitor.usable.height
         self._heading = _heading(proposal)
         self._risky = bool(proposal["risk"])
         self._lifetime = proposal["expires_in"]
         self._deadline = time.monotonic() + self._lifetime
         summary = blocks.paragraph(proposal["summary"], room, size=17, colour=theme.TEXT, lines=3, bold=True)
-        self._body = blocks.stack(
+        self._body = self._step = blocks.stack(
             [
-                blocks.space(HEADING_HEIGHT),
                 blocks.stack([summary, _choices(proposal["choices"], room, self._colour)], 2),
                 blocks.callout(proposal["risk"], room, theme.RED),
                 blocks.callout(proposal["note"], room, theme.AMBER),
@@ -81,7 +89,19 @@ class ProposalCard(Surface):
         )
         self._hints = blocks.hints(_hints(proposal, hotkeys), room)
         self._footer_height = self._hints.height + 2 * FOOTER_PADDING + 2
-        self.resize(width, min(self._body.height + 30 + self._footer_height, monitor.usable.height))
+
+    def lay_out(self, plan_lines: tuple[int, int]) -> Size:
+        done, upcoming = self._proposal.get("done", []), self._proposal.get("upcoming", [])
+        self._body = blocks.stack(
+            [
+                blocks.space(HEADING_HEIGHT),
+                plan.done_block(done, self._room, plan_lines[0]),
+                self._step,
+                plan.upcoming_block(upcoming, len(done) + 2, self._room, plan_lines[1]),
+            ],
+            9,
+        )
+        return self._room + 2 * PADDING, min(self._body.height + 30 + self._footer_height, self._tallest)
 
     def draw(self, painter: QPainter) -> None:
         self.draw_panel(painter, self._footer_height)

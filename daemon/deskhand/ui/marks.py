@@ -5,15 +5,18 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QRegion
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen, QRegion
 
 from deskhand.ui import theme
+from deskhand.ui.numbering import place_labels
 from deskhand.ui.placement import BADGE_SIZE, RING_WIDTH, Monitor, place_badges, ring_around
 from deskhand.ui.surface import Surface, rect_of, rounded_region
 from deskhand_parsers.geometry import Box
 
 # Any rounder, and the ring's inner corners would touch the target's.
 RADIUS = 9
+LABEL_HEIGHT = 15
+LABEL_TYPE = 11
 
 
 class Marks(Surface):
@@ -33,6 +36,11 @@ class Marks(Surface):
             for number, badge in zip(targets, badges, strict=False)
         }
         self.put(monitor, window, self._shape())
+
+    def recolour(self, colour: str) -> None:
+        if colour != self._colour:
+            self._colour, self.edge = colour, QColor(colour).darker(135)
+            self.update()
 
     def _shape(self) -> QRegion:
         shape = QRegion()
@@ -57,3 +65,31 @@ class Marks(Surface):
         for number, badge in self._badges.items():
             theme.fill(painter, QRectF(badge), self.edge.name(), BADGE_SIZE / 2)
             theme.draw_disc(painter, theme.inset(QRectF(badge), 1), self._colour, str(number))
+
+
+class Labels(Surface):
+    """A small tag with its number on each of a monitor's controls."""
+
+    def __init__(self, controls: Mapping[int, Box], monitor: Monitor) -> None:
+        super().__init__(QColor(theme.INK))
+        self._font = theme.font(LABEL_TYPE, bold=True)
+        metrics = QFontMetrics(self._font)
+        sizes = [(metrics.horizontalAdvance(str(number)) + 6, LABEL_HEIGHT) for number in controls]
+        spots = place_labels(list(controls.values()), sizes, monitor.area)
+        window = Box.around(spots)
+        self._tags = {
+            number: rect_of(spot.moved(-window.x1, -window.y1))
+            for number, spot in zip(controls, spots, strict=True)
+        }
+        shape = QRegion()
+        for tag in self._tags.values():
+            shape += tag
+        self.put(monitor, window, shape)
+
+    def draw(self, painter: QPainter) -> None:
+        painter.setFont(self._font)
+        painter.setPen(self.edge)
+        for number, tag in self._tags.items():
+            painter.fillRect(tag, self.edge)
+            painter.fillRect(tag.adjusted(1, 1, -1, -1), QColor(theme.AMBER))
+            painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, str(number))

@@ -91,6 +91,31 @@ def centred(size: Size, area: Box, height_share: float) -> Box:
     return Box(x, y, x + size[0], y + size[1])
 
 
+def out_of_the_way(spot: Box, tallest: int, marks: Sequence[Box], area: Box) -> Box:
+    """Moves the prompt only if it covers a mark, and then to where it has room to grow that tall."""
+    spaced = [mark.grown(CARD_GAP) for mark in marks]
+    if not _covered(spot, spaced):
+        return spot
+    for share in (0.25, 0.9, 0.05):
+        if not _covered(room := centred((spot.width, tallest), area, share), spaced):
+            return spot.moved(room.x1 - spot.x1, room.y1 - spot.y1)
+    return place_card((spot.width, spot.height), marks, area)
+
+
+def emptiest(size: Size, controls: Sequence[Box], avoid: Box | None, area: Box) -> Box:
+    """Where a panel hides the fewest controls, away from `avoid`."""
+    inner = area.grown(-CARD_GAP)
+    sides = (0, inner.x2 - centred(size, inner, 0).x2, inner.x1 - centred(size, inner, 0).x1)
+    spots = [centred(size, inner, share).moved(dx, 0) for dx in sides for share in (1, 0.75, 0.5, 0.25, 0)]
+
+    def cost(spot: Box) -> tuple[bool, int]:
+        # A label is at its control's corner, so covering the middle of a text area costs nothing.
+        hidden = sum(spot.grown(BADGE_SIZE).holds((box.x1, box.y1)) for box in controls)
+        return bool(avoid and spot.overlap(avoid).area), hidden
+
+    return min(spots, key=cost)
+
+
 def _beside(anchor: Box, size: Size, side: Side) -> Point:
     x, y = anchor.centre[0] - size[0] // 2, anchor.centre[1] - size[1] // 2
     return {

@@ -2,57 +2,110 @@
 
 from __future__ import annotations
 
-import time
-
-from PySide6.QtCore import QEvent, QObject, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPalette
 from PySide6.QtWidgets import QLineEdit
 
+from deskhand.control.messages import NUMBERS, is_command
 from deskhand.ui import blocks, theme
 from deskhand.ui.blocks import Hint
-from deskhand.ui.native import native
-from deskhand.ui.placement import CARD_GAP, Monitor, centred
+from deskhand.ui.keyboard import KeyboardHold
+from deskhand.ui.placement import Size
+from deskhand.ui.suggestion_list import SuggestionList
 from deskhand.ui.surface import Surface
+from deskhand.ui.text import wrap
 
 WIDTH = 660
+NUMBERED_WIDTH = 500
 FIELD_HEIGHT = 68
-FOOTER_HEIGHT = 44
+FOOTER_PADDING = 11
 LOGO_SIZE = 30
 PADDING = 20
+TEXT_LEFT = PADDING + LOGO_SIZE + 12
+LONGEST_ENTER = 300
 EXAMPLES = 'Try: click Save, or type "Zoë" into Name'
-KEYBOARD_PATIENCE_S = 2.0
+NUMBERED_EXAMPLES = 'Try: 12, or type "Zoë" into 12'
 CLOSING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
+STEPS: dict[int, int] = {Qt.Key.Key_Down: 1, Qt.Key.Key_Tab: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_Backtab: -1}
 
 
 class Prompt(Surface):
-    """Takes the focus itself, since window managers refuse it to a process that the user never touched."""
-
-    submitted = Signal(str)
+    changed = Signal()
+    enter_pressed = Signal(float)
+    """With the seconds since the words last changed, by the keyboard's own clock."""
+    submitted = Signal()
     dismissed = Signal()
-    keyboard_refused = Signal()
+    forgotten = Signal(str)
+    nudged = Signal()
+    """Among the numbers, the keys that would pick a suggestion move the prompt instead."""
 
-    def __init__(self, monitor: Monitor) -> None:
+    def __init__(self) -> None:
         super().__init__(QColor(theme.BLUE), takes_input=True)
-        self.has_keyboard = False
-        self._focus_before = native().keyboard_holder()
+        self.keyboard = KeyboardHold(self)
+        self.suggestions = SuggestionList()
+        self.numbered = False
+        self.note = ""
+        self.enter = ""
+        """What Enter does at once. Empty while it leads to a question."""
+        self._own_words = ""
         self._closing_key: int | None = None
-        width = min(WIDTH, monitor.usable.width - 2 * CARD_GAP)
-        self._hints = blocks.hints([Hint(["Enter"], "Find it"), Hint(["Esc"], "Close")], width)
-        self._field = self._make_field(width)
-        self._give_up_at = time.monotonic() + KEYBOARD_PATIENCE_S
-        self._watch = QTimer(self, interval=10)
-        self._watch.timeout.connect(self._watch_keyboard)
-        self.put(monitor, centred((width, FIELD_HEIGHT + FOOTER_HEIGHT), monitor.usable, 0.25))
-        self._watch.start()
+        self._key_ms = self._change_ms = 0
+        self._body = self._hints = blocks.space(0)
+        self._field = self._make_field()
+
+    @property
+    def ready(self) -> bool:
+        return self.painted and self.keyboard.held
+
+    @property
+    def words(self) -> str:
+        return self._field.text().strip()
+
+    @property
+    def control(self) -> int | None:
+        picked = self.suggestions.picked
+        return picked["control"] if picked else None
+
+    def begin_numbers(self) -> None:
+        self.numbered, self.suggestions, self.note = True, SuggestionList(), ""
+        self._field.clear()
+        self._field.setPlaceholderText(NUMBERED_EXAMPLES)
+
+    def lay_out(self, room: int) -> Size:
+        width = min(NUMBERED_WIDTH if self.numbered else WIDTH, room)
+        self.edge = QColor(theme.GREEN if self.enter else theme.BLUE)
+        self._field.setGeometry(TEXT_LEFT, 12, width - TEXT_LEFT - PADDING, FIELD_HEIGHT - 22)
+        note = blocks.paragraph(self.note, width - TEXT_LEFT - PADDING, size=13, colour=theme.AMBER, lines=2)
+        body = blocks.stack([self.suggestions.block(width), blocks.indented(note, TEXT_LEFT + 2)], 6)
+        self._body = blocks.stack([body, blocks.space(bool(body.height))], 7)
+        self._hints = blocks.hints(self._keys(), width - 2 * PADDING)
+        self.update()
+        return width, FIELD_HEIGHT + self._body.height + self._footer_height
 
     def remove(self) -> None:
-        self._watch.stop()
         self._field.removeEventFilter(self)
-        if native().has_keyboard(self):
-            native().give_keyboard(self._focus_before)
+        self.keyboard.release()
         super().remove()
 
-    def _make_field(self, width: int) -> QLineEdit:
+    @property
+    def _footer_height(self) -> int:
+        return self._hints.height + 2 * FOOTER_PADDING + 1
+
+    def _keys(self) -> list[Hint]:
+        enter = Hint(["Enter"], "Show the numbers" if is_command(self.words, NUMBERS) else "Ask me first")
+        if self.enter:
+            (doing,) = wrap(f"{self.enter} now", theme.font(13), LONGEST_ENTER, 1)
+            enter = Hint(["Enter"], doing, theme.GREEN)
+        picked = self.suggestions.picked
+        if picked and picked["kind"] == "recent":
+            others = [Hint(["Shift", "Del"], "Forget")]
+        elif self.numbered:
+            others = [Hint(["Tab"], "Move")]
+        else:
+            others = [Hint(["↑", "↓", "Tab"], "Pick")] if self.suggestions.rows else []
+        return [enter, *others, Hint(["Esc"], "Close")]
+
+    def _make_field(self) -> QLineEdit:
         field = QLineEdit(self)
         field.setFrame(False)
         field.setFont(theme.font(20))
@@ -71,57 +124,68 @@ class Prompt(Surface):
         ):
             palette.setColor(role, QColor(colour))
         field.setPalette(palette)
-        left = PADDING + LOGO_SIZE + 12
-        field.setGeometry(left, 12, width - left - PADDING, FIELD_HEIGHT - 22)
         field.installEventFilter(self)
+        field.textEdited.connect(self._edited)
         field.setFocus()
         return field
 
-    def _watch_keyboard(self) -> None:
-        # Qt also reports a lost focus for any global shortcut, such as a volume key, so ask the system.
-        focused = native().has_keyboard(self)
-        if self.has_keyboard:
-            if not focused:
-                self.dismissed.emit()
-        elif focused and self.isActiveWindow() and self._keyboard_is_free():
-            self.has_keyboard = True
-            self._watch.setInterval(100)
-        elif time.monotonic() > self._give_up_at:
-            self.keyboard_refused.emit()
-        elif not focused:
-            native().take_keyboard(self)
+    def _edited(self, text: str) -> None:
+        self._own_words, self.suggestions.place = text, None
+        self._show_words()
 
-    def _keyboard_is_free(self) -> bool:
-        """An open menu gets every key wherever the focus is, and would take the words as its shortcuts."""
-        window = self.windowHandle()
-        free = window.setKeyboardGrabEnabled(True)
-        window.setKeyboardGrabEnabled(False)
-        return free
+    def _show_words(self) -> None:
+        picked = self.suggestions.picked
+        if (words := picked["words"] if picked else self._own_words) != self._field.text():
+            self._field.setText(words)
+        self._change_ms = self._key_ms
+        self.changed.emit()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:  # noqa: N802
-        if not isinstance(event, QKeyEvent) or event.key() not in CLOSING_KEYS:
+        if not isinstance(event, QKeyEvent):
             return False
-        # Closing waits for the release: a key still held would repeat into the app underneath.
-        if event.isAutoRepeat():
+        if event.key() in CLOSING_KEYS:
+            self._close_on(event)
             return True
+        if event.type() != QEvent.Type.KeyPress:
+            return False
+        self._key_ms = event.timestamp()
+        return self._pick_on(event)
+
+    def _pick_on(self, event: QKeyEvent) -> bool:
+        picked, shifted = self.suggestions.picked, event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if event.key() in STEPS:
+            if self.numbered:
+                self.nudged.emit()
+            elif self.suggestions.rows:
+                self.suggestions.step(STEPS[event.key()])
+                self._show_words()
+        elif event.key() == Qt.Key.Key_Delete and shifted and picked and picked["kind"] == "recent":
+            self.suggestions.rows.remove(picked)
+            self.suggestions.place = None
+            self.forgotten.emit(picked["words"])
+            self._show_words()
+        else:
+            return False
+        return True
+
+    def _close_on(self, event: QKeyEvent) -> None:
+        """Closing waits for the release: a key still held would repeat into the app underneath."""
+        if event.isAutoRepeat():
+            return
         if event.type() == QEvent.Type.KeyPress:
             self._closing_key = event.key()
+            if event.key() != Qt.Key.Key_Escape:
+                self.enter_pressed.emit((event.timestamp() - self._change_ms) / 1000)
         elif event.type() == QEvent.Type.KeyRelease and event.key() == self._closing_key:
             self._closing_key = None
             if event.key() == Qt.Key.Key_Escape:
                 self.dismissed.emit()
-            elif words := self._field.text().strip():
-                self.submitted.emit(words)
-        return True
+            elif self.words:
+                self.submitted.emit()
 
     def draw(self, painter: QPainter) -> None:
-        self.draw_panel(painter, FOOTER_HEIGHT)
+        self.draw_panel(painter, self._footer_height)
         logo = QRectF(PADDING, (FIELD_HEIGHT - LOGO_SIZE) // 2 + 1, LOGO_SIZE, LOGO_SIZE)
-        theme.draw_logo(painter, logo, theme.BLUE)
-        self._hints.paint(painter, PADDING, FIELD_HEIGHT + 11)
-        if self.width() == WIDTH:
-            painter.setFont(theme.font(12))
-            painter.setPen(QColor(theme.FAINT))
-            row = QRectF(0, FIELD_HEIGHT, WIDTH - PADDING, FOOTER_HEIGHT - 2)
-            right = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
-            painter.drawText(row, right, "Deskhand shows you the target first")
+        theme.draw_logo(painter, logo, self.edge.name())
+        self._body.paint(painter, 0, FIELD_HEIGHT)
+        self._hints.paint(painter, PADDING, self.height() - self._footer_height + FOOTER_PADDING)

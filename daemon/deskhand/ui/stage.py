@@ -5,12 +5,12 @@ from __future__ import annotations
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from deskhand.control.messages import Event, Hotkeys, NoticeEvent, ProposalEvent
-from deskhand.ui.cards import ProposalCard, Toast, colour_of
+from deskhand.ui.asking import Asking
+from deskhand.ui.cards import PLAN_LINES, ProposalCard, Toast, colour_of
 from deskhand.ui.marks import Marks
 from deskhand.ui.native import native
-from deskhand.ui.placement import RING_GAP, Monitor, centred, monitor_of, place_card
-from deskhand.ui.prompt import Prompt
-from deskhand.ui.surface import Surface, monitors
+from deskhand.ui.placement import Monitor, centred, monitor_of, place_card
+from deskhand.ui.surface import Surface, monitors, on_monitor
 from deskhand_parsers.geometry import Box
 
 NOTICE_MS = {"done": 2500, "warning": 6000, "error": 10000}
@@ -30,12 +30,13 @@ class Stage(QObject):
         super().__init__()
         self._hotkeys = Hotkeys(prompt="", confirm="", confirm_rest="", decline="", stop="")
         self._shown: list[Surface] = []
+        self._asking: Asking | None = None
         self._toast: Toast | None = None
         self._toast_is_the_daemons = False
         self._tokens: list[int] = []
         # Notices appear on the monitor where the task took place.
         self._scene: Box | None = None
-        self._acker = QTimer(self, interval=4)
+        self._acker = QTimer(self, singleShot=True)
         self._acker.timeout.connect(self._ack_when_ready)
         self._ticker = QTimer(self, interval=200)
         self._ticker.timeout.connect(self._tick)
@@ -50,8 +51,12 @@ class Stage(QObject):
             self.notify(event)
             self._toast_is_the_daemons = True
         elif event["event"] == "prompt":
-            self._open_prompt(event["near"])
+            self._open_prompt(event["near"], event.get("numbered", False))
             self._ack(event["token"])
+        elif event["event"] == "preview" and self._asking:
+            self._asking.preview(event)
+        elif event["event"] == "labels" and self._asking:
+            self._asking.label([Box(*box) for box in event["boxes"]])
         elif event["event"] == "proposal":
             self._propose(event)
             self._ack(event["token"])
@@ -88,29 +93,31 @@ class Stage(QObject):
             self._remove_toast()
         while self._shown:
             self._shown.pop().remove()
+        asking, self._asking = self._asking, None
+        if asking:
+            asking.remove()
         native().sync()
+        self._acker.start()
 
-    def _open_prompt(self, near: list[int]) -> None:
-        if any(isinstance(surface, Prompt) for surface in self._shown):
+    def _open_prompt(self, near: list[int], numbered: bool) -> None:
+        if self._asking:
             return
         self._clear()
         self._scene = Box(*near) if near else None
-        prompt = Prompt(self._monitor())
-        self._shown.append(prompt)
-        prompt.submitted.connect(self._submit)
-        prompt.dismissed.connect(self._dismiss)
-        prompt.keyboard_refused.connect(self._give_up_prompt)
+        self._asking = asking = Asking(self._monitor(), numbered)
+        asking.reply.connect(self.reply)
+        asking.finished.connect(self._close_prompt)
+        asking.prompt.keyboard.refused.connect(self._give_up_prompt)
+        asking.prompt.keyboard.taken.connect(self._acker.start)
+        asking.prompt.first_painted.connect(self._acker.start)
+        self._ticker.start()
 
-    def _submit(self, words: str) -> None:
+    def _close_prompt(self, message: dict[str, object]) -> None:
         self._clear()
-        self.reply.emit({"op": "submit", "words": words})
-
-    def _dismiss(self) -> None:
-        self._clear()
-        self.reply.emit({"op": "dismiss"})
+        self.reply.emit(message)
 
     def _give_up_prompt(self) -> None:
-        self._dismiss()
+        self._close_prompt({"op": "dismiss"})
         self.notify(KEYBOARD_REFUSED)
 
     def _propose(self, proposal: ProposalEvent) -> None:
@@ -120,35 +127,52 @@ class Stage(QObject):
         home = self._monitor()
         keep_clear: list[Box] = []
         for monitor in monitors():
-            local = {number: monitor.to_qt(box) for number, box in enumerate(targets, start=1)}
-            here = {n: box for n, box in local.items() if box.grown(RING_GAP).overlap(monitor.area).area}
-            if here:
+            if here := on_monitor(targets, monitor):
                 marks = Marks(here, monitor, colour_of(proposal), numbered=len(targets) > 1)
                 self._shown.append(marks)
                 if monitor == home:
                     keep_clear = marks.boxes
         card = ProposalCard(proposal, self._hotkeys, home)
         self._shown.append(card)
-        size = card.width(), card.height()
-        spot = place_card(size, keep_clear, home.usable) if keep_clear else centred(size, home.usable, 0.25)
-        card.put(home, spot)
+        card.put(home, _fit(card, keep_clear, home.usable))
+        for surface in self._shown:
+            surface.first_painted.connect(self._acker.start)
         self._ticker.start()
+
+    @property
+    def _surfaces(self) -> list[Surface]:
+        return self._asking.surfaces if self._asking else self._shown
 
     def _tick(self) -> None:
         """Moves the countdown on, and climbs back over any menu or tooltip that has opened since."""
-        for surface in self._shown:
+        for surface in self._surfaces:
             surface.raise_()
-        self._shown[-1].update()
+        if self._shown:
+            self._shown[-1].update()
 
     def _ack(self, token: int) -> None:
         self._tokens.append(token)
         self._acker.start()
 
     def _ack_when_ready(self) -> None:
-        for surface in self._shown:
-            if not surface.painted or (isinstance(surface, Prompt) and not surface.has_keyboard):
-                return
-        self._acker.stop()
-        native().sync()
-        while self._tokens:
-            self.reply.emit({"op": "ack", "token": self._tokens.pop(0)})
+        if self._tokens and all(surface.ready for surface in self._surfaces):
+            native().sync()
+            while self._tokens:
+                self.reply.emit({"op": "ack", "token": self._tokens.pop(0)})
+
+
+def _fit(card: ProposalCard, marks: list[Box], area: Box) -> Box:
+    """The plan is cut until the card is clear of the marks."""
+
+    def place(plan_lines: tuple[int, int]) -> Box:
+        size = card.lay_out(plan_lines)
+        return place_card(size, marks, area) if marks else centred(size, area, 0.25)
+
+    for plan_lines in PLAN_LINES:
+        spot = place(plan_lines)
+        if spot.height < area.height and not any(spot.overlap(mark).area for mark in marks):
+            return spot
+    # Nothing gets clear of a target that fills the screen, so the plan stays unless it hides the very spot.
+    roomy = place(PLAN_LINES[0])
+    fits = roomy.height < area.height and not any(roomy.holds(mark.centre) for mark in marks)
+    return roomy if fits else place(PLAN_LINES[-1])

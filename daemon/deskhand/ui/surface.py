@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QRect, QRectF, Qt
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPainterPath, QPaintEvent, QRegion, QScreen
 from PySide6.QtWidgets import QWidget
 
 from deskhand.ui import theme
 from deskhand.ui.native import native
-from deskhand.ui.placement import Monitor
+from deskhand.ui.placement import RING_GAP, Monitor
 from deskhand_parsers.geometry import Box
 
 PANEL_RADIUS = 12
@@ -28,6 +30,12 @@ def _monitor(screen: QScreen) -> Monitor:
 def monitors() -> list[Monitor]:
     """The primary one first."""
     return [_monitor(screen) for screen in QGuiApplication.screens()]
+
+
+def on_monitor(targets: Sequence[Box], monitor: Monitor) -> dict[int, Box]:
+    """Those that show on it, in Qt's coordinates and by their numbers from 1."""
+    local = {number: monitor.to_qt(box) for number, box in enumerate(targets, start=1)}
+    return {number: box for number, box in local.items() if box.grown(RING_GAP).overlap(monitor.area).area}
 
 
 def rect_of(box: Box) -> QRect:
@@ -50,6 +58,8 @@ class Surface(QWidget):
     The mask is set either way, or a compositor would lay the window's shadow over the target.
     """
 
+    first_painted = Signal()
+
     def __init__(self, edge: QColor, *, takes_input: bool = False) -> None:
         flags = (
             Qt.WindowType.Tool
@@ -68,8 +78,15 @@ class Surface(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.painted = False
 
+    @property
+    def ready(self) -> bool:
+        return self.painted
+
     def put(self, monitor: Monitor, box: Box, shape: QRegion | None = None) -> None:
         """Shows the window. Its shape is a panel's unless one is given."""
+        if self.isVisible() and self.geometry() == rect_of(box):
+            self.raise_()
+            return
         for screen in QGuiApplication.screens():
             if _box(screen.geometry()) == monitor.area:
                 self.setScreen(screen)
@@ -108,4 +125,6 @@ class Surface(QWidget):
             if not self._translucent:
                 painter.fillRect(self.rect(), self.edge)
             self.draw(painter)
-        self.painted = True
+        if not self.painted:
+            self.painted = True
+            self.first_painted.emit()
