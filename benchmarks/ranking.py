@@ -1,7 +1,8 @@
 """Region first against scoring every element, on generated screens: `python -m benchmarks.ranking`.
 
 Times are CPU seconds of the ranking alone. "New screen" starts with nothing embedded; "seen screen" has the
-names of its controls cached, as they are once an app has been looked at.
+names of its controls cached, as they are once an app has been looked at. "Every element" takes no short cut:
+it embeds every name, and reads every element in its context.
 """
 
 from __future__ import annotations
@@ -9,25 +10,28 @@ from __future__ import annotations
 import argparse
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from random import Random
+from unittest import mock
 
 import numpy as np
 
+from deskhand.ranking import meanings
 from deskhand.ranking.checkpoints import BASE
 from deskhand.ranking.markup import plain
 from deskhand.ranking.models import Embedder
 from deskhand.ranking.request import Request
 from deskhand.ranking.scene import Scene
-from deskhand.ranking.stages import BEAMS, Beams, Stages
+from deskhand.ranking.stages import Stages
 from deskhand_parsers.screen import Screen
 from training.ranker.actions import Action, written_actions
 from training.ranker.cases import meant_by
 from training.ranker.screens import Page, Stock
 
-EVERYTHING: Beams = ((10**6, 10**6),)
-WAYS = {"region first": BEAMS, "every element": EVERYTHING}
-TIMED = {150: 12, 500: 3, 1000: 2, 2000: 2}  # elements, and screens of that size
+ALL = 10**6
+REGION_FIRST, EVERY_ELEMENT = WAYS = "region first", "every element"
+TIMED = {150: 12, 500: 2, 1000: 1, 2000: 1}  # elements, and screens of that size
 
 
 def questions(actions: Sequence[Action], size: int) -> Iterator[tuple[str, Scene, list[int]]]:
@@ -48,33 +52,46 @@ def seconds(stages: Stages, words: str, scene: Scene) -> tuple[float, float]:
     """On a new screen and on a seen one."""
     stages.embedder.forget()
     start = time.process_time()
-    stages.embedder.vectors([plain(name) for item in scene.items for name in item.names])
-    named = time.process_time()
     stages.run(Request(words), scene)
-    end = time.process_time()
-    return end - start, end - named
+    new = time.process_time() - start
+    stages.embedder.forget()
+    stages.embedder.vectors([plain(name) for item in scene.items for name in item.names])
+    start = time.process_time()
+    stages.run(Request(words), scene)
+    return new, time.process_time() - start
+
+
+@contextmanager
+def ranking(way: str, embedder: Embedder) -> Iterator[Stages]:
+    if way == REGION_FIRST:
+        yield Stages(embedder)
+    else:
+        with mock.patch.object(meanings, "BY_WORDS", ALL):
+            yield Stages(embedder, beams=((ALL, ALL),))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cases", type=int, default=200, help="how many requests top-1 is measured on")
     count, actions, embedder = parser.parse_args().cases, written_actions(), Embedder(BASE, "cpu")
-    ways = {way: Stages(embedder, beams=beams) for way, beams in WAYS.items()}
 
     asked = list(islice(questions(actions, 150), count))
-    for way, stages in ways.items():
-        hits = sum(
-            stages.run(Request(words), scene).scores.argmax() in right for words, scene, right in asked
-        )
+    for way in WAYS:
+        with ranking(way, embedder) as stages:
+            hits = sum(
+                stages.run(Request(words), scene).scores.argmax() in right for words, scene, right in asked
+            )
         print(f"{way}: top-1 {hits / len(asked):.1%} of {len(asked)} at 150 elements", flush=True)
 
     for size, screens in TIMED.items():
-        timed = list(islice(questions(actions, size), screens))
-        for way, stages in ways.items():
-            new, seen = np.mean([seconds(stages, words, scene) for words, scene, _ in timed], axis=0)
-            print(
-                f"{size} elements, {way}: {seen:.2f} s on a seen screen, {new:.2f} s on a new one", flush=True
-            )
+        timed, times = list(islice(questions(actions, size), screens)), {}
+        for way in WAYS:
+            with ranking(way, embedder) as stages:
+                times[way] = np.mean([seconds(stages, words, scene) for words, scene, _ in timed], axis=0)
+            new, seen = times[way]
+            print(f"{size} elements, {way}: {seen:.2f} s on a seen screen, {new:.2f} s on a new one")
+        new, seen = times[EVERY_ELEMENT] / times[REGION_FIRST]
+        print(f"{size} elements: {seen:.1f}x on a seen screen, {new:.1f}x on a new one", flush=True)
 
 
 if __name__ == "__main__":

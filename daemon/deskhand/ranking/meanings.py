@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from deskhand.ranking.markup import plain, pseudo_html
-from deskhand.ranking.models import Embedder
+from deskhand.ranking.models import Embedder, Rows
 from deskhand.ranking.purposes import Purposes, look_of
 from deskhand.ranking.scene import Item, Scene
 from deskhand.ranking.vocabulary import GLYPHS
@@ -18,12 +19,13 @@ from deskhand.ranking.vocabulary import GLYPHS
 Scores = NDArray[np.float64]
 
 PARTLY_KNOWN = 0.7  # how far a purpose counts if only the caption's start is a standard one
+BY_WORDS, BY_PURPOSE = 16, 10  # how many names each of the two cheap tests has embedded
 
 
 @dataclass(frozen=True)
 class Closeness:
     name: Scores
-    """The cosine to the item's nearest name; 0 if it has none."""
+    """The cosine to the item's nearest name; 0 if it has none. Far names all get one low value."""
     purpose: Scores
     """The cosine to what a standard control of that name is for, or else to its name."""
     best_purpose: float
@@ -38,7 +40,12 @@ class Meanings:
             [purposes.known(name) for name in (*names, *_looks(item, names))] if purposes else []
             for item, names in zip(scene.items, self._read, strict=True)
         ]
-        self._names = embedder.vectors([plain(name) for names in self._read for name in names])
+        places: dict[str, int] = {}
+        self._name_places = np.array(
+            [places.setdefault(plain(name), len(places)) for names in self._read for name in names], np.intp
+        )
+        self._names = list(places)
+        self._shortlists: dict[str, list[int]] = {}
         self._name_owners = [index for index, names in enumerate(self._read) for _ in names]
         rows = [[row for each in own for row in each.rows] for own in known]
         self._rows = [row for own in rows for row in own]
@@ -47,11 +54,17 @@ class Meanings:
 
     def prepare(self, texts: Iterable[str]) -> None:
         """One batch is much faster than a run for each text."""
-        self._embedder.vectors([text.lower() for text in texts])
+        wanted = [text.lower() for text in texts]
+        self._embedder.vectors(wanted)
+        self._embedder.vectors([self._names[place] for words in wanted for place in self._shortlist(words)])
 
     def to(self, words: str) -> Closeness:
         vector = self._embedder.vectors([words.lower()])[0]
-        name = self._best(self._name_owners, self._names.reshape(-1, len(vector)) @ vector)
+        near = self._shortlist(words.lower())
+        exact = self._embedder.vectors([self._names[at] for at in near]).reshape(-1, len(vector)) @ vector
+        to_names = np.full(len(self._names), exact.min(initial=1))
+        to_names[near] = exact
+        name = self._best(self._name_owners, to_names[self._name_places])
         if self._purposes is None:
             return Closeness(name, name, 0.0)
         cosines = self._purposes.by_meaning(vector)
@@ -70,10 +83,31 @@ class Meanings:
         texts = [pseudo_html(items[index].tag, self._read[index], contexts[index]) for index in indices]
         return self._embedder.similarity(words.lower(), texts).astype(np.float64)
 
+    @cached_property
+    def _sketches(self) -> Rows:
+        return self._embedder.sketches(self._names)
+
+    def _shortlist(self, words: str) -> list[int]:
+        """The names that are worth embedding, which would otherwise take most of a new screen's time."""
+        if self._purposes is None or len(self._names) <= BY_WORDS + BY_PURPOSE:
+            return list(range(len(self._names)))
+        if words not in self._shortlists:
+            cosines = self._purposes.by_meaning(self._embedder.vectors([words])[0])
+            purpose = np.zeros(len(self._names))
+            of_items = self._best(self._row_owners, cosines[self._rows])
+            np.maximum.at(purpose, self._name_places, of_items[self._name_owners])
+            sketched = self._sketches @ self._embedder.sketches([words])[0]
+            self._shortlists[words] = sorted({*_highest(purpose, BY_PURPOSE), *_highest(sketched, BY_WORDS)})
+        return self._shortlists[words]
+
     def _best(self, owners: list[int], values: NDArray[Any]) -> Scores:
         best = np.zeros(len(self._scene.items))
         np.maximum.at(best, np.array(owners, dtype=np.intp), values)
         return best
+
+
+def _highest(values: NDArray[Any], count: int) -> list[int]:
+    return [int(place) for place in np.argsort(-values, kind="stable")[:count]]
 
 
 def _as_meant(name: str, purposes: Purposes | None) -> str:

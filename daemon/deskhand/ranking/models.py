@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import zlib
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,8 @@ Rows = NDArray[np.float32]
 Forward = Callable[[dict[str, NDArray[np.int64]]], Rows]
 
 GRAPH_VERSION = 1  # raise it whenever networks.py exports something else
-BATCH = 32
+BATCH_TOKENS = 512
+RUN_COST = 16  # in tokens: even the shortest run reads all the weights
 CACHED_TEXTS = 8192  # 12 MB at 384 dimensions
 MOST_TOKENS = 64
 
@@ -44,6 +46,11 @@ class Embedder:
             self._cache.popitem(last=False)
         return rows
 
+    def sketches(self, texts: Sequence[str]) -> Rows:
+        """Unit vectors from the words alone, at a hundredth of the cost. Only for our own embedder."""
+        rows = np.array([self._encoder.sketch(text) for text in texts], dtype=np.float32)
+        return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-9))
+
     def forget(self) -> None:
         self._cache.clear()
 
@@ -67,14 +74,23 @@ class _Encoder:
         self._model = model
         self.adapter = adapter = ADAPTER if is_base(folder) else None
         self._forward = _onnx(folder, adapter) if device == "cpu" else _torch(folder, adapter, device)
+        self._folder = folder
+
+    @cached_property
+    def _words(self) -> NDArray[np.float16]:
+        from safetensors import safe_open
+
+        with safe_open(self._folder / "model.safetensors", "numpy") as weights:
+            return np.asarray(weights.get_tensor("embeddings.word_embeddings.weight"), np.float16)
+
+    def sketch(self, text: str) -> Rows:
+        tokens = self._tokenizer.encode(text, add_special_tokens=False).ids
+        return np.asarray(self._words[tokens].sum(axis=0, dtype=np.float32))
 
     def run(self, texts: Sequence[str]) -> list[Rows]:
         encodings = [self._tokenizer.encode(text) for text in texts]
-        # Texts of like length share a batch, so that little of it is padding.
-        order = sorted(range(len(texts)), key=lambda index: len(encodings[index]))
         rows: dict[int, Rows] = {}
-        for start in range(0, len(order), BATCH):
-            indices = order[start : start + BATCH]
+        for indices in _batches([len(encoding) for encoding in encodings]):
             batch = [encodings[index] for index in indices]
             for encoding in batch:
                 encoding.pad(len(batch[-1]))
@@ -89,6 +105,19 @@ class _Encoder:
                 raise ModelError(f"The model {self._model} gives no finite numbers. Choose another one.")
             rows.update(zip(indices, output, strict=True))
         return [rows[index] for index in range(len(texts))]
+
+
+def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """Shortest first. A batch ends where its padding would cost more than another run."""
+    batch: list[int] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        padding = sum(lengths[index] - lengths[other] for other in batch)
+        if batch and (padding > RUN_COST or len(batch) * lengths[index] >= BATCH_TOKENS):
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch
 
 
 def _onnx(folder: Path, adapter: Path | None) -> Forward:
