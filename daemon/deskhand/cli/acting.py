@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from deskhand.cli.output import JsonFlag, print_json, print_text
-from deskhand.errors import DeskhandError, ExpiredError, error_for, explained
+from deskhand.cli.record import ForceFlag, report
+from deskhand.errors import BadInputError, DeskhandError, ExpiredError, error_for, explained
+from deskhand.jobs.mistakes import tell
+from deskhand.recording.destination import checked_destination
 
 YesFlag = Annotated[bool, typer.Option("--yes", "-y", help="Approve ordinary steps without asking.")]
 RiskyFlag = Annotated[
@@ -21,6 +25,10 @@ def do(
     yes: YesFlag = False,
     allow_risky: RiskyFlag = False,
     as_json: JsonFlag = False,
+    save: Annotated[
+        Path | None, typer.Option(metavar="JOB", help="Once it is done, write it down as a job.")
+    ] = None,
+    force: ForceFlag = False,
 ) -> None:
     """Do what the words say, once you confirm it on the overlay."""
     from deskhand.control.access import acting
@@ -30,11 +38,15 @@ def do(
     try:
         with explained():
             check_words(words)  # bad words are refused before any model loads
+            if force and not save:
+                raise BadInputError("--force goes with --save JOB. To skip the questions, use --yes.")
+            saving = {"job": str(checked_destination(save, force)), "force": force} if save else None
             with acting() as client:
-                outcome = client.ask("do", words=words, yes=yes, allow_risky=allow_risky)
+                outcome = client.ask("do", words=words, yes=yes, allow_risky=allow_risky, save=saving)
     except DeskhandError as error:
         steps = client.last_words.get("steps", []) if client else []
         outcome = {"status": error.status, "reason": str(error), "steps": steps}
+    saved, unsaved = outcome.pop("saved", None), outcome.pop("unsaved", None)
     if as_json:
         print_json(outcome)
     if outcome["status"] != "done":
@@ -43,6 +55,11 @@ def do(
         raise error_for(outcome["status"])(outcome["reason"] + (tail if outcome["steps"] else ""))
     if not as_json:
         print_text(outcome["reason"])
+    if saved:
+        (tell if as_json else print_text)(report(saved))
+    elif save:
+        why = unsaved or "If Deskhand was upgraded, stop and start it."
+        raise DeskhandError(f"The task is done, but no job was written. {why}")
 
 
 def confirm(
@@ -65,7 +82,7 @@ def confirm(
 
 
 def cancel() -> None:
-    """Decline the waiting proposal, or stop the running task."""
+    """Decline the waiting proposal, or stop the running task or recording."""
     from deskhand.control.client import Client
 
     cancelled = False

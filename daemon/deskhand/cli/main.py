@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from deskhand.cli import acting, history, jobs, learnt, looking, models, running, schedule, service
+from deskhand.cli import acting, history, jobs, learnt, looking, models, record, running, schedule, service
 from deskhand.errors import DeskhandError, explained, stop_on_signals
 from deskhand.jobs.mistakes import tell
 from deskhand.logs import log_to_stderr
@@ -27,6 +27,7 @@ for command in (
     looking.parse,
     looking.locate,
     looking.rank,
+    record.record,
     jobs.check,
     jobs.run,
     running.doctor,

@@ -30,6 +30,8 @@ class Client:
         self._wire = wire
         self.last_words: Message = {}
         """The result of a request that we broke off, which says how far its work got."""
+        self.last_error: DeskhandError | None = None
+        """How such a request failed."""
 
     @classmethod
     def find(cls) -> Self | None:
@@ -73,9 +75,7 @@ class Client:
         if reply is None:
             raise _unanswered()
         if "error" in reply:
-            failure = error_for(reply["status"])(reply["error"])
-            failure.input_sent = reply["input_sent"]
-            raise failure
+            raise _failure(reply)
         result: Message = reply["result"]
         return result
 
@@ -85,12 +85,19 @@ class Client:
         while (reply := self._wire.receive()) is not None and not reply.keys() & {"result", "error"}:
             pass
         self.last_words = reply.get("result", {}) if reply else {}
+        self.last_error = _failure(reply) if reply and "error" in reply else None
         if isinstance(cause, DeskhandError):
             cause.input_sent = reply is None or reply.get("input_sent", True)
 
     def _send(self, message: Message) -> None:
         with suppress(OSError):  # the reply, or its absence, says what went wrong
             self._wire.send(message)
+
+
+def _failure(reply: Message) -> DeskhandError:
+    failure = error_for(reply["status"])(reply["error"])
+    failure.input_sent = reply["input_sent"]
+    return failure
 
 
 def _unanswered() -> DeskhandError:

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from pathlib import Path
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict
@@ -17,6 +18,7 @@ from deskhand.control.desk import Desk
 from deskhand.control.queries import Queries
 from deskhand.control.server import Server, peer_of
 from deskhand.control.session_host import serve_session
+from deskhand.control.studio import Studio
 from deskhand.control.upkeep import Upkeep
 from deskhand.control.validation import validated
 from deskhand.control.wire import Message, Wire
@@ -24,8 +26,9 @@ from deskhand.desktop import system
 from deskhand.engine.gate import Consent
 from deskhand.engine.secrecy import Secrets
 from deskhand.engine.task import Task
-from deskhand.errors import BadInputError, DeskhandError
+from deskhand.errors import BadInputError, DeskhandError, explained
 from deskhand.paths import Paths
+from deskhand.recording.saving import Saver
 from deskhand.settings import Settings, load_settings
 from deskhand.tasks.reading import check_words
 
@@ -39,8 +42,18 @@ class Permissions(Request):
     allow_risky: bool = False
 
 
+class SaveRequest(Request):
+    job: str
+    rows: str | None = None
+    force: bool = False
+
+    def saver(self) -> Saver:
+        return Saver(Path(self.job), Path(self.rows) if self.rows else None, self.force)
+
+
 class DoRequest(Permissions):
     words: str
+    save: SaveRequest | None = None
 
 
 class SessionRequest(Permissions):
@@ -75,6 +88,7 @@ class Daemon:
             self.desk = Desk(self._first_settings, self._paths, self._resident, self.ending.set)
             cleanup.callback(self.desk.close)
             self._queries = Queries(self.desk.models, self.desk.look)
+            self._studio = Studio(self.desk, self._paths, self._resident)
             self.upkeep = Upkeep(
                 self._paths, self._reload, partial(self.desk.complain, "The old settings stay in force")
             )
@@ -127,6 +141,13 @@ class Daemon:
                 return {"started": self._resident}
             case "do":
                 return self._do(validated(DoRequest, request), wire)
+            case "record":
+                return self._record(validated(SaveRequest, request).saver(), wire)
+            case "last_task":
+                return {"steps": sum(bool(entry.keys) for entry in self._studio.last_task().entries)}
+            case "save_last":
+                saver = validated(SaveRequest, request).saver()
+                return dict(saver.save(self._studio.last_task()))
             case "session":
                 self._session(validated(SessionRequest, request), wire)
                 return None
@@ -160,8 +181,25 @@ class Daemon:
 
     def _do(self, request: DoRequest, wire: Wire) -> Message:
         check_words(request.words)
+        saver = request.save.saver() if request.save else None
         with self._task(request, wire) as task:
-            return self.desk.do(request.words, task).as_json()
+            outcome = self.desk.do(request.words, task)
+            answer = outcome.as_json()
+            if saver and outcome.status == "done":
+                try:
+                    with explained():
+                        answer["saved"] = self._studio.save(outcome, saver)
+                except DeskhandError as error:  # the task itself is done all the same
+                    answer["unsaved"] = str(error)
+            return answer
+
+    def _record(self, saver: Saver, wire: Wire) -> Message:
+        self._admit(wire, asks=False)
+        with self.desk.task(Consent(), wire.interrupted) as task:
+            saved = self._studio.record(
+                saver, task, peer_of(wire)[0], lambda news: wire.send({"progress": news}), wire.interrupted
+            )
+        return dict(saved)
 
     def _session(self, request: SessionRequest, wire: Wire) -> None:
         with self._task(request, wire) as task:

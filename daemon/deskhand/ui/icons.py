@@ -9,7 +9,7 @@ from PySide6.QtGui import QIcon, QPainter, QPixmap
 
 from deskhand.ui import theme
 
-Look = Literal["stopped", "loading", "idle", "working", "waiting"]
+Look = Literal["stopped", "loading", "idle", "working", "waiting", "recording"]
 SIZES = (16, 22, 24, 32, 48, 64)
 
 
@@ -38,5 +38,8 @@ def _draw(painter: QPainter, rect: QRectF, look: Look) -> None:
     elif look == "working":
         theme.fill(painter, rect, theme.GREEN, side / 2)
         theme.draw_logo(painter, theme.inset(rect, side * 0.1), theme.GREEN)
+    elif look == "recording":
+        for margin, colour in ((0, theme.RED), (0.12, theme.INK), (0.24, theme.RED)):
+            theme.fill(painter, theme.inset(rect, side * margin), colour, side * (0.5 - margin))
     else:
         theme.draw_disc(painter, rect, theme.AMBER, "?")

@@ -19,6 +19,7 @@ from deskhand.paths import Paths
 from deskhand.settings import write_template
 from deskhand.ui import theme
 from deskhand.ui.icons import Look, icon_for
+from deskhand.ui.job_saver import JobSaver
 from deskhand.ui.surface import monitors
 from deskhand.ui.text import key_names
 
@@ -32,6 +33,7 @@ LOOKS: dict[DaemonState | None, Look] = {
     "looking": "working",
     "waiting": "waiting",
     "acting": "working",
+    "recording": "recording",
 }
 HOST_POLL_MS = 3000
 # The daemon captures the screen on being asked for the prompt, and the menu must be gone by then.
@@ -60,6 +62,8 @@ class Tray(QObject):
         self._ask = self._add("Do something…", self._ask_for_prompt)
         self._jobs = self._menu.addMenu("Run a job")
         self._halt = self._add("Stop this task", lambda: self.reply.emit({"op": "halt"}))
+        self._job_saver = JobSaver(self.notice.emit)
+        self._save = self._add("Save the last task as a job…", self._job_saver.begin)
         self._menu.addSeparator()
         self._switch = self._add("", self._start_or_stop)
         self._add("Open settings", lambda: self._open(paths.settings, write_template))
@@ -81,7 +85,8 @@ class Tray(QObject):
             return
         self._state = event["state"]
         self._ask.setText(f"Do something…\t{'+'.join(key_names(event['hotkeys']['prompt']))}")
-        self._halt.setText(f"Stop this task\t{'+'.join(key_names(event['hotkeys']['stop']))}")
+        halt = "Stop recording" if self._state == "recording" else "Stop this task"
+        self._halt.setText(f"{halt}\t{'+'.join(key_names(event['hotkeys']['stop']))}")
         if self._quitting:
             self._stop()
         self._refresh()
@@ -139,7 +144,8 @@ class Tray(QObject):
         self._status.setText(f"Deskhand is {words}")
         self._ask.setEnabled(look == "idle")
         self._jobs.setEnabled(look == "idle")
-        self._halt.setEnabled(look in ("working", "waiting"))
+        self._halt.setEnabled(look in ("working", "waiting", "recording"))
+        self._save.setEnabled(look == "idle")
         self._switch.setText("Start Deskhand" if look == "stopped" else "Stop Deskhand")
         self._switch.setEnabled(not self._stopping and (look == "stopped" or self._state is not None))
         if self._icon is not None:

@@ -1,0 +1,30 @@
+"""A task that the engine has carried out, as a job."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from deskhand.engine.outcome import Outcome
+from deskhand.engine.view import View
+from deskhand.ranking.ranker import Ranker
+from deskhand.recording.composer import Composer
+from deskhand.recording.draft import Draft
+from deskhand.recording.keyboard import UNSEEN
+
+
+def draft_of(outcome: Outcome, ranker: Ranker, last_view: View | None = None) -> Draft:
+    """`last_view` is the screen as the task left it."""
+    results = [(r.proposal, r.verified) for r in outcome.steps if r.proposal and r.input_sent]
+    views = [*(proposal.view for proposal, _ in results[1:]), last_view]
+    composer = Composer(ranker)
+    for (done, verified), after in zip(results, views, strict=False):
+        step, field, notes = done.step, done.target, []
+        if step.writes and step.text and not done.secret:
+            now = [e for e in after.screen.elements if e.box.iou(done.box) > 0.5] if after and field else []
+            if not verified or any("password" in element.state for element in now):
+                step, notes = replace(step, secret=True), [UNSEEN]
+        # Next time the field may hold this time's text, and `fill` also reads it back.
+        if step.action == "type" and step.text and field and field.tag == "input" and not field.text:
+            step = step if {"\t", "\n"} & set(step.text) else replace(step, action="fill")
+        composer.add(replace(done, step=step), after, *notes)
+    return composer.draft

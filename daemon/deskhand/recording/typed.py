@@ -1,0 +1,132 @@
+"""Where a run of keys went, and whether it showed there. What didn't show is a secret."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from rapidfuzz import fuzz
+
+from deskhand.engine.pixels import differ
+from deskhand.engine.proposal import Proposal
+from deskhand.engine.view import Snapshot, View
+from deskhand.recording.gestures import Typing
+from deskhand.recording.sight import Sight, is_text_field
+from deskhand.scripted.values import shapes
+from deskhand_parsers.geometry import Box
+from deskhand_parsers.screen import Element, Window
+
+CLOSE_ENOUGH = 80
+SHORTEST_FUZZY = 5
+# Of a long text, a field shows only so much of the end for sure.
+TAIL = 10
+LEAST_VARIETY = 3
+
+
+@dataclass(frozen=True)
+class Landing:
+    field: Element | None = None
+    shown: bool = False
+    old: str = ""
+    new: str = ""
+    """What the field read before and after."""
+
+
+def shows(seen: str, text: str) -> int:
+    """How often it stands there, allowing for misreading, overflow and an app's own punctuation."""
+    seen, wanted = _letters(seen), _letters(text)
+    if not wanted:
+        return 0
+    if count := seen.count(wanted) or seen.count(wanted[-TAIL:]):
+        return count
+    enough = len(wanted) >= SHORTEST_FUZZY and len(seen) >= min(len(wanted) - 1, TAIL)
+    return int(enough and fuzz.partial_ratio(wanted, seen) >= CLOSE_ENOUGH)
+
+
+def holds_only(seen: str, text: str) -> bool:
+    return len(_letters(seen)) <= len(_letters(text)) + len(text) // 8
+
+
+def _letters(text: str) -> str:
+    bare = shapes(text)
+    return "".join(filter(str.isalnum, bare)) or bare.strip("*•●·∙.-")
+
+
+@dataclass(frozen=True)
+class Search:
+    sight: Sight
+    typing: Typing
+    text: str
+    view: View
+    """At the end of the typing."""
+    window: Window
+    clicked: Proposal | None
+    left: Box | None
+    """The field that Tab has just left, which may still be catching up."""
+
+    def landing(self) -> Landing:
+        start, end, later = self.typing.before.snapshot, self.view.snapshot, self.typing.later.result()
+        fields = [e for e in self.view.elements_in(self.window) if is_text_field(e) or e.tag == "select"]
+        if self.clicked and self.clicked.target:
+            place = self.clicked.box
+            twins = [e for e in fields if e.box.iou(place) > 0.5]
+            fields = [replace(self.clicked.target, state=twins[0].state) if twins else self.clicked.target]
+        else:
+            fields = [e for e in fields if not (self.left and e.box.iou(self.left) > 0.5)]
+        changed = [e for e in fields if self.clicked or self._changed(start, end, e.box)]
+        if masked := [e for e in changed if "password" in e.state]:
+            return Landing(masked[0] if len(masked) == 1 else None)
+        for snapshot in (end, later):
+            for field in fields:
+                if (field in changed or self._changed(start, snapshot, field.box)) and (
+                    found := self._in_field(field, snapshot, snapshot is end)
+                ):
+                    return found
+        if not self.clicked and self._loose_in_window(end, later):
+            return Landing(shown=True)
+        changed = changed or [e for e in fields if self._changed(start, later, e.box)]
+        return self._unread(changed[0]) if len(changed) == 1 else Landing()
+
+    def _in_field(self, field: Element, snapshot: Snapshot, at_once: bool) -> Landing | None:
+        if not self._in_sight(snapshot, field.box):
+            return None
+        old, new = self._old(field), self.sight.read(snapshot, field.box)
+        retyped = field.tag != "textarea" and holds_only(new, self.text)
+        arrived = shows(new, self.text) > (0 if retyped else shows(old, self.text))
+        # Enter may follow the last key before the app has drawn it.
+        begun = _letters(new).removeprefix(_letters(old))
+        under_way = at_once and len(begun) >= LEAST_VARIETY and _letters(self.text).startswith(begun[:-1])
+        return Landing(field, True, old, new) if arrived or (under_way and new != old) else None
+
+    def _unread(self, field: Element) -> Landing:
+        """A mask is one sign over and over, so a variety of them is text that was only read badly."""
+        end = self.view.snapshot
+        old, new = self._old(field), self.sight.read(end, field.box) if self._in_sight(end, field.box) else ""
+        varied = len(set(filter(str.isalnum, new)) - set(old)) >= LEAST_VARIETY
+        return Landing(field, field.tag == "input" and varied, old, new)
+
+    def _loose_in_window(self, end: Snapshot, later: Snapshot) -> bool:
+        def count(snapshot: Snapshot) -> int:
+            window = snapshot.window(self.window.id)
+            elements = self.sight.view(snapshot, window).elements_in(window) if window else []
+            kept = [e for e in elements if not (self.left and e.box.iou(self.left) > 0.5)]
+            return shows(" ".join(element.text for element in kept), self.text)
+
+        start = self.typing.before.snapshot
+        if start.window(self.window.id) is None:  # all of it is new, its captions too
+            return False
+        earlier = count(start)
+        return any(count(snapshot) > earlier for snapshot in (end, later))
+
+    def _old(self, field: Element) -> str:
+        if self.clicked and self.clicked.target and self.clicked.view.snapshot.window(self.window.id):
+            return self.clicked.target.text  # the click may since have cleared a hint or selected the text
+        start = self.typing.before.snapshot
+        return self.sight.read(start, field.box) if self._in_sight(start, field.box) else ""
+
+    def _in_sight(self, snapshot: Snapshot, box: Box) -> bool:
+        window = snapshot.window_at(box.centre)
+        return window is not None and (window.id, window.box) == (self.window.id, self.window.box)
+
+    def _changed(self, first: Snapshot, second: Snapshot, box: Box) -> bool:
+        inside = box.grown(-3)
+        return not self._in_sight(first, box) or differ(first.crop(inside), second.crop(inside))
