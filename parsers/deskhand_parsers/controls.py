@@ -10,6 +10,7 @@ import numpy as np
 
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.linking import Detection
+from deskhand_parsers.memory import Memory
 from deskhand_parsers.ordering import in_lines
 from deskhand_parsers.recogniser import UNREAD, Reading, Recogniser
 from deskhand_parsers.screen import TOGGLE_TAGS, Element, Pixels, State, Tag, Window
@@ -53,6 +54,7 @@ def build_elements(
     frames: list[Detection],
     windows: Sequence[Window],
     recogniser: Recogniser,
+    memory: Memory | None = None,
 ) -> list[Element]:
     """`frames` come smallest first."""
     whole = Box(0, 0, image.shape[1], image.shape[0])
@@ -71,6 +73,7 @@ def build_elements(
                 run.found.box,
                 room,
                 in_field=bool(run.frame and run.frame.kind in ("input", "textarea")),
+                memory=memory,
             )
     runs = _without_repeats([part for run in runs for part in _parts(run)])
     lifted = [(run, _on_its_line(run.strokes, run.frame)) for run in runs if run.strokes]

@@ -10,19 +10,21 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from deskhand_parsers import grid, network
+from deskhand_parsers import gpu, grid, network
+from deskhand_parsers.cascade import Stage, advance, on_grid
 from deskhand_parsers.errors import ModelError
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.grid import COARSEST_STRIDE, STRIDE, Floats
 from deskhand_parsers.linking import Detection, link
+from deskhand_parsers.memory import Memory
 from deskhand_parsers.runtime import Device, compiled, onnx_session
 from deskhand_parsers.screen import Pixels, Window
 from deskhand_parsers.stacking import showing_part
 
 _CONTEXT = 96
 """Pixels looked at around an area, so that what is in it is judged as in the whole picture."""
-_TILE = 2048
-"""Bounds the memory that a huge picture takes."""
+
+_Network = Callable[[Pixels, Memory], Floats]
 
 
 class Detections(NamedTuple):
@@ -37,21 +39,19 @@ class Detector:
             raise ModelError(
                 f"The detector is missing from {network.WEIGHTS.parent}. Install Deskhand again."
             )
-        self._run = _on_cpu() if device == "cpu" else _on_torch(device)
+        self._network = gpu.Movable(device, lambda on: _on_cpu() if on == "cpu" else _on_torch(on))
 
-    def detect(self, image: Pixels, area: Box, windows: Sequence[Window]) -> Detections:
+    def detect(
+        self, image: Pixels, area: Box, windows: Sequence[Window], memory: Memory | None = None
+    ) -> Detections:
         """Those whose centres lie in `area`."""
         whole = Box(0, 0, image.shape[1], image.shape[0])
-        seen = _with_context(area, whole)
-        cells = np.block(
-            [
-                [
-                    self._cells(image, Box(x, y, x + _TILE, y + _TILE).overlap(seen), seen)
-                    for x in range(seen.x1, seen.x2, _TILE)
-                ]
-                for y in range(seen.y1, seen.y2, _TILE)
-            ]
-        )
+        # On the whole picture's grid, since the network's answers depend on where its cells fall.
+        seen = on_grid(area.grown(_CONTEXT).overlap(whole), COARSEST_STRIDE)
+        patch = image[seen.slices]
+        padding = (0, seen.height - patch.shape[0], 0, seen.width - patch.shape[1])
+        picture = cv2.copyMakeBorder(patch, *padding, cv2.BORDER_REPLICATE)
+        cells = self._network.use(lambda cells_of: cells_of(picture, memory or Memory()))
         owners = np.full(cells.shape[2:], len(windows), np.int32)
         for index, window in reversed(list(enumerate(windows))):
             edges = window.box.moved(-seen.x1, -seen.y1)
@@ -64,35 +64,31 @@ class Detector:
 
         return Detections(*map(found, range(len(grid.LAYERS))))
 
-    def _cells(self, image: Pixels, tile: Box, within: Box) -> Floats:
-        seen = _with_context(tile, within)
-        patch = image[seen.slices]
-        padding = (0, seen.height - patch.shape[0], 0, seen.width - patch.shape[1])
-        cells = self._run(grid.features(cv2.copyMakeBorder(patch, *padding, cv2.BORDER_REPLICATE))[None])[0]
-        rows, columns = Box(*(edge // STRIDE for edge in tile.moved(-seen.x1, -seen.y1))).slices
-        return np.asarray(cells[:, :, rows, columns])
+
+def _on_cpu() -> _Network:
+    content = hashlib.sha256(network.WEIGHTS.read_bytes() + network.ARCHITECTURE.read_bytes()).hexdigest()
+    whole = compiled("detector", f"{content} {network.STAGES}", network.__name__, [str(network.WEIGHTS)])
+    sessions = {}
+    for stage in network.STAGES:
+        cut = [str(whole), ",".join(stage.inputs), stage.name]
+        path = compiled(f"detector-{stage.name}", whole.name, f"{__package__}.splitting", cut)
+        sessions[stage] = onnx_session(path)
+
+    def run(stage: Stage, inputs: list[Floats]) -> Floats:
+        return np.asarray(sessions[stage].run(None, dict(zip(stage.inputs, inputs, strict=True)))[0])
+
+    def cells(picture: Pixels, memory: Memory) -> Floats:
+        maps = advance(network.STAGES, run, picture, memory.maps.take(picture.shape))
+        return memory.maps.put(picture.shape, maps).answers["cells"]
+
+    return cells
 
 
-def _with_context(area: Box, within: Box) -> Box:
-    """On the whole picture's grid, since the network's answers depend on where its cells fall."""
-    x1, y1, x2, y2 = area.grown(_CONTEXT).overlap(within)
-    step = COARSEST_STRIDE
-    return Box(x1 - x1 % step, y1 - y1 % step, x2 + -x2 % step, y2 + -y2 % step)
+def _on_torch(device: Device) -> _Network:
+    """Always on the whole picture: a GPU's rounding depends on the size of its input."""
+    model = gpu.placed(network.build_network(network.WEIGHTS), device)
 
+    def run(_: Stage, inputs: list[Floats]) -> Floats:
+        return gpu.forward(model, inputs[0])
 
-def _on_cpu() -> Callable[[Floats], Floats]:
-    fingerprint = hashlib.sha256(network.WEIGHTS.read_bytes() + network.ARCHITECTURE.read_bytes()).hexdigest()
-    session = onnx_session(compiled("detector", fingerprint, network.__name__, [str(network.WEIGHTS)]))
-    return lambda batch: session.run(None, {"features": batch})[0]
-
-
-def _on_torch(device: Device) -> Callable[[Floats], Floats]:
-    import torch
-
-    model = network.build_network(network.WEIGHTS).to(device)
-
-    def run(batch: Floats) -> Floats:
-        with torch.inference_mode():
-            return np.asarray(model(torch.from_numpy(batch).to(device)).cpu().numpy())
-
-    return run
+    return lambda picture, _: advance([network.AT_ONCE], run, picture, None).answers["cells"]

@@ -37,7 +37,7 @@ class IconNetwork(nn.Module):  # type: ignore[misc]
         self.head = nn.Linear(256, concepts)
 
     def forward(self, tiles: Any) -> Any:
-        return self.head(self.body(_features(tiles.float() / 255)))
+        return self.head(self.body(_features(tiles.float() / 255).to(self.head.weight.dtype)))
 
 
 def _features(colours: Any) -> Any:

@@ -6,15 +6,18 @@ import hashlib
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 import deskhand_assets
+from deskhand_parsers import gpu
 from deskhand_parsers.errors import ModelError
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.icon_crop import surroundings, tile
 from deskhand_parsers.icon_vocabulary import Chances, Vocabulary
+from deskhand_parsers.memory import digest
 from deskhand_parsers.runtime import Device, compiled, onnx_session
 from deskhand_parsers.screen import Element, Pixels
 
@@ -34,13 +37,13 @@ class IconNamer:
         if not (WEIGHTS.is_file() and VOCABULARY.is_file()):
             raise ModelError(f"The icon model is missing from {WEIGHTS.parent}. Install Deskhand again.")
         self._vocabulary = Vocabulary.load(VOCABULARY)
-        self._model = _on_cpu() if device == "cpu" else _on_torch(device)
+        self._model = gpu.Movable(device, lambda on: _on_cpu() if on == "cpu" else _on_torch(on))
         self._known: OrderedDict[bytes, str] = OrderedDict()
 
     def name(self, image: Pixels, boxes: Sequence[Box]) -> list[str]:
         """For each box, up to three names joined by " / ", the plainest first, or "" where it is unsure."""
         patches = [surroundings(image, box) if _may_hold_an_icon(box, image) else None for box in boxes]
-        keys = [b"" if patch is None else _digest(patch) for patch in patches]
+        keys = [b"" if patch is None else digest(patch) for patch in patches]
         names = {key: self._known.pop(key, None) for key in dict.fromkeys(keys)}
         tiles = {
             key: square
@@ -68,7 +71,10 @@ class IconNamer:
 
     def _classify(self, tiles: list[Pixels]) -> list[str]:
         batches = (np.stack(tiles[start : start + _BATCH]) for start in range(0, len(tiles), _BATCH))
-        return [name for batch in batches for name in self._vocabulary.names(self._model(batch))]
+        return [name for batch in batches for name in self._vocabulary.names(self._chances(batch))]
+
+    def _chances(self, tiles: Pixels) -> Chances:
+        return self._model.use(lambda model: model(tiles))
 
 
 def _is_letter_among_icons(element: Element, icons: Sequence[Element]) -> bool:
@@ -86,10 +92,6 @@ def _may_hold_an_icon(box: Box, image: Pixels) -> bool:
     return shown.area > 0.8 * box.area and _SMALLEST <= max(shown.width, shown.height) <= _LARGEST
 
 
-def _digest(patch: Pixels) -> bytes:
-    return hashlib.sha256(f"{patch.shape}".encode() + patch.tobytes()).digest()
-
-
 def _on_cpu() -> _Model:
     exporter = Path(__file__).with_name("icon_network.py")  # importing it would import torch
     fingerprint = hashlib.sha256(WEIGHTS.read_bytes() + exporter.read_bytes()).hexdigest()
@@ -98,14 +100,6 @@ def _on_cpu() -> _Model:
 
 
 def _on_torch(device: Device) -> _Model:
-    import torch
-
     from deskhand_parsers.icon_network import load_network
 
-    network = load_network(WEIGHTS).to(device)
-
-    def run(tiles: Pixels) -> Chances:
-        with torch.inference_mode():
-            return np.asarray(network(torch.from_numpy(tiles).to(device)).cpu().numpy())
-
-    return run
+    return partial(gpu.forward, gpu.placed(load_network(WEIGHTS), device))

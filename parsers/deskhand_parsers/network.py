@@ -9,10 +9,22 @@ from pathlib import Path
 from typing import Any
 
 import deskhand_assets
+from deskhand_parsers.cascade import PICTURE, Stage
 from deskhand_parsers.grid import FEATURES
 
 ARCHITECTURE = Path(deskhand_assets.__file__).with_name("detector.yaml")
 WEIGHTS = ARCHITECTURE.with_suffix(".safetensors")
+
+STAGES = (
+    Stage("fine", (PICTURE,), stride=8, reach=32, step=8),
+    Stage("middle", ("fine",), stride=16, reach=80, step=16),
+    Stage("coarse", ("middle",), stride=32, reach=160, step=32),
+    Stage("joined", ("coarse", "middle"), stride=16, reach=32, step=32),
+    Stage("cells", ("joined", "fine"), stride=8, reach=16, step=16),
+)
+_LAST_LAYERS = (3, 5, 7, 11)
+"""Of each stage but the last, in the architecture's file."""
+AT_ONCE = Stage("cells", (PICTURE,), stride=8, reach=sum(stage.reach for stage in STAGES), step=32)
 
 
 def build_network(weights: Path | None) -> Any:
@@ -32,6 +44,10 @@ def build_network(weights: Path | None) -> Any:
             self.yolo = yolo
 
         def forward(self, batch: Any) -> Any:
+            return self.stages(batch)[-1]
+
+        def stages(self, batch: Any) -> list[Any]:
+            """The answers of STAGES."""
             *body, head = self.yolo.model
             seen = [batch]
             for layer in body:
@@ -39,7 +55,8 @@ def build_network(weights: Path | None) -> Any:
                 inputs = [seen[-1 if source == -1 else source + 1] for source in sources]
                 seen.append(layer(inputs[0] if isinstance(layer.f, int) else inputs))
             branches = zip(head.cv2, head.cv3, (seen[source + 1] for source in head.f), strict=True)
-            return torch.stack([torch.cat([edges(x), scores(x)], 1) for edges, scores, x in branches], 1)
+            cells = torch.stack([torch.cat([edges(x), scores(x)], 1) for edges, scores, x in branches], 1)
+            return [*(seen[layer + 1] for layer in _LAST_LAYERS), cells]
 
     return Network().eval()
 
@@ -69,13 +86,16 @@ def _build_yolo() -> Any:
 def export(weights: Path, output: Path) -> None:
     import torch
 
+    network = build_network(weights)
+    network.forward = network.stages
+    sizes = {PICTURE: 2, **{stage.name: 2 for stage in STAGES}, "cells": 3}
     torch.onnx.export(
-        build_network(weights),
+        network,
         (torch.zeros(1, FEATURES, 64, 64),),
         str(output),
-        input_names=["features"],
-        output_names=["cells"],
-        dynamic_axes={"features": {2: "height", 3: "width"}, "cells": {3: "rows", 4: "columns"}},
+        input_names=[PICTURE],
+        output_names=[stage.name for stage in STAGES],
+        dynamic_axes={name: {at: f"{name}_rows", at + 1: f"{name}_columns"} for name, at in sizes.items()},
         dynamo=False,
     )
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from deskhand_parsers.captions import join_captions
 from deskhand_parsers.containers import Containers
@@ -14,11 +14,12 @@ from deskhand_parsers.fusion import fuse
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.icons import IconNamer
 from deskhand_parsers.labels import attach_labels
+from deskhand_parsers.memory import Memory
 from deskhand_parsers.published_files import BUILTIN
 from deskhand_parsers.readback import read_content
 from deskhand_parsers.recogniser import UNREAD, Reading, Recogniser
 from deskhand_parsers.regions import arrange
-from deskhand_parsers.runtime import Device
+from deskhand_parsers.runtime import Device, workers
 from deskhand_parsers.screen import Element, Pixels, Screen, Window
 from deskhand_parsers.stacking import window_at
 from deskhand_parsers.surfaces import find_surfaces
@@ -32,7 +33,7 @@ class Parser:
     def __init__(self, device: Device, model: str = BUILTIN) -> None:
         """A published model finds the controls. Our own detector still finds the text for it."""
         self._detector = Detector(device)
-        self._recogniser = Recogniser()
+        self._recogniser = Recogniser(device)
         self._published = None
         if model != BUILTIN:
             from deskhand_parsers.published_parser import PublishedParser
@@ -46,26 +47,32 @@ class Parser:
         *,
         area: Box | None = None,
         windows: Sequence[Window] = (),
-        tree: Sequence[TreeNode] = (),
+        tree: Sequence[TreeNode] | Callable[[], Sequence[TreeNode]] = (),
+        memory: Memory | None = None,
     ) -> Screen:
-        """`area` limits the work. `windows` come topmost first. Every box is in the image's pixels."""
+        """`area` limits the work. `windows` come topmost first. Every box is in the image's pixels.
+
+        A `tree` that is a function is called late, so that its walk runs beside the work on the pixels.
+        With the `memory` of earlier parses, the result is the same and comes sooner.
+        """
         size = image.shape[1], image.shape[0]
         area = Box(0, 0, *size).overlap(area or Box(0, 0, *size))
         if not area.area:
             return Screen(size, ())
-        ink, frames, containers = self._detector.detect(image, area, windows)
-        surfaces = find_surfaces(image, area)
+        finding = workers().submit(find_surfaces, image, area)
+        ink, frames, containers = self._detector.detect(image, area, windows, memory)
+        surfaces = finding.result()
         frames = settle_frames(image, frames, ink, surfaces, windows)
         by_window: list[list[Element]] = [[] for _ in range(len(windows) + 1)]
-        for element in build_elements(image, ink, frames, windows, self._recogniser):
+        for element in build_elements(image, ink, frames, windows, self._recogniser, memory):
             by_window[window_at(element.box.centre, windows)].append(element)
         if self._published:
             by_window = self._published.controls(image, area, windows, by_window)
-        named = []
+        nodes, named = tree() if callable(tree) else tree, []
         for elements, window in zip(by_window, [*windows, None], strict=True):
             settled = Containers(containers).settle(settle_bare_text(image, elements, window))
             labelled = attach_labels(join_wrapped(join_captions(settled)))
-            named.append(self._namer.label(image, fuse(labelled, tree, window)))
+            named.append(self._namer.label(image, fuse(labelled, nodes, window)))
         return arrange(size, area, named, windows, surfaces, containers)
 
     def read(self, image: Pixels, box: Box) -> Reading:

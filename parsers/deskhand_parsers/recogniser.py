@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import hashlib
 import importlib.util
 import re
 import threading
-from collections import OrderedDict, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -15,17 +14,16 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from deskhand_parsers import gpu, line_models
 from deskhand_parsers.errors import ModelError
-from deskhand_parsers.grid import Floats
-from deskhand_parsers.runtime import onnx_session
+from deskhand_parsers.line_models import FULL_HEIGHT, QUICK_HEIGHT, Guesses, Steps
+from deskhand_parsers.memory import Recent, digest
+from deskhand_parsers.runtime import Device
 from deskhand_parsers.signs import bare_signs
-from deskhand_parsers.strokes import Ink
+from deskhand_parsers.strokes import Ink, count_marks
 
 _MODEL = "models/PP-OCRv6_rec_small.onnx"
-_HEIGHT = 48
-_WIDTH_STEP = 16
 _WIDEST = 4000
-_BATCH_WIDTH = 1500
 _REMEMBERED = 8192
 _SURE_OF_A_SIGN = 0.95
 FIRST_EAST_ASIAN = "\u2e80"
@@ -44,8 +42,11 @@ class View(NamedTuple):
     margin: float
     """Above and below, as a share of the line's height."""
     stretch: float
+    height: int = FULL_HEIGHT
+    width_step: int = 16
 
 
+_QUICK = View(0.17, 1.2, QUICK_HEIGHT, 8)
 _VIEWS = (View(0.27, 1.15), View(0.14, 1.05), View(0.38, 1.4))
 UNREAD = Reading("", 0.0)
 
@@ -60,77 +61,71 @@ def model_file() -> Path:
 
 
 class Recogniser:
-    def __init__(self) -> None:
-        self._session = onnx_session(model_file())
-        alphabet = self._session.get_modelmeta().custom_metadata_map["character"]
-        self._characters = ["", *alphabet.rstrip("\n").split("\n"), " "]
-        self._is_western = np.array([character < FIRST_EAST_ASIAN for character in self._characters])
-        self._known: OrderedDict[bytes, Reading] = OrderedDict()
+    def __init__(self, device: Device = "cpu") -> None:
+        model = model_file()
+        self._model = gpu.Movable(device, lambda on: line_models.load(model, FIRST_EAST_ASIAN, on))
+        self._characters = self._model.use(lambda loaded: loaded.characters)
+        self._known: Recent[Reading] = Recent(_REMEMBERED)
         self._lock = threading.Lock()
 
     def read(self, lines: Sequence[Ink]) -> list[Reading]:
-        """One look at each line, and more at a short one that is in doubt."""
-        readings = self._read(lines, _VIEWS[0])
-        return [
-            self.read_carefully(line) if first.confidence < 0.85 and 0 < len(first.text) <= 16 else first
-            for line, first in zip(lines, readings, strict=True)
+        """A quick look at each line, a full one where that leaves doubt, and two more if a short one does."""
+        has_quick_look = self._model.use(lambda model: model.has_quick_look)
+        readings = [UNREAD] * len(lines)
+        words = [at for at, line in enumerate(lines) if has_quick_look and line.shape[1] > len(line)]
+        for at, reading in zip(words, self._read([(lines[at], _QUICK) for at in words]), strict=True):
+            readings[at] = reading
+        doubtful = [at for at, line in enumerate(lines) if not _is_settled(line, readings[at])]
+        for at, reading in zip(
+            doubtful, self._read([(lines[at], _VIEWS[0]) for at in doubtful]), strict=True
+        ):
+            readings[at] = reading
+        doubtful = [
+            at for at in doubtful if readings[at].confidence < 0.85 and 0 < len(readings[at].text) <= 16
         ]
+        for at, reading in zip(doubtful, self._voted([lines[at] for at in doubtful]), strict=True):
+            readings[at] = reading
+        return readings
 
     def read_carefully(self, line: Ink) -> Reading:
-        """Views that disagree lower the confidence, however sure each one is."""
-        votes: dict[str, list[float]] = defaultdict(list)
-        for view in _VIEWS:
-            text, confidence = self._read([line], view)[0]
-            votes[text].append(confidence)
-        text = max(votes, key=lambda candidate: sum(votes[candidate]))
-        return Reading(text, sum(votes[text]) / len(_VIEWS))
+        """In full precision. Views that disagree lower the confidence, however sure each one is."""
+        return self._voted([line])[0]
 
-    def _read(self, lines: Sequence[Ink], view: View) -> list[Reading]:
-        keys = [
-            hashlib.blake2b(repr((line.shape, view)).encode() + line.tobytes()).digest() for line in lines
-        ]
+    def _voted(self, lines: Sequence[Ink]) -> list[Reading]:
+        readings = self._read([(line, view) for line in lines for view in _VIEWS])
+        return [_winner(readings[at : at + len(_VIEWS)]) for at in range(0, len(readings), len(_VIEWS))]
+
+    def _read(self, looks: Sequence[tuple[Ink, View]]) -> list[Reading]:
+        keys = [(digest(line), view) for line, view in looks]
         with self._lock:
-            # Only equal widths share a batch: padding would let a line's neighbours change its reading.
-            by_width: dict[int, dict[bytes, Ink]] = defaultdict(dict)
-            for key, line in zip(keys, lines, strict=True):
-                if key in self._known:
-                    continue
-                if sign := bare_signs(line):
-                    self._known[key] = Reading(sign, _SURE_OF_A_SIGN)
+            readings, shown = {}, {}
+            for key, (line, view) in dict(zip(keys, looks, strict=True)).items():
+                if known := self._known.take(key):
+                    readings[key] = known
+                elif sign := bare_signs(line):
+                    readings[key] = Reading(sign, _SURE_OF_A_SIGN)
                 else:
-                    shown = _shown(line, view)
-                    by_width[shown.shape[1]][key] = shown
-            for width, group in by_width.items():
-                waiting, size = list(group), max(1, _BATCH_WIDTH // width)
-                for batch in (waiting[start : start + size] for start in range(0, len(waiting), size)):
-                    self._known.update(zip(batch, self._run([group[key] for key in batch]), strict=True))
-            for key in keys:
-                self._known.move_to_end(key)
-            readings = [self._known[key] for key in keys]
-            while len(self._known) > _REMEMBERED:
-                self._known.popitem(last=False)
-            return readings
+                    shown[key] = _shown(line, view)
+            steps = self._model.use(lambda model: model.run(list(shown.values())))
+            readings.update(zip(shown, map(self._choose, steps), strict=True))
+            return [self._known.put(key, readings[key]) for key in keys]
 
-    def _run(self, lines: list[Ink]) -> list[Reading]:
-        batch = np.repeat(1 - np.stack(lines)[:, None].astype(np.float32) / 127.5, 3, axis=1)
-        return [self._choose(steps) for steps in self._session.run(None, {"x": batch})[0]]
-
-    def _choose(self, steps: Floats) -> Reading:
+    def _choose(self, steps: Steps) -> Reading:
         """The model knows thousands of Chinese characters, and sees a doubtful one in any small symbol."""
-        reading = self._decode(steps)
+        reading = self._decode(steps[0])
         plain = reading.text.translate(_WIDE_SIGNS)
         if max(plain, default="") < FIRST_EAST_ASIAN or plain == "十":
             return reading._replace(text=plain.replace("十", "+"))
         if len(reading.text) <= 2 and reading.confidence < 0.93:
-            western = self._decode(steps * self._is_western)
+            western = self._decode(steps[1])
             return western if western.text else reading
         return reading
 
-    def _decode(self, steps: Floats) -> Reading:
+    def _decode(self, guesses: Guesses) -> Reading:
         """CTC: repeats collapse and blanks separate."""
-        best = steps.argmax(axis=1)
+        best = guesses.best
         starts = np.flatnonzero(np.diff(best, prepend=-1))
-        odds = np.maximum.reduceat(steps[np.arange(len(best)), best], starts)
+        odds = np.maximum.reduceat(guesses.odds, starts)
         read = [(self._characters[best[start]], float(odd)) for start, odd in zip(starts, odds, strict=True)]
         read = [(character, odd) for character, odd in read if character]
         # The model often reads the lower loop of a percent sign again, as a doubtful 6.
@@ -142,12 +137,36 @@ class Recogniser:
         return Reading(text, min((odd for character, odd in read if character.strip()), default=0.0))
 
 
+def _is_settled(line: Ink, quick: Reading) -> bool:
+    """A quick look can be sure and yet drop one of two like characters, or read % as 96. The ink tells."""
+    characters = len(quick.text.replace(" ", ""))
+    is_prose = characters > 24
+    has_digits = any(character.isdigit() for character in quick.text)
+    # An icon or a ruler's tick can pass for one character.
+    if characters < 2 or quick.confidence < (0.9 if has_digits or not is_prose else 0.7):
+        return False
+    marks = count_marks(line) - sum(map(quick.text.count, '"“”„«»%…'))
+    return marks <= characters and (marks == characters or not quick.text.isdigit())
+
+
+def _winner(readings: Sequence[Reading]) -> Reading:
+    votes: dict[str, float] = defaultdict(float)
+    for text, confidence in readings:
+        votes[text] += confidence
+    text = max(votes, key=votes.__getitem__)
+    return Reading(text, votes[text] / len(readings))
+
+
 def _shown(line: Ink, view: View) -> Ink:
-    margin = round(view.margin * len(line))
-    padded = np.pad(line, ((margin, margin), (len(line) // 4, len(line) // 4)))
-    width = min(_WIDEST, max(8, round(padded.shape[1] * view.stretch * _HEIGHT / len(padded))))
-    how = cv2.INTER_CUBIC if len(padded) < _HEIGHT else cv2.INTER_AREA
-    spare = max(48 - width, -width % _WIDTH_STEP)
-    return np.pad(
-        cv2.resize(padded, (width, _HEIGHT), interpolation=how), ((0, 0), (spare // 2, spare - spare // 2))
+    margin, height = round(view.margin * len(line)), view.height
+    padded = _bordered(line, margin, len(line) // 4, len(line) // 4)
+    width = min(_WIDEST, max(8, round(padded.shape[1] * view.stretch * height / len(padded))))
+    how = cv2.INTER_CUBIC if len(padded) < height else cv2.INTER_AREA
+    spare = max(height - width, -width % view.width_step)
+    return _bordered(
+        cv2.resize(padded, (width, height), interpolation=how), 0, spare // 2, spare - spare // 2
     )
+
+
+def _bordered(line: Ink, above_and_below: int, left: int, right: int) -> Ink:
+    return np.asarray(cv2.copyMakeBorder(line, *[above_and_below] * 2, left, right, cv2.BORDER_CONSTANT))

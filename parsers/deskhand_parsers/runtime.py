@@ -9,9 +9,11 @@ import os
 import platform
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import platformdirs
 from filelock import FileLock
@@ -19,6 +21,8 @@ from filelock import FileLock
 from deskhand_parsers.errors import ModelError
 
 Device = Literal["cpu", "cuda", "mps"]
+T = TypeVar("T")
+R = TypeVar("R")
 
 log = logging.getLogger(__name__)
 
@@ -78,13 +82,31 @@ def _export(name: str, command: list[str], target: Path) -> None:
     partial.replace(target)
 
 
-def onnx_session(path: Path) -> Any:
+def _cores() -> int:
+    return min(4, len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1)
+
+
+@cache
+def workers() -> ThreadPoolExecutor:
+    """For work that lets go of the interpreter's lock, as ONNX and OpenCV do."""
+    return ThreadPoolExecutor(_cores(), "model")
+
+
+def side_by_side(work: Callable[[T], R], things: Sequence[T], cost: Callable[[T], int]) -> list[R]:
+    """The costliest start first, so that all threads end at about the same time."""
+    order = sorted(range(len(things)), key=lambda index: -cost(things[index]))
+    started = {index: workers().submit(work, things[index]) for index in order}
+    return [started[index].result() for index in range(len(things))]
+
+
+def onnx_session(path: Path, threads: int | None = None) -> Any:
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 3
-    options.intra_op_num_threads = min(4, os.cpu_count() or 1)
+    options.intra_op_num_threads = threads or _cores()
+    options.enable_mem_pattern = False  # it keeps a plan for every size of input that it meets
     # Several sessions take turns on few cores; spinning threads would starve the next one and the app.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     try:

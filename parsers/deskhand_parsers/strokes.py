@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import NamedTuple
 
 import cv2
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deskhand_parsers.geometry import Box
+from deskhand_parsers.memory import Memory, digest
 from deskhand_parsers.screen import Pixels
 
 Ink = NDArray[np.uint8]
@@ -26,7 +28,9 @@ class Strokes(NamedTuple):
     """Between ink and background, from 0 to 255."""
 
 
-def lift(image: Pixels, box: Box, within: Box, *, in_field: bool = False) -> Strokes | None:
+def lift(
+    image: Pixels, box: Box, within: Box, *, in_field: bool = False, memory: Memory | None = None
+) -> Strokes | None:
     """The strokes that a rough box means, or None where there are none.
 
     The result depends on the pixels and hardly on the box, so it makes a good cache key.
@@ -37,8 +41,14 @@ def lift(image: Pixels, box: Box, within: Box, *, in_field: bool = False) -> Str
         return None
     slack = max(3, box.height // 3)
     room = Box(box.x1 - 2 * slack, box.y1 - slack - 2, box.x2 + 2 * slack, box.y2 + slack + 2).overlap(within)
-    core = box.moved(-room.x1, -room.y1)
-    ink, foreign, contrast = _separate(image[room.slices], core)
+    patch, core = image[room.slices], box.moved(-room.x1, -room.y1)
+    make = partial(_lift, patch, core, slack, in_field)
+    strokes = memory.strokes.get((digest(patch), core, in_field), make) if memory else make()
+    return strokes and strokes._replace(box=strokes.box.moved(room.x1, room.y1))
+
+
+def _lift(patch: Pixels, core: Box, slack: int, in_field: bool) -> Strokes | None:
+    ink, foreign, contrast = _separate(patch, core)
     if contrast < _FAINTEST:
         return None
     inner = _inside_borders(foreign, core)
@@ -53,7 +63,7 @@ def lift(image: Pixels, box: Box, within: Box, *, in_field: bool = False) -> Str
     tight = bounds(kept > 0)
     # One pixel more keeps the soft edges, which tell a comma from a full stop.
     soft = np.pad(ink * cv2.dilate(kept, np.ones((3, 3), np.uint8)), 1)[tight.moved(1, 1).grown(1).slices]
-    return Strokes(soft, tight.moved(room.x1 + inner.x1, room.y1 + inner.y1), contrast)
+    return Strokes(soft, tight.moved(inner.x1, inner.y1), contrast)
 
 
 def split_at_wide_gaps(strokes: Strokes) -> list[Strokes]:
@@ -69,6 +79,12 @@ def split_at_wide_gaps(strokes: Strokes) -> list[Strokes]:
         place = tight.moved(strokes.box.x1 - 1, strokes.box.y1 - 1)
         parts.append(Strokes(strokes.ink[tight.grown(1).slices], place, strokes.contrast))
     return parts
+
+
+def count_marks(ink: Ink) -> int:
+    """How many pieces blank columns part a line into. Few characters are more than one."""
+    inked = ink.max(axis=0) > _STROKE // 2
+    return int(inked[0] + np.count_nonzero(inked[1:] > inked[:-1]))
 
 
 def bounds(mask: NDArray[np.bool_]) -> Box:

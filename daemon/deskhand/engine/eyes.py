@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -15,6 +17,7 @@ from deskhand.engine.view import Snapshot, View
 from deskhand.errors import NoDesktopError
 from deskhand.settings import AccessibilitySettings
 from deskhand_parsers.geometry import Box
+from deskhand_parsers.memory import Memory
 from deskhand_parsers.parser import Parser, Reading
 from deskhand_parsers.screen import Pixels, Window
 from deskhand_parsers.tree import TreeNode, TreeReader
@@ -30,6 +33,7 @@ class Eyes:
         self._windows = windows
         self._tree = TreeReader(accessibility.deadline) if accessibility.enabled else None
         self._parsing = threading.Lock()
+        self._memory = Memory()
         self._last: tuple[tuple[Box, int], View] | None = None
 
     def close(self) -> None:
@@ -52,13 +56,13 @@ class Eyes:
             key, last = (area, self._learnt.edition), self._last
             if last and last[0] == key and _alike(last[1].snapshot, snapshot, area):
                 return View(snapshot, last[1].screen)
+            tree, memory = self._start_tree(snapshot), self._memory
             image = _without_own_windows(snapshot)
-            screen = self._parser.parse(
-                image, area=area, windows=snapshot.windows, tree=self._tree_of(snapshot)
-            )
+            screen = self._parser.parse(image, area=area, windows=snapshot.windows, tree=tree, memory=memory)
             kept = (e for e in screen.elements if not any(b.holds(e.box.centre) for b in snapshot.ignored))
             view = self.with_learnt_names(View(snapshot, replace(screen, elements=tuple(kept))))
-            self._last = key, view
+            if memory is self._memory:  # or else its task has ended meanwhile
+                self._last = key, view
             return view
 
     def with_learnt_names(self, view: View) -> View:
@@ -72,16 +76,19 @@ class Eyes:
         self._windows.activate(window.id)
 
     def forget(self) -> None:
-        """A task's last picture of the screen isn't kept."""
-        self._last = None
+        """A task's pictures of the screen aren't kept."""
+        self._last, self._memory = None, Memory()
 
-    def _tree_of(self, snapshot: Snapshot) -> list[TreeNode]:
+    def _start_tree(self, snapshot: Snapshot) -> Callable[[], list[TreeNode]]:
         window = snapshot.window(snapshot.focus) or next(iter(snapshot.windows), None)
         if self._tree is None or window is None or window.pid is None:
-            return []
+            return list
         self._tree.start(window.pid)
+        return partial(self._collect, self._tree, snapshot, window)
+
+    def _collect(self, tree: TreeReader, snapshot: Snapshot, window: Window) -> list[TreeNode]:
         to_pixels, from_tree = snapshot.frame.box_to_pixels, self._windows.from_tree
-        nodes = (replace(node, box=to_pixels(from_tree(node.box))) for node in self._tree.collect())
+        nodes = (replace(node, box=to_pixels(from_tree(node.box))) for node in tree.collect())
         # A covered control still calls itself showing, and must not lend its name to what covers it.
         return [n for n in nodes if (top := snapshot.window_at(n.box.centre)) and top.pid == window.pid]
 
