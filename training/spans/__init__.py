@@ -1,0 +1,1 @@
+"""Trains the span ranker on generated goals."""
