@@ -1,11 +1,12 @@
 import contextlib
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from deskhand.engine import gate as gate_module
-from deskhand.engine.gate import Consent, Gate
+from deskhand.engine.gate import SEEN_AFTER, Consent, Gate, Sighting
 from deskhand.engine.proposal import Proposal
 from deskhand.errors import BadInputError, DeclinedError, DeskhandError, ExpiredError
 from deskhand.settings import ApprovalSettings
@@ -132,3 +133,54 @@ def test_keys_whose_window_lost_the_focus_are_refused_in_plain_words():
     keys = Proposal.at_focus(Step("press", keys=("f5",)), VIEW)
     with pytest.raises(DeskhandError, match="Another window took the keyboard"):
         Bench().approve([keys], Consent(unattended=True), unsure=True)
+
+
+def test_a_seen_outline_approves_its_click_once_and_a_failed_recheck_asks():
+    bench, consent = Bench(), Consent(sighting=Sighting(SAVE, SEEN_AFTER))
+    approval = bench.approve([Proposal.at(SAVE.step, VIEW, SAVE.target)], consent)
+    assert approval.asked and not bench.shown
+    with pytest.raises(ExpiredError):
+        bench.approve([SAVE], consent)
+    with pytest.raises(ExpiredError):  # the chord is deaf, as after any change
+        bench.approve([SAVE], consent, ["confirm"], change="it moved", was_asked=approval.asked)
+    bench.now += 6
+    with pytest.raises(ExpiredError):
+        approval.spend()
+
+
+PUBLISH = replace(SAVE, target=replace(SAVE.target, text="Publish"))
+NEVER_BY_OUTLINE = [
+    DELETE,
+    replace(SAVE, target=replace(SAVE.target, state=frozenset({"disabled"}))),
+    replace(SAVE, target=replace(SAVE.target, source="icon")),
+    replace(SAVE, target=None),
+    replace(SAVE, step=replace(SAVE.step, from_guest=True)),
+    *(replace(SAVE, step=Step(action, "Save")) for action in ("right_click", "double_click", "type", "fill")),
+]
+LOOK_ALIKES = [
+    PUBLISH,
+    replace(SAVE, step=Step("click", "Sav")),
+    replace(SAVE, view=replace(VIEW)),
+    replace(SAVE, target=replace(SAVE.target, box=SAVE.box.moved(0, 40))),
+]
+proposals = st.sampled_from([SAVE, *LOOK_ALIKES, *NEVER_BY_OUTLINE])
+doubts = st.sampled_from(
+    [{}, {}, {}, {"unsure": True}, {"change": "it moved"}, {"more_steps": True}, {"was_asked": True}]
+)
+
+
+@given(proposals, st.none() | proposals, st.floats(-1, 1) | st.just(float("nan")) | st.just(9), doubts, flags)
+def test_enter_confirms_just_the_ordinary_click_that_was_seen(seen, other, seconds, doubt, allow_risky):
+    bench, proposed = Bench(), other or seen
+    consent = Consent(allow_risky=allow_risky, sighting=Sighting(seen, seconds))
+    with contextlib.suppress(DeclinedError):
+        bench.approve([proposed], consent, ["decline"], **doubt)
+    confirmed = proposed is seen and seen not in NEVER_BY_OUTLINE and seconds >= SEEN_AFTER and not doubt
+    assert bool(bench.shown) != confirmed
+    assert consent.sighting is None and not consent.rest_approved
+
+
+@pytest.mark.parametrize("proposed", [*LOOK_ALIKES, *NEVER_BY_OUTLINE])
+def test_an_outline_covers_no_look_alike_and_nothing_but_an_ordinary_click(proposed):
+    assert not Sighting(SAVE, 9).covers(proposed)
+    assert Sighting(proposed, 9).covers(proposed) == (proposed in LOOK_ALIKES)

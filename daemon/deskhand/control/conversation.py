@@ -104,7 +104,8 @@ class Conversation:
     def _answer(self, typed: Typed) -> None:
         if not self._parsing.done():
             suggestions = [] if self._numbered else suggest(typed.words, self._tasks, None, [])
-            self._presenter.preview(typed, suggestions, None, "Reading the screen…")
+            waiting = "Reading the screen…" if typed.words or self._numbered else ""
+            self._presenter.preview(typed, suggestions, None, waiting)
             return
         aimer = self._ready()
         view, controls = aimer.view, aimer.controls
@@ -123,8 +124,8 @@ class Conversation:
             tone, note = "unsure", str(error)
         box = best.box if best else None
         # Half a name means more to its spelling than to the ranker, which can only guess at it.
-        guessing = not (aim and (aim.ranking.literal or aim.ranking.status == "found"))
-        if guessing and suggestions and (index := suggestions[0]["control"]) is not None:
+        found = aim and aim.ranking.status == "found"
+        if not found and suggestions and (index := suggestions[0]["control"]) is not None:
             box, tone, note = controls[index].element.box, "unsure", "Tab picks the outlined one"
         confirmable = (
             best if best and aim and aim.settled and tone == "sure" and needs_no_question(best) else None

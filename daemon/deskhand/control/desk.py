@@ -174,7 +174,7 @@ class Desk:
     def do(self, words: str, task: Task, view: View | None = None, aim: Aim | None = None) -> Outcome:
         """`aim` is what the prompt has already made of the words."""
         if aim:
-            words, outcome = aim.words, aim.carry_out(self.engine, task)
+            words, outcome = aim.words or words, aim.carry_out(self.engine, task)
         elif is_command(words, NUMBERS):
             if task.consent.unattended:
                 raise BadInputError(
@@ -185,7 +185,7 @@ class Desk:
         else:
             words = self._recent.last() if is_command(words, AGAIN) else words
             outcome = carry_out(self.engine, words, task, view)
-        self._recent.note(words, outcome, task.secrets)
+        self._recent.note(aim.words if aim else words, outcome, task.secrets)
         for listener in self.on_finished:
             listener(words, outcome)
         return outcome

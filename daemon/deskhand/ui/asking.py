@@ -74,9 +74,8 @@ class Asking(QObject):
             return
         self._disarm()
         self._preview, prompt.note = event, event["note"]
-        if prompt.suggestions.picked is None:  # the list holds still while the person steps through it
-            prompt.suggestions.rows = event["suggestions"]
         self._outline(event["outline"])
+        prompt.offer(event["suggestions"])
         self._arrange()
         self._start_seeing()
 

@@ -11,7 +11,8 @@ from deskhand_parsers.geometry import Box, Point
 
 CELL = 64
 # A label rides this far over its control's edge, which ties the two together yet spares the caption.
-GRIP = 5
+GRIP = 3
+CLEARANCE = 4
 FURTHEST_STEPS = 3
 
 
@@ -46,25 +47,27 @@ def place_labels(controls: Sequence[Box], sizes: Sequence[Size], area: Box) -> l
 
 def _best_spot(control: Box, size: Size, area: Box, crowd: _Crowd, taken: _Crowd) -> Box:
     def on_a_neighbour(spot: Box) -> bool:
-        return any(not other.holds(control.centre) for other in crowd.touching(spot))
+        return any(not other.holds(control.centre) for other in crowd.touching(spot.grown(CLEARANCE)))
 
-    close = [_spot(corner, size, area) for corner in _close_corners(control, size)]
+    inside = [_spot(corner, size, area) for corner in _inside_corners(control, size)]
+    outside = [_spot(corner, size, area) for corner in _outside_corners(control, size)]
     further = (_spot(corner, size, area) for corner in _further_corners(control, size))
-    # A label that lay on a neighbour would be read as the neighbour's.
-    spots = chain((spot for spot in close if not on_a_neighbour(spot)), reversed(close), further)
-    return next((spot for spot in spots if not taken.touching(spot)), close[-1])
+    # A label that lay on or against a neighbour would be read as the neighbour's.
+    spots = chain((spot for spot in outside if not on_a_neighbour(spot)), inside, outside, further)
+    return next((spot for spot in spots if not taken.touching(spot)), inside[0])
 
 
-def _close_corners(control: Box, size: Size) -> list[Point]:
-    """From those that hide least of the control, to its top left corner, which is surely its own."""
+def _inside_corners(control: Box, size: Size) -> list[Point]:
+    return [(x, y) for y in (control.y1, control.y2 - size[1]) for x in (control.x1, control.x2 - size[0])]
+
+
+def _outside_corners(control: Box, size: Size) -> list[Point]:
+    """None for a control that has room for a label beside its caption."""
     width, height = size
-    inside = [(control.x2 - width, control.y2 - height), (control.x2 - width, control.y1)]
-    inside += [(control.x1, control.y2 - height), (control.x1, control.y1)]
     if control.height >= 2 * height and control.width >= 2 * width:
-        return [inside[-1], *inside]
-    beside = (control.x1 - width + GRIP // 2, control.centre[1] - height // 2)
-    above, below = (control.x1, control.y1 - height + GRIP), (control.x1, control.y2 - GRIP)
-    return [beside, above, below, *reversed(inside), inside[-1]]
+        return []
+    beside = (control.x1 - width + GRIP, control.centre[1] - height // 2)
+    return [beside, (control.x1, control.y1 - height + GRIP), (control.x1, control.y2 - GRIP)]
 
 
 def _further_corners(control: Box, size: Size) -> Iterator[Point]:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QObject, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPalette
 from PySide6.QtWidgets import QLineEdit
 
-from deskhand.control.messages import NUMBERS, is_command
+from deskhand.control.messages import NUMBERS, Suggestion, is_command
 from deskhand.ui import blocks, theme
 from deskhand.ui.blocks import Hint
 from deskhand.ui.keyboard import KeyboardHold
@@ -71,6 +71,10 @@ class Prompt(Surface):
         self._field.clear()
         self._field.setPlaceholderText(NUMBERED_EXAMPLES)
 
+    def offer(self, rows: list[Suggestion]) -> None:
+        if self.suggestions.offer(rows):
+            self._show_words()
+
     def lay_out(self, room: int) -> Size:
         width = min(NUMBERED_WIDTH if self.numbered else WIDTH, room)
         self.edge = QColor(theme.GREEN if self.enter else theme.BLUE)
@@ -130,7 +134,8 @@ class Prompt(Surface):
         return field
 
     def _edited(self, text: str) -> None:
-        self._own_words, self.suggestions.place = text, None
+        self._own_words = text
+        self.suggestions.outdate()
         self._show_words()
 
     def _show_words(self) -> None:
@@ -156,12 +161,11 @@ class Prompt(Surface):
         if event.key() in STEPS:
             if self.numbered:
                 self.nudged.emit()
-            elif self.suggestions.rows:
-                self.suggestions.step(STEPS[event.key()])
+            elif self.suggestions.step(STEPS[event.key()]):
                 self._show_words()
         elif event.key() == Qt.Key.Key_Delete and shifted and picked and picked["kind"] == "recent":
             self.suggestions.rows.remove(picked)
-            self.suggestions.place = None
+            self.suggestions.outdate()
             self.forgotten.emit(picked["words"])
             self._show_words()
         else:

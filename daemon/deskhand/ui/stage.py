@@ -139,13 +139,9 @@ class Stage(QObject):
             surface.first_painted.connect(self._acker.start)
         self._ticker.start()
 
-    @property
-    def _surfaces(self) -> list[Surface]:
-        return self._asking.surfaces if self._asking else self._shown
-
     def _tick(self) -> None:
         """Moves the countdown on, and climbs back over any menu or tooltip that has opened since."""
-        for surface in self._surfaces:
+        for surface in self._asking.surfaces if self._asking else self._shown:
             surface.raise_()
         if self._shown:
             self._shown[-1].update()
@@ -155,7 +151,8 @@ class Stage(QObject):
         self._acker.start()
 
     def _ack_when_ready(self) -> None:
-        if self._tokens and all(surface.ready for surface in self._surfaces):
+        awaited = [self._asking.prompt] if self._asking else self._shown
+        if self._tokens and all(surface.ready for surface in awaited):
             native().sync()
             while self._tokens:
                 self.reply.emit({"op": "ack", "token": self._tokens.pop(0)})

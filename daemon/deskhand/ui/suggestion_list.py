@@ -22,15 +22,32 @@ class SuggestionList:
         self.rows: list[Suggestion] = []
         self.place: int | None = None
         """None while the words are the person's own."""
+        self._outdated = False
+        self._owed = 0
 
     @property
     def picked(self) -> Suggestion | None:
         return None if self.place is None else self.rows[self.place]
 
-    def step(self, by: int) -> None:
-        """Goes round, by way of the person's own words."""
+    def outdate(self) -> None:
+        """The person has typed on, so these rows are for other words."""
+        self.place, self._outdated, self._owed = None, True, 0
+
+    def offer(self, rows: list[Suggestion]) -> bool:
+        """Says whether that picked one. The list holds still while the person steps through it."""
+        if self.picked:
+            return False
+        self.rows, self._outdated = rows, False
+        return bool(self._owed) and self.step(0)
+
+    def step(self, by: int) -> bool:
+        """Goes round, by way of the person's own words. A step that outruns the rows waits for them."""
+        self._owed += by
+        if self._outdated or not self.rows:
+            return False
         stops = [None, *range(len(self.rows))]
-        self.place = stops[(stops.index(self.place) + by) % len(stops)]
+        self.place, self._owed = stops[(stops.index(self.place) + self._owed) % len(stops)], 0
+        return True
 
     def block(self, width: int) -> Block:
         rows = [_row(row, width, place == self.place) for place, row in enumerate(self.rows)]
