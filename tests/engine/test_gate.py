@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deskhand.engine import gate as gate_module
-from deskhand.engine.gate import SEEN_AFTER, Consent, Gate, Sighting
+from deskhand.engine.gate import Consent, Gate
 from deskhand.engine.proposal import Proposal
+from deskhand.engine.sighting import SEEN_AFTER, Sighting
 from deskhand.errors import BadInputError, DeclinedError, DeskhandError, ExpiredError
 from deskhand.settings import ApprovalSettings
 from deskhand.tasks.step import Step

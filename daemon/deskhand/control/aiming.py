@@ -47,9 +47,14 @@ class Aim:
 
     @property
     def settled(self) -> bool:
-        """A name guessed from an icon's look is left for the tooltips to check."""
-        found = self.ranking.status == "found" and self.ranking.candidates[0].element.source != "icon"
-        return self.by_hand or (self.alone and found)
+        """Whether the whole task is this step on this control."""
+        if self.by_hand or not self.alone or self.ranking.status != "found":
+            return self.by_hand
+        element, step = self.ranking.candidates[0].element, self.step
+        # "Choose the blue one" is like its drop-down in meaning, yet asks for more than a click on it.
+        loose = element.tag in FIELD_TAGS and not (step.after_verb or step.writes or self.ranking.literal)
+        # A name guessed from an icon's look is left for the tooltips to check.
+        return not loose and element.source != "icon"
 
     def carry_out(self, engine: Engine, task: Task) -> Outcome:
         engine = replace(engine, ranker=_Remembering(engine.ranker, self))
@@ -75,10 +80,7 @@ class Aimer:
             step, alone = steps[0], False
         if step is None or step.target is None:
             return None
-        wants: Literal["any", "field"] = "field" if step.writes else "any"
-        ranking = self._engine.ranker.locate(step.query, self.view.screen, wants=wants)
-        ranking = self._engine.picks.prefer(step.query, step.writes, self.view, ranking)
-        return Aim(words, step, self.view, ranking, alone)
+        return Aim(words, step, self.view, self._engine.rank(step, [], self.view), alone)
 
     def at_suggestion(self, words: str, index: int) -> Aim | None:
         steps = steps_in(words)

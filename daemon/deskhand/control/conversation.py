@@ -13,10 +13,10 @@ from deskhand.control.messages import AGAIN, NUMBERS, Outline, is_command
 from deskhand.control.presenter import Presenter, Typed
 from deskhand.control.suggestions import suggest
 from deskhand.engine.engine import Engine
-from deskhand.engine.gate import Sighting, needs_no_question
 from deskhand.engine.intent import require_fit
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.recent import RecentTasks
+from deskhand.engine.sighting import Sighting, needs_no_question
 from deskhand.engine.view import View
 from deskhand.errors import DeskhandError, explained
 

@@ -14,7 +14,8 @@ from typing import Literal, NamedTuple
 from deskhand.control import messages
 from deskhand.control.job_starter import REQUEST_PREFIX
 from deskhand.control.wire import Message, Wire
-from deskhand.engine.gate import DEAF_AFTER_CHANGE, SEEN_AFTER, Question
+from deskhand.engine.gate import DEAF_AFTER_CHANGE, Question
+from deskhand.engine.sighting import SEEN_AFTER
 from deskhand.errors import BadInputError, DeclinedError, DeskhandError, NoDesktopError
 from deskhand.settings import HotkeySettings
 from deskhand_parsers.geometry import Box

@@ -15,6 +15,7 @@ from deskhand.engine.view import View
 from deskhand.errors import BadInputError
 from deskhand.ranking.scene import Item, Scene
 from deskhand.ranking.spelling import words_of
+from deskhand.tasks.reading import single_step
 from deskhand.tasks.step import Step
 from deskhand.tasks.words import read_steps
 from deskhand_parsers.screen import FIELD_TAGS, Element
@@ -84,7 +85,7 @@ def naming(words: str, step: Step, name: str) -> str:
     for target in (name, f'"{name}"'):
         for place in re.finditer(re.escape(step.target), words):
             named = words[: place.start()] + target + words[place.end() :]
-            if _only_step(named) == replace(step, target=target):
+            if single_step(named) == replace(step, target=target):
                 return named
     return ""
 

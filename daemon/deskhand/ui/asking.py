@@ -52,7 +52,8 @@ class Asking(QObject):
             signal.connect(lambda: self.finished.emit({"op": "dismiss"}))
         width, height = prompt.lay_out(self._room)
         x, y, _, _ = centred((width, height), monitor.usable, 0.25)
-        self._spot = self._home = Box(x, y, x + width, y + height)
+        self._home = Box(x, y, x + width, y + height)
+        self._spot: Box = self._home
         prompt.put(monitor, self._spot)
 
     @property
