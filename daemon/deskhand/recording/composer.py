@@ -12,6 +12,7 @@ from deskhand.recording import openings
 from deskhand.recording.draft import Draft, Entry
 from deskhand.recording.effects import effect_of
 from deskhand.recording.naming import NamelessError, Namer
+from deskhand.recording.scrolling import first_under_heading, moved_part
 from deskhand.recording.steady import titled
 from deskhand.tasks.targets import Target
 from deskhand_parsers.screen import FIELD_TAGS
@@ -43,8 +44,11 @@ class Composer:
     def draft(self) -> Draft:
         return self._namer.keeper.cleaned(Draft(self.entries, self._namer.pictures))
 
-    def add(self, done: Proposal, after: View | None, *notes: str) -> None:
-        """`after` is the screen once the step had taken effect, where that was seen."""
+    def add(self, done: Proposal, after: View | None, *notes: str, **options: str) -> None:
+        """`after` is the screen once the step had taken effect, where that was seen.
+
+        Whether text is secret is for the caller to settle, in `step.secret`. `options` go into the step.
+        """
         if self._closes_what_was_opened(done) or self._scrolls_open_list(done):
             return
         entry = Entry({}, self._namer.title(done), list(notes))
@@ -54,6 +58,7 @@ class Composer:
         except NamelessError:
             self.miss(f"{replace(done, step=replace(done.step, secret=True)).summary} {done.where}".strip())
             return
+        entry.keys |= options
         if not made.path and not done.step.writes and done.step.action != "scroll":
             self._add_effect(made)
         if risk := done.risk:
@@ -124,7 +129,7 @@ class Composer:
         done, entry, step = made.done, made.entry, made.done.step
         entry.label = done.target.label if done.target else ""
         text = (
-            self._namer.keeper.placeholder(step.text, entry.label) if step.text and done.secret else step.text
+            self._namer.keeper.placeholder(step.text, entry.label) if step.text and step.secret else step.text
         )
         if isinstance(text, str):
             self._namer.entered.add(text)
@@ -160,8 +165,10 @@ class Composer:
     def _scroll(self, made: Made) -> None:
         done, entry, last = made.done, made.entry, self._last
         entry.keys["scroll"] = done.step.direction
-        if done.target and not openings.scrolls_the_middle(done, made.after):
-            entry.keys["over"] = self._namer.target(done, "press", entry)
+        moved = moved_part(done, made.after)
+        if done.target and not (moved and moved.holds(done.window.box.centre)):
+            first = moved and first_under_heading(moved, self._namer.within(done.view, entry.window))
+            entry.keys["over"] = first.plain() if first else self._namer.target(done, "press", entry)
         notches = done.step.notches
         if last and last.entry.keys.get("scroll") == done.step.direction and last.done.point == done.point:
             self._drop(last.entry)

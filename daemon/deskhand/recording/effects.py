@@ -18,7 +18,7 @@ STATUS = re.compile(
     r"\b([a-z]{2,}[^e]ed|sent|done|ready|complete|success\w*|thank|welcome|editing|draft)\b", re.I
 )
 WELL_READ = re.compile(r"(?:[^\W\d_]|[ ',.!?:…&-]){3,40}")
-CONTROL_TAGS = ("button", "tab")
+MOST_IN_A_MESSAGE = 12
 
 
 def effect_of(done: Proposal, before: Describer, after: Matcher) -> dict[str, Target] | None:
@@ -36,8 +36,14 @@ def effect_of(done: Proposal, before: Describer, after: Matcher) -> dict[str, Ta
 
 
 def _ranked(elements: list[Element], done: Proposal) -> list[Element]:
-    kept = [e for e in elements if e.tag in CONTROL_TAGS or e.tag == "text"]
-    return sorted(kept, key=lambda e: (e != done.target, e.tag == "text" and not STATUS.search(e.text)))
+    """A dialog's own buttons are at its foot. Those higher up may name folders or documents."""
+    brief = len(elements) <= MOST_IN_A_MESSAGE
+
+    def doubt(element: Element) -> tuple[bool, bool, bool, int]:
+        reports = brief and element.tag == "text" and STATUS.search(element.text) is not None
+        return element != done.target, not reports, element.tag == "text", -element.box.centre[1] // 20
+
+    return sorted((e for e in elements if e.tag in ("button", "tab", "text")), key=doubt)
 
 
 def _target_for(element: Element, known: Describer) -> Target | None:

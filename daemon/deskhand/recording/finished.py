@@ -18,8 +18,8 @@ def draft_of(outcome: Outcome, ranker: Ranker, last_view: View | None = None) ->
     views = [*(proposal.view for proposal, _ in results[1:]), last_view]
     composer = Composer(ranker)
     for (done, verified), after in zip(results, views, strict=False):
-        step, field, notes = done.step, done.target, []
-        if step.writes and step.text and not done.secret:
+        step, field, notes = replace(done.step, secret=done.secret), done.target, []
+        if step.writes and step.text and not step.secret:
             now = [e for e in after.screen.elements if e.box.iou(done.box) > 0.5] if after and field else []
             if not verified or any("password" in element.state for element in now):
                 step, notes = replace(step, secret=True), [UNSEEN]

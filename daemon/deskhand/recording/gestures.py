@@ -78,7 +78,9 @@ class Gatherer:
     ) -> None:
         self._film, self._hotkeys = film, hotkeys
         self._fetch_clipboard, self._hand_on = fetch_clipboard, hand_on
-        self._copied = self._in_menu = False
+        self._copied = False
+        self._menus_at_key: set[int] | None = None
+        """Those that were open at the last key that could open one."""
         self.current: Gesture | None = None
 
     def hear(self, doing: Doing) -> None:
@@ -116,7 +118,7 @@ class Gatherer:
         else:
             hurried = shot.taken > doing.time or (isinstance(last, Click) and shot.confirmed < last.time)
             unhovered = self._film.unhovered(shot, doing.point)
-            self._in_menu = False
+            self._menus_at_key = None
             self._begin(Click(doing.time, shot, point, doing.button, doing.held, unhovered, hurried))
 
     def _repeats(self, click: Click, moment: float, shot: Shot, point: Point) -> bool:
@@ -139,14 +141,16 @@ class Gatherer:
         chord, last = doing.chord, self.current
         self._copied |= chord in COPIES
         # In a menu that a key opened, a letter chooses an item.
-        self._in_menu &= bool(menus_of(shot.snapshot))
+        menus, earlier = {menu.id for menu in menus_of(shot.snapshot)}, self._menus_at_key
+        in_menu = earlier is not None and bool(menus - earlier)
+        opens = chord[:1] == ("alt",) or chord[-1:] in (("f10",), ("menu",))
+        self._menus_at_key = menus if in_menu or opens else None
         key: Key | Future[str]
         if chord in PASTES and not self._copied:  # what the job itself copies, it can paste as well
             key = self._fetch_clipboard()
-        elif (doing.text or (chord and edits(chord))) and not self._in_menu:
+        elif (doing.text or (chord and edits(chord))) and not in_menu:
             key = doing.text or chord
         else:
-            self._in_menu |= chord[:1] == ("alt",) or chord[-1:] in (("f10",), ("menu",))
             self._begin(Press(doing.time, shot, chord))
             return
         focus = shot.snapshot.focus

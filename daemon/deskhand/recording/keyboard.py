@@ -26,6 +26,7 @@ UNSEEN = (
     "This typing didn't show on the screen, so it is kept as a secret. If it is none, write the text here."
 )
 IN_THE_MIDDLE = "The click put the caret inside the old text, which a job can't do. This types at its end."
+MISREAD = "The field didn't read as what was typed, so a run won't read it back."
 KEEPS_TAB = "This Tab was pressed in an open list."
 
 
@@ -35,7 +36,7 @@ class Keyboard:
         self.clicked: Proposal | None = None
         """A click in a field, held back since typing would make it part of a `fill`."""
         self._field: Box | None = None
-        self._left: Box | None = None
+        self._left: list[Box] = []
 
     def flush(self) -> None:
         clicked, self.clicked = self.clicked, None
@@ -45,7 +46,7 @@ class Keyboard:
             self._composer.add(replace(clicked, step=Step("type")) if plain else clicked, None)
 
     def lose_track(self) -> None:
-        self._field = self._left = None
+        self._field, self._left = None, []
 
     def press(self, press: Press) -> None:
         chord, snapshot = press.chord, press.before.snapshot
@@ -59,45 +60,60 @@ class Keyboard:
         else:
             done = Proposal(Step("press", keys=chord), self._sight.view(snapshot, window), window, None)
             after = None if chord[-1] in QUIET_KEYS else self._sight.view(press.after, window)
-            tabbed = chord[-1] == "tab"
-            self._composer.add(done, after, *[KEEPS_TAB] * bool(tabbed and menus_of(snapshot)))
-            if tabbed and self._field:
-                self._left, self._field = self._field, None
+            self._composer.add(done, after, *[KEEPS_TAB] * bool(chord[-1] == "tab" and menus_of(snapshot)))
+            if chord != ("tab",):
+                self.lose_track()
+            elif self._field:
+                self._left, self._field = [*self._left, self._field], None
 
     def type(self, typing: Typing) -> None:
         keys = self._fetched(typing)
-        end = typing.after
-        window = self.clicked.window if self.clicked else end.window(typing.focus)
-        window = (end.window(window.id) if window else None) or typing.before.snapshot.window(typing.focus)
+        focus = self.clicked.window.id if self.clicked else typing.focus
+        window = typing.after.window(focus) or typing.before.snapshot.window(focus)
         if keys is None or window is None:
             self.flush()
-            self._composer.miss(
-                "Paste text that couldn't be read" if keys is None else "Type outside any window"
-            )
-            return
-        text = text_left_by(keys)
-        if not text.strip():
+            self._composer.miss("Paste what isn't short text" if keys is None else "Type outside any window")
+        elif (text := text_left_by(keys)).strip():
+            self._write(typing, keys, text, window)
+        else:
             self._without_text(typing, keys, window)
-            return
-        view = self._sight.view(end, window)
+
+    def _write(self, typing: Typing, keys: list[Key], text: str, window: Window) -> None:
+        view = self._sight.view(typing.after, window)
         landing = Search(self._sight, typing, text, view, window, self.clicked, self._left).landing()
         field = landing.field
-        place = self.clicked or Proposal(Step("type"), view, window, field)
-        secret = not landing.shown or place.secret
-        notes = [UNSEEN] * (
-            not place.secret and not landing.shown and not (field and "password" in field.state)
-        )
+        place = self.clicked or self._with_hint(Proposal(Step("type"), view, window, field), typing)
+        known_secret = place.secret or (field is not None and "password" in field.state)
+        secret, notes = known_secret or not landing.shown, [UNSEEN] * (not known_secret and not landing.shown)
         if field and field.tag != "select" and self._replaces(landing, text, keys):
-            hint = landing.old if self._was_a_hint(landing, keys) else None
-            self._composer.add(replace(place, step=Step("fill", hint, text, secret=secret)), None, *notes)
+            done = replace(place, step=Step("fill", text=text, secret=secret))
+            unread = landing.misread and not secret
+            self._composer.add(
+                done, None, *notes, *[MISREAD] * unread, **{"verify": "none"} if unread else {}
+            )
         else:
-            at_end = not landing.shown or shapes(text)[-3:] in shapes(landing.new)[-5:] or keys[0] != text[0]
-            if self.clicked and self.clicked.step.action == "click" and not at_end:
+            at_end = not landing.shown or shapes(text)[-3:] in shapes(landing.new)[-5:]
+            if (
+                self.clicked
+                and self.clicked.step.action == "click"
+                and isinstance(keys[0], str)
+                and not at_end
+            ):
                 self._composer.remark(IN_THE_MIDDLE)
             self.flush()
             self._key_by_key([text] if secret else tidied(keys), replace(place, target=None), secret, notes)
-        self.clicked, self._left = None, None
+        self.clicked = None
         self._field = field.box if field and field.tag != "textarea" else None
+
+    def _with_hint(self, place: Proposal, typing: Typing) -> Proposal:
+        """A grey hint names its field only while that is empty."""
+        start = typing.before.snapshot
+        if place.target and not place.target.label and start.window(place.window.id) == place.window:
+            view = self._sight.view(start, place.window)
+            for field in view.elements_in(place.window):
+                if field.label and field.tag == place.target.tag and field.box.iou(place.box) > 0.5:
+                    return replace(place, view=view, target=field)
+        return place
 
     def _replaces(self, landing: Landing, text: str, keys: list[Key]) -> bool:
         """Whether the field now holds this text alone."""
@@ -109,16 +125,6 @@ class Keyboard:
             return True
         return holds_only(landing.new, text) and (
             SELECT_ALL in keys or not shows(landing.new, landing.old) or bool(shows(text, landing.old))
-        )
-
-    def _was_a_hint(self, landing: Landing, keys: list[Key]) -> bool:
-        """One click selects nothing, so text that went without being erased was never in the field."""
-        clicked_once = self.clicked is not None and self.clicked.step.action == "click"
-        return (
-            clicked_once
-            and landing.shown
-            and isinstance(keys[0], str)
-            and shapes(landing.old) not in shapes(landing.new)
         )
 
     def _without_text(self, typing: Typing, keys: list[Key], window: Window) -> None:

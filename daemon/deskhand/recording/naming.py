@@ -13,7 +13,7 @@ from deskhand.recording.pictures import pictured
 from deskhand.recording.secrets import Keeper
 from deskhand.recording.steady import steady_title, titled
 from deskhand.recording.targets import Describer
-from deskhand.scripted.matching import Matcher, Purpose, same_text
+from deskhand.scripted.matching import Matcher, Purpose
 from deskhand.scripted.scope import windows_in_scope
 from deskhand.tasks.targets import Target, WindowTitle
 from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element
@@ -62,9 +62,6 @@ class Namer:
             known, matcher=known.matcher.among(among) if among else known.matcher, cells=self._cells
         )
         bases = known.names_of(element)
-        # An empty field's grey hint is a name, though it is drawn where the content will be.
-        if not bases and element.tag in FIELD_TAGS and same_text(element.text, done.step.target or "\0"):
-            bases = [Target(text=element.text)]
         if element.tag in FIELD_TAGS | TOGGLE_TAGS:
             bases.append(Target(tag=element.tag))
         target = known.describe(element, purpose, bases)

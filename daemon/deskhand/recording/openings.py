@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from deskhand.engine.pixels import changed_pixels
+from deskhand.engine.pixels import differ
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import View
 from deskhand.recording.film import menus_of
@@ -71,6 +69,10 @@ def toggling(click: Proposal, after: View | None) -> str:
         return ""
     ticked = "checked" in box.state
     now = _same_control(click, after, TOGGLE_TAGS)
+    if now and after and not differ(click.view.snapshot.crop(box.box), after.snapshot.crop(box.box)):
+        now = None  # the person was quicker than the app
+    if "disabled" in box.state:
+        return ""
     if box.tag == "radio":
         return "check" if now is None or "checked" in now.state else ""
     if now is not None and ("checked" in now.state) == ticked:
@@ -83,20 +85,6 @@ def holds_lines(typing: Proposal, earlier: str) -> bool:
     line = shapes(earlier.rpartition("\n")[2])[-12:]
     areas = [e for e in typing.view.elements_in(typing.window) if e.tag == "textarea"]
     return bool(line) and any(line in shapes(area.text) for area in areas)
-
-
-def scrolls_the_middle(scroll: Proposal, after: View | None) -> bool:
-    """Whether what moved lies under the window's centre, where a step without `over` scrolls."""
-    box = scroll.window.box
-    now = after and after.snapshot.window(scroll.window.id)
-    if not (after and now and now.box == box) or (scroll.target and scroll.target.tag in ("select", "input")):
-        return False
-    rows, columns = np.nonzero(changed_pixels(scroll.view.snapshot.crop(box), after.snapshot.crop(box)))
-    if not len(rows):
-        return False
-    # Percentiles, since a status line or a clock may have changed too.
-    (top, bottom), (left, right) = (np.percentile(each, (2, 98)) for each in (rows, columns))
-    return bool(top < box.height / 2 < bottom and left < box.width / 2 < right)
 
 
 def _menus_beyond(click: Proposal, view: View) -> list[Window]:

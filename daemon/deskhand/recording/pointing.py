@@ -18,6 +18,7 @@ from deskhand_parsers.geometry import Box, Point
 from deskhand_parsers.screen import Screen, Window
 
 AROUND = 40
+INERT_TAGS = ("input", "textarea", "checkbox", "radio", "td", "button")
 
 
 class Pointing:
@@ -82,23 +83,21 @@ class Pointing:
 
     def _may_have_opened(self, click: Click) -> bool:
         """Whether the click before may have put something under this one."""
-        last = self._opener
-        opens = last and (
-            last.step.action != "click" or (last.target and last.target.tag in ("menuitem", "select", "tab"))
-        )
-        first, second = (each.window_at(click.point) for each in (click.before.snapshot, click.after))
-        return bool(
-            opens
-            or menus_of(click.before.snapshot)
-            or click.before.taken > click.time
-            or (first and first.id) != (second and second.id)
-        )
+        last, before = self._opener, click.before
+        inert = last and last.step.action == "click" and last.target and last.target.tag in INERT_TAGS
+        if not inert or menus_of(before.snapshot) or before.taken > click.time:
+            return True
+        first, second = (each.window_at(click.point) for each in (before.snapshot, click.after))
+        return (first and first.id) != (second and second.id)
 
     def _on_control(self, click: Click, done: Proposal) -> None:
         assert done.target is not None
         if is_nameless_icon(done.target, done.window):
             view = self._sight.with_icons_named(done.view, done.window, click.unhovered, done.target)
             done = replace(done, view=view, target=control_at(view, click.point))
+        elif done.target.tag in ("text", "td") and (click.button, click.count) == ("left", 1):
+            around = [e for e in done.view.elements_in(done.window) if is_text_field(e)]
+            done = replace(done, target=next((e for e in around if e.box.holds(click.point)), done.target))
         if done.window.kind == "menu":
             self._walk_menus(click.before, done)
         else:

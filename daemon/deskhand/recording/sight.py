@@ -40,6 +40,10 @@ class Sight:
     def read(self, snapshot: Snapshot, box: Box) -> str:
         return self._pixels.read(snapshot, box)[0]
 
+    def is_masked(self, snapshot: Snapshot, box: Box) -> bool:
+        text, confidence = self._pixels.read(snapshot, box)
+        return not text and not confidence
+
     def with_icons_named(self, view: View, window: Window, unhovered: Snapshot, icon: Element) -> View:
         """Takes the tree's names for icons that still look the same, and the pointer's light off this one."""
         image, lit = view.snapshot.frame.image.copy(), icon.box.grown(NEAR)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +14,8 @@ from deskhand_parsers.icon_vocabulary import SEPARATOR
 from deskhand_parsers.screen import FIELD_TAGS, Element
 
 NEAREST_ANCHORS = 3
+LONGEST_LABEL = 4
+DECORATION = re.compile(r"(?<=\w) ?(\.{2,}|…|:)$")
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,10 @@ class Describer:
             name = element.text or (element.label if element.source != "icon" else "")
         if not name.strip() or (element.tag == "icon" and len(name) < 2 and not name.isalnum()):
             return []
+        # Above a text area there may be a document's name, or a warning.
+        if element.tag == "textarea" and (len(name.split()) > LONGEST_LABEL or not self.is_steady(name)):
+            return []
+        name = DECORATION.sub("", name)
         if element.source == "tooltip" and SEPARATOR in name:
             return [Target(contains=name.split(SEPARATOR)[0])]
         counts = name.rstrip().endswith(")") and name.rpartition("(")[2].strip(") ").isdigit()
@@ -66,11 +73,11 @@ class Describer:
             for anchor in [e for e in row if e.tag in ("text", "td", "a")][: 2 * NEAREST_ANCHORS]:
                 yield {"row_with": Target(text=anchor.text)}
         for region in screen.regions_of(element):
-            if region.kind not in ("row", "window") and self._is_steady(region.name):
+            if region.kind not in ("row", "window") and self.is_steady(region.name):
                 yield {"inside": Target(text=region.name)}
         x, y = element.box.centre
         texts.sort(key=lambda e: abs(e.box.centre[0] - x) + abs(e.box.centre[1] - y))
-        steady = [e for e in texts if self._is_steady(e.text) and e.tag != "td"]
+        steady = [e for e in texts if self.is_steady(e.text) and e.tag != "td"]
         for relation in ("right_of", "below", "left_of", "above"):
             beside = [e for e in steady if DIRECTIONS[relation](element.box, e.box)]
             for anchor in beside[:NEAREST_ANCHORS]:
@@ -90,5 +97,5 @@ class Describer:
             and not any(field.box.holds(element.box.centre) for field in fields)
         )
 
-    def _is_steady(self, text: str) -> bool:
+    def is_steady(self, text: str) -> bool:
         return bool(text) and steady_words(text, self.values) == text.strip(" :") and not self.is_secret(text)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rapidfuzz import fuzz
@@ -29,6 +31,7 @@ class Landing:
     old: str = ""
     new: str = ""
     """What the field read before and after."""
+    misread: bool = False
 
 
 def shows(seen: str, text: str) -> int:
@@ -60,8 +63,8 @@ class Search:
     """At the end of the typing."""
     window: Window
     clicked: Proposal | None
-    left: Box | None
-    """The field that Tab has just left, which may still be catching up."""
+    left: Sequence[Box]
+    """The fields that Tab has just left, which may still be catching up."""
 
     def landing(self) -> Landing:
         start, end, later = self.typing.before.snapshot, self.view.snapshot, self.typing.later.result()
@@ -71,7 +74,7 @@ class Search:
             twins = [e for e in fields if e.box.iou(place) > 0.5]
             fields = [replace(self.clicked.target, state=twins[0].state) if twins else self.clicked.target]
         else:
-            fields = [e for e in fields if not (self.left and e.box.iou(self.left) > 0.5)]
+            fields = [e for e in fields if not self._was_left(e)]
         changed = [e for e in fields if self.clicked or self._changed(start, end, e.box)]
         if masked := [e for e in changed if "password" in e.state]:
             return Landing(masked[0] if len(masked) == 1 else None)
@@ -84,7 +87,19 @@ class Search:
         if not self.clicked and self._loose_in_window(end, later):
             return Landing(shown=True)
         changed = changed or [e for e in fields if self._changed(start, later, e.box)]
+        if len(changed) > 1:  # the others may only have lost or gained the focus
+            changed = [e for e in changed if self._is_masked(e, later) or self._old(e) != self._new(e, later)]
+            changed = [e for e in changed if self._is_masked(e, later)] or changed
         return self._unread(changed[0]) if len(changed) == 1 else Landing()
+
+    def _was_left(self, element: Element) -> bool:
+        return any(box.holds(element.box.centre) for box in self.left)
+
+    def _is_masked(self, field: Element, snapshot: Snapshot) -> bool:
+        return self._in_sight(snapshot, field.box) and self.sight.is_masked(snapshot, field.box)
+
+    def _new(self, field: Element, snapshot: Snapshot) -> str:
+        return self.sight.read(snapshot, field.box) if self._in_sight(snapshot, field.box) else ""
 
     def _in_field(self, field: Element, snapshot: Snapshot, at_once: bool) -> Landing | None:
         if not self._in_sight(snapshot, field.box):
@@ -99,16 +114,18 @@ class Search:
 
     def _unread(self, field: Element) -> Landing:
         """A mask is one sign over and over, so a variety of them is text that was only read badly."""
-        end = self.view.snapshot
-        old, new = self._old(field), self.sight.read(end, field.box) if self._in_sight(end, field.box) else ""
-        varied = len(set(filter(str.isalnum, new)) - set(old)) >= LEAST_VARIETY
-        return Landing(field, field.tag == "input" and varied, old, new)
+        old, new = self._old(field), self._new(field, self.view.snapshot)
+        varied = len(set(filter(str.isalnum, new.removeprefix(old)))) >= LEAST_VARIETY and new != old
+        # A terminal may print while a password is typed, so there the script must be to blame.
+        foreign = sum(c.isalpha() and "LATIN" not in unicodedata.name(c, "") for c in self.text)
+        shown = varied and (field.tag == "input" or 2 * foreign > len(self.text))
+        return Landing(field, shown, old, new, misread=shown)
 
     def _loose_in_window(self, end: Snapshot, later: Snapshot) -> bool:
         def count(snapshot: Snapshot) -> int:
             window = snapshot.window(self.window.id)
             elements = self.sight.view(snapshot, window).elements_in(window) if window else []
-            kept = [e for e in elements if not (self.left and e.box.iou(self.left) > 0.5)]
+            kept = [e for e in elements if not self._was_left(e)]
             return shows(" ".join(element.text for element in kept), self.text)
 
         start = self.typing.before.snapshot
@@ -120,8 +137,7 @@ class Search:
     def _old(self, field: Element) -> str:
         if self.clicked and self.clicked.target and self.clicked.view.snapshot.window(self.window.id):
             return self.clicked.target.text  # the click may since have cleared a hint or selected the text
-        start = self.typing.before.snapshot
-        return self.sight.read(start, field.box) if self._in_sight(start, field.box) else ""
+        return self._new(field, self.typing.before.snapshot)
 
     def _in_sight(self, snapshot: Snapshot, box: Box) -> bool:
         window = snapshot.window_at(box.centre)
