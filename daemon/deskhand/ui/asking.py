@@ -59,7 +59,7 @@ class Asking(QObject):
     @property
     def surfaces(self) -> list[Surface]:
         """Lowest first."""
-        return [*self._labels, *filter(None, [self._ring]), self.prompt]
+        return [*filter(None, [self._ring]), *self._labels, self.prompt]
 
     def remove(self) -> None:
         self._arming.stop()
