@@ -50,6 +50,14 @@ class Paths:
         return _folder(self.data) / "learnt.sqlite"
 
     @property
+    def menus(self) -> Path:
+        return _folder(self.data) / "menus.sqlite"
+
+    @property
+    def recent(self) -> Path:
+        return _folder(self.data) / "recent.sqlite"
+
+    @property
     def ledger(self) -> Path:
         return _folder(self.data) / "ledger.sqlite"
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deskhand_parsers.geometry import Box
+from deskhand_parsers.grid import Floats
 from deskhand_parsers.screen import Pixels
 
 LEAST_BLUE = 40
@@ -36,7 +37,12 @@ def find_links(image: Pixels, area: Box) -> list[Link]:
     pieces = [Box(x, y, x + w, y + h) for x, y, w, h, _ in stats if h <= TALLEST]
     pieces = [box for box in pieces if box.height < SHORTEST or marked[box.slices].mean() < 0.85]
     runs = [part for run in _lines(pieces[: 20 * MOST_LINKS]) for part in _apart(run, marked)]
-    links = (Link(run.moved(area.x1, area.y1).grown(1), _letters(patch, blue, marked, run)) for run in runs)
+    inks = {run: _ink(patch, run) for run in runs}
+    links = (
+        Link(run.moved(area.x1, area.y1).grown(1), _letters(ink, marked[run.slices]))
+        for run, ink in inks.items()
+        if (blue[run.slices] * ink).sum() > LEAST_BLUE * ink.sum()
+    )
     return sorted(links, key=lambda link: (link.box.y2 // 6, link.box.x1))[:MOST_LINKS]
 
 
@@ -64,7 +70,7 @@ def _underline(marked: Mask) -> int | None:
     """Its first row. Descenders may break it."""
     filled = marked.mean(axis=1)
     rows = [row for row in range(2 * len(marked) // 3, len(marked)) if filled[row] > 0.6]
-    return next((row for row in rows if filled[row - 1] < 0.35), None)
+    return next((row for row in reversed(rows) if filled[row - 1] < 0.35), None)
 
 
 def _apart(run: Box, marked: Mask) -> list[Box]:
@@ -77,16 +83,17 @@ def _apart(run: Box, marked: Mask) -> list[Box]:
     return [run._replace(x1=run.x1 + int(part[0]), x2=run.x1 + int(part[-1]) + 1) for part in parts]
 
 
-def _letters(patch: NDArray[np.float32], blue: NDArray[np.float32], marked: Mask, run: Box) -> Pixels:
-    grey = patch[run.slices].mean(axis=2)
-    background = np.median(patch[run.grown(2).slices].mean(axis=2))
-    ink = np.abs(grey - background) * (
-        cv2.dilate(blue[run.slices], np.ones((1, 3), np.uint8)) > LEAST_BLUE / 4
-    )
-    if (row := _underline(marked[run.slices])) is not None:
-        descenders = ink[row - 1] > 0.3 * ink.max()
-        for each in range(row, len(ink)):
-            if marked[run.slices][each].mean() > 0.6:
-                ink[each] = ink[row - 1] * descenders
-    shown = (255 - 255 * ink / max(float(ink.max()), 1)).astype(np.uint8)
-    return np.repeat(shown[..., None], 3, axis=2)
+def _ink(patch: Floats, run: Box) -> Floats:
+    """From 0 for the background to 1."""
+    ink = np.abs(patch[run.slices].mean(axis=2) - np.median(patch[run.grown(2).slices].mean(axis=2)))
+    return np.asarray(ink / max(float(ink.max()), 1), np.float32)
+
+
+def _letters(ink: Floats, marked: Mask) -> Pixels:
+    """Only long strokes go with the underline, since the tail of a g lies in the same row."""
+    if (row := _underline(marked)) is not None:
+        length = max(3, min(ink.shape[1] - 1, round(0.6 * len(ink))))
+        below = (ink[row:] > 0.4).astype(np.uint8)
+        stroke = np.ones((1, length | 1), np.uint8)
+        ink = np.concatenate([ink[:row], ink[row:] * (1 - cv2.morphologyEx(below, cv2.MORPH_OPEN, stroke))])
+    return np.repeat((255 - 255 * ink).astype(np.uint8)[..., None], 3, axis=2)

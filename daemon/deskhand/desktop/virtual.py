@@ -77,6 +77,10 @@ class VirtualDesktop:
         self._cleanup.callback(_end, process)
         return process
 
+    def end(self, process: subprocess.Popen[bytes]) -> None:
+        """Ends a launched program now, with its children."""
+        _end(process)
+
     def _start_server(self, authority: Path) -> None:
         cookie = secrets.token_bytes(16)
         authority.write_bytes(_authority_entry("", cookie))

@@ -6,13 +6,14 @@ import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
 from deskhand.desktop import system
 from deskhand.engine import recheck
 from deskhand.engine.actor import Actor, ScreenChangedError
+from deskhand.engine.clocks import without_clocks
 from deskhand.engine.eyes import Eyes
 from deskhand.engine.gate import Approval, Gate, unsettled
 from deskhand.engine.intent import require_fit
@@ -69,7 +70,7 @@ class Engine:
         except DeskhandError as error:
             outcome.status, outcome.reason = error.status, str(error)
         else:
-            outcome.reason = " ".join(map(_report, outcome.steps))
+            outcome.reason = " ".join(step.report for step in outcome.steps)
         return outcome
 
     @contextmanager
@@ -136,10 +137,18 @@ class Engine:
         """For when nobody can be asked which control is meant."""
         if step.target is None:
             return Proposal.at_focus(step, view)
-        choices, unsure = _offer(step, view, self._rank(step, [], view))
+        choices, unsure = offer_of(step, view, self.rank(step, [], view))
         if unsure:
             raise unsettled(choices)
         return choices[0]
+
+    def send_to_look(self, proposal: Proposal, task: Task) -> None:
+        """Opens, closes or scrolls without asking. Raises ScreenChangedError if it can't be done as seen."""
+        approval = self.gate.permit_looking(proposal)
+        if proposal.step.action == "hover":
+            self.actor.hover(approval, task.checkpoint)
+        else:
+            self._act(approval, StepResult(proposal.step), task)
 
     def _learn_pick(self, proposal: Proposal, task: Task) -> None:
         """The words are kept, and those that name a password field may hold the password."""
@@ -147,7 +156,7 @@ class Engine:
         if proposal.target and not proposal.secret:
             self.picks.learn(step.query, step.writes, proposal.view, proposal.target, task.secrets)
 
-    def _rank(self, step: Step, history: Sequence[str], view: View) -> Ranking:
+    def rank(self, step: Step, history: Sequence[str], view: View) -> Ranking:
         wants: Literal["any", "field"] = "field" if step.writes else "any"
         ranking = self.ranker.locate(step.query, view.screen, history=history, wants=wants)
         return self.picks.prefer(step.query, step.writes, view, ranking)
@@ -155,7 +164,7 @@ class Engine:
     def _await_offer(self, step: Step, task: Task, patience: float, earlier: list[View]) -> Offer:
         """Uses up the earlier view first, but only a fresh one can show that the target is absent."""
         deadline = time.monotonic() + patience
-        rank = partial(self._rank, step, list(task.history))
+        rank = partial(self.rank, step, list(task.history))
         while True:
             task.checkpoint()
             last_look = not earlier and time.monotonic() >= deadline
@@ -170,7 +179,7 @@ class Engine:
             self.eyes.forget()
             view = self.eyes.parse(self.eyes.snapshot())
             ranking = rank(view)
-        return _offer(step, view, ranking)
+        return offer_of(step, view, ranking)
 
     def _act(self, approval: Approval, result: StepResult, task: Task) -> Snapshot:
         proposal = approval.proposal
@@ -205,6 +214,7 @@ class Engine:
             return now
         parsed = self.eyes.parse(now, proposal.window.box)
         now = self.eyes.snapshot()
+        proposal, parsed = replace(proposal, view=without_clocks(proposal.view)), without_clocks(parsed)
         if change := recheck.content_change(proposal, parsed) or recheck.window_change(proposal, now):
             raise ScreenChangedError(change)
         if not recheck.still_as_parsed(proposal, parsed, now):
@@ -212,7 +222,7 @@ class Engine:
         return now
 
 
-def _offer(step: Step, view: View, ranking: Ranking) -> Offer:
+def offer_of(step: Step, view: View, ranking: Ranking) -> Offer:
     if ranking.status == "not_found":
         raise NotFoundError(
             f"Nothing on the screen matches “{step.target}”. Bring it into view, or use its own words."
@@ -225,9 +235,3 @@ def _offer(step: Step, view: View, ranking: Ranking) -> Offer:
         require_fit(choices[0])
     choices.sort(key=lambda choice: view.screen.elements.index(choice.target))
     return choices, ranking.status != "found"
-
-
-def _report(result: StepResult) -> str:
-    assert result.proposal is not None
-    unseen = "the text couldn't be read back" if result.step.writes else "nothing was seen to change"
-    return f"{result.proposal.summary}: " + ("done." if result.verified else f"sent, but {unseen}.")

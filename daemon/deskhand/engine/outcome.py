@@ -18,6 +18,12 @@ class StepResult:
     input_sent: bool = False
     verified: bool = False
 
+    @property
+    def report(self) -> str:
+        assert self.proposal is not None
+        unseen = "the text couldn't be read back" if self.step.writes else "nothing was seen to change"
+        return f"{self.proposal.summary}: " + ("done." if self.verified else f"sent, but {unseen}.")
+
     def as_json(self) -> dict[str, Any]:
         target = None
         if self.proposal and (element := self.proposal.target):

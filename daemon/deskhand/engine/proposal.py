@@ -74,9 +74,7 @@ class Proposal:
         if step.action == "click" and self.target:
             opens = self.target.tag in ("menuitem", "tab", "select") and self.window.kind != "menu"
             return opens and not self.risk
-        if step.action == "press":
-            return step.keys == ("escape",) and any(w.kind == "menu" for w in self.view.snapshot.windows)
-        return step.action in ("hover", "scroll")
+        return step.action in ("hover", "scroll") or step.keys == ("escape",)
 
     @property
     def risk(self) -> str:

@@ -1,21 +1,113 @@
-"""Decides how an instruction is to be read."""
+"""Reads a task as wishes."""
 
 from __future__ import annotations
 
+import re
+from dataclasses import replace
+
 from deskhand.errors import BadInputError
+from deskhand.ranking.spans import SpanRanker
+from deskhand.tasks.clauses import QUOTE, Clause, split, unquoted
 from deskhand.tasks.step import Step
-from deskhand.tasks.words import read_steps
+from deskhand.tasks.wish import Wish
+from deskhand.tasks.words import checked, read_steps
+
+MOST_CLAUSES = 60
+_COURTESY = r"(?:(?:please|first|now|can you|could you|i want to|i need to|i would like to),? )+(.+?)\??"
+_WRITING = "enter|type|write|put|input"
+_FIELD = r"(?:text ?)?(?:field|box|area|input)s?"
+_ON, _OFF = (
+    "check|tick|enable|activate|show|display",
+    "uncheck|untick|unselect|deselect|disable|deactivate|hide",
+)
+_GERUNDS = {"clicking": "click", "pressing": "press", "selecting": "select", "choosing": "choose"}
+
+
+def read_wishes(words: str) -> list[Wish]:
+    clauses = split(checked(words))
+    if not clauses or len(clauses) > MOST_CLAUSES:
+        raise BadInputError(f"A task has 1 to {MOST_CLAUSES} parts. Split it up, or write a job.")
+    wishes = [wish for clause in clauses for wish in _read(clause)]
+    # Among several clauses, "then" or "and click" may have been part of the text.
+    if len(clauses) > 1 and any(c.fits(rf"type (?!{QUOTE}|.+ (?:into|in) ).+") for c in clauses):
+        raise BadInputError('It isn\'t clear what to type. Put the text in quotes: type "Zoë" into Name.')
+    return wishes
 
 
 def check_words(words: str) -> None:
     """Refuses bad words before any model loads."""
-    read_steps(words)
+    read_wishes(words)
 
 
 def single_step(words: str) -> Step | None:
     """The one step that the words ask for, unless they are several steps, a whole goal or bad."""
     try:
-        step, *more = read_steps(words)
+        wish, *more = read_wishes(words)
     except BadInputError:
         return None
-    return None if more else step
+    is_plain = wish.kind == "step" or (wish.kind == "command" and not SpanRanker().values(wish.words))
+    return wish.step if is_plain and not (more or wish.purpose or wish.place) else None
+
+
+def _read(clause: Clause) -> list[Wish]:
+    if parts := clause.read(_COURTESY):
+        clause = Clause.of(parts[0])
+    if parts := clause.read(rf"use (.+?) to (?:({_WRITING}) (.+)|((?:select|choose|pick) .+))"):
+        field, verb, text, choice = parts
+        return _read(Clause.of(f"{choice} from {field}" if choice else f"{verb} {text} into {field}"))
+    if parts := clause.read(rf"(.+) by ({'|'.join(_GERUNDS)}) (.+)"):
+        purpose, gerund, rest = parts
+        return [replace(w, purpose=purpose) for w in _read(Clause.of(f"{_GERUNDS[gerund.lower()]} {rest}"))]
+    if parts := clause.read(r"(?:(.+?),? to )?(?:find|locate) and (.+)"):
+        sections = re.search(r"\b(?:the|all|each|its) (\w+?)s\b", parts[0], re.I)
+        return [replace(w, place=sections[1]) if sections else w for w in _read(Clause.of(parts[1]))]
+    if parts := clause.read(r"(?:in|on|under) (the .+|\w+)"):
+        if clause.text.islower() or clause.text.split()[1].lower() == "the":
+            return [Wish("visit", clause.text, name=parts[0])]
+    if (parts := clause.read(r"(?:(?:select|choose|open|click(?: on)?|go to) )?([^>]*\w ?> ?\w.*)")) and not (
+        clause.fits(rf".*{QUOTE}.*|(?:{_WRITING}|fill|search|find|set) .*")
+    ):
+        names = [name.strip() for name in parts[0].split(">")]
+        return [Wish("step", name, Step("click", f'"{name}"', after_verb=True)) for name in names if name]
+    return [_wish(clause)]
+
+
+def _wish(clause: Clause) -> Wish:
+    words = clause.text
+    if parts := clause.read(rf"focus (?:(?:into|in|on) )?(.*\b{_FIELD})"):
+        return Wish("step", words, Step("type", parts[0]))
+    many_values = clause.fits(
+        rf"(?:{_WRITING}|fill) .*{QUOTE} .*(?:and|,) .*{QUOTE}.*|.* {QUOTE},.*{QUOTE}.*"
+    )
+    if clause.fits(rf"(?:{_WRITING}|fill) .+") and (
+        many_values or clause.fits(rf".+ (?:into|in) (?:both|all|each)\b.*|\w+ (?:the|my) .*{QUOTE} .*")
+    ):
+        step = _step_if_any(words)
+        if many_values or step is None or step.action != "fill":
+            return Wish("write", words)
+    (step, *more) = read_steps(words)
+    if step.after_verb or step.writes or more:
+        return Wish("step", words, step)
+    return replace(_loose_wish(clause), step=step)
+
+
+def _loose_wish(clause: Clause) -> Wish:
+    words = clause.text
+    if parts := clause.read(r"(?:select|choose|pick) (.+?)(?: (?:from|in) ((?:the|a) .+)| from (.+))?"):
+        return Wish("choose", words, name=parts[0], place=parts[1] or parts[2])
+    if parts := clause.read(rf"(?:({_ON})|{_OFF}) (.+)"):
+        return Wish("switch", words, name=parts[1], on=bool(parts[0]))
+    if parts := clause.read(r"(?:turn|switch) (?:(on|off) (.+)|(.+) (on|off))"):
+        return Wish("switch", words, name=parts[1] or parts[2], on=(parts[0] or parts[3]).lower() == "on")
+    if parts := clause.read(r"(?:set|change) (.+?) to (.+)"):
+        return Wish("set", words, name=parts[0], value=unquoted(parts[1]))
+    if parts := clause.read(r"(?:expand|unfold) (.+)"):
+        return Wish("expand", words, name=parts[0])
+    return Wish("write" if clause.fits(rf"(?:{_WRITING}|fill) .+") else "command", words)
+
+
+def _step_if_any(words: str) -> Step | None:
+    try:
+        return read_steps(words)[0]
+    except BadInputError:
+        return None

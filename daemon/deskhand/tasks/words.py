@@ -32,18 +32,22 @@ CLICKS: dict[str, Action] = {"double": "double_click", "right": "right_click"}
 
 
 def read_steps(words: str) -> list[Step]:
+    reader = _Reader(checked(words))
+    return [reader.step(clause) for clause in NEXT_STEP.split(reader.outline) if clause]
+
+
+def checked(words: str) -> str:
     if len(words) > LONGEST_INSTRUCTION:
         raise BadInputError(f"The instruction is over {LONGEST_INSTRUCTION} characters. Split it up.")
     if not words.strip():
         raise BadInputError('The instruction is empty. Say what to do, such as "click Save".')
-    reader = _Reader(typable(words))
-    return [reader.step(clause) for clause in NEXT_STEP.split(reader.outline) if clause]
+    if re.search(STAND_IN, words):
+        raise BadInputError("The instruction holds a private-use character. Remove it.")
+    return typable(words)
 
 
 class _Reader:
     def __init__(self, words: str) -> None:
-        if re.search(STAND_IN, words):
-            raise BadInputError("The instruction holds a private-use character. Remove it.")
         self._quotations: list[re.Match[str]] = []
         self.outline = " ".join(QUOTED.sub(self._set_aside, words).split())
 

@@ -1,0 +1,129 @@
+"""Filling a form from a goal's values, one look at a time, and sending it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from rapidfuzz import fuzz
+
+from deskhand.engine.outcome import StepResult
+from deskhand.engine.proposal import Proposal, quote
+from deskhand.engine.view import View
+from deskhand.errors import AmbiguousError, NotFoundError
+from deskhand.goals.drop_downs import choose_option
+from deskhand.goals.hiding_places import bring_into_view
+from deskhand.goals.moves import Form, Move, entries, fields_of, is_secret, submissions
+from deskhand.goals.toggles import set_toggle
+from deskhand.goals.walk import StuckError, Walk, front
+from deskhand.ranking.spans import Value
+from deskhand.tasks.step import Step
+from deskhand.tasks.wish import Wish
+from deskhand_parsers.screen import Element
+
+PAGE_PATIENCE = 4.0
+CLEARLY_BETTER = 0.01
+_EVERY_FIELD = re.compile(r"\b(?:into|in) (?:both|all|each)\b", re.I)
+
+
+def write(walk: Walk, wish: Wish, values: list[Value]) -> None:
+    """Fills without sending."""
+    view = walk.settled()
+    if len(values) == 1 and _EVERY_FIELD.search(wish.words, values[0].end):
+        fields = [field for field in fields_of(view) if field.tag != "select"]
+        if not fields:
+            raise NotFoundError("No field is on the screen. Bring the form into view.")
+        for field in (
+            [field for field in fields if is_secret(field)]
+            if values[0].role == "password" and any(map(is_secret, fields))
+            else fields
+        ):
+            now = walk.settled()
+            there = next((e for e in fields_of(now) if e.box.iou(field.box) > 0.5), field)
+            write_into(walk, now, there, values[0].text)
+        return
+    fill(walk, Form(wish.words, (), values, invited=True))
+
+
+def fill(walk: Walk, form: Form) -> Form:
+    """Until no value is left."""
+    spans = walk.skills.spans
+    while form.pending:
+        view = walk.settled()
+        if not entries(form, view, spans):
+            view = _next_page(walk, form, view)
+        move = entries(form, view, spans)[0]
+        assert move.value is not None
+        form = replace(
+            form, pending=[v for v in form.pending if v != move.value], used=[*form.used, move.element]
+        )
+        ahead = ["Enter the next value"] * len(form.pending) + ["Send the form"] * bool(form.commands)
+        if move.operation == "fill":
+            write_into(walk, view, move.element, move.value.text, ahead)
+        elif not choose_option(walk, view, [move.element], move.value.text):
+            raise NotFoundError(
+                f"{quote(move.element.name)} has no option {quote(move.value.text)}. Use an option's own words."
+            )
+    return form
+
+
+def _next_page(walk: Walk, form: Form, view: View) -> View:
+    def takes_a_value(now: View) -> bool:
+        return bool(entries(form, now, walk.skills.spans))
+
+    if shown := bring_into_view(walk, view, takes_a_value):
+        return shown
+    if onward := submissions(form, view := walk.look()):
+        walk.act_on(Step("click", onward[0].element.name), view, onward[0].element, ["Enter the next value"])
+        if takes_a_value(view := walk.await_view(takes_a_value, PAGE_PATIENCE)):
+            return view
+    value = form.pending[0]
+    what = "the password" if value.role == "password" else quote(value.text)
+    raise NotFoundError(
+        f'No field on the screen is surely for {what}. Name it, as in: fill City with "Lyon".'
+    )
+
+
+def write_into(walk: Walk, view: View, field: Element, text: str, ahead: list[str] | None = None) -> None:
+    step = Step("fill", field.label or "the field", text, secret=text in walk.task.secrets.values)
+    result = walk.act_on(step, view, field, ahead or ())
+    assert result.proposal is not None
+    if not (result.verified or result.proposal.secret or _ends_like(walk, result.proposal, text)):
+        raise StuckError(f"the {result.proposal.name} doesn't show what was typed. Check what arrived.")
+
+
+def _ends_like(walk: Walk, proposal: Proposal, text: str) -> bool:
+    """A long text scrolls, and a reading may slip, but digits must agree."""
+    eyes = walk.engine.eyes
+    seen, typed = (
+        "".join(each.split()).casefold() for each in (eyes.read(eyes.snapshot(), proposal.box).text, text)
+    )
+    end = typed[-len(seen) :] if len(seen) > 8 else typed
+    digits = [re.sub(r"[^2-9]", "", each[1:]) for each in (seen, end)]
+    return fuzz.ratio(seen, end) >= 80 and digits[0] == digits[1]
+
+
+def send(walk: Walk, form: Form) -> StepResult:
+    """By the button that says so, or else by Enter in the last field."""
+    while (moves := submissions(form, view := walk.settled())) and moves[0].operation == "tick":
+        set_toggle(walk, view, [moves[0].element], True)
+        form = replace(form, commands=[words for words in form.commands if not words.endswith(" all")])
+    if not moves:
+        step = Step("press", keys=("enter",))
+        return walk.act(step, lambda now: ([_in_window(step, now, view)], False), view)
+    _require_one(moves)
+    return walk.act_on(Step("click", moves[0].element.name), view, moves[0].element)
+
+
+def _in_window(step: Step, now: View, filled: View) -> Proposal:
+    if (proposal := Proposal.at_focus(step, now)).window.id != front(filled).id:
+        raise StuckError("another window took the keyboard before the form was sent. Send it by hand.")
+    return proposal
+
+
+def _require_one(moves: list[Move]) -> None:
+    if rivals := [move for move in moves[1:] if move.score > moves[0].score - CLEARLY_BETTER]:
+        names = " or ".join(quote(move.element.name) for move in (moves[0], *rivals))
+        raise AmbiguousError(
+            f"The form is filled, but it may be sent by {names}. Say which, as in “click …”."
+        )

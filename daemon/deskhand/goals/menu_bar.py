@@ -1,0 +1,142 @@
+"""Moving through a window's menus without choosing anything."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+
+from deskhand.engine.proposal import Proposal
+from deskhand.engine.view import View
+from deskhand.goals.menu_memory import Entry, MenuPath
+from deskhand.goals.popups import Popup, await_popup, escape
+from deskhand.goals.walk import StuckError, Walk, front, in_front
+from deskhand.ranking.spelling import squashed
+from deskhand.tasks.step import Step
+from deskhand_parsers.geometry import Box
+from deskhand_parsers.ordering import in_lines
+from deskhand_parsers.screen import Element
+
+_FIRST = re.compile(r"file|datei|fichier|archivo|arquivo|bestand|plik|文件|ファイル")
+_USUAL = re.compile(
+    r"edit|view|help|tools|options|window|format|insert|settings|bearbeiten|ansicht|hilfe|extras"
+    r"|edition|affichage|aide|outils|editar|ver|ayuda|herramientas"
+)
+SUBMENU_PATIENCE = 1.2
+
+
+def titles_of(view: View) -> list[Element]:
+    """They are clicked unasked, so a row of flat buttons must never pass for them."""
+    words = [e for e in in_front(view) if e.text and e.tag in ("menuitem", "text", "tab", "td", "button")]
+    for number, line in enumerate(in_lines(words, lambda element: element.box)):
+        chain = line[:1]
+        for element in line[1:]:
+            if element.box.x1 - chain[-1].box.x2 < 3 * element.box.height or _USUAL.fullmatch(
+                squashed(element.text)
+            ):
+                chain.append(element)
+        usual = sum(bool(_USUAL.fullmatch(squashed(e.text))) for e in chain)
+        drawn_as_menu = sum(e.tag == "menuitem" for e in chain) > len(chain) / 2
+        starts_right = bool(_FIRST.fullmatch(squashed(chain[0].text)))
+        on_top = number == 0 and chain[0].tag != "button"
+        if (starts_right and (on_top or (usual and drawn_as_menu))) or (
+            on_top and drawn_as_menu and (usual > 1 or squashed(chain[-1].text) == "help")
+        ):
+            return [replace(element, tag="menuitem") for element in chain]
+    return []
+
+
+@dataclass(frozen=True)
+class Level:
+    name: str
+    popup: Popup
+    view: View
+    opener: Proposal
+
+    @property
+    def rows(self) -> list[Element]:
+        return self.popup.rows(self.view)
+
+
+class MenuBar:
+    def __init__(self, walk: Walk, view: View) -> None:
+        self._walk = walk
+        self.closed, self.window = view, front(view)
+        self.titles = titles_of(view)
+        self.levels: list[Level] = []
+
+    def open(self, path: MenuPath) -> list[Entry] | None:
+        """What that menu holds, or None if it doesn't open."""
+        shared = 0
+        while shared < min(len(path), len(self.levels)) and self.levels[shared].name == path[shared]:
+            shared += 1
+        for depth in range(shared, len(path)):
+            if not (self._open_submenu(depth, path[depth]) if depth else self._open_title(path[0])):
+                return None
+        level = self.levels[len(path) - 1]
+        return [Entry(row.text, level.popup.leads_on(row, level.view)) for row in level.rows]
+
+    def row(self, path: MenuPath, view: View) -> Element | None:
+        rows = [row for row in self.levels[len(path) - 2].popup.rows(view) if row.text == path[-1]]
+        return rows[0] if len(rows) == 1 else None
+
+    def close(self) -> None:
+        """By its title first, since Escape leaves Qt's keyboard focus on the bar."""
+        if not self.levels:
+            return
+        top, depth, self.levels = self.levels[0], len(self.levels), []
+        for attempt in range(depth + 2):
+            view = self._walk.settled()
+            if not top.popup.shows(self._walk, top.view.snapshot, self.closed.snapshot):
+                return
+            if attempt or not self._walk.peek(self._on_title(top.name, "click", view)):
+                escape(self._walk)
+
+    def _on_title(self, name: str, action: str, view: View) -> Proposal:
+        title = next(title for title in self.titles if title.text == name)
+        step = Step("click" if action == "click" else "hover", name)
+        return Proposal(step, view, view.snapshot.window(self.window.id) or self.window, title)
+
+    def _open_title(self, name: str) -> bool:
+        """Once one menu is open, pointing at another title opens that one."""
+        walk, opened = self._walk, None
+        if self.levels and self.levels[0].popup.window is not None:
+            before = walk.engine.eyes.snapshot()
+            walk.peek(opener := self._on_title(name, "hover", self.closed))
+            opened = await_popup(walk, before, opener.box, seconds=SUBMENU_PATIENCE)
+        if opened is None:
+            self.close()
+            view = walk.look()
+            if view.snapshot.window(self.window.id) != self.window and self.window.id:
+                raise StuckError("the window changed while its menus were being read. Try again.")
+            if not walk.peek(opener := self._on_title(name, "click", view)):
+                return False
+            opened = await_popup(walk, view.snapshot, opener.box, [self._strip()])
+        self.levels = [Level(name, *opened, self._on_title(name, "click", self.closed))] if opened else []
+        self._require_pointer(opener)
+        return opened is not None
+
+    def _open_submenu(self, depth: int, name: str) -> bool:
+        """By pointing alone: a click would run an entry that was mistaken for a submenu."""
+        walk, parent = self._walk, self.levels[depth - 1]
+        del self.levels[depth:]
+        if (
+            row := next((row for row in parent.rows if row.text == name), None)
+        ) is None or "disabled" in row.state:
+            return False
+        before = walk.engine.eyes.snapshot() if parent.popup.window is not None else parent.view.snapshot
+        walk.peek(opener := Proposal.at(Step("hover", name), parent.view, row))
+        parents = [self._strip(), *(level.popup.box for level in self.levels)]
+        if opened := await_popup(walk, before, row.box, parents, SUBMENU_PATIENCE):
+            self.levels.append(Level(name, *opened, opener))
+        self._require_pointer(opener)
+        return opened is not None
+
+    def _strip(self) -> Box:
+        return Box.around(title.box for title in self.titles).grown(3)
+
+    def _require_pointer(self, opener: Proposal) -> None:
+        if not self._walk.engine.actor.rests_on(opener):
+            self.levels = []
+            raise StuckError(
+                "the mouse was moved while the menus were being read. Leave it be, and try again."
+            )

@@ -1,0 +1,153 @@
+"""Every action that a form offers, operation and element together, scored against the goal and what is done."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from deskhand.engine.proposal import SECRET_NAME
+from deskhand.engine.risk_words import group
+from deskhand.engine.view import View
+from deskhand.goals.sight import is_address_bar
+from deskhand.goals.walk import front, in_front
+from deskhand.goals.fitting import fit
+from deskhand.ranking.spans import Role, SpanRanker, Value
+from deskhand.ranking.spelling import same_stem, stems, words_of
+from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element
+
+ENOUGH = 0.45
+IN_ORDER = 0.46  # for a value that has only its place in the sentence to go by
+_LABELS: dict[Role, str] = {
+    "user": r"user|log ?in|account|e-?mail|benutzer|identifiant|usuario",
+    "email": r"e-?mail",
+    "search": r"search|find|look for|query|suche|recherch|buscar",
+    "replacement": r"replace|ersetz|remplac|reemplaz",
+    "file": r"^(?:file ?)?name|^save as|dateiname",
+    "date": r"date|when|datum|fecha",
+}
+_ONWARD = re.compile(r"next|continue|weiter|suivant|siguiente", re.I)
+_SENDING = re.compile(r"go|add|create|open|select|rename|jump", re.I)
+
+
+@dataclass(frozen=True)
+class Move:
+    operation: Literal["fill", "select", "tick", "submit"]
+    element: Element
+    score: float
+    value: Value | None = None
+
+
+@dataclass(frozen=True)
+class Form:
+    """A goal's values, and how far they have come."""
+
+    goal: str
+    commands: Sequence[str]
+    """Wordings for the button that sends it."""
+    pending: Sequence[Value]
+    used: Sequence[Element] = ()
+    invited: bool = False
+    """The words asked for typing, or their command opened this form, so that labels need not say so."""
+
+
+def fields_of(view: View) -> list[Element]:
+    fields = (e for e in in_front(view) if e.tag in FIELD_TAGS and "disabled" not in e.state)
+    return [field for field in fields if not is_address_bar(field, view)]
+
+
+def entries(form: Form, view: View, spans: SpanRanker) -> list[Move]:
+    """Each value goes to one field at most, the best pairs first. They come in the form's own order."""
+    fields = [
+        f
+        for f in fields_of(view)
+        if not any(f.box.iou(used.box) > 0.5 and f.label == used.label for used in form.used)
+    ]
+    places = [f for f in fields if f.tag != "textarea" or len(fields) == 1]
+    places = [f for f in places if f.tag == "input"] or places
+    in_order = (
+        dict(zip(form.pending, places, strict=True))
+        if form.invited and len(places) == len(form.pending)
+        else {}
+    )
+    moves = []
+    for field in fields:
+        secret = is_secret(field)
+        chances = spans.rank(form.goal, field.label, secret=secret) if field.label or secret else []
+        for value in form.pending:
+            chance = sum(span.chance for span in chances if span.start < value.end and value.start < span.end)
+            score = max(_fitness(form, value, field, chance), IN_ORDER * (in_order.get(value) == field))
+            # A password goes into no field that would show it, and no other text into one for a password.
+            if (value.role == "password") != secret and not _is_introduced(form.goal, value, field.label):
+                score = 0
+            takes_text = field.tag != "select" or value.role in ("search", "replacement", "file")
+            moves.append(Move("fill" if takes_text else "select", field, score, value))
+    chosen: list[Move] = []
+    for move in sorted(moves, key=lambda move: -move.score):
+        if move.score >= ENOUGH and all(m.element != move.element and m.value != move.value for m in chosen):
+            chosen.append(move)
+    return sorted(chosen, key=lambda move: fields.index(move.element))
+
+
+def submissions(form: Form, view: View) -> list[Move]:
+    """Best first. With values left, only a button that leads on to more fields."""
+    top = min((field.box.y1 for field in form.used), default=0) if front(view).kind != "dialog" else 0
+    buttons = [e for e in in_front(view) if e.tag in ("button", "a") and e.name and e.box.y2 > top]
+    moves = [
+        Move("submit", button, _sends(form, button.name) - 0.05 * (button.tag == "a")) for button in buttons
+    ]
+    moves += [
+        Move("tick", box, 2.0)
+        for box in in_front(view)
+        if box.tag in TOGGLE_TAGS and "checked" not in box.state and not form.pending
+        if any(words.endswith(" all") and box.name.casefold().startswith(words) for words in form.commands)
+    ]
+    return sorted((move for move in moves if move.score >= ENOUGH), key=lambda move: -move.score)
+
+
+def is_secret(field: Element) -> bool:
+    return "password" in field.state or bool(SECRET_NAME.search(field.label))
+
+
+def _fitness(form: Form, value: Value, field: Element, chance: float) -> float:
+    label = _LABELS.get(value.role)
+    by_role = bool(label and re.search(label, field.label, re.I)) or (
+        value.role == "password" and is_secret(field)
+    )
+    if value.role == "search" and re.search(_LABELS["replacement"], field.label, re.I):
+        by_role = False
+    return 0.6 * min(chance, 1) + 0.5 * by_role + 0.7 * _is_introduced(form.goal, value, field.label)
+
+
+def _is_introduced(goal: str, value: Value, label: str) -> bool:
+    """As in "with city Lyon" or "Lyon as the city"."""
+    own = stems(label)
+    if not own or len(own) > 4:
+        return False
+    before = [w for w in words_of(goal[: value.start]) if w not in ("to", "with", "as", "is", "of")][
+        -len(own) :
+    ]
+    after = re.match(r"""["”']? (?:as|for|into|in) ((?:\S+ ?){1,%d})""" % (len(own) + 1), goal[value.end :])  # noqa: UP031
+    return any(
+        all(any(same_stem(word, other) for other in near) for word in own)
+        for near in (before, words_of(after[1]) if after else ())
+    )
+
+
+def _sends(form: Form, caption: str) -> float:
+    if form.pending:
+        return 0.5 * bool(form.used and _ONWARD.fullmatch(caption))
+    for place, words in enumerate(form.commands):
+        if fit(words, [caption]).sure:
+            return 1.0 - 0.05 * place
+    if group("dismissing").are(caption) or len(caption.split()) > 2:
+        return 0
+    generic = group("confirming").are(caption) or group("saving").are(caption)
+    return (
+        0.6
+        if caption.casefold() in ("ok", "submit")
+        else 0.55
+        if generic
+        else 0.5 * bool(_SENDING.fullmatch(caption) and form.invited)
+    )

@@ -1,0 +1,125 @@
+"""The controls on view that some words name for sure."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from deskhand.desktop.frame import Frame
+from deskhand.engine.eyes import Eyes
+from deskhand.engine.view import Snapshot, View
+from deskhand.goals.walk import front, in_front
+from deskhand.ranking.literal import Resolver
+from deskhand.ranking.request import Request
+from deskhand.ranking.scene import Scene
+from deskhand.ranking.spelling import match, mentions, words_of
+from deskhand.tasks.clauses import ACTIONS
+from deskhand.tasks.step import Step
+from deskhand.tasks.words import QUOTED
+from deskhand_parsers.links import Link, find_links
+from deskhand_parsers.screen import FIELD_TAGS, Element
+
+BROWSER_BARS = 140  # pixels from a window's top
+_ADDRESS = re.compile(r"\S+\.\S+/\S*|\w+://\S+|\S+\.\w{2,4}|.*\b(?:url|address)\b.*", re.I)
+_VERBS = ACTIONS | {"click", "press", "tap", "type", "fill"}
+_BROWSERS = re.compile(r"chrom|firefox|edge|safari|brave|opera|vivaldi", re.I)
+
+
+def named(step: Step, view: View) -> list[Element]:
+    """Without any model, so that it can be asked of every screen on the way."""
+    request = Request(step.query, field=step.writes)
+    answer = Resolver(Scene.of(view.screen)).answer(request.readings, field=request.field)
+    if answer and answer.sure:
+        return narrowed([item.element for item in answer.items], step, view)
+    if step.writes:
+        return []
+    names = [
+        phrase.name for phrase in request.readings if phrase.name and not (phrase.relation or phrase.ordinal)
+    ]
+    slipped = [e for e in in_front(view) if e.interactive and any(is_called(e.name, name) for name in names)]
+    return narrowed(slipped, step, view) if not answer else []
+
+
+def is_called(caption: str, name: str) -> bool:
+    """Most screen fonts draw I as they draw l."""
+    return bool(match(name, caption) or match(name.replace("I", "l"), caption.replace("I", "l")))
+
+
+def narrowed(rivals: Sequence[Element], step: Step, view: View) -> list[Element]:
+    """What a person would tell apart at a glance: a quotation's exact spelling, the page from the browser."""
+    quoted = [_plain(text[1:-1]) for text in (found[0] for found in QUOTED.finditer(step.target or ""))]
+    tests: list[Callable[[Element], bool]] = [
+        lambda element: not is_address_bar(element, view),
+        lambda element: _plain(element.name) in quoted,
+        lambda element: _plain(element.name).strip(".,") in [text.strip(".,") for text in quoted],
+    ]
+    kept = list(rivals)
+    for test in tests:
+        kept = [element for element in kept if test(element)] or kept
+    return kept
+
+
+def is_address_bar(element: Element, view: View) -> bool:
+    window = view.snapshot.window_at(element.box.centre)
+    return (
+        element.tag in FIELD_TAGS
+        and window is not None
+        and bool(_BROWSERS.search(window.app))
+        and element.box.y2 < window.box.y1 + max(BROWSER_BARS, 4 * element.box.height)
+        and any(_ADDRESS.fullmatch(text.strip()) for text in (element.text, element.label))
+    )
+
+
+def without_echo(view: View, goal: str, step: Step) -> View:
+    """A terminal, a chat or a ticket may show the very instruction, verbs and all."""
+
+    def is_echo(element: Element) -> bool:
+        words = words_of(element.text)
+        return (
+            (element.tag in ("text", "td") or (element.tag == "textarea" and not step.writes))
+            and len(words) > 1
+            and not _VERBS.isdisjoint(words)
+            and mentions(goal, element.text)
+            and not mentions(step.target or "", element.text)
+            and not (len(words) < 4 and match(goal, element.text))
+        )
+
+    kept = tuple(element for element in view.screen.elements if not is_echo(element))
+    return view if kept == view.screen.elements else replace(view, screen=replace(view.screen, elements=kept))
+
+
+def with_links(view: View, eyes: Eyes) -> View:
+    """Adds the front window's links, as a closer look finds them."""
+    window, snapshot = front(view), view.snapshot
+    area = window.box._replace(y1=window.box.y1 + window.title_bar)
+    solid = [
+        e.box for e in view.screen.elements if e.tag in ("button", "input", "select", "checkbox", "radio")
+    ]
+    links = [
+        Element("a", link.box, text)
+        for link in find_links(snapshot.frame.image, area)
+        if snapshot.window_at(link.box.centre) in (window, None)
+        and not any(box.holds(link.box.centre) for box in solid)
+        and (text := _read(link, eyes))
+    ]
+    kept = [e for e in view.screen.elements if not any(_stands_for(link, e) for link in links)]
+    elements = sorted([*kept, *links], key=lambda e: (e.box.y1, e.box.x1)) if links else kept
+    return replace(view, screen=replace(view.screen, elements=tuple(elements)))
+
+
+def _stands_for(link: Element, other: Element) -> bool:
+    return other.box.iou(link.box.grown(1)) > 0.5 or (other.tag == "a" and other.box.holds(link.box.centre))
+
+
+def _read(link: Link, eyes: Eyes) -> str:
+    margin = max(12, len(link.letters))
+    picture = np.pad(link.letters, ((margin, margin), (margin, margin), (0, 0)), constant_values=255)
+    frame = Frame(picture, ())
+    return " ".join(eyes.read(Snapshot(frame), frame.box.grown(6 - margin)).text.split())
+
+
+def _plain(text: str) -> str:
+    return "".join(text.split()).replace("I", "l")

@@ -1,0 +1,190 @@
+"""One task's way across the screen: what it has done so far, and the limits that end it."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from deskhand.engine.actor import ScreenChangedError
+from deskhand.engine.clocks import clocks_in, without_clocks
+from deskhand.engine.engine import Engine, Offer
+from deskhand.engine.gate import Progress
+from deskhand.engine.outcome import Outcome, StepResult
+from deskhand.engine.pixels import changed_pixels, more_than_caret
+from deskhand.engine.proposal import Proposal
+from deskhand.engine.task import Task
+from deskhand.engine.verify import verify
+from deskhand.engine.view import Snapshot, View
+from deskhand.errors import DeskhandError, NotFoundError
+from deskhand.goals.menu_memory import MenuMemory
+from deskhand.ranking.spans import SpanRanker
+from deskhand.task_settings import TaskSettings
+from deskhand.tasks.step import Step
+from deskhand_parsers.geometry import Box
+from deskhand_parsers.screen import Element, Window
+
+STILL_FOR = 0.12
+SETTLE_PATIENCE = 1.5
+MOST_REPEATS = 2
+
+
+class StuckError(DeskhandError):
+    """The task can't get further, or can't tell that it got there."""
+
+    def __init__(self, why: str) -> None:
+        super().__init__(f"Stuck: {why}")
+
+
+@dataclass(frozen=True)
+class Skills:
+    """What every task of a daemon shares."""
+
+    engine: Engine
+    menus: MenuMemory
+    settings: TaskSettings
+    spans: SpanRanker = field(default_factory=SpanRanker)
+
+
+class Walk:
+    def __init__(self, skills: Skills, goal: str, task: Task, view: View | None) -> None:
+        self.skills, self.engine, self.task = skills, skills.engine, task
+        self.goal, self.outcome = goal, Outcome()
+        self.said: list[str] = []
+        """The sentences of the final report."""
+        self.upcoming: Sequence[str] = ()
+        self.next_answers = False
+        """Whether the next clause may deal with a dialog that this one opens."""
+        self.earlier = view
+        """The screen as it was when the person asked. It serves the first proposal only."""
+        self._visits: Counter[tuple[str, int]] = Counter()
+        self._clocks: list[Box] = []
+
+    def look(self) -> View:
+        self.task.checkpoint()
+        view = self.engine.eyes.parse(self.engine.eyes.snapshot())
+        self._clocks = clocks_in(view)
+        return view
+
+    def settled(self) -> View:
+        """A look once scrolling or an animation has ended."""
+        deadline, last = time.monotonic() + SETTLE_PATIENCE, self.engine.eyes.snapshot()
+        while time.monotonic() < deadline:
+            time.sleep(STILL_FOR)
+            earlier, last = last, self.engine.eyes.snapshot()
+            if earlier.windows == last.windows and not self.differs(earlier, last, last.frame.box):
+                break
+        return self.look()
+
+    def await_view(self, holds: Callable[[View], object], seconds: float) -> View:
+        """The first look for which it holds, or else the last."""
+        deadline = time.monotonic() + seconds
+        while True:
+            late, view = time.monotonic() > deadline, self.settled()
+            if holds(view) or late:
+                return view
+
+    def differs(self, before: Snapshot, now: Snapshot, area: Box, but: Sequence[Box] = ()) -> bool:
+        if before.frame.box != now.frame.box:
+            return True
+        changed = changed_pixels(before.crop(area), now.crop(area))
+        for box in (*but, *self._clocks, *before.ignored, *now.ignored):
+            changed[box.moved(-area.x1, -area.y1).slices] = False
+        return more_than_caret(changed)
+
+    def act(
+        self, step: Step, offer: Callable[[View], Offer], view: View, upcoming: Sequence[str] = ()
+    ) -> StepResult:
+        """One step through the gate. `offer` is asked again, on a new look, if the screen changes first."""
+        self._keep_to_limits(step, view)
+        views, ahead = [view], tuple(map(self.task.secrets.conceal, (*upcoming, *self.upcoming)))
+        done = [result.proposal.summary for result in self.outcome.steps if result.proposal]
+        self.task.progress = Progress(tuple(map(self.task.secrets.conceal, done)), ahead)
+        self.outcome.steps.append(result := StepResult(step))
+        self.earlier = None
+        with self.engine.recording(result, self.task):
+            proposal, before = self.engine.send(
+                result,
+                self.task,
+                lambda: offer(views.pop() if views else self.look()),
+                more_steps=bool(ahead),
+            )
+            before = replace(before, ignored=(*before.ignored, *clocks_in(proposal.view)))
+            result.verified = verify(self.engine.eyes, proposal, before, self.task.checkpoint)
+        self.said.append(result.report)
+        return result
+
+    def act_on(self, step: Step, view: View, element: Element, upcoming: Sequence[str] = ()) -> StepResult:
+        return self.act(
+            step, lambda now: ([Proposal.at(step, now, again(element, view, now))], False), view, upcoming
+        )
+
+    def peek(self, proposal: Proposal) -> bool:
+        """Input that only brings something into view. False if the screen had changed, and none was sent."""
+        self.earlier = None
+        try:
+            self.engine.send_to_look(proposal, self.task)
+        except ScreenChangedError:
+            return False
+        return True
+
+    def note_way(self, proposals: Sequence[Proposal]) -> None:
+        """Looking that led to the target is a part of how the task was done."""
+        for proposal in proposals:
+            self.outcome.steps.append(result := StepResult(proposal.step, proposal, True, True))
+            self.engine.journal.record(result, "done", self.task.secrets)
+
+    def _keep_to_limits(self, step: Step, view: View) -> None:
+        limit = self.skills.settings.most_steps
+        if sum(result.step.action not in ("scroll", "hover") for result in self.outcome.steps) >= limit:
+            raise DeskhandError(
+                f"Step limit: the task isn't done after {limit} steps. "
+                "Split it up, or raise tasks.most_steps in the settings."
+            )
+        shown = hash(tuple(element.html for element in without_clocks(view).screen.elements))
+        self._visits[visit := (f"{step} {step.text} {len(self.upcoming)}", shown)] += 1
+        if self._visits[visit] > MOST_REPEATS:
+            raise DeskhandError(
+                "Going in circles: the same step keeps leading back to the same screen. Take it from here by hand."
+            )
+
+
+def again(element: Element, before: View, now: View) -> Element:
+    """The same control on a later look. Among twins, only the one that is still in its place will do."""
+    if now is before:
+        return element
+    alike = [
+        e for e in now.screen.elements if e.name == element.name and e.interactive == element.interactive
+    ]
+    had_twins = sum(e.name == element.name and e.tag == element.tag for e in before.screen.elements) > 1
+    window = before.snapshot.window_at(element.box.centre)
+    alike = [e for e in alike if _id(now.snapshot.window_at(e.box.centre)) == _id(window)]
+    if had_twins or len(alike) > 1 or not element.name:
+        alike = [e for e in alike if e.box.iou(element.box) > 0.6 and _line(e, now) == _line(element, before)]
+    if len(alike) != 1:
+        raise NotFoundError("The control moved or went before it could be used. Let the screen settle first.")
+    return alike[0]
+
+
+def front(view: View) -> Window:
+    """The window that the person is busy with."""
+    snapshot = view.snapshot
+    window = snapshot.window(snapshot.focus) or next((w for w in snapshot.windows if w.kind != "menu"), None)
+    return window or Window(0, snapshot.frame.box)
+
+
+def in_front(view: View) -> list[Element]:
+    """The front window's elements, without its title bar."""
+    window = front(view)
+    elements = view.elements_in(window) if window.id else view.screen.elements
+    return [element for element in elements if element.box.centre[1] >= window.box.y1 + window.title_bar]
+
+
+def _id(window: Window | None) -> int:
+    return window.id if window else 0
+
+
+def _line(element: Element, view: View) -> list[str]:
+    level = (e for e in without_clocks(view).screen.elements if e.box.same_line(element.box))
+    return [e.text for e in level if e.tag in ("text", "td")]
