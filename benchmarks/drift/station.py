@@ -120,6 +120,8 @@ def _without_recheck() -> Iterator[None]:
     with (
         patch("deskhand.engine.recheck.window_change", return_value=""),
         patch("deskhand.engine.recheck.looks_untouched", return_value=True),
+        patch("deskhand.engine.actor.Actor._is_ready", return_value=True),
+        patch("deskhand.engine.actor.Actor._require_uncovered"),
     ):
         yield
 

@@ -10,7 +10,7 @@ from typing import Any
 from Xlib import X
 from Xlib.ext.xtest import fake_input
 
-from deskhand.desktop import x11
+from deskhand.desktop import x11, x11_interlock
 from deskhand.desktop.backend import IN_A_CORNER, BaseHands, Button
 from deskhand.desktop.keymap import Keymap, Stroke
 from deskhand.desktop.keys import MODIFIER_KEYSYMS, Chord, Direction, keysym_of_character, keysym_of_key
@@ -77,8 +77,10 @@ class Hands(BaseHands[int]):
             self._gui.moveTo(*point)
 
     def button(self, point: Point, button: Button, down: bool, nth: int = 1) -> None:
-        with self._fail_safe():
-            (self._gui.mouseDown if down else self._gui.mouseUp)(*point, button=self._physical(button))
+        # The public functions first ask the server several things, and the screen may change meanwhile.
+        system, physical = self._gui.platformModule, self._physical(button)
+        with x11_interlock.pressing(self._display, down):
+            (system._mouseDown if down else system._mouseUp)(*point, physical)
 
     def wheel(self, point: Point, direction: Direction, notches: int) -> None:
         wheel = self._gui.vscroll if direction in ("up", "down") else self._gui.hscroll
@@ -110,7 +112,7 @@ class Hands(BaseHands[int]):
         # PyAutoGUI's own key names assume a US layout, so it gets a name for each keycode instead.
         name = f"keycode{key}"
         self._gui.platformModule.keyboardMapping[name] = key
-        with self._fail_safe():
+        with self._fail_safe(), x11_interlock.pressing(self._display, down):
             (self._gui.keyDown if down else self._gui.keyUp)(name)
 
     def release(self, keys: Collection[int], buttons: Collection[Button]) -> None:

@@ -9,7 +9,7 @@ from Xlib import X, Xatom
 from Xlib.error import XError
 from Xlib.protocol.event import ClientMessage
 
-from deskhand.desktop import x11
+from deskhand.desktop import x11, x11_interlock
 from deskhand.desktop.stack import BaseWindows, Stack
 from deskhand_parsers.geometry import Box, Point
 from deskhand_parsers.screen import Window
@@ -23,6 +23,7 @@ LONGEST_PROPERTY = 256  # in units of four bytes
 class Windows(BaseWindows):
     def __init__(self) -> None:
         self._display = x11.connect()
+        x11_interlock.exempt(self._display)
         self._root = self._display.screen().root
         self._clients: dict[int, Any] = {}
 

@@ -35,6 +35,11 @@ def window_change(proposal: Proposal, now: Snapshot) -> str:
         return "another window covers it"
     if proposal.target is None and now.focus != window.id:
         return "another window took the keyboard"
+    # Wherever it lies, it may be modal, and the app would then drop the input.
+    for other in now.windows:
+        related = other.owner == window.id or (other.client is not None and other.client == window.client)
+        if other.kind == "dialog" and related and not proposal.view.snapshot.window(other.id):
+            return "a dialog opened"
     return ""
 
 
@@ -43,7 +48,7 @@ def looks_untouched(proposal: Proposal, now: Snapshot) -> bool:
     area, before = proposal.window.box, proposal.view.snapshot
     changed = changed_pixels(before.crop(area), now.crop(area))
     if (target := proposal.target) is not None:
-        if not _drawn_alike(target, before, now) or _faded(target, before, now):
+        if not drawn_alike(target, before, now) or _faded(target, before, now):
             return False
         changed[target.box.grown(RIM).moved(-area.x1, -area.y1).slices] = False
     return not more_than_caret(changed)
@@ -60,7 +65,7 @@ def content_change(proposal: Proposal, now: View) -> str:
     context = context_of(proposal)
     for here, there in ((before, now), (now, before)):
         for element in _witnesses(proposal, here, context):
-            if not _drawn_alike(element, here.snapshot, there.snapshot) and not _counterpart(element, there):
+            if not drawn_alike(element, here.snapshot, there.snapshot) and not _counterpart(element, there):
                 return "the text around it changed"
     if (
         not proposal.risk
@@ -72,9 +77,13 @@ def content_change(proposal: Proposal, now: View) -> str:
 
 def still_as_parsed(proposal: Proposal, parsed: View, now: Snapshot) -> bool:
     """Parsing takes time, in which what it saw may have gone."""
-    witnesses = _witnesses(proposal, parsed, context_of(proposal))
-    watched = [*witnesses, proposal.target] if proposal.target else witnesses
-    return all(_drawn_alike(element, parsed.snapshot, now) for element in watched)
+    return all(drawn_alike(element, parsed.snapshot, now) for element in watched(proposal, parsed))
+
+
+def watched(proposal: Proposal, view: View) -> list[Element]:
+    """The target, and the text that says what it would act on."""
+    witnesses = _witnesses(proposal, view, context_of(proposal))
+    return [*witnesses, proposal.target] if proposal.target else witnesses
 
 
 def context_of(proposal: Proposal) -> Box:
@@ -120,7 +129,7 @@ def _target_change(target: Element, before: View, now: View) -> str:
     twin = _counterpart(target, now)
     if twin and "disabled" in twin.state and _faded(target, before.snapshot, now.snapshot):
         return "it was disabled"
-    if _drawn_alike(target, before.snapshot, now.snapshot):
+    if drawn_alike(target, before.snapshot, now.snapshot):
         return ""
     if twin is None or not (target.text or target.tag in FIELD_TAGS | {"checkbox", "radio"}):
         return "it moved or changed"
@@ -145,7 +154,7 @@ def _inside(element: Element) -> Box:
     return element.box.grown(-RIM) if framed else element.box
 
 
-def _drawn_alike(element: Element, before: Snapshot, now: Snapshot) -> bool:
+def drawn_alike(element: Element, before: Snapshot, now: Snapshot) -> bool:
     box = _inside(element)
     if element.tag in TOGGLE_TAGS:  # there, a change of colour alone may be a tick
         return not differ(before.crop(box), now.crop(box))

@@ -18,11 +18,12 @@ from deskhand.errors import DeskhandError
 from deskhand.scripted import conditions
 from deskhand.scripted.matching import Matcher
 from deskhand.scripted.misses import Miss, no_window
-from deskhand.scripted.scope import area_of, look_within, windows_in_scope
+from deskhand.scripted.scope import area_of, is_buried, look_within, windows_in_scope
 from deskhand.tasks.command import Command, Interruption
 from deskhand.tasks.step import Step
 from deskhand.tasks.targets import Condition, WindowTitle
 from deskhand_parsers.geometry import Box
+from deskhand_parsers.screen import Window
 
 Found = TypeVar("Found")
 
@@ -31,6 +32,7 @@ STILL_FOR = 0.06
 # A window with an animation in it never comes to rest; the re-check still guards the target itself.
 STILLNESS_PATIENCE = 1.0
 MOST_INTERRUPTIONS = 10
+RAISE_AFTER = 0.5
 
 
 @dataclass
@@ -61,7 +63,7 @@ class Attempt:
         self.becoming: conditions.Becoming | None = None
         self._callbacks = callbacks
         self._announced = False
-        self._interrupted = 0
+        self.interrupted = 0
 
     def look(self) -> Matcher:
         return self._matcher(self.still_snapshot(), self.command.window)
@@ -72,7 +74,7 @@ class Attempt:
     def wait_for(self, probe: Callable[[Matcher], Found], seconds: float | None = None) -> Found:
         """Looks until `probe` stops raising Miss. Time spent on interruptions doesn't count."""
         seconds = self.command.timeout if seconds is None else seconds
-        deadline = time.monotonic() + seconds
+        deadline, raise_at = time.monotonic() + seconds, time.monotonic() + RAISE_AFTER
         while True:
             late = time.monotonic() > deadline  # so that the last look begins after the time is up
             now = self.look()
@@ -82,7 +84,10 @@ class Attempt:
             try:
                 return probe(now)
             except Miss as miss:
-                if late:
+                if time.monotonic() > raise_at and self._dig_out(now.view.snapshot):
+                    # Once a wait, so that it never fights a person or a program for the front.
+                    deadline, raise_at = max(deadline, time.monotonic() + RAISE_AFTER), float("inf")
+                elif late:
                     snapshot, title = now.view.snapshot, self.command.window
                     told = (
                         no_window(title, snapshot)
@@ -103,6 +108,7 @@ class Attempt:
 
         def probe(now: Matcher) -> Proposal:
             proposal = propose(result.step, now)
+            self.require_idle(proposal.window, now)
             if last:
                 self.baseline(now)
             return proposal
@@ -125,6 +131,10 @@ class Attempt:
                     run.secret_fields[result.proposal.window.id, result.proposal.box] = result.proposal
             run.before_last_input = Matcher(proposal.view, run.engine.ranker)
             yield result, proposal, before
+
+    def require_idle(self, window: Window, now: Matcher) -> None:
+        if not self.run.engine.actor.apps.is_idle(window, now.view.snapshot):
+            raise Miss("The app is still busy", "If it is only slow, raise `timeout`.")
 
     def baseline(self, now: Matcher) -> None:
         if self.command.then:
@@ -157,6 +167,12 @@ class Attempt:
             self.becoming.glimpse(snapshot)
         return snapshot
 
+    def _dig_out(self, snapshot: Snapshot) -> bool:
+        if not ((title := self.command.window) and is_buried(snapshot, title)):
+            return False
+        self.eyes.activate(next(w for w in windows_in_scope(snapshot, title) if w.kind != "menu"))
+        return True
+
     def _matcher(self, snapshot: Snapshot, title: WindowTitle | None) -> Matcher:
         return Matcher(look_within(self.eyes, snapshot, title), self.run.engine.ranker)
 
@@ -167,8 +183,8 @@ class Attempt:
                 interruption.when,
                 now if same_scope else self._matcher(now.view.snapshot, interruption.window),
             ):
-                self._interrupted += 1
-                if self._interrupted > MOST_INTERRUPTIONS:
+                self.interrupted += 1
+                if self.interrupted > MOST_INTERRUPTIONS:
                     raise DeskhandError(
                         f"Interruption {index + 1} came back {MOST_INTERRUPTIONS} times in one step. "
                         "Make its steps close it."

@@ -2,38 +2,66 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from deskhand.desktop.keys import Direction
 from deskhand.engine.pixels import differ
 from deskhand.engine.proposal import Proposal, quote
-from deskhand.engine.view import View
-from deskhand.errors import NotFoundError
+from deskhand.engine.view import Snapshot, View
+from deskhand.errors import DeskhandError, NotFoundError
 from deskhand.scripted.attempt import Attempt
 from deskhand.scripted.matching import Matcher, same_text
 from deskhand.scripted.misses import Miss, the_one
 from deskhand.scripted.moves import Propose, on, on_focus, send, words_of
 from deskhand.tasks.step import Step
 from deskhand.tasks.targets import Target
-from deskhand_parsers.screen import Element
+from deskhand_parsers.screen import Element, Window
 
 MOST_SCROLLS = 200
+MOST_OPENINGS = 3
+
+
+class _ListClosedError(Exception):
+    """Another window closed the drop-down's list before an option was chosen."""
 
 
 def set_checked(attempt: Attempt, target: Target, wanted: bool) -> None:
+    def box(now: Matcher) -> Element:
+        if not now.find(target, "toggle"):
+            _step_aside(attempt, now, now.find(target, "see"))
+        return the_one(now, target, "toggle")
+
     def is_right(now: Matcher) -> bool:
-        return ("checked" in the_one(now, target, "toggle").state) == wanted
+        return ("checked" in box(now).state) == wanted
 
     def check(now: Matcher) -> None:
         if not is_right(now):
+            _step_aside(attempt, now, [box(now)])
             problem = f"The box is still {'empty' if wanted else 'ticked'}"
             raise Miss(problem, "Check that the app lets it change.", marks=attempt.run.marks)
 
+    def propose(step: Step, now: Matcher) -> Proposal:
+        return Proposal.at(step, now.view, box(now))
+
     if not attempt.wait_for(is_right):
-        with attempt.sending(Step("click", words_of(target)), on(target, "toggle")) as (result, _, _):
+        with attempt.sending(Step("click", words_of(target)), propose) as (result, _, _):
             attempt.wait_for(check)
             result.verified = True
+
+
+def _step_aside(attempt: Attempt, now: Matcher, elements: Sequence[Element]) -> None:
+    """Lit up by the pointer, a checkbox and its caption can look like one button."""
+    engine, snapshot = attempt.run.engine, now.view.snapshot
+    for element in elements:
+        lit = snapshot.frame.box_to_pointer(element.box.grown(2 * element.box.height))
+        if lit.holds(engine.actor.pointer()) and (window := snapshot.window_at(element.box.centre)):
+            spot = window.box.centre[0], window.box.y1 + max(2, window.title_bar // 2)
+            aside = Proposal(Step("hover"), now.view, window, None, spot=spot)
+            if window.kind != "menu":
+                engine.actor.hover(engine.gate.permit_looking(aside), attempt.run.task.checkpoint)
 
 
 def choose_menu_item(attempt: Attempt, path: Sequence[Target]) -> None:
@@ -58,29 +86,57 @@ def select(attempt: Attempt, target: Target, option: str) -> None:
         box = proposal.box
         return replace(proposal, spot=(box.x2 - min(box.height, box.width) // 3, box.centre[1]))
 
-    if same_text(attempt.wait_for(shown), option):
-        return
-    closed = send(attempt, Step("click", words_of(target)), on_arrow, last=False)
-    item = Target(text=option)
-    try:
-        _scroll_to(attempt, item, closed.view)
-        with attempt.sending(Step("click", option), _on_new(item, closed.view)) as (result, _, _):
-            attempt.wait_for(check)
-            result.verified = True
-    except NotFoundError:
-        if _new_part(
-            attempt.look(), closed.view
-        ).view.screen.elements:  # left open, it would swallow the next click
-            send(attempt, Step("press", keys=("escape",)), on_focus(attempt), last=False)
-        raise
+    def choose(closed: Proposal) -> None:
+        item, open_list = Target(text=option), _list_of(attempt, closed)
+
+        def on_item(step: Step, now: Matcher) -> Proposal:
+            return Proposal.at(step, now.view, the_one(open_list(now), item, "press"))
+
+        try:
+            _scroll_to(attempt, item, open_list)
+            with attempt.sending(Step("click", option), on_item) as (result, _, _):
+                attempt.wait_for(check)
+                result.verified = True
+        except NotFoundError:
+            # Left open, it would swallow the next click.
+            if _new_part(attempt.look(), closed.view).view.screen.elements:
+                send(attempt, Step("press", keys=("escape",)), on_focus(attempt), last=False)
+            raise
+
+    for _ in range(MOST_OPENINGS):
+        if same_text(attempt.wait_for(shown), option):
+            return
+        closed = send(attempt, Step("click", words_of(target)), on_arrow, last=False)
+        with suppress(_ListClosedError):
+            choose(closed)
+            return
+    raise DeskhandError(
+        f"Other windows closed the drop-down {MOST_OPENINGS} times; input was sent.\nStop what opens them."
+    )
 
 
-def _scroll_to(attempt: Attempt, item: Target, closed: View) -> None:
+def _list_of(attempt: Attempt, closed: Proposal) -> Callable[[Matcher], Matcher]:
+    """Gives a probe for the list that the click on `closed` opened."""
+    interrupted, was_window = attempt.interrupted, False
+
     def open_list(now: Matcher) -> Matcher:
-        if not (part := _new_part(now, closed)).view.screen.elements:
+        nonlocal was_window
+        snapshot, part = now.view.snapshot, _new_part(now, closed.view)
+        is_window = bool(_new_menus(snapshot, closed.view))
+        was_window |= is_window
+        focused = snapshot.window(snapshot.focus)
+        lost_keyboard = focused is not None and focused.client != closed.window.client
+        disturbed, empty = lost_keyboard or attempt.interrupted > interrupted, not part.view.screen.elements
+        if not is_window and (was_window or (disturbed and empty)):
+            raise _ListClosedError
+        if empty:
             raise Miss("The drop-down didn't open", "Check that it is a drop-down; otherwise use `fill`.")
         return part
 
+    return open_list
+
+
+def _scroll_to(attempt: Attempt, item: Target, open_list: Callable[[Matcher], Matcher]) -> None:
     def over_list(step: Step, now: Matcher) -> Proposal:
         items = open_list(now).view.screen.elements
         return Proposal.at(step, now.view, items[len(items) // 2])
@@ -100,16 +156,29 @@ def _on_new(item: Target, before: View) -> Propose:
     return lambda step, now: Proposal.at(step, now.view, the_one(_new_part(now, before), item, "press"))
 
 
+def _new_menus(snapshot: Snapshot, before: View) -> list[Window]:
+    return [w for w in snapshot.windows if w.kind == "menu" and not before.snapshot.window(w.id)]
+
+
 def _new_part(now: Matcher, before: View) -> Matcher:
     """What a click opened: a new menu window, or, as on a remote desktop, whatever wasn't there before."""
-    snapshot = now.view.snapshot
-    menus = [w for w in snapshot.windows if w.kind == "menu" and not before.snapshot.window(w.id)]
+    snapshot, earlier = now.view.snapshot, before.screen.elements
+    menus = _new_menus(snapshot, before)
+    more = Counter(e.text for e in now.view.screen.elements) - Counter(e.text for e in earlier)
 
     def is_new(element: Element) -> bool:
         if menus:
             return snapshot.window_at(element.box.centre) in menus
-        return bool(element.text) and not any(
-            old.text == element.text and old.box.iou(element.box) > 0.5 for old in before.screen.elements
+        # Words that have only moved, with their window or their row, are no more numerous than before.
+        stood_there = any(old.text == element.text and old.box.iou(element.box) > 0.5 for old in earlier)
+        return bool(element.text) and not stood_there and (element.text in more or opened(element))
+
+    def opened(element: Element) -> bool:
+        """A list may hide the same words as it shows, but it then brings others too, above or below them."""
+        return any(
+            other.text in more and abs(other.box.x1 - element.box.x1) < element.box.height
+            for other in now.view.screen.elements
+            if other.text
         )
 
     return now.among([element for element in now.view.screen.elements if is_new(element)])

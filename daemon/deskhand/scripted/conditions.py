@@ -8,9 +8,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from deskhand.engine.pixels import same_ink
+from deskhand.engine.pixels import differ, same_ink
 from deskhand.engine.view import Snapshot
 from deskhand.scripted.matching import Matcher, same_text
+from deskhand.scripted.scope import windows_over
+from deskhand.scripted.values import shapes
 from deskhand.tasks.targets import Condition, Target
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element, Window
@@ -47,52 +49,76 @@ class Becoming:
     def __init__(self, condition: Condition, before: Matcher, input_time: float) -> None:
         self._condition, self._before, self._since = condition, before, input_time
         self.stale = holds(condition, before, None, input_time)
-        self._evidence = _evidence(condition, before) if self.stale else []
         self._to_go = before.find(condition.gone, "see") if condition.gone else []
         self.covered = False
         """What should have gone may only be behind another window."""
+        self._watch(before)
 
     def glimpse(self, snapshot: Snapshot) -> None:
         """Pixels are quick to compare, so they catch a lapse that is shorter than a parse."""
-        earlier = self._before.view.snapshot
         for element in self._evidence:
-            window = earlier.window_at(element.box.centre)
-            current = window and snapshot.window(window.id)
-            closed = window is not None and current is None
-            if closed or (
-                self._in_plain_sight(element, snapshot)
-                and not same_ink(earlier.crop(element.box), snapshot.crop(element.box))
-            ):
+            window = self._earlier.window_at(element.box.centre)
+            if window and not snapshot.window(window.id):
                 self.stale = False
+            elif not self._in_plain_sight(element, snapshot):
+                self._hidden.add(element)
+            elif same_ink(self._earlier.crop(element.box), snapshot.crop(element.box)):
+                self._hidden.discard(element)
+            elif element not in self._hidden:  # a busy app is slow to draw again what was covered
+                self._stirred = True
 
     def reached(self, now: Matcher) -> bool:
-        true = holds(self._condition, now, self._before, self._since)
+        c, true = self._condition, holds(self._condition, now, self._before, self._since)
         self.glimpse(snapshot := now.view.snapshot)
-        if true and self._condition.visible and len(_evidence(self._condition, now)) > len(self._evidence):
-            self.stale = False  # one more of them, as in a log
-        elif not true and (self._condition.gone or self._condition.enabled or self._condition.disabled):
-            self.stale &= not all(self._in_plain_sight(element, snapshot) for element in self._evidence)
+        if self.stale and true:
+            self._weigh(now)
+        elif self.stale and (self._stirred or c.gone or c.enabled or c.disabled):
+            self.stale = not all(self._in_plain_sight(element, snapshot) for element in self._evidence)
         self.covered = true and any(self._is_newly_covered(element, snapshot) for element in self._to_go)
         return true and not self.stale and not self.covered
+
+    def _watch(self, now: Matcher) -> None:
+        self._earlier = now.view.snapshot
+        self._evidence = _evidence(self._condition, now) if self.stale else []
+        self._hidden: set[Element] = set()
+        self._stirred = False
+
+    def _weigh(self, now: Matcher) -> None:
+        """The old words in a new font, theme or place stir the pixels too, and are no news."""
+        shown, snapshot = _evidence(self._condition, now), now.view.snapshot
+        one_more = self._condition.visible and len(shown) > len(self._evidence)  # as in a log
+        other_words = [shapes(e.text) for e in shown] != [shapes(e.text) for e in self._evidence]
+        as_before = all(self._is_drawn_as_before(element, snapshot) for element in self._evidence)
+        if one_more or (self._stirred and (other_words or as_before)):
+            self.stale = False
+        elif len(shown) == len(self._evidence):
+            self._watch(now)
+
+    def _is_drawn_as_before(self, element: Element, snapshot: Snapshot) -> bool:
+        box = element.box
+        if (was := self._earlier.window_at(box.centre)) and (window := snapshot.window(was.id)):
+            box = _moved_along(box, was, window)
+        return not differ(self._earlier.crop(element.box), snapshot.crop(box))
 
     def _is_newly_covered(self, element: Element, snapshot: Snapshot) -> bool:
         earlier = self._before.view.snapshot
         if (was := earlier.window_at(element.box.centre)) is None or not (window := snapshot.window(was.id)):
             return False
-        moved = element.box.moved(window.box.x1 - was.box.x1, window.box.y1 - was.box.y1)
-        return bool(_over(moved, window, snapshot) - _over(element.box, was, earlier))
+        same_size = (was.box.width, was.box.height) == (window.box.width, window.box.height)
+        place = _moved_along(element.box, was, window) if same_size else window.box
+        old = {other.id for other in windows_over(earlier, was, element.box)}
+        return any(other.id not in old for other in windows_over(snapshot, window, place))
 
     def _in_plain_sight(self, element: Element, snapshot: Snapshot) -> bool:
         """Being covered or moved for a moment is not a lapse."""
-        window = self._before.view.snapshot.window_at(element.box.centre)
+        window = self._earlier.window_at(element.box.centre)
         top = next((w for w in snapshot.windows if w.box.overlap(element.box).area), None)
         same = (top and (top.id, top.box)) == (window and (window.id, window.box))
         return same and not any(box.overlap(element.box).area for box in snapshot.ignored)
 
 
-def _over(box: Box, window: Window, snapshot: Snapshot) -> set[int]:
-    higher = snapshot.windows[: snapshot.windows.index(window)]
-    return {other.id for other in higher if other.box.overlap(box).area}
+def _moved_along(box: Box, was: Window, window: Window) -> Box:
+    return box.moved(window.box.x1 - was.box.x1, window.box.y1 - was.box.y1)
 
 
 def _evidence(condition: Condition, screen: Matcher) -> list[Element]:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable
+from functools import partial
 
 from deskhand.desktop.keys import EDITING, Chord, typable
+from deskhand.engine.actor import KeyboardLostError
 from deskhand.engine.pixels import ink_extent
 from deskhand.engine.proposal import Proposal, quote
 from deskhand.engine.recheck import RIM
@@ -15,6 +16,7 @@ from deskhand.scripted.attempt import Attempt
 from deskhand.scripted.matching import Matcher
 from deskhand.scripted.misses import Miss, the_one
 from deskhand.scripted.moves import on, on_focus, words_of
+from deskhand.scripted.scope import may_go_on_unseen
 from deskhand.scripted.values import agrees, shapes
 from deskhand.tasks.step import Action, Step
 from deskhand.tasks.targets import Target
@@ -23,6 +25,7 @@ from deskhand_parsers.screen import Element, Pixels
 
 SURE = 0.75
 READ_BACK_PATIENCE = 3.0
+MOST_STARTS = 3
 # The edge of a field cuts through a character or two, which then read as anything.
 CUT_CHARACTERS = 2
 
@@ -37,7 +40,8 @@ def writing_step(attempt: Attempt, target: Target | None) -> Step:
 
 
 def fill(attempt: Attempt, target: Target) -> None:
-    step = writing_step(attempt, target)
+    """It replaces the whole text, so it can begin again after another window took the keyboard."""
+    step, begun = writing_step(attempt, target), False
 
     def propose(step: Step, now: Matcher) -> Proposal:
         proposal = on(target, "write")(step, now)
@@ -46,12 +50,24 @@ def fill(attempt: Attempt, target: Target) -> None:
                 f"The value for {proposal.name} holds a tab or a line break, which would leave the field or "
                 "send the form. Remove it from the value, or use `type` if that is meant."
             )
+        if begun and not ink_extent(now.view.snapshot.crop(proposal.box.grown(-RIM))):
+            problem = f"The window lost the keyboard, and {proposal.name} has lost what was typed until then"
+            raise Miss(
+                problem, "Check whether the app has acted on a part of the text.", marks=[proposal.box]
+            )
         return proposal
 
-    with attempt.sending(step, propose) as (result, proposal, _):
-        if attempt.command.verify != "none":
-            _read_back(attempt, proposal)
-            result.verified = True
+    for starts_left in reversed(range(MOST_STARTS)):
+        try:
+            with attempt.sending(step, propose) as (result, proposal, _):
+                if attempt.command.verify != "none":
+                    _read_back(attempt, proposal, target)
+                    result.verified = True
+            return
+        except KeyboardLostError as error:
+            if not starts_left:
+                raise
+            begun = error.typed > 0
 
 
 def read(attempt: Attempt, target: Target) -> str:
@@ -80,7 +96,8 @@ def sure_text(attempt: Attempt, snapshot: Snapshot, element: Element) -> str:
 
 
 def is_cut_off(snapshot: Snapshot, element: Element, text: str) -> bool:
-    return text.endswith(("…", "...")) or (element.tag == "input" and _is_full(snapshot, element.box))
+    overflows = element.tag == "input" and _is_full(snapshot, element.box)
+    return text.endswith(("…", "...")) or overflows or may_go_on_unseen(snapshot, element)
 
 
 def _is_full(snapshot: Snapshot, box: Box) -> bool:
@@ -88,26 +105,24 @@ def _is_full(snapshot: Snapshot, box: Box) -> bool:
     return ink_extent(snapshot.crop(inside)) > inside.width - 1.2 * box.height
 
 
-def _read_back(attempt: Attempt, proposal: Proposal) -> None:
+def _read_back(attempt: Attempt, proposal: Proposal, target: Target) -> None:
     """A field that is too short for its text shows the end. Then Home brings the beginning into view."""
-    typed, box = proposal.step.text, proposal.box
+    typed, await_text = proposal.step.text, partial(_await_text, attempt, proposal, target)
     assert proposal.target is not None
     if proposal.target.tag == "textarea":
-        _await_text(
-            attempt, proposal, lambda seen, now: ends_text_area(seen, typed, now.crop(box.grown(-RIM)))
-        )
+        await_text(lambda seen, now, box: ends_text_area(seen, typed, now.crop(box.grown(-RIM))))
         return
 
-    def shows_all_or_end(seen: str, snapshot: Snapshot) -> bool:
+    def shows_all_or_end(seen: str, snapshot: Snapshot, box: Box) -> bool:
         return agrees(seen, typed, attempt.command.verify) or (
             _is_full(snapshot, box) and _is_near_end(shapes(seen), shapes(typed))
         )
 
     def press_and_await(keys: Chord, fits: Callable[[str], bool]) -> None:
         with attempt.sending(Step("press", keys=keys), on_focus(attempt), last=False):
-            _await_text(attempt, proposal, lambda seen, _: fits(shapes(seen)))
+            await_text(lambda seen, _, __: fits(shapes(seen)))
 
-    seen = _await_text(attempt, proposal, shows_all_or_end)
+    seen = await_text(shows_all_or_end)
     if seen is not None and not agrees(seen, typed, attempt.command.verify):
         press_and_await(EDITING.line_start, lambda start: _is_end(start[::-1], shapes(typed)[::-1]))
         # While typing, Tk lets the edge cut the last character. A jump to the end shows all of it.
@@ -134,29 +149,42 @@ def _is_end(seen: str, typed: str) -> bool:
     )
 
 
-def _await_text(attempt: Attempt, proposal: Proposal, fits: Callable[[str, Snapshot], bool]) -> str | None:
+class _NotReadBack(Miss):
+    def error(self, seconds: float, input_sent: bool) -> DeskhandError:
+        return DeskhandError(f"{self.problem}; input was sent.\n{self.fix}")
+
+
+def _await_text(
+    attempt: Attempt, proposal: Proposal, target: Target, fits: Callable[[str, Snapshot, Box], bool]
+) -> str | None:
     """Returns what the field shows, or None where it shows a mask."""
-    typed, box = proposal.step.text, proposal.box
-    patience = min(attempt.command.timeout, READ_BACK_PATIENCE + 4 * attempt.command.settle)
-    deadline = time.monotonic() + patience
-    while True:
-        late = time.monotonic() > deadline
-        snapshot = attempt.still_snapshot()
-        if (window := snapshot.window_at(box.centre)) and (window.id, window.box) == (
-            proposal.window.id,
-            proposal.window.box,
-        ):
+    typed = proposal.step.text
+
+    def old_place(snapshot: Snapshot) -> list[Box]:
+        window, was = snapshot.window_at(proposal.box.centre), proposal.window
+        return [proposal.box] if window and (window.id, window.box) == (was.id, was.box) else []
+
+    def probe(now: Matcher) -> str | None:
+        """The field may have moved since, and its name may have been a placeholder that is gone now."""
+        snapshot, found = now.view.snapshot, now.find(target, "write")
+        places = old_place(snapshot) + [element.box for element in found if len(found) == 1]
+        problem = "was covered or moved before it could be read back"
+        for box in places:
             seen, confidence = attempt.eyes.read(snapshot, box)
-            if fits(seen, snapshot):
+            if fits(seen, snapshot, box):
                 return seen
-            if typed and not seen.strip("*•●·∙ ") and (seen or not confidence):
+            if box == places[-1] and typed and not seen.strip("*•●·∙ ") and (seen or not confidence):
                 return None
             problem = f"shows {'other text' if proposal.secret else quote(seen)}"
-        else:
-            problem = "was covered or moved before it could be read back"
-        if late:
-            wanted = "the secret" if proposal.secret else quote(typed)
-            raise DeskhandError(
-                f"The {proposal.name} {problem} after typing {wanted}; input was sent.\n"
-                "If the app reformats it, set `verify`. If keys get lost, raise `key_delay`."
-            )
+        raise _NotReadBack(
+            f"The {proposal.name} {problem} after typing {'the secret' if proposal.secret else quote(typed)}",
+            "If the app reformats it, set `verify`. If keys get lost, raise `key_delay`.",
+            marks=places[-1:] or attempt.run.marks,
+        )
+
+    for box in old_place(snapshot := attempt.still_snapshot()):  # as a rule, which saves a parse
+        if fits(seen := attempt.eyes.read(snapshot, box).text, snapshot, box):
+            return seen
+    return attempt.wait_for(
+        probe, min(attempt.command.timeout, READ_BACK_PATIENCE + 4 * attempt.command.settle)
+    )

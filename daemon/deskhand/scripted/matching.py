@@ -10,6 +10,7 @@ from typing import Literal
 
 from deskhand.engine.view import View
 from deskhand.ranking.ranker import Ranker
+from deskhand.scripted.scope import may_go_on_unseen
 from deskhand.scripted.templates import find_image
 from deskhand.tasks.targets import Target
 from deskhand_parsers.geometry import Box
@@ -60,6 +61,8 @@ class Matcher:
         """In reading order. Disabled controls are among them."""
         pool = find_image(target.image, self.view) if target.image else list(self.view.screen.elements)
         pool = [e for e in pool if _fits(e, target, purpose) and self._suits(e, target, purpose)]
+        if purpose in ("press", "anchor") and (target.text or target.regex):
+            pool = [e for e in pool if not self._is_cut(e, target)]
         for relation, holds in DIRECTIONS.items():
             if anchor := getattr(target, relation):
                 anchors = self.find(anchor, "anchor")
@@ -100,6 +103,9 @@ class Matcher:
         if purpose == "read":
             return element.tag in FIELD_TAGS or (bool(element.text) and element.tag in ("text", "td", "a"))
         return element.interactive or purpose != "press"
+
+    def _is_cut(self, element: Element, target: Target) -> bool:
+        return _shows(element.text, target) and may_go_on_unseen(self.view.snapshot, element)
 
     def _together(self, element: Element, anchor: Element) -> bool:
         window_at = self.view.snapshot.window_at

@@ -130,8 +130,13 @@ def _expect(attempt: Attempt, condition: Condition) -> None:
                 raise Miss(problem, fix, marks=attempt.run.marks)
             fix = "Look at the picture; if the app is only slow, raise `timeout`."
             raise Miss(f"{written(condition)} is still not true", fix, marks=attempt.run.marks)
+        if condition.gone:
+            for window in windows_in_scope(now.view.snapshot, attempt.command.window)[:1]:
+                attempt.require_idle(window, now)
 
-    attempt.wait_for(probe)
+    # What is missing from one picture may only be waiting to be drawn again.
+    for _ in range(2 if condition.gone else 1):
+        attempt.wait_for(probe)
 
 
 def _confirm(attempt: Attempt) -> None:

@@ -8,7 +8,10 @@ from deskhand.engine.eyes import Eyes
 from deskhand.engine.view import Snapshot, View
 from deskhand.tasks.targets import WindowTitle
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.screen import Screen, Window
+from deskhand_parsers.screen import Element, Screen, Window
+
+TALLEST_LINE = 40
+FRAME_SLACK = 3
 
 
 def windows_in_scope(snapshot: Snapshot, title: WindowTitle | None) -> list[Window]:
@@ -36,6 +39,28 @@ def look_within(eyes: Eyes, snapshot: Snapshot, title: WindowTitle | None) -> Vi
     screen = eyes.parse(snapshot, area_of(snapshot, title)).screen
     kept = (element for element in screen.elements if snapshot.window_at(element.box.centre) in windows)
     return View(snapshot, replace(screen, elements=tuple(kept)))
+
+
+def is_buried(snapshot: Snapshot, title: WindowTitle) -> bool:
+    """Whether another program's window has come over one of these, and taken the keyboard."""
+    own = [window for window in windows_in_scope(snapshot, title) if window.kind != "menu"]
+    if (focused := snapshot.window(snapshot.focus)) is None or focused in own:
+        return False
+    return any(focused in windows_over(snapshot, window, window.box) for window in own)
+
+
+def windows_over(snapshot: Snapshot, window: Window, box: Box) -> list[Window]:
+    higher = snapshot.windows[: snapshot.windows.index(window)]
+    return [other for other in higher if other.box.overlap(box).area]
+
+
+def may_go_on_unseen(snapshot: Snapshot, element: Element) -> bool:
+    """Whether its text meets the edge of a window that lies over it, as "Save" of "Save as" might."""
+    if (window := snapshot.window_at(element.box.centre)) is None:
+        return False
+    box, (_, middle) = element.box, element.box.centre
+    space = min(box.height, TALLEST_LINE) // 2 if element.tag in ("text", "td", "a") else FRAME_SLACK
+    return bool(windows_over(snapshot, window, Box(box.x1 - space, middle, box.x2 + space, middle + 1)))
 
 
 def _belongs(window: Window, to: Window) -> bool:

@@ -1,0 +1,148 @@
+"""The last moments before input. The re-check takes a while, so these looks are small and quick."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from deskhand.desktop import backend
+from deskhand.desktop.frame import Frame
+from deskhand.engine import recheck
+from deskhand.engine.pixels import changed_pixels
+from deskhand.engine.proposal import Proposal
+from deskhand.engine.view import Snapshot
+from deskhand.errors import NoDesktopError
+from deskhand_parsers.geometry import Box
+from deskhand_parsers.screen import FIELD_TAGS, Element, Pixels, Window
+
+if TYPE_CHECKING:
+    from deskhand.desktop.x11_ping import Pinger
+
+Shoot = Callable[[Box], Pixels]
+
+PROMPT = 0.25
+# A program may offer to answer and never do so, or only to the window manager.
+FIRST_ANSWER_PATIENCE = 3.0
+# Toolkits draw when they have nothing else to do, which is after they have answered.
+DRAWING_PAUSE = 0.005
+LONGEST_BLINK = 1.0
+CARET_PATIENCE = 3.0
+POLL = 0.02
+
+
+class Apps:
+    """A busy app shows an old picture, and gives a click to whatever is there once it has caught up.
+
+    Only X11 has a way to ask.
+    """
+
+    def __init__(self) -> None:
+        self._pinger: Pinger | None = None
+        self._mute_from: dict[int | None, float] = {}
+        """For each program, when its silence stops meaning that it is busy."""
+
+    def close(self) -> None:
+        pinger, self._pinger = self._pinger, None
+        self._mute_from.clear()
+        if pinger:
+            with suppress(*backend.load("session").VANISHING):
+                pinger.close()
+
+    def is_idle(self, window: Window, snapshot: Snapshot) -> bool:
+        if backend.SYSTEM != "x11":
+            return True
+        if self._pinger is None:
+            from deskhand.desktop.x11_ping import Pinger
+
+            self._pinger = Pinger()
+        # A menu can't be asked, but the window that it belongs to can.
+        kin = [w.id for w in (window, *snapshot.windows) if w.client == window.client and w.kind != "menu"]
+        mute_from = self._mute_from.setdefault(window.client, time.monotonic() + FIRST_ANSWER_PATIENCE)
+        if self._pinger.answers(kin, PROMPT):
+            self._mute_from[window.client] = float("inf")
+            return True
+        return time.monotonic() > mute_from
+
+    def await_idle(
+        self, window: Window, snapshot: Snapshot, checkpoint: Callable[[], None], seconds: float
+    ) -> bool:
+        deadline = time.monotonic() + seconds
+        while True:
+            if self.is_idle(window, snapshot):
+                time.sleep(DRAWING_PAUSE)
+                if self.is_idle(window, snapshot):
+                    return True
+            if time.monotonic() > deadline:
+                return False
+            checkpoint()
+
+
+@contextmanager
+def shooting(frame: Frame) -> Iterator[Shoot]:
+    """Gives a function that captures one part of the screen."""
+    import mss
+
+    def shoot(box: Box) -> Pixels:
+        area = frame.box_to_pointer(box)
+        place = {"left": area.x1, "top": area.y1, "width": max(1, area.width), "height": max(1, area.height)}
+        return np.asarray(grabber.grab(place))
+
+    grabber: Any
+    try:
+        with closing(backend.load("session").open_grabber()) as grabber:
+            yield shoot
+    except mss.ScreenShotError as error:
+        raise NoDesktopError(f"Can't capture the screen: {error}. Check that it is unlocked.") from error
+
+
+class Watch:
+    """Some elements, as they were drawn when it was made."""
+
+    def __init__(self, shoot: Shoot, frame: Frame, elements: Sequence[Element]) -> None:
+        self._shoot = shoot
+        boxes = [element.box.grown(recheck.RIM) for element in elements] or [Box(0, 0, 1, 1)]
+        self._area = area = Box.around(boxes).overlap(frame.box)
+        self._elements = [replace(e, box=e.box.moved(-area.x1, -area.y1)) for e in elements]
+        self._first = shoot(area)
+
+    def is_unchanged(self) -> bool:
+        """But for colours and a caret."""
+        if (now := self._shoot(self._area)).tobytes() == self._first.tobytes():
+            return True
+        before, after = (Snapshot(Frame(picture[..., :3], ())) for picture in (self._first, now))
+        return all(recheck.drawn_alike(element, before, after) for element in self._elements)
+
+    def stirred(self) -> list[bool]:
+        """For each element, whether even a caret or a focus ring has come or gone."""
+        changed = changed_pixels(self._first, self._shoot(self._area))
+        return [bool(changed[element.box.grown(1).slices].any()) for element in self._elements]
+
+
+def fields_of(proposal: Proposal) -> list[Element]:
+    """The field that a step writes in, then the others that could get its keys. Nothing if it is alone."""
+    if not (proposal.step.writes and (target := proposal.target)):
+        return []
+    elements = proposal.view.elements_in(proposal.window)
+    others = [e for e in elements if e.tag in FIELD_TAGS and not e.box.overlap(target.box).area]
+    return [target, *others] if others else []
+
+
+def caret_stayed_elsewhere(fields: Watch, checkpoint: Callable[[], None]) -> bool:
+    """After a click on the first field. Some apps draw no caret at all, so it takes one in another field."""
+    began, elsewhere = time.monotonic(), False
+    while True:
+        late = time.monotonic() - began > (CARET_PATIENCE if elsewhere else LONGEST_BLINK)
+        own, *others = fields.stirred()
+        if own:
+            return False
+        if any(others) and not elsewhere:
+            elsewhere = True
+        elif late:
+            return elsewhere
+        checkpoint()
+        time.sleep(POLL)
