@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
 LONGEST_TEXT = 200
@@ -19,6 +19,8 @@ class Node:
     """In the order of the page."""
     attributes: dict[str, str]
     text: str = ""
+    options: list[Node] = field(default_factory=list)
+    """A select's."""
 
 
 def nodes_of(html: str) -> dict[str, Node]:
@@ -46,6 +48,10 @@ class _Page(HTMLParser):
         node = Node(len(self.nodes), {name: value for name, value in attrs if value})
         if name := node.attributes.get("backend_node_id"):
             self.nodes.setdefault(name, node)
+        if tag == "option" and self._open and self._open[-1][0] == "option":
+            self.handle_endtag(tag)  # plain HTML may leave an option open
+        if tag == "option" and (selects := [each for kind, each, _ in self._open if kind == "select"]):
+            selects[-1].options.append(node)
         self._open.append((tag, node, len(self._words)))
 
     def handle_data(self, data: str) -> None:

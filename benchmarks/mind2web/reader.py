@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,6 +13,7 @@ from pydantic import BaseModel, BeforeValidator, ValidationError
 from benchmarks.mind2web.page import Node, nodes_of
 from benchmarks.mind2web.records import read_records
 from deskhand.errors import BadInputError
+from deskhand.ranking.operations import read_action
 from deskhand.ranking.results import Listed
 from deskhand_parsers.geometry import Box
 
@@ -29,6 +30,11 @@ class Step:
     """In the order of the page, which tells nothing of the answer."""
     positives: list[int]
     """The places of the right candidates. Empty where the data set's own cleaning lost the element."""
+    operation: str = "CLICK"
+    """The right one with its value, such as "TYPE Oslo"."""
+    options: dict[int, list[str]] = field(default_factory=dict)
+    """The entries of each select, by its place."""
+    ends_task: bool = True
 
 
 def _decoded(value: object) -> object:
@@ -41,7 +47,13 @@ class _Candidate(BaseModel):
     attributes: Annotated[dict[str, Any], BeforeValidator(_decoded)] = {}
 
 
+class _Operation(BaseModel):
+    op: str
+    value: str | None = None
+
+
 class _Action(BaseModel):
+    operation: _Operation | None = None
     cleaned_html: str
     pos_candidates: list[_Candidate]
     neg_candidates: list[_Candidate]
@@ -59,7 +71,9 @@ def read_steps(paths: Iterable[str | Path]) -> Iterator[Step]:
         for number, record in enumerate(read_records(path), 1):
             task = _task(record, f"{path}, task {number}")
             for index, action in enumerate(task.actions):
-                yield _step(task.confirmed_task, task.action_reprs[:index], action)
+                step = _step(task.confirmed_task, task.action_reprs[:index], action)
+                operation = _operation(action, task.action_reprs[index])
+                yield replace(step, operation=operation, ends_task=index == len(task.actions) - 1)
 
 
 def _files(paths: Iterable[str | Path]) -> list[Path]:
@@ -94,7 +108,18 @@ def _step(task: str, history: list[str], action: _Action) -> Step:
     order = sorted(by_id, key=lambda name: (nodes.get(name, unseen).place, len(name), name))
     right = {candidate.backend_node_id for candidate in action.pos_candidates}
     candidates = [_listed(by_id[name], nodes.get(name, unseen)) for name in order]
-    return Step(task, history, candidates, [index for index, name in enumerate(order) if name in right])
+    positives = [index for index, name in enumerate(order) if name in right]
+    entries = ([each.text for each in nodes.get(name, unseen).options if each.text] for name in order)
+    options = {index: texts for index, texts in enumerate(entries) if texts}
+    return Step(task, history, candidates, positives, options=options)
+
+
+def _operation(action: _Action, in_words: str) -> str:
+    told = read_action(in_words)
+    operation = action.operation or _Operation(op=told.operation, value=told.value)
+    if operation.op in ("TYPE", "SELECT"):
+        return f"{operation.op} {operation.value or ''}".strip()
+    return "CLICK"  # as the data set itself files hovering and Enter
 
 
 def _listed(candidate: _Candidate, node: Node) -> Listed:

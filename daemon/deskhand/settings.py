@@ -6,6 +6,7 @@ import difflib
 import tomllib
 from pathlib import Path
 from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -13,6 +14,7 @@ from deskhand.desktop.keys import Chord, parse_chord
 from deskhand.errors import BadInputError
 
 LARGEST_FILE = 64 * 1024
+NO_CHOOSER = "off"
 
 
 def _chord_text(text: str) -> str:
@@ -25,6 +27,20 @@ def _chord_text(text: str) -> str:
 def is_ordinary_typing(chord: Chord) -> bool:
     function_key = chord[-1] == "pause" or chord[-1][1:].isdigit()
     return not function_key and not set(chord[:-1]) - {"shift"}
+
+
+def _web_address(url: str) -> str:
+    """The message never repeats it, since it may hold a password."""
+    try:
+        parts = urlsplit(url)
+        is_whole = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        is_whole = False
+    if url and not (is_whole and url.isascii() and url.isprintable() and " " not in url):
+        raise ValueError('it is no web address. Write it like "http://localhost:11434/v1".')
+    if url and "@" in parts.netloc:
+        raise ValueError("it holds a user name or a password. Put the key in DESKHAND_CHOOSER_KEY instead.")
+    return url
 
 
 ChordText = Annotated[str, AfterValidator(_chord_text)]
@@ -71,6 +87,10 @@ class ModelSettings(Section):
     parser: str = Field(default="builtin", min_length=1)
     ranker: str = Field(default="builtin", min_length=1)
     embedder: str = Field(default="sentence-transformers/all-MiniLM-L12-v2", min_length=1)
+    chooser: str = Field(default=NO_CHOOSER, min_length=1)
+    chooser_url: Annotated[str, AfterValidator(_web_address)] = ""
+    chooser_candidates: int = Field(default=10, ge=2, le=10)
+    chooser_timeout: float = Field(default=20, gt=0, le=600)
 
 
 class AccessibilitySettings(Section):

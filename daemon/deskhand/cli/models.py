@@ -51,13 +51,13 @@ def fetch(context: typer.Context, roles: Roles = None, as_json: JsonFlag = False
 
 @app.command()
 def check(context: typer.Context, roles: Roles = None, as_json: JsonFlag = False) -> None:
-    """Verify, load and try each model, without the network."""
+    """Verify, load and try each model, without the network. A remote chooser is asked only if named."""
     from deskhand.control.model_reports import checked
     from deskhand_parsers.runtime import choose_device
 
     settings = _settings()
     models, device = _chosen(settings, roles), choose_device(settings.device)
-    _demand(_show((checked(model, device) for model in models), as_json or context.obj))
+    _demand(_show((checked(model, device, connect=bool(roles)) for model in models), as_json or context.obj))
 
 
 def _settings() -> ModelSettings:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from deskhand.control import model_trials
-from deskhand.ranking import checkpoints
-from deskhand.settings import ModelSettings
+from deskhand.ranking import checkpoints, chooser_files, span_network
+from deskhand.settings import NO_CHOOSER, ModelSettings
 from deskhand_parsers import hub, icons, network, published_files, recogniser
 from deskhand_parsers.errors import ModelError
 from deskhand_parsers.published_files import BUILTIN
@@ -24,6 +26,8 @@ class Model:
     """Empty until it is downloaded. Connects to nothing, and raises ModelError for a wrong setting."""
     download: Callable[[], object]
     trial: Callable[[Device], None]
+    remote: bool = False
+    """It runs on a server, so it has no files, and its trial connects."""
 
 
 def catalog(settings: ModelSettings) -> list[Model]:
@@ -43,9 +47,12 @@ def catalog(settings: ModelSettings) -> list[Model]:
     models += [
         _text_model("embedder", settings.embedder, model_trials.embedder),
         _adapter(settings),
+        _installed("spans", [span_network.WEIGHTS], model_trials.spans),
     ]
     if settings.ranker != BUILTIN:
         models.append(_text_model("ranker", settings.ranker, model_trials.published_ranker))
+    if settings.chooser != NO_CHOOSER:
+        models.append(_chooser(settings))
     return models
 
 
@@ -79,6 +86,15 @@ def _parser(name: str) -> Model:
         lambda: published_files.fetched(name),
         lambda device: model_trials.published_parser(name, device),
     )
+
+
+def _chooser(settings: ModelSettings) -> Model:
+    name, trial = settings.chooser, partial(model_trials.chooser, settings)
+    if settings.chooser_url:
+        where = f"{name} at {urlsplit(settings.chooser_url).netloc}"
+        return Model("chooser", where, list, list, trial, remote=True)
+    files, download = partial(chooser_files.present, name), partial(chooser_files.fetched, name)
+    return Model("chooser", name, files, download, trial)
 
 
 def _text_model(role: str, name: str, trial: Callable[[str, Device], None]) -> Model:

@@ -16,7 +16,7 @@ from deskhand_parsers.runtime import Device
 class Report:
     role: str
     model: str
-    status: Literal["present", "missing", "works", "failed"]
+    status: Literal["present", "missing", "remote", "works", "failed"]
     bytes: int | None = None
     files: tuple[str, ...] = ()
     error: str | None = None
@@ -29,7 +29,7 @@ def listed(model: Model) -> Report:
     except (ModelError, OSError) as error:
         return Report(model.role, model.name, "failed", error=_explained(error))
     if not files:
-        return Report(model.role, model.name, "missing")
+        return Report(model.role, model.name, "remote" if model.remote else "missing")
     return Report(model.role, model.name, "present", size, tuple(map(os.fspath, files)))
 
 
@@ -41,10 +41,13 @@ def fetched(model: Model) -> Report:
     return listed(model)
 
 
-def checked(model: Model, device: Device) -> Report:
-    """Downloads nothing, so that it tells whether this machine would work offline."""
+def checked(model: Model, device: Device, *, connect: bool = False) -> Report:
+    """Downloads nothing, so that it tells whether this machine would work offline.
+
+    A remote model is tried only if it may `connect`.
+    """
     report = listed(model)
-    if report.status != "present":
+    if report.status != "present" and not (model.remote and connect):
         return report
     try:
         for file in model.files():

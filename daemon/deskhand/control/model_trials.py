@@ -5,9 +5,12 @@ from __future__ import annotations
 import numpy as np
 
 from deskhand.control.models import Models
+from deskhand.ranking.chooser import load_chooser
+from deskhand.ranking.chooser_questions import option
 from deskhand.ranking.models import Embedder
 from deskhand.ranking.published import PublishedScorer
 from deskhand.ranking.results import Listed
+from deskhand.ranking.spans import SpanRanker
 from deskhand.settings import ModelSettings
 from deskhand_parsers.detector import Detector
 from deskhand_parsers.geometry import Box
@@ -53,6 +56,15 @@ def builtin_ranker(settings: ModelSettings, device: Device) -> None:
 
 def published_ranker(name: str, device: Device) -> None:
     PublishedScorer(name, device).score(_TASK, [], [Listed("button", text=_NAME)])
+
+
+def spans(_: Device) -> None:
+    SpanRanker().rank(_TASK, _NAME)
+
+
+def chooser(settings: ModelSettings, device: Device) -> None:
+    if loaded := load_chooser(settings, device):
+        loaded.choose(_TASK, [], [option("button", _NAME)])
 
 
 def _plus_sign() -> Pixels:
