@@ -5,10 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import pairwise
 
+from deskhand_parsers.entries import widen_entries
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.ordering import in_lines
-from deskhand_parsers.screen import Element, Pixels, Tag, Window
+from deskhand_parsers.screen import TOGGLE_TAGS, Element, Pixels, Tag, Window
 from deskhand_parsers.surfaces import rules_across
+from deskhand_parsers.title_buttons import missed_title_buttons
 
 _BARE = ("text", "menuitem", "tab", "td")
 _WIDEST_MARGIN = 250
@@ -17,6 +19,25 @@ _WIDEST_MARGIN = 250
 
 def settle_bare_text(image: Pixels, elements: list[Element], window: Window | None) -> list[Element]:
     """For the elements of one window."""
+    settled = widen_entries(image, _settled(image, _without_lone_radios(elements), window), window)
+    return settled + missed_title_buttons(image, settled, window)
+
+
+def _without_lone_radios(elements: list[Element]) -> list[Element]:
+    """No choice has only one option, so a round mark with no other near it is an emblem or a bullet."""
+    toggles = [element for element in elements if element.tag in TOGGLE_TAGS]
+
+    def has_a_rival(radio: Element) -> bool:
+        box = radio.box
+        return any(
+            other is not radio and (other.box.same_line(box) or abs(other.box.y1 - box.y1) < 12 * box.height)
+            for other in toggles
+        )
+
+    return [Element("icon", e.box) if e.tag == "radio" and not has_a_rival(e) else e for e in elements]
+
+
+def _settled(image: Pixels, elements: list[Element], window: Window | None) -> list[Element]:
     bare = [element for element in elements if element.tag in _BARE]
     others = [element for element in elements if element.tag not in _BARE]
     lines = in_lines(bare, lambda element: element.box)

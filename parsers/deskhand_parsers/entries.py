@@ -1,0 +1,81 @@
+"""A menu's entry is its whole row, of which the detector sees only the caption."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from statistics import median_high
+
+import numpy as np
+
+from deskhand_parsers.geometry import Box
+from deskhand_parsers.screen import Element, Pixels, Window
+
+_WIDEST = 24  # in heights of the caption
+_FEWEST = 3
+_INK, _SHADE = 40, 4  # by how much one pixel, or a whole column, must differ from the row's background
+_CLEAR_OF_TEXT = 3
+
+
+def widen_entries(image: Pixels, elements: list[Element], window: Window | None) -> list[Element]:
+    """Each grows over its own background up to a shortcut, an arrow or the menu's side.
+
+    Menus are windows of their own, so a stack inside another window may be links, with dead space beside.
+    """
+    if window and window.kind != "menu":
+        return elements
+    right = min(window.box.x2, image.shape[1]) if window else image.shape[1]
+    wide: dict[Element, Element] = {}
+    for stack in [[e for e in elements if e.tag == "menuitem"]] if window else _stacks(elements):
+        ends = {entry: end for entry in stack if (end := _end_of_blank(image, entry.box, right))}
+        if ends and (window or (len(ends) >= _FEWEST and _is_a_menu(stack, ends, elements))):
+            # One row's background may run on into whatever lies beside the menu.
+            side = right if window else _side(list(ends.values()))
+            for entry, end in ends.items():
+                wide[entry] = replace(entry, box=entry.box._replace(x2=max(entry.box.x2, min(end, side))))
+    return [wide.get(element, element) for element in elements]
+
+
+def _stacks(elements: list[Element]) -> list[list[Element]]:
+    stacks: list[list[Element]] = []
+    for entry in sorted((e for e in elements if e.tag in ("menuitem", "td")), key=lambda e: e.box.y1):
+        stack = next((stack for stack in stacks if _follows(entry.box, stack[-1].box)), None)
+        if stack is None:
+            stacks.append([entry])
+        else:
+            stack.append(entry)
+    return [stack for stack in stacks if len(stack) >= _FEWEST]
+
+
+def _follows(box: Box, above: Box) -> bool:
+    return abs(box.x1 - above.x1) < 5 and -3 <= box.y1 - above.y2 < 4 * max(14, above.height)
+
+
+def _is_a_menu(stack: list[Element], ends: dict[Element, int], elements: list[Element]) -> bool:
+    """Its entries may pass for cells, but no other column follows them: only arrows, here and there."""
+    if 2 * sum(entry.tag == "menuitem" for entry in stack) > len(stack):
+        return True
+    stops = [
+        other
+        for entry, end in ends.items()
+        for other in elements
+        if other is not entry and other.box.same_line(entry.box) and other.box.x1 - 4 <= end < other.box.x2
+    ]
+    return bool(stops) and all(other.tag == "icon" or other.text in ("›", ">") for other in stops)
+
+
+def _side(ends: list[int]) -> int:
+    """The farthest end that two rows share, or else the middle one."""
+    shared = [end for end in ends if sum(abs(end - other) <= 3 for other in ends) > 1]
+    return max([median_high(ends), *shared])
+
+
+def _end_of_blank(image: Pixels, caption: Box, right: int) -> int | None:
+    start, limit = caption.x2 + _CLEAR_OF_TEXT, caption.x1 + _WIDEST * max(14, caption.height)
+    row = image[Box(start, caption.y1 + 2, min(right, limit), caption.y2 - 2).slices][..., 1].astype(np.int16)
+    if not row.size:
+        return None
+    off = row - np.median(row[:, :8])
+    marked = np.flatnonzero((np.abs(off).max(axis=0) > _INK) | (np.abs(np.median(off, axis=0)) > _SHADE))
+    if len(marked):
+        return start + int(marked[0]) - _CLEAR_OF_TEXT
+    return right if right <= limit else None
