@@ -22,6 +22,7 @@ def is_doubtful(evidence: Evidence, index: int) -> bool:
     return (
         not (item.names and reading.name)
         or item.is_title
+        or bool(item.implied)
         or (item.tag in ("text", "td", "textarea") and not standard)
         # Text goes only into a field that was named, and a position is either literal or a guess.
         or request.field

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from deskhand.ranking import vocabulary as v
+from deskhand.ranking.headlines import Entry, entries_of
 from deskhand.ranking.history_features import history_features
 from deskhand.ranking.literal import Answer, Resolver
 from deskhand.ranking.markup import state
@@ -15,7 +16,7 @@ from deskhand.ranking.meanings import Meanings, Scores
 from deskhand.ranking.models import Embedder
 from deskhand.ranking.position_features import count_features, place_features
 from deskhand.ranking.purposes import Purposes
-from deskhand.ranking.request import MOST_CHARACTERS, Request
+from deskhand.ranking.request import Request
 from deskhand.ranking.scene import Scene
 from deskhand.ranking.signals import TERMS, Signals
 from deskhand.ranking.wording_features import shared, wording_features
@@ -37,7 +38,7 @@ _FAMILIES = {
 class Evidence:
     def __init__(self, request: Request, scene: Scene, embedder: Embedder, purposes: Purposes | None) -> None:
         self.request, self.scene = request, scene
-        self._text = request.text[:MOST_CHARACTERS]
+        self._text = request.gist
         self._state = state(self._text, request.history if request.is_goal else ())
         self._meanings = Meanings(scene, embedder, purposes)
         self._meanings.prepare([self._text, self._state, *request.names])
@@ -50,6 +51,10 @@ class Evidence:
         return Resolver(self.scene).answer(self.request.readings, field=self.request.field)
 
     @cached_property
+    def entries(self) -> list[Entry]:
+        return [] if self.request.listed else entries_of(self.scene)
+
+    @cached_property
     def cheap(self) -> Features:
         """For every item. Only the embeddings of names are needed, which are short and mostly cached."""
         request, scene = self.request, self.scene
@@ -60,7 +65,7 @@ class Evidence:
             | self._item_features()
             | wording_features(request, scene, shares)
             | history_features(request, scene, shares)
-            | count_features(request, scene)
+            | count_features(request, scene, self.entries)
         )
 
     def close(self, beam: Sequence[int]) -> Features:

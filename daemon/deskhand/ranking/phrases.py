@@ -25,6 +25,7 @@ _WORD = re.compile(
     r"""("[^"]+"|“[^”]+”|„[^“]+“|«[^»]+»|'.{1,200}?'|‘.{1,200}?’)(?=[\s.,:;!?]|$)[.,:;!?]*|(\S+)"""
 )
 _LOOSE_QUOTES = re.compile(r'(?<=\w)" ([^"]{1,200}) "')  # as in: click the" Save "button
+_ASIDE = re.compile(r"\s\(([^()]{3,80})\)")
 _QUOTED = re.compile(r"""["“„«'‘](.+)["”“»'’]""")
 
 
@@ -68,15 +69,17 @@ def _readings(words: Words) -> list[Phrase]:
 
 
 def hints(text: str) -> tuple[Phrase, ...]:
-    """Readings of a part of a sentence: what is quoted, or the "OK" of "check it and click OK to go on".
+    """Readings of a part of a sentence: what is quoted or in brackets, or the "OK" of "click OK to go on".
 
     They leave words out, so they may order and offer candidates but never find one.
     """
-    words = _split(text)[: 2 * MOST_WORDS]
+    words = _split(_ASIDE.sub("", text))[: 2 * MOST_WORDS]
     typing = any(_key((word,)) in v.TYPING_VERBS for word in words)  # then a quote is what is typed
     found = [Phrase(quoted[1]) for word in words if not typing and (quoted := _QUOTED.fullmatch(word))]
     clauses = [rest for i in range(len(words)) for rest in list(_after(words[i:], v.POINTING_VERBS))[:1]]
     clauses += _after(words, v.FINDING_VERBS)
+    clauses += [_split(aside) for aside in _ASIDE.findall(text)[:2]]
+    clauses += [choice for clause in clauses for choice in _choices(clause)]
     for clause in dict.fromkeys([*clauses, words]):
         part = _before_purpose(clause)
         # With no verb before it, only a kind word shows that a part names a control.
@@ -84,6 +87,11 @@ def hints(text: str) -> tuple[Phrase, ...]:
         if names_one and len(part) <= MOST_WORDS // 2:
             found += [phrase for phrase in _phrases(part, 1) if phrase.name]
     return tuple(found)
+
+
+def _choices(words: Words) -> list[Words]:
+    """Either of "Apply or OK" will do."""
+    return [words[: words.index("or")], words[words.index("or") + 1 :]] if "or" in words[1:-1] else []
 
 
 def _before_purpose(words: Words) -> Words:

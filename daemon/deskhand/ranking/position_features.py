@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from deskhand.ranking import vocabulary as v
+from deskhand.ranking.headlines import Entry
 from deskhand.ranking.layout import counted, lines_of
 from deskhand.ranking.meanings import Scores
 from deskhand.ranking.request import Request
@@ -15,7 +16,7 @@ from deskhand.ranking.scene import Item, Scene
 from deskhand_parsers.screen import FIELD_TAGS
 
 
-def count_features(request: Request, scene: Scene) -> dict[str, Scores]:
+def count_features(request: Request, scene: Scene, entries: Sequence[Entry]) -> dict[str, Scores]:
     """People count among things that look alike: "the third picture" skips the icons between them."""
     counts, alike = np.zeros((2, len(scene.items)))
     groups: dict[tuple[str, int, int], list[int]] = {}
@@ -26,30 +27,16 @@ def count_features(request: Request, scene: Scene) -> dict[str, Scores]:
         alike[members] = math.log(len(members))
         if len(members) > 1:
             counts[[members[i] for i in _counted(request, [scene.items[i] for i in members])]] = 1
-    return {"counted": counts, "look-alikes": alike, "result": _results(request, scene)}
+    return {"counted": counts, "look-alikes": alike, "result": _results(request, scene, entries)}
 
 
-def _results(request: Request, scene: Scene) -> Scores:
-    """For "the first result": headlines are long, in larger type than most, and under the search box."""
+def _results(request: Request, scene: Scene, entries: Sequence[Entry]) -> Scores:
+    """For "the first result"."""
     fits = np.zeros(len(scene.items))
-    texts = [i for i, item in enumerate(scene.items) if item.tag in ("text", "a", "td") and item.names]
-    if request.listed or not texts or v.RESULTS.isdisjoint(request.words):
-        return fits
-    frame, boxes = scene.frame, [item.box for item in scene.items]
-    fields = [i.box.y2 for i in scene.items if i.tag == "input" and i.box.y2 < frame.height / 3]
-    usual = np.median([boxes[index].height for index in texts])
-    headlines = [
-        index
-        for index in texts
-        if boxes[index].y1 >= max(fields, default=0)
-        and boxes[index].height > 1.12 * usual
-        and boxes[index].width > 6 * boxes[index].height
-        and "://" not in scene.items[index].names[0]
-        and boxes[index].x1 < frame.width / 2
-    ]
-    fits[headlines] = 0.5
-    number = next((number for number, _ in request.ordinals), 1)
-    fits[counted(sorted(headlines, key=lambda index: boxes[index].y1), number)] = 1
+    if not v.RESULTS.isdisjoint(request.words):
+        headlines = [scene.items.index(entry.headline) for entry in entries]
+        fits[headlines] = 0.5
+        fits[counted(headlines, next((number for number, _ in request.ordinals), 1))] = 1
     return fits
 
 

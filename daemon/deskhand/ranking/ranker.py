@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from deskhand.ranking.doubts import is_doubtful, is_its_sibling
+from deskhand.ranking.implied import as_understood
 from deskhand.ranking.listed import scene_of
 from deskhand.ranking.literal import Answer, Resolver
 from deskhand.ranking.models import Embedder
@@ -51,7 +52,7 @@ class Ranker:
         if answer and answer.sure:
             return _by_name(answer, scene)
         hopeless = answer is None and resolver.lacks_anchor(request.readings)
-        return _by_likeness(self.stages.run(request, scene), hopeless=hopeless)
+        return _by_likeness(self.stages.run(request, as_understood(scene)), hopeless=hopeless)
 
     def score(self, task: str, history: Sequence[str], candidates: Sequence[Listed]) -> list[float]:
         """A score for each candidate, in their order; higher is better."""

@@ -13,6 +13,12 @@ from deskhand.ranking.spelling import same_stem, words_of
 
 MOST_WORDS = 60
 MOST_CHARACTERS = 600
+_SEARCH_RESULT = re.compile(r"\bsearch (?=results?\b)", re.IGNORECASE)
+_FIND_A_CONTROL = re.compile(
+    r"^(?:find|locate|look for) (?:and (?=(?:click|select|open|choose|press) )"
+    r"|(?=the .*\b(?:button|icon|option|menu|tab|field|box|link|tool|function|folder)s?\b))",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -23,6 +29,12 @@ class Request:
     """Text is to be typed into the control."""
     listed: bool = False
     """The candidates come from another parser, and the text may be a whole goal."""
+
+    @cached_property
+    def gist(self) -> str:
+        """Without words that look like a wish to search and are none."""
+        text = self.text[:MOST_CHARACTERS]
+        return text if self.listed else _SEARCH_RESULT.sub("", _FIND_A_CONTROL.sub("", text))
 
     @cached_property
     def readings(self) -> tuple[Phrase, ...]:
@@ -44,8 +56,13 @@ class Request:
         return list(dict.fromkeys(_names(self.all_readings)))
 
     @cached_property
+    def wanted(self) -> list[str]:
+        """Every text that a reading takes for the name of the control itself."""
+        return list(dict.fromkeys(phrase.name for phrase in self.all_readings if phrase.name))
+
+    @cached_property
     def words(self) -> tuple[str, ...]:
-        return words_of(re.sub(r"(?<=\w)[-_/](?=\w)", " ", self.text[:MOST_CHARACTERS]))[:MOST_WORDS]
+        return words_of(re.sub(r"(?<=\w)[-_/](?=\w)", " ", self.gist))[:MOST_WORDS]
 
     @cached_property
     def content(self) -> frozenset[int]:

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from deskhand.ranking.layout import distance, gap
 from deskhand.ranking.spelling import Match, match, squashed
+from deskhand.ranking.surround import ADDRESS, Surround
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.icon_vocabulary import SEPARATOR
 from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element, Region, Screen
 
 LONGEST_NAME = 200  # characters; past that it is content
-_ADDRESS = re.compile(r"\W*(?:https?:|www\.)", re.IGNORECASE)
+ADDRESS_BAR = "address bar"
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +23,8 @@ class Item:
     regions: tuple[Region, ...] = ()
     """Innermost first."""
     label_box: Box | None = None
+    implied: str = ""
+    """A name that it has only by convention or in translation."""
 
     @property
     def extent(self) -> Box:
@@ -40,10 +42,10 @@ class Item:
     def names(self) -> tuple[str, ...]:
         """A field's content comes last, since it may be a placeholder or merely what was typed."""
         text = "" if self.tag == "textarea" and len(self.element.text) > 40 else self.element.text
-        if self.tag == "input" and not self.label and _ADDRESS.match(text):
-            return ("address bar",)  # its words are those of the page, and would outbid the page's own
+        if ADDRESS.match(text) and (self.implied == ADDRESS_BAR or (self.tag == "input" and not self.label)):
+            return (ADDRESS_BAR,)  # its words are those of the page, and would outbid the page's own
         labels = self.label.split(SEPARATOR) if self.element.source in ("icon", "tooltip") else [self.label]
-        names = (*labels, text) if self.tag in FIELD_TAGS else (text, *labels)
+        names = (self.implied, *((*labels, text) if self.tag in FIELD_TAGS else (text, *labels)))
         return tuple(dict.fromkeys(name.strip()[:LONGEST_NAME] for name in names if name.strip()))
 
     @cached_property
@@ -53,7 +55,9 @@ class Item:
     @property
     def in_front(self) -> bool:
         """In an open menu or dialog, which is what a person is busy with."""
-        return self.window is not None and self.window.kind != "window"
+        window = self.window
+        is_a_bar = window is not None and window.kind == "menu" and window.box.height < 2 * self.box.height
+        return window is not None and window.kind != "window" and not is_a_bar
 
     @property
     def is_title(self) -> bool:
@@ -85,6 +89,10 @@ class Scene:
     regions: tuple[Region, ...] = ()
 
     @cached_property
+    def surround(self) -> Surround:
+        return Surround(self.frame, self.items)
+
+    @cached_property
     def contexts(self) -> list[str]:
         """For each item, the text that its row starts with, or else the name of its section or dialog."""
         rows: dict[int, list[str]] = {}
@@ -95,7 +103,10 @@ class Scene:
 
     @classmethod
     def of(cls, screen: Screen) -> Scene:
+        frame = Box(0, 0, *screen.size)
         items = [Item(e, e.label, tuple(screen.regions_of(e))) for e in screen.elements]
+        favicons = set(Surround(frame, items).favicons)
+        items = [item for item in items if item not in favicons]
         texts = [item for item in items if item.tag == "text" and item.names]
         folded: dict[Item, Item | None] = {}
         by_name: dict[str, list[Item]] = {}
@@ -113,7 +124,7 @@ class Scene:
         entries = [item for item in items if item.tag == "menuitem" and item.names]
         folded |= {item: None for item in items if item.guessed and any(_adorns(item, e) for e in entries)}
         kept = (folded.get(item, item) for item in items)
-        return cls(Box(0, 0, *screen.size), tuple(item for item in kept if item), screen.regions)
+        return cls(frame, tuple(item for item in kept if item), screen.regions)
 
 
 def _context(item: Item, rows: dict[int, list[str]]) -> str:
@@ -140,13 +151,18 @@ def _own_text(control: Item, texts: list[Item]) -> Item | None:
         text
         for text in texts
         if (
-            text.box.share_inside(control.box) > 0.7
-            or (labelled and (text.box.same_line(control.box) or _just_above(text.box, control.box)))
+            (text.box.share_inside(control.box) > 0.7 and control.tag != "textarea")
+            or (labelled and (_level_with(text, control) or _just_above(text.box, control.box)))
             or (control.tag == "icon" and not control.guessed and _just_above(control.box, text.box))
         )
         and text.window == control.window
     ]
     return min(near, key=lambda text: distance(text.box, control.box), default=None)
+
+
+def _level_with(text: Item, control: Item) -> bool:
+    """A line of a document is no label of it."""
+    return text.box.same_line(control.box) and not control.box.holds(text.box.centre)
 
 
 def _text_after(toggle: Item, texts: list[Item]) -> Item | None:

@@ -9,6 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from deskhand.ranking.checkpoints import PURPOSES, SCORER
+from deskhand.ranking.expectations import with_expectations
 from deskhand.ranking.features import Evidence
 from deskhand.ranking.history_features import already_used
 from deskhand.ranking.meanings import Scores
@@ -42,7 +43,7 @@ class Published(Protocol):
 class Scored:
     scores: Scores
     confidence: float | None
-    """The chance that the best is right. None with a model that we have not calibrated."""
+    """The chance that the best is right. None where the calibration can't tell."""
     evidence: Evidence
 
 
@@ -56,7 +57,8 @@ class Stages:
 
     def run(self, request: Request, scene: Scene, listed: Sequence[Listed] = ()) -> Scored:
         evidence = Evidence(request, scene, self.embedder, self._purposes)
-        first = self._first_scores(evidence)
+        learnt = self._first_scores(evidence)
+        first = with_expectations(learnt, evidence)
         if self._published:
             beam = next(beams_of(scene, first, PUBLISHED_BEAM))
             candidates = [listed[index] if listed else _as_listed(scene.items[index]) for index in beam]
@@ -71,7 +73,10 @@ class Stages:
             scores = with_beam(first, beam, overruled(first[beam], second))
             if scores.max() >= CONVINCING:
                 break
-        return Scored(scores, self._scorer.confidence(scores, evidence.cheap), evidence)
+        # The calibration knows nothing of expectations, so they may change the order but add no confidence.
+        unaided = scores - (first - learnt)
+        agreed = unaided.argmax() == scores.argmax()
+        return Scored(scores, self._scorer.confidence(unaided, evidence.cheap) if agreed else None, evidence)
 
     def _first_scores(self, evidence: Evidence) -> Scores:
         request, scene = evidence.request, evidence.scene

@@ -178,7 +178,18 @@ GLYPHS = _table(
 )
 """Captions that are pictures, which the embedder can't read."""
 FINDING_VERBS = _set("find, locate, look for")
-RESULTS = _set("result, results, link, article, news, headline, story")
+RESULTS = _set("result, results, link, links, article, articles, news, headline, story")
+PAGES = _set("website, site, webpage, homepage, post, blog, paper, tutorial, guide, report, answer")
+"""In a browser, what a result may be called besides."""
+TAB_WORDS = _set("tab, tabs, switch, title")
+ADDRESS_WORDS = _set("address, url, location, bar")
+TASK_BAR_WORDS = _set("taskbar, task, tray, start, windows, bottom, dock, clock, time, switch")
+CONCLUDING = _set("finish, complete, completion, confirm, confirmation, apply, submit, proceed, done")
+GOING_AHEAD = _set("ok, yes, done, finish, apply, confirm, continue, submit")
+ONLY_LEADING = (
+    POINTING_VERBS | CHOOSING_VERBS | FINDING_VERBS | TYPING_VERBS | _set("browse, view, read, search, start")
+)
+"""Captions that, at the start of a sentence, are more often its verb."""
 EMPTY_WORDS = (
     FILLERS
     | GLUE

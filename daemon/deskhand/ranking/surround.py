@@ -1,0 +1,122 @@
+"""What surrounds the work on a screen: a title bar, a browser's tabs and address row, and the task bar."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from deskhand_parsers.geometry import Box
+from deskhand_parsers.screen import TOGGLE_TAGS
+
+if TYPE_CHECKING:
+    from deskhand.ranking.scene import Item
+
+ADDRESS = re.compile(r"\W*(?:https?\W{1,3}\w|file:/|www\.)", re.IGNORECASE)
+_IN_AN_ADDRESS_BAR = re.compile(
+    rf"^{ADDRESS.pattern}|^[\w.-]+\.[a-z]{{2,3}}/\w|\bsearch\b.*\b(?:enter|type)\b.*\b(?:address|url)\b",
+    re.IGNORECASE,
+)
+_CLOCK = re.compile(r"\d\d?:\d\d(?: ?[AP]M)?", re.IGNORECASE)
+_ABOVE_THE_ADDRESS = 5  # in heights of an icon: room for the tabs and the title
+
+
+@dataclass(frozen=True)
+class Surround:
+    frame: Box
+    items: Sequence[Item]
+
+    @cached_property
+    def address(self) -> Item | None:
+        """A browser's address bar. An address in a page has no row of buttons before it."""
+        for item in self.items:
+            if _IN_AN_ADDRESS_BAR.search(item.element.text or item.element.label):
+                before = [icon for icon in self._icons_level_with(item) if icon.box.x2 <= item.box.x1]
+                if len(before) >= 3:
+                    return item
+        return None
+
+    @cached_property
+    def navigation(self) -> list[Item]:
+        """The icons of the address row, from left to right."""
+        return sorted(self._icons_level_with(self.address), key=lambda i: i.box) if self.address else []
+
+    @cached_property
+    def above_the_address(self) -> list[Item]:
+        """The tab strip and the title."""
+        if not self.address:
+            return []
+        top = self.address.box.y1
+        reach = _ABOVE_THE_ADDRESS * min(icon.box.height for icon in self.navigation) + 20
+        return [
+            item
+            for item in self.items
+            if top - reach <= item.box.centre[1] < top and _share_a_window(item, self.address)
+        ]
+
+    @cached_property
+    def favicons(self) -> list[Item]:
+        """A site's emblem is part of its tab, whatever it looks like: a magnifier there searches nothing."""
+        titles = [item for item in self.above_the_address if len(item.element.text) > 1]
+        return [
+            item
+            for item in self.above_the_address
+            if (item.tag == "icon" or item.tag in TOGGLE_TAGS)
+            and not item.element.text
+            and "close" not in item.label
+            and any(
+                title.box.same_line(item.box) and -3 <= title.box.x1 - item.box.x2 <= title.box.height
+                for title in titles
+            )
+        ]
+
+    @cached_property
+    def title(self) -> Item | None:
+        """Of a window that fills a picture. A live window tells its own."""
+        top = [i for i in self.items if len(i.element.text) > 2 and i.box.y1 < 0.6 * i.box.height]
+        return top[0] if len(top) == 1 and top[0].tag == "text" else None
+
+    @cached_property
+    def title_bar(self) -> list[Item]:
+        return [item for item in self.items if self.title and item.box.same_line(self.title.box)]
+
+    @cached_property
+    def window_buttons(self) -> list[Item]:
+        """The icons at the right end of the topmost title bar, from the right."""
+        titles = [self.title] if self.title else [item for item in self.items if item.is_title]
+        title = next(iter(titles or self.above_the_address), None)
+        if title is None:
+            return []
+        right = title.window.box.x2 if title.window else self.frame.x2
+        icons = [i for i in self._icons_level_with(title) if i.box.x1 > title.box.x2 or i is title]
+        near = [icon for icon in icons if right - icon.box.x1 < 200]
+        return sorted(near, key=lambda icon: -icon.box.x1)
+
+    @cached_property
+    def task_bar(self) -> list[Item]:
+        """The strip along the bottom that ends in a clock, from left to right."""
+        for clock in self.items:
+            box = clock.box
+            in_the_corner = self.frame.y2 - box.y2 < 2 * box.height and box.x1 > 0.8 * self.frame.x2
+            if in_the_corner and _CLOCK.fullmatch(clock.element.text):
+                return sorted((i for i in self.items if i.box.centre[1] >= box.y1 - 2), key=lambda i: i.box)
+        return []
+
+    @cached_property
+    def content(self) -> list[Item]:
+        """Everything under the address row, if there is one, and above the task bar."""
+        top, bar = self.address.box.y2 if self.address else 0, set(self.task_bar)
+        return [i for i in self.items if i.box.centre[1] >= top and i not in bar and i is not self.title]
+
+    def _icons_level_with(self, item: Item) -> list[Item]:
+        return [
+            icon
+            for icon in self.items
+            if icon.tag == "icon" and icon.box.same_line(item.box) and _share_a_window(icon, item)
+        ]
+
+
+def _share_a_window(one: Item, other: Item) -> bool:
+    return one.regions[-1:] == other.regions[-1:]
