@@ -45,8 +45,15 @@ def describe(app: Any, pid: int) -> Iterator[list[Any]]:
             name = " ".join((node.name or node.description or "").split())[:_LONGEST_NAME]
             box = [bounds.x, bounds.y, bounds.x + bounds.width, bounds.y + bounds.height]
             yield [tag, name, box, [state for state, holds in states.items() if holds], pid, window]
-        if tag in (None, "tab", "menuitem") and node.role != "table":  # a sheet can have millions of cells
+        if _has_shown_children(node, tag):
             waiting += [(child, window) for child in node.children()]
+
+
+def _has_shown_children(node: Any, tag: str | None) -> bool:
+    # GTK calls the items of a closed menu visible, and they can be nine tenths of an app's nodes.
+    if tag == "menuitem" and node.raw.get("atspi_role") == "menu":
+        return bool(node.selected or node.expanded)
+    return tag in (None, "tab", "menuitem") and node.role != "table"  # a sheet can have millions of cells
 
 
 def main() -> None:
