@@ -49,6 +49,10 @@ def test_a_late_tray_shows_each_state_and_its_menu_reaches_the_daemon(desktop, s
     await_colour(server, AMBER)
     choose(server, "Down")
     assert daemon.read() == {"op": "halt"}
+    daemon.state("recording")
+    await_colour(server, RED)
+    choose(server, "Down")
+    assert daemon.read() == {"op": "halt"}
     daemon.close()
     await_colour(server, GREY)
     choose(server, "Up")

@@ -19,7 +19,11 @@ PROMPT_OPS = ("status", "checkup", "stop", "confirm", "cancel")
 PROMPT_PATIENCE = 20.0
 
 
-class HungError(DeskhandError):
+class ConnectionFaultError(DeskhandError):
+    """Stands between, since a direct subclass may be built from the bare message of any failure."""
+
+
+class HungError(ConnectionFaultError):
     def __init__(self, pid: int) -> None:
         super().__init__(f"The daemon (process {pid}) doesn't answer. End it with `deskhand stop`.")
         self.pid = pid

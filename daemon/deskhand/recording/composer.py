@@ -12,9 +12,8 @@ from deskhand.recording import openings
 from deskhand.recording.draft import Draft, Entry
 from deskhand.recording.effects import effect_of
 from deskhand.recording.naming import NamelessError, Namer
-from deskhand.recording.scrolling import first_under_heading, moved_part
+from deskhand.recording.scrolling import Scrolled, first_under_heading, moved_part
 from deskhand.recording.steady import titled
-from deskhand.tasks.targets import Target
 from deskhand_parsers.screen import FIELD_TAGS
 
 MOST_NOTCHES = 100
@@ -31,12 +30,14 @@ class Made:
     after: View | None
     path: list[tuple[Proposal, Any]] = field(default_factory=list)
     """The clicks that lead into a menu or list that is still open, each with its target."""
+    scrolled_to: bool = False
 
 
 class Composer:
     def __init__(self, ranker: Ranker, cells: frozenset[str] = frozenset()) -> None:
         self._namer = Namer(ranker, cells)
         self._last: Made | None = None
+        self._scrolled: Scrolled | None = None
         self._front: int | None = None
         self.entries: list[Entry] = []
 
@@ -129,7 +130,11 @@ class Composer:
         done, entry, step = made.done, made.entry, made.done.step
         entry.label = done.target.label if done.target else ""
         text = (
-            self._namer.keeper.placeholder(step.text, entry.label) if step.text and step.secret else step.text
+            self._namer.keeper.placeholder(
+                step.text, entry.label or ("password" if done.target else "hidden")
+            )
+            if step.text and step.secret
+            else step.text
         )
         if isinstance(text, str):
             self._namer.entered.add(text)
@@ -181,25 +186,23 @@ class Composer:
     def _scroll_until(self, made: Made) -> None:
         """How far to scroll depends on the window's size. What the person was looking for doesn't."""
         last, entry = self._last, made.entry
-        if not last or "scroll" not in last.entry.keys or last.entry.window != entry.window:
-            return
-        wanted = next(iter(entry.keys.values()))
+        if last and "scroll" in last.entry.keys:
+            before, after = (self._namer.within(m.done.view, last.entry.window) for m in (last, made))
+            self._scrolled = Scrolled(last.entry, before.matcher, after.matcher)
+        scrolled, wanted = self._scrolled, next(iter(entry.keys.values()))
         wanted = wanted[0] if isinstance(wanted, list) else wanted
-        if isinstance(wanted, dict) and (wanted.keys() & {"nth", "image"}):
-            return
-        then = self._namer.within(last.done.view, self._namer.title(last.done)).matcher
-        if not then.find(Target.model_validate(wanted), "see"):
-            last.entry.keys["notches"] = 1  # more could pass it by in a short list
-            last.entry.keys["until"] = {"visible": wanted}
-            last.entry.picks_data = entry.picks_data
-            last.entry.notes[:] = [note for note in last.entry.notes if "`until`" not in note]
+        if scrolled and scrolled.entry.window == entry.window and scrolled.revealed(wanted):
+            made.scrolled_to = True
+            self._drop(scrolled.entry)
+            self.entries.append(scrolled.until(wanted, entry.picks_data))
 
     def _add_effect(self, made: Made) -> None:
         keys = made.entry.keys
         if made.after is None or keys.keys() & {"select", "check", "uncheck", "confirm"}:
             return
         before, after = (self._namer.within(view, made.entry.window) for view in (made.done.view, made.after))
-        if effect := effect_of(made.done, before, after.matcher):
+        # Next time the page may be scrolled less far, and what showed this time be out of view.
+        if effect := effect_of(made.done, before, after.matcher, new_windows_only=made.scrolled_to):
             keys["then"] = {key: target.plain() for key, target in effect.items()}
 
     def _bring_to_front(self, done: Proposal, entry: Entry) -> None:

@@ -17,11 +17,13 @@ from deskhand_parsers.screen import FIELD_TAGS, Element
 STATUS = re.compile(
     r"\b([a-z]{2,}[^e]ed|sent|done|ready|complete|success\w*|thank|welcome|editing|draft)\b", re.I
 )
-WELL_READ = re.compile(r"(?:[^\W\d_]|[ ',.!?:…&-]){3,40}")
+WELL_READ = re.compile(r"(?:[^\W\d_]|[ ',.!?:…&-]){2,40}")
 MOST_IN_A_MESSAGE = 12
 
 
-def effect_of(done: Proposal, before: Describer, after: Matcher) -> dict[str, Target] | None:
+def effect_of(
+    done: Proposal, before: Describer, after: Matcher, new_windows_only: bool
+) -> dict[str, Target] | None:
     """Both screens are limited to the step's window, as they will be when the job runs."""
     old, new = before.matcher, after
     closed = done.window.kind != "menu" and not new.view.snapshot.window(done.window.id)
@@ -29,9 +31,18 @@ def effect_of(done: Proposal, before: Describer, after: Matcher) -> dict[str, Ta
         for element in _ranked([*filter(None, [done.target]), *old.view.elements_in(done.window)], done):
             if (target := _target_for(element, before)) and not new.find(target, "see"):
                 return {"gone": target}
-    for element in _ranked(list(_arrivals(old, new)), done):
+    arrivals = list(_differences(old, new))
+    if new_windows_only:
+        arrivals = [
+            e for e in arrivals if new.view.snapshot.window_at(e.box.centre) not in old.view.snapshot.windows
+        ]
+    for element in _ranked(arrivals, done):
         if (target := _target_for(element, before)) and not old.find(target, "see"):
             return {"visible": target}
+    pressed = done.target if done.target and done.target.tag == "button" else None
+    if pressed and not closed and pressed in _differences(new, old) and not new_windows_only:
+        target = _target_for(pressed, before)
+        return {"gone": target} if target and not new.find(target, "see") else None
     return None
 
 
@@ -55,8 +66,8 @@ def _target_for(element: Element, known: Describer) -> Target | None:
     return Target(text=words) if words == element.text.strip(" :") else Target(contains=words)
 
 
-def _arrivals(old: Matcher, new: Matcher) -> Iterator[Element]:
-    """Not what was only uncovered, moved, lit by the pointer, or read another way."""
+def _differences(old: Matcher, new: Matcher) -> Iterator[Element]:
+    """What only `new` has, and not by being uncovered, moved, lit by the pointer or read another way."""
     first, second = old.view.snapshot, new.view.snapshot
     fields = [e.box for e in new.view.screen.elements if e.tag in FIELD_TAGS]
     for element in new.view.screen.elements:

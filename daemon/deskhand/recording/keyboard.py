@@ -83,7 +83,7 @@ class Keyboard:
         landing = Search(self._sight, typing, text, view, window, self.clicked, self._left).landing()
         field = landing.field
         place = self.clicked or self._with_hint(Proposal(Step("type"), view, window, field), typing)
-        known_secret = place.secret or (field is not None and "password" in field.state)
+        known_secret = place.secret or landing.masked
         secret, notes = known_secret or not landing.shown, [UNSEEN] * (not known_secret and not landing.shown)
         if field and field.tag != "select" and self._replaces(landing, text, keys):
             done = replace(place, step=Step("fill", text=text, secret=secret))

@@ -2,18 +2,41 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, replace
+from typing import Any
+
 import numpy as np
 
 from deskhand.engine.pixels import changed_pixels
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import View
+from deskhand.recording.draft import Entry
 from deskhand.recording.targets import Describer
-from deskhand.scripted.matching import DIRECTIONS
+from deskhand.scripted.matching import DIRECTIONS, Matcher
 from deskhand.tasks.targets import Target
 from deskhand_parsers.geometry import Box
 
 # A status line or a clock may have changed too.
 BULK = (2, 98)
+
+
+@dataclass(frozen=True)
+class Scrolled:
+    entry: Entry
+    before: Matcher
+    after: Matcher
+
+    def revealed(self, wanted: str | dict[str, Any]) -> bool:
+        if isinstance(wanted, dict) and wanted.keys() & {"nth", "image"}:
+            return False
+        target = Target.model_validate(wanted)
+        return bool(self.after.find(target, "see")) and not self.before.find(target, "see")
+
+    def until(self, wanted: str | dict[str, Any], picks_data: bool) -> Entry:
+        """One notch at a time, since more could pass it by in a short list."""
+        keys = self.entry.keys | {"notches": 1, "until": {"visible": wanted}}
+        notes = [note for note in self.entry.notes if "`until`" not in note]
+        return replace(self.entry, keys=keys, notes=notes, picks_data=picks_data)
 
 
 def moved_part(scroll: Proposal, after: View | None) -> Box | None:

@@ -32,6 +32,7 @@ class Landing:
     new: str = ""
     """What the field read before and after."""
     misread: bool = False
+    masked: bool = False
 
 
 def shows(seen: str, text: str) -> int:
@@ -77,7 +78,7 @@ class Search:
             fields = [e for e in fields if not self._was_left(e)]
         changed = [e for e in fields if self.clicked or self._changed(start, end, e.box)]
         if masked := [e for e in changed if "password" in e.state]:
-            return Landing(masked[0] if len(masked) == 1 else None)
+            return Landing(masked[0] if len(masked) == 1 else None, masked=True)
         for snapshot in (end, later):
             for field in fields:
                 if (field in changed or self._changed(start, snapshot, field.box)) and (
@@ -119,7 +120,7 @@ class Search:
         # A terminal may print while a password is typed, so there the script must be to blame.
         foreign = sum(c.isalpha() and "LATIN" not in unicodedata.name(c, "") for c in self.text)
         shown = varied and (field.tag == "input" or 2 * foreign > len(self.text))
-        return Landing(field, shown, old, new, misread=shown)
+        return Landing(field, shown, old, new, shown, self._is_masked(field, self.typing.later.result()))
 
     def _loose_in_window(self, end: Snapshot, later: Snapshot) -> bool:
         def count(snapshot: Snapshot) -> int:

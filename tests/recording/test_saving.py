@@ -1,0 +1,89 @@
+import shutil
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from deskhand.engine.outcome import Outcome, StepResult
+from deskhand.engine.proposal import Proposal
+from deskhand.errors import BadInputError
+from deskhand.jobs.placeholders import Scope, filled
+from deskhand.jobs.source import read_source
+from deskhand.recording.draft import Draft, Entry
+from deskhand.recording.finished import draft_of
+from deskhand.recording.saving import Saver
+from deskhand.recording.writing import job_text
+from deskhand.tasks.step import Step
+from tests.recording.stage import steps_of
+from tests.support.painted import at, painted
+
+CLICK = Draft([Entry({"click": "Save"})])
+AWKWARD = st.sampled_from(
+    ["${row.x}", "$${", "$", ": ", " #", "- ", "No", "\n", '"', "\\", "\x85", "a", "😀"]
+)
+
+
+def fills(**values):
+    entries = [Entry({"fill": name, "with": text}, label=name) for name, text in values.items()]
+    return Draft([Entry({"focus": "App"}), *entries])
+
+
+@settings(max_examples=60)
+@given(st.lists(AWKWARD | st.text(max_size=3), max_size=5).map("".join))
+def test_any_text_is_read_back_as_it_was(tmp_path_factory, text):
+    job = tmp_path_factory.getbasetemp() / "awkward.yaml"
+    entry = Entry({"fill": {"text": text}, "with": text}, notes=[text])
+    job.write_text(job_text(Draft([entry]), "job", [text], ""), "utf-8")
+    read = filled(read_source(job)[0], "", Scope(datetime.now(), {}, {}))
+    assert read["steps"] == [entry.keys]
+
+
+def test_the_values_of_one_row_become_its_columns(tmp_path):
+    (rows := tmp_path / "rows.csv").write_text("No,Name,Qty,Box,Town\n1001,Bob,7,2,Oslo\n1002,Ada,2,2,Rome\n")
+    draft = fills(Who="Ada", Box="2", File="bill-1002.pdf", Price="$1002", Note="Adam in Oslo")
+    saved = Saver(job := tmp_path / "job.yaml", rows, False).save(draft)
+    wanted = ["${row.Name}", "${row.Box}", "bill-${row.No}.pdf", "$1002", "Adam in Oslo"]
+    assert [step["with"] for step in steps_of(job.read_text())] == wanted
+    assert saved["notes"] == ["The values are those of row 3 of rows.csv. Not used: Qty, Town."]
+
+
+@pytest.mark.parametrize(
+    "name", ["old.yaml", "", "missing/job.yaml", "rows.csv", "x" * 300 + ".yaml", "a\0.yaml"]
+)
+def test_a_bad_path_is_refused(tmp_path, name):
+    (old := tmp_path / "old.yaml").write_text("mine")
+    with pytest.raises(BadInputError):
+        Saver(tmp_path / name, None, False)
+    assert old.read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    "mishap", [lambda job: shutil.rmtree(job.parent), lambda job: job.write_text("mine")]
+)
+def test_a_job_that_cannot_go_to_its_place_is_kept_elsewhere(tmp_path, home, mishap):
+    (tmp_path / "jobs").mkdir()
+    saver = Saver(job := tmp_path / "jobs" / "job.yaml", None, False)
+    mishap(job)
+    kept = Path(saver.save(CLICK)["path"])
+    assert kept.is_relative_to(home)
+    assert "click: Save" in kept.read_text()
+    assert not job.exists() or job.read_text() == "mine"
+
+
+def test_a_finished_task_hides_what_could_not_be_read_back():
+    name, code = at("input", "", 100, 20, label="Name"), at("input", "", 100, 60, label="Code")
+    icon = at("icon", "%#", 20, 100, width=30)
+    view = painted(name, code, icon)
+    view = replace(view, screen=replace(view.screen, elements=(name, code, icon := replace(icon, text=""))))
+    steps = (Step("type", text="ada"), name), (Step("fill", text="x1"), code), (Step("click"), icon)
+    results = [StepResult(step, Proposal.at(step, view, on), True, on is name) for step, on in steps]
+    draft = draft_of(Outcome(steps=results), None)
+    (picture,) = draft.pictures
+    assert steps_of(job_text(draft, "job", [], "pictures")) == [
+        {"fill": "Name", "with": "ada"},
+        {"fill": "Code", "with": "${secret.code}"},
+        {"click": {"image": f"pictures/{picture}"}},
+    ]
