@@ -23,13 +23,14 @@ def main(
     """Train the span ranker."""
     import torch
 
+    from training.ranker.actions import PHRASES
     from training.spans import words
     from training.spans.fitting import fit
     from training.spans.goals import SOURCES, Generator
 
     torch.manual_seed(0)
     generated = list(Generator(words.common_words(), seed=0).goals(goals))
-    written = " ".join(path.read_text("utf-8") for path in SOURCES)
+    written = " ".join(path.read_text("utf-8") for path in [*SOURCES, *sorted(PHRASES.glob("*.txt"))])
     chosen = words.chosen_words((goal.text for goal in generated[:10_000]), written)
     vectors = words.shrunk(words.embedded(chosen))
     network = fit(generated, Lexicon(chosen, vectors), epochs)

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import random
+import re
 import string
 from collections.abc import Callable, Sequence
+
+from training.ranker.actions import written_actions
 
 _SYLLABLES = [
     start + vowel + end
@@ -14,8 +17,14 @@ _SYLLABLES = [
 ]
 
 
+def without_values(sayings: list[str]) -> list[str]:
+    """Of the ranker's paraphrases of controls, those with no number, name, quotation or mark."""
+    return [saying for saying in sayings if re.fullmatch(r"(?:I|[a-z',-]+)(?: (?:I|[a-z',-]+))*", saying)]
+
+
 def makers(chance: random.Random, common: Sequence[str]) -> dict[str, Callable[[], str]]:
     content = common[150:]  # the commonest are grammar
+    sayings = without_values([saying for action in written_actions() for saying in action.taught])
 
     def drawn(characters: str, fewest: int, most: int) -> Callable[[], str]:
         return lambda: "".join(chance.choices(characters, k=chance.randint(fewest, most)))
@@ -29,6 +38,7 @@ def makers(chance: random.Random, common: Sequence[str]) -> dict[str, Callable[[
     return {
         "word": word,
         "Word": lambda: word().capitalize(),
+        "saying": lambda: chance.choice(sayings),
         "odd": odd,
         "Odd": lambda: odd().capitalize(),
         "d": drawn(string.digits, 1, 1),

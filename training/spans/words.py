@@ -29,7 +29,9 @@ def common_words() -> list[str]:
 def chosen_words(goals: Iterable[str], written: str) -> list[str]:
     """The cue words first. `written` is all the text that goals are made from."""
     counts = Counter(token.text.lower() for goal in goals for token in tokens_of(goal) if not token.quoted)
-    known = dict.fromkeys([*".,;:!?()&/=-", *words_of(written), *common_words()])
+    known = dict.fromkeys(
+        [*".,;:!?()&/=-", "i'm", "it's", "i'd", "let's", *words_of(written), *common_words()]
+    )
     cues = [word for word, _ in counts.most_common() if word in known][:CUE_WORDS]
     return list(dict.fromkeys([*cues, *known]))
 
