@@ -70,6 +70,9 @@ class Depot:
         self._keys += 1
         self._fire(lambda change: change.moment == "typing" and change.count == self._keys)
 
+    def scrolled(self, name: str) -> None:
+        self._log("wheel", control=name)
+
     def edited(self, name: str) -> None:
         self._log("edit", control=name, value=self._toolkit.value(name))
 

@@ -56,6 +56,8 @@ def _is_asked_for(scenario: Scenario, event: Event) -> bool:
             return any(record[event["control"]].startswith(event["value"]) for record in records)
         case "edit":
             return any(record.get(event["control"]) == event["value"] for record in records)
+        case "wheel":
+            return False
         case "record":
             return event["record"] in records
     return True

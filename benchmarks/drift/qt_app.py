@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QSocketNotifier, QTimer
-from PySide6.QtGui import QColor, QCursor, QFont, QKeyEvent, QMouseEvent, QPalette, QWindow
+from PySide6.QtGui import QColor, QCursor, QFont, QKeyEvent, QMouseEvent, QPalette, QWheelEvent, QWindow
 from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
@@ -80,13 +80,15 @@ class QtApp(QObject):
         """Presses and keys are taken at the window, which also sees those on a disabled control."""
         if event.type() == QEvent.Type.Enter and isinstance(watched, QWidget):
             self.depot.arrived(watched.objectName())
-        if not isinstance(event, QMouseEvent | QKeyEvent) or not isinstance(watched, QWindow):
+        if not isinstance(event, QMouseEvent | QKeyEvent | QWheelEvent) or not isinstance(watched, QWindow):
             return False
         if (window := self._windows.get(watched.title())) is None or QApplication.activePopupWidget():
             return False
         if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonPress:
             under = window.childAt(event.position().toPoint())
             return not self.depot.pressed((under or window).objectName())
+        if isinstance(event, QWheelEvent):
+            self.depot.scrolled(watched.title())
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.text() > "\x1b":
             self.depot.typed((window.focusWidget() or window).objectName())
         return False

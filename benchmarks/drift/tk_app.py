@@ -67,6 +67,8 @@ class TkApp:
                 self.depot.pressed(pane.title)
 
         window.bind("<ButtonPress-1>", on_press)
+        for wheel in ("<Button-4>", "<Button-5>"):
+            window.bind(wheel, lambda _: self.depot.scrolled(pane.title))
         window.bind("<Key>", lambda event: event.widget is window and self._on_key(event, pane.title))
         return window
 

@@ -189,8 +189,8 @@ class Actor:
         if last_look.caret_stayed_elsewhere(fields, checkpoint):
             self._require_keyboard(proposal, typed=0)
             raise DeskhandError(
-                f"The {proposal.name} was clicked, but the caret stayed in another field, so nothing was "
-                "typed. Check that it is enabled."
+                f"The {proposal.name} was clicked, but no caret came into it, so nothing was typed. "
+                "Check that it is enabled. If the app draws no caret, click it and type with no target."
             )
 
     def _require_keyboard(self, proposal: Proposal, typed: int) -> None:

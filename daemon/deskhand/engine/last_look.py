@@ -33,6 +33,8 @@ DRAWING_PAUSE = 0.005
 LONGEST_BLINK = 1.0
 CARET_PATIENCE = 3.0
 POLL = 0.02
+# The thickest border of a field that leaves room for a caret at its start.
+FRAME = 3
 
 
 class Apps:
@@ -122,27 +124,33 @@ class Watch:
         changed = changed_pixels(self._first, self._shoot(self._area))
         return [bool(changed[element.box.grown(1).slices].any()) for element in self._elements]
 
+    def was_blank(self) -> bool:
+        """Whether the first element is a field that showed nothing, not even a caret."""
+        field = self._elements[0]
+        _, y = field.box.centre
+        middle = self._first[Box(field.box.x1 + FRAME, y, field.box.x2 - FRAME, y + 1).slices]
+        return field.tag == "input" and not changed_pixels(middle, middle[:, :1]).any()
+
 
 def fields_of(proposal: Proposal) -> list[Element]:
-    """The field that a step writes in, then the others that could get its keys. Nothing if it is alone."""
+    """The field that a step writes in, then the others that could get its keys."""
     if not (proposal.step.writes and (target := proposal.target)):
         return []
     elements = proposal.view.elements_in(proposal.window)
-    others = [e for e in elements if e.tag in FIELD_TAGS and not e.box.overlap(target.box).area]
-    return [target, *others] if others else []
+    return [target, *(e for e in elements if e.tag in FIELD_TAGS and not e.box.overlap(target.box).area)]
 
 
 def caret_stayed_elsewhere(fields: Watch, checkpoint: Callable[[], None]) -> bool:
-    """After a click on the first field. Some apps draw no caret at all, so it takes one in another field."""
-    began, elsewhere = time.monotonic(), False
+    """After a click on the first field. What it shows may include a caret that doesn't blink."""
+    began, in_doubt = time.monotonic(), fields.was_blank()
     while True:
-        late = time.monotonic() - began > (CARET_PATIENCE if elsewhere else LONGEST_BLINK)
+        late = time.monotonic() - began > (CARET_PATIENCE if in_doubt else LONGEST_BLINK)
         own, *others = fields.stirred()
-        if own:
+        if own or not (others or in_doubt):
             return False
-        if any(others) and not elsewhere:
-            elsewhere = True
+        if any(others) and not in_doubt:
+            in_doubt = True
         elif late:
-            return elsewhere
+            return in_doubt
         checkpoint()
         time.sleep(POLL)

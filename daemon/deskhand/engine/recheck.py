@@ -67,10 +67,10 @@ def content_change(proposal: Proposal, now: View) -> str:
         for element in _witnesses(proposal, here, context):
             if not drawn_alike(element, here.snapshot, there.snapshot) and not _counterpart(element, there):
                 return "the text around it changed"
-    if (
-        not proposal.risk
-        and replace(proposal, view=now, target=(target and _counterpart(target, now)) or target).risk
-    ):
+    twin = (target and _counterpart(target, now)) or target
+    if target and twin and drawn_alike(target, before.snapshot, now.snapshot):
+        twin = replace(target, region=twin.region)  # lit up, it may be taken for something with no name
+    if not proposal.risk and replace(proposal, view=now, target=twin).risk:
         return "it has become risky"
     return ""
 
@@ -156,9 +156,17 @@ def _inside(element: Element) -> Box:
 
 def drawn_alike(element: Element, before: Snapshot, now: Snapshot) -> bool:
     box = _inside(element)
-    if element.tag in TOGGLE_TAGS:  # there, a change of colour alone may be a tick
+    # There, a change of colour alone may be a tick, unless the pointer has lit up all around it.
+    if element.tag in TOGGLE_TAGS and not _relit(element.box, before, now):
         return not differ(before.crop(box), now.crop(box))
     return same_ink(before.crop(box), now.crop(box))
+
+
+def _relit(box: Box, before: Snapshot, now: Snapshot) -> bool:
+    """Whether the background has changed beside the mark, where a tick makes no difference."""
+    beside = box._replace(x1=box.x1 + box.height, x2=max(box.x2, box.x1 + 2 * box.height))
+    changed = changed_pixels(before.crop(beside), now.crop(beside))
+    return bool(changed.size and changed.mean() > 0.5)
 
 
 def _faded(element: Element, before: Snapshot, now: Snapshot) -> bool:

@@ -6,18 +6,18 @@ import itertools
 import shlex
 import subprocess
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from deskhand.errors import DeskhandError, ExpiredError, StoppedError, explained
-from deskhand.jobs.gathering import Gathered
 from deskhand.jobs.grammar import STEPS
 from deskhand.jobs.job import Step, walk
 from deskhand.jobs.mistakes import quoted
 from deskhand.jobs.placeholders import Scope
+from deskhand.jobs.turn import Turn, may_commit, must_commit
 from deskhand.jobs.vault import Redactor
 from deskhand.tasks.command import Command, Interruption, Reply
 from deskhand.tasks.targets import Condition, WindowTitle
@@ -34,27 +34,6 @@ class StepError(Exception):
         self.step, self.error, self.window = step, error, window
 
 
-@dataclass
-class Turn:
-    """One pass through a list of steps: the setup, a reset, or a row."""
-
-    lines: Sequence[Mapping[str, str]] = ()
-    on_commit: Callable[[], None] = lambda: None
-    commits_at_first_input: bool = False
-    committed: bool = False
-    commit_unused: bool = False
-    """The step that committed then failed, and is known to have sent nothing."""
-    tables: Gathered = field(default_factory=Gathered)
-    line: int | None = None
-    """Which of `lines` a `for_each` is at."""
-    read_for_lines: dict[int, dict[str, str]] = field(default_factory=dict)
-
-    def commit(self) -> None:
-        if not self.committed:
-            self.on_commit()
-            self.committed = True
-
-
 @dataclass(frozen=True)
 class Performer:
     session: Session
@@ -62,12 +41,16 @@ class Performer:
     attended: bool
     deadline: float | None
 
-    def perform(self, steps: Iterable[Step], scope: Scope, turn: Turn) -> None:
-        for step in steps:
+    def perform(self, steps: Sequence[Step], scope: Scope, turn: Turn) -> None:
+        outer = turn.ahead
+        for number, step in enumerate(steps, 1):
+            turn.ahead = (*steps[number:], *outer) if turn.awaits_commit_step and not turn.committed else ()
             with self._blaming(step, scope):
+                turn.note_what_is_left((step, *turn.ahead))
                 if not turn.committed:  # cutting a row short after its commit would leave it uncertain
                     self.require_time()
                 self._step(step, scope, turn)
+        turn.ahead = outer
 
     def require_time(self) -> None:
         if self.deadline is not None and time.time() >= self.deadline:
@@ -98,8 +81,7 @@ class Performer:
             case "run":
                 self.perform(step.steps, scope, turn)
             case "if":
-                true = self._holds(step, step.value("if", scope), scope)
-                self.perform(step.steps if true else step.otherwise, scope, turn)
+                self._if(step, scope, turn)
             case "for_each":
                 self._for_each(step, scope, turn)
             case "repeat":
@@ -126,6 +108,7 @@ class Performer:
         hurried = self.deadline is not None and not (commits or turn.committed)
         if hurried and (left := max(0.0, (self.deadline or 0) - time.time())) < command.timeout:
             command = command.model_copy(update={"timeout": left})
+        turn.input_sent |= step.acts
         try:
             return self.session.perform(
                 command,
@@ -157,16 +140,28 @@ class Performer:
                 self._deal_with(interruption, scope)
         return self.session.holds(condition, step.value("window", scope), step.value("settle", scope) or 0)
 
+    def _if(self, step: Step, scope: Scope, turn: Turn) -> None:
+        true = self._holds(step, step.value("if", scope), scope)
+        taken, other = (step.steps, step.otherwise) if true else (step.otherwise, step.steps)
+        # Where one branch stores the row, so may the other, though a later commit is still possible.
+        if (
+            turn.awaits_commit_step
+            and may_commit(other)
+            and not (may_commit(taken) or must_commit(turn.ahead))
+        ):
+            turn.commits_at_first_input |= any(inner.acts for inner in taken)
+        self.perform(taken, scope, turn)
+
     def _for_each(self, step: Step, scope: Scope, turn: Turn) -> None:
-        outer = turn.line
+        outer, ahead = turn.line, turn.ahead
         for number, line in enumerate(turn.lines):
-            turn.line = number
+            turn.line, turn.ahead = number, (*step.steps * (number + 1 < len(turn.lines)), *ahead)
             rows = {**scope.rows, step.value("for_each", scope): line}
             self.perform(step.steps, replace(scope, rows=rows), turn)
         turn.line = outer
 
     def _repeat(self, step: Step, scope: Scope, turn: Turn) -> None:
-        rounds = 0
+        rounds, turn.ahead = 0, (step, *turn.ahead)
         while not self._holds(step, (spec := step.value("repeat", scope)).until, scope):
             if (rounds := rounds + 1) > spec.max:
                 raise DeskhandError(
@@ -190,6 +185,7 @@ class Performer:
         commits = not turn.committed and (step.commit or turn.commits_at_first_input)
         if commits:
             turn.commit()
+        turn.input_sent = True
         try:
             subprocess.Popen(
                 program,

@@ -26,7 +26,7 @@ from deskhand.jobs.request import Request
 from deskhand.jobs.results import would_only_erase, write_results
 from deskhand.jobs.runs import Run, Runs, now, only_run_of, picture_of
 from deskhand.jobs.shift import FINAL, OUTSIDE_ROWS, Assignment, Opener, work
-from deskhand.jobs.standing import Standing, count, standings
+from deskhand.jobs.standing import EDITED, Standing, count, standings
 from deskhand.jobs.vault import Redactor, take_secrets
 from deskhand.jobs.workers import work_privately
 from deskhand.paths import Paths
@@ -107,6 +107,8 @@ class _Runner:
         counts = count(rows)
         halted = self._runs.get(self._run.id)
         status, message = _verdict(halted, counts)
+        if status == "done" and self._plan.job.rows.group_by and (message := _unentered_lines(rows)):
+            status = "failed"
         results = self._run.choices.results
         if results and would_only_erase(Path(results), self._plan, rows):
             tell(f"Nothing was read, so {results} was left alone. It is from an earlier run.")
@@ -198,6 +200,16 @@ def _verdict(run: Run, counts: dict[str, int]) -> tuple[str, str]:
     if unfinished := counts["failed"] + counts["uncertain"] + counts["waiting"]:
         return "failed", f"{counted(unfinished, 'row')} failed or stayed uncertain."
     return "done", ""
+
+
+def _unentered_lines(rows: list[Standing]) -> str:
+    """The ledger can't tell an edit from a new line, and a new line must not be lost in silence."""
+    if not (changed := [row.entry for row in rows if row.entry and row.message == EDITED]):
+        return ""
+    return (
+        f"{counted(len(changed), 'finished group')} now had other rows, which were not entered; the first is "
+        f"at row {changed[0].number}.\nMake the change in the app, then take the group out of the file."
+    )
 
 
 def _on_failure(job: Job, run: Run) -> None:

@@ -19,12 +19,13 @@ from deskhand.errors import (
 )
 from deskhand.jobs.batch import Entry
 from deskhand.jobs.database import Database
-from deskhand.jobs.job import Job, walk
+from deskhand.jobs.job import Job
 from deskhand.jobs.ledger import Ledger
-from deskhand.jobs.performer import Performer, StepError, Turn
+from deskhand.jobs.performer import Performer, StepError
 from deskhand.jobs.placeholders import Scope
 from deskhand.jobs.runs import Run, Runs, picture_of
 from deskhand.jobs.standing import ONLY_TURN
+from deskhand.jobs.turn import Turn, may_commit
 from deskhand.jobs.vault import Redactor
 
 if TYPE_CHECKING:
@@ -92,7 +93,7 @@ class _Shift:
         self._redact = Redactor(assignment.secrets.values())
         self._scope = Scope(run.began, assignment.secrets, dict(run.choices.variables))
         self._performer = Performer(session, job.interruptions, not assignment.yes, assignment.deadline)
-        self._has_commit = any(step.commit for step in walk(job.steps))
+        self._has_commit = may_commit(job.steps)
         self._uncertain_in_a_row = self._pictures = 0
 
     def work(self, after_row: Callable[[], None]) -> None:
@@ -147,7 +148,8 @@ class _Shift:
         if entry:
             key, row = entry.key, replace(entry, label=self._redact(entry.label))
             lines = [self._by_column(record.cells) for record in entry.records]
-            entry, turn = row, Turn(lines, lambda: self._ledger.commit(row), not self._has_commit)
+            entry = row
+            turn = Turn(lines, lambda: self._ledger.commit(row), not self._has_commit, self._has_commit)
         picture_of(self._run.id, key).unlink(missing_ok=True)
         try:
             self._performer.perform(self._job.steps, scope, turn)

@@ -69,6 +69,8 @@ class Attempt:
         return self._matcher(self.still_snapshot(), self.command.window)
 
     def holds(self, condition: Condition, now: Matcher | None = None) -> bool:
+        if now is None:
+            self._await_app(self.command.window)
         return conditions.holds(condition, now or self.look(), self.run.before_last_input, self.run.began)
 
     def wait_for(self, probe: Callable[[Matcher], Found], seconds: float | None = None) -> Found:
@@ -167,6 +169,11 @@ class Attempt:
             self.becoming.glimpse(snapshot)
         return snapshot
 
+    def _await_app(self, title: WindowTitle | None) -> None:
+        snapshot, apps = self.eyes.snapshot(), self.run.engine.actor.apps
+        for window in windows_in_scope(snapshot, title)[:1]:
+            apps.await_idle(window, snapshot, self.run.task.checkpoint, self.command.timeout)
+
     def _dig_out(self, snapshot: Snapshot) -> bool:
         if not ((title := self.command.window) and is_buried(snapshot, title)):
             return False
@@ -192,5 +199,6 @@ class Attempt:
                 earlier = self.run.before_last_input
                 self._callbacks.interrupt(index)
                 self.run.before_last_input = earlier
+                self._await_app(interruption.window)  # or a slow pop-up would be answered twice
                 return True
         return False

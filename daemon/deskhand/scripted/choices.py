@@ -126,10 +126,9 @@ def _list_of(attempt: Attempt, closed: Proposal) -> Callable[[Matcher], Matcher]
         was_window |= is_window
         focused = snapshot.window(snapshot.focus)
         lost_keyboard = focused is not None and focused.client != closed.window.client
-        disturbed, empty = lost_keyboard or attempt.interrupted > interrupted, not part.view.screen.elements
-        if not is_window and (was_window or (disturbed and empty)):
+        if not is_window and (was_window or lost_keyboard or attempt.interrupted > interrupted):
             raise _ListClosedError
-        if empty:
+        if not part.view.screen.elements:
             raise Miss("The drop-down didn't open", "Check that it is a drop-down; otherwise use `fill`.")
         return part
 
@@ -169,6 +168,9 @@ def _new_part(now: Matcher, before: View) -> Matcher:
     def is_new(element: Element) -> bool:
         if menus:
             return snapshot.window_at(element.box.centre) in menus
+        window = snapshot.window_at(element.box.centre)
+        if window and element.box.centre[1] < window.box.y1 + window.title_bar:
+            return False
         # Words that have only moved, with their window or their row, are no more numerous than before.
         stood_there = any(old.text == element.text and old.box.iou(element.box) > 0.5 for old in earlier)
         return bool(element.text) and not stood_there and (element.text in more or opened(element))

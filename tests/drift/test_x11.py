@@ -1,0 +1,79 @@
+"""What X11 adds to the last look, against a bare window that the test itself answers for."""
+
+import os
+import threading
+from contextlib import ExitStack, closing
+from unittest import mock
+
+import pytest
+from Xlib import X
+
+from deskhand.desktop import x11
+from deskhand.desktop.input import Input
+from deskhand.desktop.virtual import VirtualDesktop
+from deskhand.desktop.windows import Windows
+from deskhand.desktop.x11_interlock import before_each_press
+from deskhand.engine import last_look
+from deskhand_parsers.screen import Window
+from tests.support.painted import WINDOW, painted
+
+
+@pytest.fixture(scope="module")
+def _server():
+    with VirtualDesktop(window_manager=False) as desktop, mock.patch.dict(os.environ, desktop.env):
+        yield
+
+
+@pytest.fixture
+def app(_server):
+    with closing(x11.connect()) as display:
+        yield display
+
+
+def open_window(app, x):
+    window = app.screen().root.create_window(x, 0, 99, 99, 0, X.CopyFromParent, event_mask=X.KeyPressMask)
+    window.set_wm_protocols([app.get_atom("_NET_WM_PING")])
+    window.map()
+    window.set_input_focus(X.RevertToParent, X.CurrentTime)
+    app.sync()
+    return window
+
+
+def test_no_window_takes_the_keyboard_between_the_check_and_the_key(app):
+    thief, own = open_window(app, 200), open_window(app, 0)
+
+    def check():
+        thief.set_input_focus(X.RevertToParent, X.CurrentTime)
+        app.flush()
+        if windows.focused() != own.id:
+            raise LookupError
+
+    with ExitStack() as cleanup:
+        hands, windows = (cleanup.enter_context(closing(part())) for part in (Input, Windows))
+        with before_each_press(check), pytest.raises(LookupError):
+            hands.write("ab", 0, app.sync)
+    app.sync()
+    events = [app.next_event() for _ in range(app.pending_events())]
+    presses = [(chr(app.keycode_to_keysym(e.detail, 0)), e.window) for e in events if e.type == X.KeyPress]
+    assert [press for press in presses if press[0] in "ab"] == [("a", own)]
+
+
+@pytest.mark.parametrize("mask", [X.SubstructureNotifyMask, X.StructureNotifyMask], ids=["Tk", "Qt"])
+def test_silence_means_busy_once_an_app_has_answered(app, monkeypatch, mask):
+    def answer():
+        while (event := app.next_event()).type != X.ClientMessage:
+            pass
+        app.screen().root.send_event(event, mask)
+        app.flush()
+
+    window, snapshot = Window(open_window(app, 0).id, WINDOW.box, client=1), painted().snapshot
+    monkeypatch.setattr(last_look, "FIRST_ANSWER_PATIENCE", -1)
+    monkeypatch.setattr(last_look, "PROMPT", 10)
+    with closing(last_look.Apps()) as apps:
+        (answering := threading.Thread(target=answer)).start()
+        assert apps.is_idle(window, snapshot)
+        answering.join()
+        monkeypatch.setattr(last_look, "PROMPT", 0.01)
+        assert not apps.is_idle(window, snapshot)
+        apps.close()
+        assert apps.is_idle(window, snapshot), "one that never answers must not hold up every click"

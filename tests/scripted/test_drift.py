@@ -1,0 +1,83 @@
+"""A screen that changes under a command, in memory."""
+
+from dataclasses import replace
+
+import pytest
+
+from deskhand.scripted.choices import _new_part
+from deskhand.scripted.conditions import Becoming
+from deskhand.scripted.fields import is_cut_off
+from deskhand.scripted.matching import Matcher
+from deskhand.scripted.scope import is_buried
+from deskhand.tasks.targets import Condition, Target, WindowTitle
+from deskhand_parsers.geometry import Box
+from deskhand_parsers.screen import Window
+from tests.support.painted import WINDOW, at, painted
+
+SAVED = at("text", "Saved", 10, 10)
+POPUP = Window(2, Box(0, 0, 200, 99), "Chat")
+
+
+def showing(*elements, **details):
+    return Matcher(painted(*elements, **details), None)
+
+
+@pytest.mark.parametrize(
+    "restyled", [showing(at("text", "Saved", 13, 12)), showing(SAVED, paper="black", ink="white")]
+)
+def test_old_words_drawn_anew_are_no_news_until_they_lapse(restyled):
+    becoming = Becoming(Condition(visible="Saved"), showing(SAVED), 0)
+    becoming.glimpse(showing().view.snapshot)
+    assert not becoming.reached(restyled)
+    assert not becoming.reached(restyled)
+    becoming.glimpse(showing(replace(SAVED, text="Working")).view.snapshot)
+    assert becoming.reached(restyled)
+
+
+def test_a_lapse_that_was_read_counts_whatever_the_style_after_it():
+    becoming = Becoming(Condition(visible="Saved"), showing(SAVED), 0)
+    assert not becoming.reached(showing(replace(SAVED, text="Working")))
+    assert becoming.reached(showing(SAVED, paper="black", ink="white"))
+
+
+def test_the_hole_that_a_popup_leaves_is_no_lapse():
+    becoming = Becoming(Condition(visible="Saved"), showing(SAVED), 0)
+    for now in (showing(windows=[POPUP, WINDOW]), showing(), showing(SAVED)):
+        assert not becoming.reached(now)
+
+
+def test_in_a_resized_window_any_cover_may_hide_what_should_go():
+    becoming = Becoming(Condition(gone="Draft"), showing(at("text", "Draft", 300, 200)), 0)
+    assert not becoming.reached(showing(windows=[POPUP, replace(WINDOW, box=Box(0, 0, 300, 200))]))
+
+
+@pytest.mark.parametrize(("edge", "whole"), [(100, False), (108, False), (160, True)])
+def test_words_at_the_edge_of_a_cover_may_go_on_under_it(edge, whole):
+    save = at("text", "Save", 50, 10, width=50)
+    now = showing(save, windows=[Window(2, Box(edge, 0, 400, 99)), WINDOW])
+    assert bool(now.find(Target(text="Save"), "press")) == whole
+    assert is_cut_off(now.view.snapshot, save, "Save") != whole
+
+
+def test_only_another_window_with_the_keyboard_buries_ours():
+    def buried(other, focus):
+        return is_buried(
+            painted(windows=[other, WINDOW], focus=focus).snapshot, WindowTitle(contains="Office")
+        )
+
+    assert buried(POPUP, focus=2)
+    assert not buried(POPUP, focus=1)
+    assert not buried(replace(POPUP, kind="dialog", owner=1), focus=2)
+
+
+def test_words_that_only_moved_are_no_open_list():
+    before = painted(at("text", "Rail", 10, 100), at("text", "Air", 10, 140))
+    moved = [at("text", "Rail", 10, 140), at("text", "Air", 10, 180)]
+    assert not _new_part(showing(*moved), before).view.screen.elements
+    listed = (at("text", "Rail", 300, 40), at("text", "Sea", 300, 70))
+    assert _new_part(showing(*listed), before).view.screen.elements == listed
+
+
+def test_a_title_bar_is_no_open_list():
+    now = showing(at("text", "Office", 200, 0), windows=[replace(WINDOW, title_bar=24)])
+    assert not _new_part(now, painted()).view.screen.elements
