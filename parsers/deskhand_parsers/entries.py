@@ -43,7 +43,13 @@ def _stacks(elements: list[Element]) -> list[list[Element]]:
             stacks.append([entry])
         else:
             stack.append(entry)
-    return [stack for stack in stacks if len(stack) >= _FEWEST]
+    cells = [element.box for element in elements if element.tag == "td"]
+    return [stack for stack in stacks if len(stack) >= _FEWEST and not _is_a_column(stack, cells)]
+
+
+def _is_a_column(stack: list[Element], cells: list[Box]) -> bool:
+    sample = stack[:_FEWEST]
+    return all(e.tag == "td" and any(c != e.box and c.same_line(e.box) for c in cells) for e in sample)
 
 
 def _follows(box: Box, above: Box) -> bool:

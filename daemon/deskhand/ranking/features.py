@@ -52,7 +52,8 @@ class Evidence:
 
     @cached_property
     def entries(self) -> list[Entry]:
-        return [] if self.request.listed else entries_of(self.scene)
+        may_matter = self.scene.surround.address or not v.RESULTS.isdisjoint(self.request.words)
+        return entries_of(self.scene) if may_matter and not self.request.listed else []
 
     @cached_property
     def cheap(self) -> Features:

@@ -26,14 +26,16 @@ class Entry(NamedTuple):
 def entries_of(scene: Scene) -> list[Entry]:
     """From the top down."""
     lines = sorted(filter(_is_a_line, scene.surround.content), key=lambda item: item.box.y1)
-    prose = [line for line in lines if line.box.width > WIDE * scene.frame.width]
+    prose = {line for line in lines if line.box.width > WIDE * scene.frame.width}
     if len(prose) < 2:
         return []
     usual = float(np.percentile([_pitch(line) for line in prose], 35))
+    height = float(np.median([line.box.height for line in prose]))
     large = [
         line
         for line in lines
         if _pitch(line) > LARGER * usual
+        and line.box.height > 0.8 * height
         and line.box.x1 < scene.frame.centre[0]
         and not (ADDRESS.match(line.element.text) or _COUNT.search(line.element.text))
     ]
@@ -49,7 +51,7 @@ def entries_of(scene: Scene) -> list[Entry]:
 
 
 def _is_a_line(item: Item) -> bool:
-    is_long = item.tag in ("text", "a", "td", "button") and _letters(item.element.text) >= SHORTEST
+    is_long = item.tag in ("text", "a", "td") and _letters(item.element.text) >= SHORTEST
     return is_long and _pitch(item) < 0.7 * item.box.height  # a wider box holds more than its text
 
 
@@ -66,7 +68,7 @@ def _hanging_from(headline: Item, lines: list[Item], large: list[Item]) -> list[
     """Down to a gap or the next headline. A thumbnail may push the lines to the right."""
     box, bottom, body = headline.box, headline.box.y2, list[Item]()
     for line in lines:
-        if line.box.centre[1] <= box.y2 or not box.x1 - 2 * box.height <= line.box.x1 < box.x2:
+        if line.box.centre[1] <= box.y2 or not box.x1 - 3 * box.height <= line.box.x1 < box.x2:
             continue
         wraps = line.box.y1 - bottom < 0.6 * box.height and all(other in large for other in body)
         if line.box.y1 - bottom > 2 * box.height or (line in large and not wraps):

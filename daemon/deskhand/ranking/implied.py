@@ -24,6 +24,7 @@ _VALUES = {
 }
 _MAGNIFIER = re.compile(r"^Q (?=\w\w)")  # how OCR reads one before a caption
 _WINDOW_BUTTONS = ("close window", "maximize", "minimize")
+_ZOOM_SIGNS = {"+": "zoom in", "plus": "zoom in", "-": "zoom out", "minus": "zoom out"}
 _ZOOM = re.compile(r"\d{2,3} ?%|.*\bzoom", re.IGNORECASE)
 
 
@@ -68,23 +69,24 @@ def _by_place(scene: Scene) -> Iterator[tuple[Item, str]]:
 
 def _zoom_buttons(scene: Scene) -> Iterator[tuple[Item, str]]:
     """A plus and a minus beside a percentage."""
-    for level in (item for item in scene.items if _ZOOM.fullmatch(item.element.text)):
-        for item in scene.items:
-            if item.box.same_line(level.box) and distance(item.box, level.box) < 3 * level.box.height:
-                if not {"+", "plus"}.isdisjoint(item.names):
-                    yield item, "zoom in"
-                elif not {"-", "minus"}.isdisjoint(item.names):
-                    yield item, "zoom out"
+    levels = [item.box for item in scene.items if _ZOOM.fullmatch(item.element.text)]
+    for item in scene.items if levels else ():
+        meant = next((_ZOOM_SIGNS[name] for name in item.names if name in _ZOOM_SIGNS), None)
+        if meant and any(
+            box.same_line(item.box) and distance(box, item.box) < 3 * box.height for box in levels
+        ):
+            yield item, meant
 
 
 def _search_boxes(scene: Scene) -> Iterator[Item]:
     """Long fields with a magnifier in them. On a page, a button at the end or a placeholder will do too."""
     content, on_a_page = scene.surround.content, scene.surround.address is not None
+    signs = [item for item in content if item.tag == "icon" or _says_search(item)]
     for field in content:
         box = field.box
         if field.tag not in ("input", "select") or box.width < 6 * box.height:
             continue
-        ends = [i for i in content if i.box.same_line(box) and distance(i.box, box) < box.height / 2]
+        ends = [i for i in signs if i.box.same_line(box) and distance(i.box, box) < box.height / 2]
         if any(_says_search(i) and box.holds(i.box.centre) and i is not field for i in ends) or (
             on_a_page and any(_says_search(i) or _is_joined_on(i, field) for i in ends)
         ):

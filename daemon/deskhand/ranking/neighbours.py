@@ -5,7 +5,7 @@ from __future__ import annotations
 from deskhand.ranking.layout import distance, gap
 from deskhand.ranking.phrases import Phrase
 from deskhand.ranking.scene import Item, Scene
-from deskhand.ranking.vocabulary import Relation
+from deskhand.ranking.vocabulary import ARROW, Relation
 from deskhand_parsers.screen import FIELD_TAGS
 
 LABEL_REACH: dict[Relation, int] = {"right": 16, "below": 2}  # in heights of the label
@@ -13,6 +13,11 @@ LABEL_REACH: dict[Relation, int] = {"right": 16, "below": 2}  # in heights of th
 
 def standing(relation: Relation, items: list[Item], anchor: Item, phrase: Phrase) -> list[Item]:
     """The items that stand so to one anchor, nearest first; only the nearest where that is what is meant."""
+    # A drop-down's own arrow lies inside it, yet is said to be beside it.
+    if phrase.kind is ARROW and anchor.tag == "select" and relation in ("beside", "right"):
+        own = [item for item in items if item.tag == "icon" and anchor.box.holds(item.box.centre)]
+        if own:
+            return own
     if phrase.name or anchor not in items or not anchor.label or anchor.tag in ("icon", "button"):
         return _neighbours(relation, items, anchor, phrase)
     # "The box next to Remember me" is the control that this label belongs to.

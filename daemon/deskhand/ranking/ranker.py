@@ -47,12 +47,12 @@ class Ranker:
         scene, request = Scene.of(screen), Request(words, history, field=wants == "field")
         if not scene.items:
             return Ranking("not_found", 0.0, ())
-        resolver = Resolver(scene)
-        answer = resolver.answer(request.readings, field=request.field)
+        answer = Resolver(scene).answer(request.readings, field=request.field)
         if answer and answer.sure:
             return _by_name(answer, scene)
-        hopeless = answer is None and resolver.lacks_anchor(request.readings)
-        return _by_likeness(self.stages.run(request, as_understood(scene)), hopeless=hopeless)
+        scored = self.stages.run(request, as_understood(scene))
+        unread = answer is None and scored.evidence.literal is None
+        return _by_likeness(scored, hopeless=unread and Resolver(scene).lacks_anchor(request.readings))
 
     def score(self, task: str, history: Sequence[str], candidates: Sequence[Listed]) -> list[float]:
         """A score for each candidate, in their order; higher is better."""

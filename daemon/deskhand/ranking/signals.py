@@ -176,7 +176,6 @@ class Signals:
         for index, item in enumerate(self._items):
             if item is anchor or item.window != anchor.window:
                 continue
-            # A drop-down's arrow lies inside it, yet is said to be beside it.
             if (vague or relation in ("beside", "right")) and item.box.share_inside(anchor.box) > 0.7:
                 in_line[index] = 0.0
             elif (pixels := gap(relation, item.box, anchor.box)) is not None:

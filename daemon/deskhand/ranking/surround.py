@@ -20,6 +20,8 @@ _IN_AN_ADDRESS_BAR = re.compile(
     re.IGNORECASE,
 )
 _CLOCK = re.compile(r"\d\d?:\d\d(?: ?[AP]M)?", re.IGNORECASE)
+_CORNER = 200  # pixels
+_TAB_SIGNS = frozenset({"close", "plus", "new tab", "×", "+"})
 _ABOVE_THE_ADDRESS = 5  # in heights of an icon: room for the tabs and the title
 
 
@@ -34,7 +36,8 @@ class Surround:
         for item in self.items:
             if _IN_AN_ADDRESS_BAR.search(item.element.text or item.element.label):
                 before = [icon for icon in self._icons_level_with(item) if icon.box.x2 <= item.box.x1]
-                if len(before) >= 3:
+                window = item.regions[-1].box if item.regions else self.frame
+                if len(before) >= 3 and item.box.y1 - window.y1 < window.height / 3:
                     return item
         return None
 
@@ -59,13 +62,15 @@ class Surround:
     @cached_property
     def favicons(self) -> list[Item]:
         """A site's emblem is part of its tab, whatever it looks like: a magnifier there searches nothing."""
-        titles = [item for item in self.above_the_address if len(item.element.text) > 1]
+        strip = self.above_the_address
+        signs = [item for item in strip if not _TAB_SIGNS.isdisjoint(item.names)]
+        titles = [i for i in strip if len(i.element.text) > 1 and any(s.box.same_line(i.box) for s in signs)]
         return [
             item
-            for item in self.above_the_address
+            for item in strip
             if (item.tag == "icon" or item.tag in TOGGLE_TAGS)
             and not item.element.text
-            and "close" not in item.label
+            and item not in signs
             and any(
                 title.box.same_line(item.box) and -3 <= title.box.x1 - item.box.x2 <= title.box.height
                 for title in titles
@@ -90,8 +95,7 @@ class Surround:
         if title is None:
             return []
         right = title.window.box.x2 if title.window else self.frame.x2
-        icons = [i for i in self._icons_level_with(title) if i.box.x1 > title.box.x2 or i is title]
-        near = [icon for icon in icons if right - icon.box.x1 < 200]
+        near = [icon for icon in self._icons_level_with(title) if right - icon.box.x1 < _CORNER]
         return sorted(near, key=lambda icon: -icon.box.x1)
 
     @cached_property

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
 
 Relation = Literal["beside", "right", "left", "above", "below", "row", "column", "in", "of"]
@@ -40,6 +40,8 @@ BUTTON = _kind("button icon", "text a tab menuitem select td radio")
 FIELD = _kind("input textarea select")
 TEXTAREA = _kind("textarea", "input")
 TOGGLE = _kind("checkbox radio", "text menuitem icon")
+ICON = _kind("icon", "button text td a menuitem tab")
+ARROW = replace(ICON)  # told apart by identity
 TEXT = _kind("text td", _CONTROLS)
 MENU = _kind("menuitem select", "text button icon tab a", "menu")
 ROW = _kind("td", "text menuitem a button", "row")
@@ -48,10 +50,8 @@ SCREEN = _kind("")
 
 KINDS = _table(
     (BUTTON, "button, push button, toolbar button, tool button, icon button, toggle button, key, btn"),
-    (
-        _kind("icon", "button text td a menuitem tab"),
-        "icon, symbol, sign, image, picture, photo, logo, thumbnail, arrow",
-    ),
+    (ICON, "icon, symbol, sign, image, picture, photo, logo, thumbnail"),
+    (ARROW, "arrow"),
     (FIELD, "field, input, text field, textfield, text box, textbox, input box, input field, entry field"),
     (FIELD, "edit box, spin box, spinbox, spinner, spin button, text input, entry box, text entry"),
     (
