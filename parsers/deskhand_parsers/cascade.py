@@ -63,11 +63,6 @@ def advance(stages: Sequence[Stage], run: Run, picture: Pixels, earlier: Maps | 
                 for name in stage.inputs
             ]
             answer = run(stage, [np.ascontiguousarray(each)[None] for each in inputs])[0]
-            if tile == whole:
-                maps.answers[stage.name] = (
-                    answer.copy()
-                )  # the runtime's own buffer would keep its arena large
-                continue
             if stage.name not in maps.answers:
                 size = whole.height // stage.stride, whole.width // stage.stride
                 maps.answers[stage.name] = np.empty((*answer.shape[:-2], *size), np.float32)
@@ -92,9 +87,12 @@ def _part(answer: Floats, box: Box, stride: int) -> Floats:
 
 def _differences(before: Pixels, after: Pixels) -> list[Box]:
     step = COARSEST_STRIDE
-    rows, columns = len(after) // step, after.shape[1] // step
-    bands = cv2.absdiff(before, after).reshape(rows, step, -1).max(axis=1)
-    blocks = bands.reshape(rows, columns, -1).max(axis=2)
+    blocks = np.zeros((len(after) // step, after.shape[1] // step), np.uint8)
+    for row, band in enumerate(slice(y, y + step) for y in range(0, len(after), step)):
+        if cv2.norm(before[band], after[band], cv2.NORM_INF):
+            blocks[row] = (
+                cv2.absdiff(before[band], after[band]).max(axis=0).reshape(len(blocks[row]), -1).max(axis=1)
+            )
     places = cv2.connectedComponentsWithStats(blocks)[2][1:, :4] * step
     return [Box(x, y, x + width, y + height) for x, y, width, height in places.tolist()]
 

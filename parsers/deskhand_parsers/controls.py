@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import cast
@@ -21,6 +22,7 @@ from deskhand_parsers.surfaces import rules_across
 _DISABLED = 0.7
 """Well above even odds, since a job waits in vain for a control that is wrongly called disabled."""
 _SMALLEST_ICON = 10
+_BAND = 16
 _SIGNS = frozenset("+-=×÷*/%.,()<>")
 _MASKS = frozenset("*•●·∙")
 _ARROWS = " ▼▾▽⌄∨√"
@@ -106,17 +108,20 @@ def _parts(run: _Run) -> list[_Run]:
 def _without_repeats(runs: list[_Run]) -> list[_Run]:
     """Two rough boxes can lead to the same strokes."""
     kept: list[_Run] = []
+    by_band: dict[int, list[Box]] = defaultdict(list)
     for run in sorted(runs, key=lambda each: -each.box.area):
         box, centre = run.box, run.box.centre
         if not any(
-            other.strokes and other.box.holds(centre) and box.share_inside(other.box) > 0.7 for other in kept
+            other.holds(centre) and box.share_inside(other) > 0.7 for other in by_band[centre[1] // _BAND]
         ):
             kept.append(run)
+            for band in range(box.y1 // _BAND, box.y2 // _BAND + 1) if run.strokes else ():
+                by_band[band].append(box)
     return kept
 
 
 def _frame_around(found: Detection, frames: list[Detection]) -> Detection | None:
-    centre = found.box.centre
+    centre = found.centre
     for frame in frames:
         if (
             frame.box.holds(centre)

@@ -59,8 +59,9 @@ class Detector:
 
         def found(layer: int) -> list[Detection]:
             linked = link(cells[layer], grid.LAYERS[layer], owners, (seen.x1, seen.y1))
-            shown = [replace(d, box=showing_part(d.box.overlap(whole), d.window, windows)) for d in linked]
-            return [each for each in shown if each.box.area and area.holds(each.box.centre)]
+            parts = ((d, showing_part(d.box.overlap(whole), d.window, windows)) for d in linked)
+            shown = (d if part == d.box else replace(d, box=part) for d, part in parts)
+            return [each for each in shown if each.box.area and area.holds(each.centre)]
 
         return Detections(*map(found, range(len(grid.LAYERS))))
 

@@ -67,13 +67,14 @@ def _along_its_borders(image: Pixels, box: Box, room: Box) -> Box:
     if min(np.ptp(rims[:6, middle]), np.ptp(rims[6:, middle])) < 8:
         return box
     breaks = np.flatnonzero(np.abs(rims - rims[:, middle, None]).max(axis=0) > 4) + room.x1
-    left = int(max(breaks[breaks < box.centre[0]], default=room.x1))
-    right = int(min(breaks[breaks > box.centre[0]], default=room.x2 - 1)) + 1
+    left = int(max(breaks[breaks < box.centre[0]][-1:], default=room.x1))
+    right = int(min(breaks[breaks > box.centre[0]][:1], default=room.x2 - 1)) + 1
     return box._replace(x1=left if left < box.x1 - 3 else box.x1, x2=right if right > box.x2 + 3 else box.x2)
 
 
 def _ink_in(box: Box, ink: list[Detection]) -> list[Detection]:
-    return [run for run in ink if box.holds(run.box.centre)]
+    x1, y1, x2, y2 = box
+    return [run for run in ink if y1 <= run.centre[1] < y2 and x1 <= run.centre[0] < x2]
 
 
 def _is_a_toolbar(box: Box, ink: list[Detection]) -> bool:
@@ -84,9 +85,11 @@ def _is_a_toolbar(box: Box, ink: list[Detection]) -> bool:
 
 def _swallows(frame: Detection, longer: Box, frames: list[Detection], ink: list[Detection]) -> bool:
     """A toolbar's rules run on past a control too, and past its neighbours."""
-    others = [other.box for other in frames if abs(other.box.height - frame.box.height) > 4]
-    others += [run.box for run in ink if frame.kind == "button"]
-    return any(longer.holds(box.centre) and not frame.box.holds(box.centre) for box in others)
+    if longer == frame.box:
+        return False
+    others = [other for other in _ink_in(longer, frames) if abs(other.box.height - frame.box.height) > 4]
+    others += _ink_in(longer, ink) if frame.kind == "button" else []
+    return any(not frame.box.holds(other.centre) for other in others)
 
 
 def _split(image: Pixels, frame: Detection, ink: list[Detection]) -> list[Detection]:

@@ -23,15 +23,16 @@ class Box(NamedTuple):
 
     @property
     def width(self) -> int:
-        return max(0, self.x2 - self.x1)
+        return self.x2 - self.x1 if self.x2 > self.x1 else 0
 
     @property
     def height(self) -> int:
-        return max(0, self.y2 - self.y1)
+        return self.y2 - self.y1 if self.y2 > self.y1 else 0
 
     @property
     def area(self) -> int:
-        return self.width * self.height
+        x1, y1, x2, y2 = self
+        return (x2 - x1) * (y2 - y1) if x2 > x1 and y2 > y1 else 0
 
     @property
     def centre(self) -> Point:
@@ -51,11 +52,18 @@ class Box(NamedTuple):
         return Box(x1, y1, max(x1, min(self.x2, other.x2)), max(y1, min(self.y2, other.y2)))
 
     def share_inside(self, other: Box) -> float:
-        return self.overlap(other).area / self.area if self.area else 0.0
+        shared = self._shared(other)
+        return shared / self.area if shared else 0.0
 
     def iou(self, other: Box) -> float:
-        shared = self.overlap(other).area
+        shared = self._shared(other)
         return shared / (self.area + other.area - shared) if shared else 0.0
+
+    def _shared(self, other: Box) -> int:
+        """A parse asks this of most pairs of boxes, and nearly all lie apart."""
+        x1, y1, x2, y2 = self
+        left, top, right, bottom = other
+        return 0 if y2 <= top or bottom <= y1 or x2 <= left or right <= x1 else self.overlap(other).area
 
     def same_line(self, other: Box) -> bool:
         """Whether at least half of the shorter box's height is level with the other."""

@@ -45,11 +45,9 @@ def features(image: Pixels) -> Floats:
     chroma = cv2.max(cv2.absdiff(red, green), cv2.absdiff(green, blue))
     detail = cv2.addWeighted(grey, 1, cv2.blur(grey, (3, 3)), -1, 128)
     edges = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
-    return np.stack(
-        [
-            cv2.LUT(grey, levels / 255 - 0.5),
-            cv2.LUT(chroma, np.sqrt(levels / 512)),
-            cv2.LUT(detail, np.sign(signed) * np.sqrt(np.abs(signed))),
-            cv2.LUT(edges, np.sqrt(levels / 128)),
-        ]
-    )
+    planes = np.empty((FEATURES, *grey.shape), np.float32)
+    cv2.LUT(grey, levels / 255 - 0.5, planes[0])
+    cv2.LUT(chroma, np.sqrt(levels / 512), planes[1])
+    cv2.LUT(detail, np.sign(signed) * np.sqrt(np.abs(signed)), planes[2])
+    cv2.LUT(edges, np.sqrt(levels / 128), planes[3])
+    return planes

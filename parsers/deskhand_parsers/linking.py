@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -15,6 +16,7 @@ from deskhand_parsers.grid import STRIDE, Floats
 
 _PRESENT = 0.35
 _CONFIDENT = 0.5
+_COMPARED_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -28,9 +30,13 @@ class Detection:
     window: int
     """See `stacking.window_at`."""
 
-    @property
+    @cached_property
     def kind(self) -> str:
         return max(self.odds, key=self.odds.__getitem__)
+
+    @cached_property
+    def centre(self) -> Point:
+        return self.box.centre
 
 
 def sigmoid(scores: Floats) -> Floats:
@@ -95,13 +101,17 @@ def _groups(present: NDArray[np.bool_], distances: Floats, owners: NDArray[np.in
 
 def _distinct(found: list[Detection]) -> list[Detection]:
     """Cells on a rim often fail to link, and repeat the box of the group beside them."""
-    kept: list[Detection] = []
-    boxes = np.zeros((len(found), 4), int)
-    for each in found:
-        others = boxes[: len(kept)]
-        shared = (np.minimum(others[:, 2:], each.box[2:]) - np.maximum(others[:, :2], each.box[:2])).clip(0)
-        if not (shared.prod(axis=1) > 0.5 * each.box.area).any():
-            # What only looks like a text area must not hide the controls inside it.
-            boxes[len(kept)] = 0 if each.kind == "textarea" else each.box
-            kept.append(each)
+    x1, y1, x2, y2 = np.array([each.box for each in found], np.int32).reshape(-1, 4).T
+    areas = (x2 - x1) * (y2 - y1)
+    kept, is_repeat = [], np.zeros(len(found), bool)
+    for start in range(0, len(found), _COMPARED_AT_ONCE):
+        some = slice(start, start + _COMPARED_AT_ONCE)
+        width = (np.minimum(x2[some, None], x2) - np.maximum(x1[some, None], x1)).clip(0)
+        height = (np.minimum(y2[some, None], y2) - np.maximum(y1[some, None], y1)).clip(0)
+        for index, hides in enumerate(2 * width * height > areas, start):
+            if not is_repeat[index]:
+                kept.append(found[index])
+                # What only looks like a text area must not hide the controls inside it.
+                if found[index].kind != "textarea":
+                    is_repeat |= hides
     return kept

@@ -52,4 +52,6 @@ class Memory:
 
 
 def digest(picture: NDArray[Any]) -> bytes:
-    return hashlib.sha256(repr(picture.shape).encode() + np.ascontiguousarray(picture).tobytes()).digest()
+    hashed = hashlib.sha256(repr(picture.shape).encode())
+    hashed.update(np.ascontiguousarray(picture).data)
+    return hashed.digest()

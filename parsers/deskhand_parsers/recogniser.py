@@ -6,7 +6,7 @@ import importlib.util
 import re
 import threading
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -26,6 +26,10 @@ _MODEL = "models/PP-OCRv6_rec_small.onnx"
 _WIDEST = 4000
 _REMEMBERED = 8192
 _SURE_OF_A_SIGN = 0.95
+_NUMBER = re.compile(r"[-+]?\d(?:[^\w\s]?\d)*")
+_ELLIPSIS = re.compile(r"(?<!\.)\.{3}$")
+_SHORT_ELLIPSIS = re.compile(r"(?<!\.)\.\.$")
+_TWO_MARKS = '"“”„«»%…'
 FIRST_EAST_ASIAN = "\u2e80"
 _WIDE_SIGNS = str.maketrans("，：；！？（）＋－＝％", ",:;!?()+-=%")
 
@@ -48,6 +52,8 @@ class View(NamedTuple):
 
 _QUICK = View(0.17, 1.2, QUICK_HEIGHT, 8)
 _VIEWS = (View(0.27, 1.15), View(0.14, 1.05), View(0.38, 1.4))
+_Read = list[tuple[str, float]]
+"""Characters and their odds."""
 UNREAD = Reading("", 0.0)
 
 
@@ -72,19 +78,17 @@ class Recogniser:
         """A quick look at each line, a full one where that leaves doubt, and two more if a short one does."""
         has_quick_look = self._model.use(lambda model: model.has_quick_look)
         readings = [UNREAD] * len(lines)
+
+        def look_again(places: list[int], look: Callable[[list[Ink]], list[Reading]]) -> None:
+            for at, reading in zip(places, look([lines[at] for at in places]), strict=True):
+                readings[at] = reading
+
         words = [at for at, line in enumerate(lines) if has_quick_look and line.shape[1] > len(line)]
-        for at, reading in zip(words, self._read([(lines[at], _QUICK) for at in words]), strict=True):
-            readings[at] = reading
-        doubtful = [at for at, line in enumerate(lines) if not _is_settled(line, readings[at])]
-        for at, reading in zip(
-            doubtful, self._read([(lines[at], _VIEWS[0]) for at in doubtful]), strict=True
-        ):
-            readings[at] = reading
-        doubtful = [
-            at for at in doubtful if readings[at].confidence < 0.85 and 0 < len(readings[at].text) <= 16
-        ]
-        for at, reading in zip(doubtful, self._voted([lines[at] for at in doubtful]), strict=True):
-            readings[at] = reading
+        look_again(words, lambda some: self._read([(line, _QUICK) for line in some]))
+        quick = list(readings)
+        doubtful = [at for at, reading in enumerate(quick) if not reading.confidence]
+        look_again(doubtful, lambda some: self._read([(line, _VIEWS[0]) for line in some]))
+        look_again([at for at in doubtful if _needs_a_vote(quick[at], readings[at])], self._voted)
         return readings
 
     def read_carefully(self, line: Ink) -> Reading:
@@ -98,30 +102,37 @@ class Recogniser:
     def _read(self, looks: Sequence[tuple[Ink, View]]) -> list[Reading]:
         keys = [(digest(line), view) for line, view in looks]
         with self._lock:
-            readings, shown = {}, {}
+            readings, pending = {}, {}
             for key, (line, view) in dict(zip(keys, looks, strict=True)).items():
                 if known := self._known.take(key):
                     readings[key] = known
                 elif sign := bare_signs(line):
                     readings[key] = Reading(sign, _SURE_OF_A_SIGN)
                 else:
-                    shown[key] = _shown(line, view)
-            steps = self._model.use(lambda model: model.run(list(shown.values())))
-            readings.update(zip(shown, map(self._choose, steps), strict=True))
+                    pending[key] = line, view
+            shown = [_shown(line, view) for line, view in pending.values()]
+            steps = self._model.use(lambda model: model.run(shown))
+            for (key, (line, view)), each in zip(pending.items(), steps, strict=True):
+                readings[key] = self._settled(line, each[0]) if view is _QUICK else self._choose(each)
             return [self._known.put(key, readings[key]) for key in keys]
 
     def _choose(self, steps: Steps) -> Reading:
         """The model knows thousands of Chinese characters, and sees a doubtful one in any small symbol."""
-        reading = self._decode(steps[0])
+        reading = _joined(self._characters_of(steps[0]))
         plain = reading.text.translate(_WIDE_SIGNS)
         if max(plain, default="") < FIRST_EAST_ASIAN or plain == "十":
             return reading._replace(text=plain.replace("十", "+"))
         if len(reading.text) <= 2 and reading.confidence < 0.93:
-            western = self._decode(steps[1])
+            western = _joined(self._characters_of(steps[1]))
             return western if western.text else reading
         return reading
 
-    def _decode(self, guesses: Guesses) -> Reading:
+    def _settled(self, line: Ink, guesses: Guesses) -> Reading:
+        """A quick look's reading, with no confidence if it leaves any doubt."""
+        read = self._characters_of(guesses)
+        return _joined(read) if _is_beyond_doubt(read, line) else _joined(read)._replace(confidence=0.0)
+
+    def _characters_of(self, guesses: Guesses) -> _Read:
         """CTC: repeats collapse and blanks separate."""
         best = guesses.best
         starts = np.flatnonzero(np.diff(best, prepend=-1))
@@ -129,24 +140,38 @@ class Recogniser:
         read = [(self._characters[best[start]], float(odd)) for start, odd in zip(starts, odds, strict=True)]
         read = [(character, odd) for character, odd in read if character]
         # The model often reads the lower loop of a percent sign again, as a doubtful 6.
-        read = [
+        return [
             now for before, now in pairwise([("", 0.0), *read]) if before[0] + now[0] != "%6" or now[1] > 0.98
         ]
-        text = " ".join("".join(character for character, _ in read).split())
-        text = re.sub(r"(?<=[a-z])I\b", "l", text)  # the two look the same in most screen fonts
-        return Reading(text, min((odd for character, odd in read if character.strip()), default=0.0))
 
 
-def _is_settled(line: Ink, quick: Reading) -> bool:
-    """A quick look can be sure and yet drop one of two like characters, or read % as 96. The ink tells."""
-    characters = len(quick.text.replace(" ", ""))
-    is_prose = characters > 24
-    has_digits = any(character.isdigit() for character in quick.text)
-    # An icon or a ruler's tick can pass for one character.
-    if characters < 2 or quick.confidence < (0.9 if has_digits or not is_prose else 0.7):
+def _joined(read: _Read) -> Reading:
+    text = " ".join("".join(character for character, _ in read).split())
+    text = re.sub(r"(?<=[a-z])I\b", "l", text)  # the two look the same in most screen fonts
+    return Reading(text, min((odd for character, odd in read if character.strip()), default=0.0))
+
+
+def _is_beyond_doubt(read: _Read, line: Ink) -> bool:
+    """Numbers must be surest. Then come captions, then prose; an ellipsis is never sure and hardly matters."""
+    text = "".join(character for character, _ in read)
+    count = len(text) - text.count(" ")
+    # An icon can pass for one character, and dense scripts need the full height.
+    if count < 2 or max(text) >= FIRST_EAST_ASIAN or _SHORT_ELLIPSIS.search(text):
         return False
-    marks = count_marks(line) - sum(map(quick.text.count, '"“”„«»%…'))
-    return marks <= characters and (marks == characters or not quick.text.isdigit())
+    needed = [0.0 if character == " " else 0.7 if count > 24 else 0.85 for character in text]
+    for pattern, least in ((_ELLIPSIS, 0.4), (_NUMBER, 0.95)):
+        for match in pattern.finditer(text):
+            needed[match.start() : match.end()] = [least] * len(match[0])
+    if any(odd < least for (_, odd), least in zip(read, needed, strict=True)):
+        return False
+    # It can be sure and yet drop one of two like characters, or read % as 96. The ink tells.
+    marks = count_marks(line) - sum(map(text.count, _TWO_MARKS))
+    return marks == count if text.isdigit() else marks <= count
+
+
+def _needs_a_vote(quick: Reading, full: Reading) -> bool:
+    is_borne_out = quick.text == full.text and not _NUMBER.search(full.text)
+    return full.confidence < 0.85 and 0 < len(full.text) <= 16 and not is_borne_out
 
 
 def _winner(readings: Sequence[Reading]) -> Reading:

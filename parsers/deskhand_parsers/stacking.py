@@ -18,8 +18,8 @@ def showing_part(box: Box, owner: int, windows: Sequence[Window]) -> Box:
     if owner < len(windows):
         box = box.overlap(windows[owner].box)
     for window in windows[:owner]:
-        hidden = box.overlap(window.box)
-        if hidden.area:
+        if box.share_inside(window.box):
+            hidden = box.overlap(window.box)
             sides = [box._replace(x2=hidden.x1), box._replace(x1=hidden.x2)]
             sides += [box._replace(y2=hidden.y1), box._replace(y1=hidden.y2)]
             box = max(sides, key=lambda side: side.area)
