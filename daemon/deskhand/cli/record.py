@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -69,6 +70,7 @@ def _save_last(request: Message) -> Message:
 def _watch(request: Message) -> Message:
     from deskhand.control.access import acting
 
+    began = time.time()
     with acting() as client:
         try:
             return client.ask("record", **request)
@@ -77,4 +79,8 @@ def _watch(request: Message) -> Message:
                 return client.last_words
             if client.last_error:
                 raise client.last_error from None
+            if (job := Path(request["job"])).exists() and job.stat().st_mtime >= began:
+                raise StoppedError(
+                    f"The recording was cut off. What was read until then is in {job}."
+                ) from None
             raise

@@ -87,7 +87,8 @@ class Client:
         """Ends the work on this request and reads its last word, so that the next one is in step."""
         self._send({"op": "abandon"})
         while (reply := self._wire.receive()) is not None and not reply.keys() & {"result", "error"}:
-            pass
+            if "progress" in reply:
+                log.info("%s", reply["progress"])
         self.last_words = reply.get("result", {}) if reply else {}
         self.last_error = _failure(reply) if reply and "error" in reply else None
         if isinstance(cause, DeskhandError):

@@ -75,6 +75,8 @@ class Studio:
             except StoppedError as error:
                 if str(error) != IN_A_CORNER:  # the pointer is the person's own
                     desk.presenter.announce("looking")
+                    with suppress(OSError):  # the command may have been killed
+                        tell("Reading the last steps…")
                     return False
             return True
 

@@ -15,14 +15,13 @@ from deskhand.recording.keyboard import Keyboard
 from deskhand.recording.pointing import Pointing
 from deskhand.recording.sight import Sight
 from deskhand.scripted.matching import same_text
-from deskhand_parsers.geometry import Point
 
 log = logging.getLogger(__name__)
 
 TRAY_STATUS = "Deskhand is recording"
 THICKEST_PANEL = 100
-# Our tray's menu is taller than this, and a tooltip isn't.
-SHORTEST_MENU = 100
+# Tooltips are among the ignored boxes too, and only their size tells them from our cards and menu.
+TALLEST_TOOLTIP, SHORTEST_MENU = 40, 100
 ENDING_COMMAND = re.compile(r"(.*[ /])?deskhand\s+(cancel|stop)\s*")
 INTERRUPT = ("ctrl", "c")
 
@@ -34,6 +33,7 @@ class Interpreter:
         self._keyboard = Keyboard(sight, composer)
         self._pointing = Pointing(sight, composer, self._keyboard)
         self._in_tray = self._ending = False
+        self._tray_menu: int | None = None
         self._window: int | None = None
         self._arrival = 0
         """How many entries there were when the person came to that window."""
@@ -66,15 +66,15 @@ class Interpreter:
 
     def _is_ours(self, gesture: Gesture, interrupted: bool) -> bool:
         snapshot = gesture.before.snapshot
-        if self._in_tray and (_shows_our_menu(snapshot) or menus_of(snapshot)):
+        if self._in_tray and (_shows_our_menu(snapshot) or snapshot.window(self._tray_menu)):
             return True
         self._in_tray = False
         if isinstance(gesture, Click | Scroll):
-            if any(box.holds(gesture.point) for box in snapshot.ignored) and self._is_solid(gesture):
+            if any(box.holds(gesture.point) and box.height > TALLEST_TOOLTIP for box in snapshot.ignored):
                 return True
             window = snapshot.window_at(gesture.point)
             self._come_to(window.id if window else None)
-            self._in_tray = isinstance(gesture, Click) and self._opens_tray(gesture, gesture.point)
+            self._in_tray = isinstance(gesture, Click) and self._opens_tray(gesture)
             return self._in_tray or (window is not None and window.id == self._terminal)
         focus = gesture.focus if isinstance(gesture, Typing) else snapshot.focus
         if focus is not None and (focus == self._terminal or snapshot.window(focus) is None):
@@ -82,25 +82,20 @@ class Interpreter:
         self._come_to(focus)
         return self._ends_recording(gesture, interrupted)
 
-    def _is_solid(self, gesture: Click | Scroll) -> bool:
-        """A tooltip is gone by the time of the click; whatever else lies there is ours."""
-        snapshot = gesture.before.snapshot
-        return any(box.holds(gesture.point) and box.height > 40 for box in snapshot.ignored)
-
-    def _opens_tray(self, click: Click, point: Point) -> bool:
+    def _opens_tray(self, click: Click) -> bool:
         before, after = click.before.snapshot, click.after
-        panel = before.window_at(point)
+        panel = before.window_at(click.point)
         if panel and min(panel.box.width, panel.box.height) > THICKEST_PANEL:
             return False
         if _shows_our_menu(after) and not _shows_our_menu(before):
             return True
         # Many desktops draw a tray's menu themselves.
         opened = [menu for menu in menus_of(after) if not before.window(menu.id)]
-        return any(
-            same_text(element.text, TRAY_STATUS)
-            for menu in opened
-            for element in self._sight.view(after, menu).elements_in(menu)
-        )
+        for menu in opened:
+            if any(same_text(e.text, TRAY_STATUS) for e in self._sight.view(after, menu).elements_in(menu)):
+                self._tray_menu = menu.id
+                return True
+        return False
 
     def _ends_recording(self, gesture: Gesture, interrupted: bool) -> bool:
         """Ctrl+C or `deskhand cancel`, in a terminal that we don't know."""

@@ -59,7 +59,10 @@ def is_choice(opener: Proposal, click: Proposal, after: View | None) -> bool:
     if opener.target.tag not in FIELD_TAGS or not click.target.name.strip():
         return False
     now = _same_control(opener, after, FIELD_TAGS)
-    return opener.target.tag == "select" or (now is not None and same_text(now.text, click.target.name))
+    if now is None:
+        return opener.target.tag == "select"
+    listed = opener.target.tag == "select" and click.window.kind == "menu"
+    return listed or same_text(now.text, click.target.name)
 
 
 def toggling(click: Proposal, after: View | None) -> str:

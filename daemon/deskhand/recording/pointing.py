@@ -91,13 +91,14 @@ class Pointing:
         return (first and first.id) != (second and second.id)
 
     def _on_control(self, click: Click, done: Proposal) -> None:
-        assert done.target is not None
-        if is_nameless_icon(done.target, done.window):
-            view = self._sight.with_icons_named(done.view, done.window, click.unhovered, done.target)
+        control = done.target
+        assert control is not None
+        if is_nameless_icon(control, done.window):
+            view = self._sight.with_icons_named(done.view, done.window, click.unhovered, control)
             done = replace(done, view=view, target=control_at(view, click.point))
-        elif done.target.tag in ("text", "td") and (click.button, click.count) == ("left", 1):
+        elif control.tag in ("text", "td") and (click.button, click.count) == ("left", 1):
             around = [e for e in done.view.elements_in(done.window) if is_text_field(e)]
-            done = replace(done, target=next((e for e in around if e.box.holds(click.point)), done.target))
+            done = replace(done, target=next((e for e in around if e.box.holds(click.point)), control))
         if done.window.kind == "menu":
             self._walk_menus(click.before, done)
         else:
@@ -193,8 +194,8 @@ class Pointing:
             and (raised or not differ(before.crop(near), after.crop(near)))
         )
         if untouched and (raised or _words(done.view) == _words(self._sight.view(after, done.window))):
-            if not raised:
-                self._composer.remark(f"Left out: a click {_place(done)}, which seemed to do nothing.")
+            effect = "only to raise the window" if raised else "to do nothing"
+            self._composer.remark(f"Left out: a click {_place(done)}, which seemed {effect}.")
         else:
             self._composer.miss(f"{done.step.action.replace('_', '-').capitalize()} {_place(done)}")
 

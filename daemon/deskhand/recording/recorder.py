@@ -16,13 +16,16 @@ from deskhand.desktop.watcher import clipboard_text, watch
 from deskhand.engine.view import Snapshot
 from deskhand.errors import DeskhandError
 from deskhand.recording.film import Film
-from deskhand.recording.gestures import Gatherer, Gesture
+from deskhand.recording.gestures import Click, Gatherer, Gesture
 from deskhand.recording.interpreter import Interpreter
 
 # Python's usual 5 ms would let a parse hold up each of a capture's many calls to the display.
 THREAD_TURN = 0.0003
 LAST_EFFECT_PATIENCE = 0.6
 INTERRUPT_LAG = 1.5
+LULL = 0.5
+# Each gesture that waits holds pictures of the whole screen.
+LONGEST_BACKLOG = 12
 
 
 class Recorder:
@@ -79,8 +82,16 @@ class Recorder:
             self._film.deliver()
             self._gestures.put(None)
 
+    def _await_lull(self) -> None:
+        """Just after a click, the camera needs the processor more: a menu may be opening."""
+        while self._gestures.qsize() < LONGEST_BACKLOG and isinstance(last := self._gatherer.current, Click):
+            if (rest := last.time + LULL - time.monotonic()) <= 0:
+                return
+            time.sleep(rest)
+
     def _read(self) -> None:
         while gesture := self._gestures.get():
+            self._await_lull()
             self._interpreter.take(gesture, gesture is self._interrupted_by)
             with suppress(DeskhandError):  # the last write reports it
                 self._after_step()
