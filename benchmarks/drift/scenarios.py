@@ -24,7 +24,7 @@ CLICKS = {
 }
 LATEST = 1.0
 # The click follows the pointer's arrival by a time within these seconds.
-AROUND_THE_CLICK = (0.04, 0.16)
+AROUND_THE_CLICK = (0.05, 0.2)
 
 Moment = Literal["before", "arrival", "typing", "timed"]
 

@@ -39,6 +39,7 @@ class Hands(BaseHands[int]):
         self._root = self._display.screen().root
         self._gui = _load_pyautogui(self._display)
         self._keymap = Keymap(self._display)
+        self._swapped = self._is_left_handed()
         # A process that was killed in mid-stroke leaves its key down, repeating for ever.
         self.release((), ())
 
@@ -73,14 +74,17 @@ class Hands(BaseHands[int]):
         """X11 lets input reach every window."""
 
     def move(self, point: Point) -> None:
+        self._swapped = self._is_left_handed()
         with self._fail_safe():
             self._gui.moveTo(*point)
 
     def button(self, point: Point, button: Button, down: bool, nth: int = 1) -> None:
-        # The public functions first ask the server several things, and the screen may change meanwhile.
-        system, physical = self._gui.platformModule, self._physical(button)
+        """PyAutoGUI would first wait for several answers from the server, while the screen may change."""
+        number = 1 if (button == "left") != self._swapped else 3
         with x11_interlock.pressing(self._display, down):
-            (system._mouseDown if down else system._mouseUp)(*point, physical)
+            fake_input(self._display, X.MotionNotify, x=point[0], y=point[1])
+            fake_input(self._display, X.ButtonPress if down else X.ButtonRelease, number)
+        self._display.sync()
 
     def wheel(self, point: Point, direction: Direction, notches: int) -> None:
         wheel = self._gui.vscroll if direction in ("up", "down") else self._gui.hscroll
@@ -136,10 +140,9 @@ class Hands(BaseHands[int]):
             modifiers = [*modifiers, self._keymap.stroke(MODIFIER_KEYSYMS["shift"])]
         return list(dict.fromkeys(stroke.keycode for stroke in (*modifiers, key)))
 
-    def _physical(self, button: Button) -> Button:
-        """A left-handed mouse swaps the buttons that we send, too."""
-        swapped = self._display.get_pointer_mapping()[0] == 3
-        return button if not swapped else "right" if button == "left" else "left"
+    def _is_left_handed(self) -> bool:
+        """Such a mouse swaps the buttons that we send, too."""
+        return bool(self._display.get_pointer_mapping()[0] == 3)
 
     def _tap_unguarded(self, keycode: int) -> None:
         fake_input(self._display, X.KeyPress, keycode)
