@@ -43,6 +43,8 @@ def running_daemon(desktop: VirtualDesktop) -> Iterator[None]:
 
 def chromium(folder: Path) -> list[str]:
     """A browser that calls nobody and asks nothing. Its sandbox can't start in a container."""
+    (profile := folder / "chromium/Default").mkdir(parents=True, exist_ok=True)
+    (profile / "Preferences").write_text('{"credentials_enable_service": false}')
     return [
         *("chromium", f"--user-data-dir={folder / 'chromium'}", "--no-sandbox", "--test-type"),
         *("--no-first-run", "--disable-gpu", "--disable-background-networking", "--disable-component-update"),

@@ -60,7 +60,7 @@ class Desk:
         self.models = Models(settings.models)
         self.presenter = Presenter(settings.hotkeys, resident, self.bindings.for_question)
         self.gate = Gate(settings.approval, self.presenter)
-        self._recent = RecentTasks(paths.journal.with_name("recent.sqlite"))
+        self._recent = RecentTasks(paths.recent)
         self._prompting = Prompting(
             self.presenter, self._recent, self._windows, self._hands.keyboard_is_grabbed
         )

@@ -26,7 +26,7 @@ def without_clocks(view: View) -> View:
 
 def _clocks(view: View) -> list[Element]:
     """Several in one column are a list's data."""
-    timed = [e for e in view.screen.elements if e.tag in ("text", "td") and _TICKS.search(e.text)]
+    timed = [e for e in view.screen.elements if e.tag in ("text", "td", "menuitem") and _TICKS.search(e.text)]
     return [
         one
         for one in timed

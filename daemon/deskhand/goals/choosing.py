@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from deskhand.engine.proposal import quote
 from deskhand.engine.view import View
@@ -88,20 +89,23 @@ def switch(walk: Walk, wish: Wish) -> None:
         _each(walk, parts, lambda part: _switch_in_window(walk, walk.settled(), wish, part))
     elif wish.step and [e for e in named(wish.step, view) if e.tag in ("button", "a", "tab", "icon")]:
         commands.run(walk, wish, [])
-    elif not (
-        _switch_in_window(walk, view, wish, _bare(wish.name))
-        or _switch_in_menus(walk, wish)
-        or _in_preferences(walk, lambda now: _switch_in_window(walk, now, wish, _bare(wish.name)))
-    ):
-        commands.run(walk, wish, [])
+    else:
+        in_window = partial(_switch_in_window, walk, wish=wish, name=_bare(wish.name))
+        if not (
+            in_window(view, on_view=True)
+            or _switch_in_menus(walk, wish)
+            or in_window(walk.look())
+            or _in_preferences(walk, in_window)
+        ):
+            commands.run(walk, wish, [])
 
 
-def _switch_in_window(walk: Walk, view: View, wish: Wish, name: str) -> bool:
+def _switch_in_window(walk: Walk, view: View, wish: Wish, name: str, on_view: bool = False) -> bool:
     def toggles(now: View) -> list[Element]:
         placed = [e for e in named(Step("click", name, after_verb=True), now) if e.tag in TOGGLE_TAGS]
         return toggles_called(name, now) or placed or toggles_called(wish.words, now)
 
-    shown = view if toggles(view) else bring_into_view(walk, view, toggles)
+    shown = view if toggles(view) else None if on_view else bring_into_view(walk, view, toggles)
     if shown is None:
         return False
     boxes = toggles(shown)

@@ -18,8 +18,8 @@ from deskhand.goals.menus import menus_of
 from deskhand.goals.moves import Form, entries, fields_of, is_secret, submissions
 from deskhand.goals.pointing import Aim, is_settled
 from deskhand.goals.sight import is_called, named
-from deskhand.goals.walk import StuckError, Walk, front, in_front
-from deskhand.goals.wordings import buttons_for, commands_for, object_of
+from deskhand.goals.walk import StuckError, Walk, front, in_front, is_behind_a_dialog
+from deskhand.goals.wordings import buttons_for, commands_for, object_of, signs_in
 from deskhand.goals.fitting import fit
 from deskhand.ranking.spans import Value
 from deskhand.tasks.step import Step
@@ -69,13 +69,17 @@ def _invoke(
             not in_document
             and not any(title.box == element.box for title in titles_of(view))
             and element.source != "icon"
+            and not is_behind_a_dialog(element, view)
         )
 
     def shows(now: View) -> bool:
         return any(element.interactive for element in named(step, now))
 
-    ranking = aim.rank(view)[1]
-    if not (is_settled(ranking) and is_control(ranking.candidates[0].element)):
+    def is_there(now: View) -> bool:
+        ranking = aim.rank(now)[1]
+        return is_settled(ranking) and is_control(ranking.candidates[0].element)
+
+    if not is_there(view):
         if fitting := _buttons_fitting(view, wordings):
             return _pressed(walk.act_on(step, view, fitting, ahead))
         with menus_of(walk, view) as menus:
@@ -84,13 +88,16 @@ def _invoke(
                 menus.choose(found, ahead)
                 return view, None, found.path[-1] * (not found.by_meaning)
         view = aim.with_tooltips(walk.look())
-        if not is_settled(aim.rank(view)[1]):
+        if not is_there(view):
             view = bring_into_view(walk, view, shows) or walk.look()
-        if found and not is_settled(aim.rank(view)[1]):
+        if found and not is_there(view):
             with menus_of(walk, view) as menus:
                 if menus.bar.open(found.path[:-1]):
                     menus.choose(found, ahead)
                     return view, None, found.path[-1]
+        ranking = aim.rank(view)[1]
+        if is_settled(ranking) and not is_there(view) and ranking.candidates[0].element.source != "icon":
+            raise NotFoundError(f"No command here matches {quote(step.target or '')}. Use its own words.")
     return _pressed(walk.act(step, aim.offer, view, ahead))
 
 
@@ -226,12 +233,10 @@ def _see_sent(walk: Walk, wish: Wish, start: View, result: StepResult, values: l
     stays_open = bool(roles & {"search", "replacement"})
     is_ours = start.snapshot.window(dialog.id) is None
 
+    masked = [field.box for field in fields_of(filled) if is_secret(field) and signs_in(wish.words)]
+
     def is_over(now: View) -> bool:
-        if (
-            "password" in roles
-            and any(map(is_secret, fields_of(now)))
-            and re.match(r"(log|sign) ?(in|on)", wish.words, re.I)
-        ):
+        if any(is_secret(field) and abs(field.box.x1 - box.x1) < 8 for field in fields_of(now) for box in masked):
             return False
         return not (is_ours and not stays_open and now.snapshot.window(dialog.id))
 

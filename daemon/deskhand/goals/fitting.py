@@ -19,7 +19,7 @@ _GLUE = _set("the a an my this that it to of for with please everywhere")
 _LIGHT = _GLUE | _set(
     "change set convert make turn use show display enable toggle view current file files document selection"
 )
-_LIGHT_IN_WISHES = _LIGHT | _set("go open everything text")
+_LIGHT_IN_WISHES = _LIGHT | _set("open everything text")
 _SAME = [
     _set("find search"),
     _set("new create"),
@@ -54,8 +54,11 @@ def fit(wish: str, path: Sequence[str]) -> Fit:
     if not needed or not own:
         return Fit(False, 0.0, 0.0)
     share = sum(_among(word, asked, along) for word in needed) / len(needed)
-    says_no_more = any(_is_within(part, asked) for part in _readings(caption))
-    names_it = any(_among(word, asked, own) for word in needed)
+    fitting = [part for part in _readings(caption) if _is_within(part, asked)]
+    names_it = any(_among(word, asked, part) for part in fitting for word in needed)
+    # "Rows" under "Delete" says more than "rows".
+    verbs = [word for name in path[1:-1] for word in _words(name) if word in ACTIONS]
+    says_no_more = not verbs or _is_within(verbs, asked)
     spare = sum(not _answers(word, along, asked) for word in along[len(_words(path[0])) * (len(path) > 1) :])
     bonus = sum(_among(word, asked, along) for word in asked if word not in _GLUE)
     return Fit(share == 1 and says_no_more and names_it, share, bonus - 0.3 * spare)
@@ -64,7 +67,9 @@ def fit(wish: str, path: Sequence[str]) -> Fit:
 def _readings(caption: str) -> list[list[str]]:
     """ "Duplicate Line or Selection" and "DOS / Windows (CR LF)" each answer to several names."""
     bare = re.sub(r"\(.*?\)", " ", caption)
-    parts = re.split(r" or |\s/\s", bare, flags=re.I) + re.findall(r"\((.*?)\)", caption)
+    first, *others = re.split(r" or |\s/\s", bare, flags=re.I)
+    verb = " ".join(word for word in _words(first)[:1] if word in ACTIONS)
+    parts = [first, *(f"{verb} {other}" for other in (*others, *re.findall(r"\((.*?)\)", caption)))]
     halves = [_words(half) for half in re.split(r" and | & ", bare, flags=re.I)]
     for kept, dropped in (halves, halves[::-1]) if len(halves) == 2 else ():
         # "Save and Quit" does two things, but "Find and Replace" and "Date and Time" do one.

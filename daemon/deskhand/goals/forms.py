@@ -14,8 +14,9 @@ from deskhand.errors import AmbiguousError, NotFoundError
 from deskhand.goals.drop_downs import choose_option
 from deskhand.goals.hiding_places import bring_into_view
 from deskhand.goals.moves import Form, Move, entries, fields_of, is_secret, submissions
+from deskhand.goals.pointing import Aim
 from deskhand.goals.toggles import set_toggle
-from deskhand.goals.walk import StuckError, Walk, front
+from deskhand.goals.walk import StuckError, Walk, front, in_front
 from deskhand.ranking.spans import Value
 from deskhand.tasks.step import Step
 from deskhand.tasks.wish import Wish
@@ -105,14 +106,30 @@ def _ends_like(walk: Walk, proposal: Proposal, text: str) -> bool:
 
 def send(walk: Walk, form: Form) -> StepResult:
     """By the button that says so, or else by Enter in the last field."""
-    while (moves := submissions(form, view := walk.settled())) and moves[0].operation == "tick":
-        set_toggle(walk, view, [moves[0].element], True)
-        form = replace(form, commands=[words for words in form.commands if not words.endswith(" all")])
-    if not moves:
+    view = walk.settled()
+    if form.commands[0].endswith(" all"):
+        return _send_for_all(walk, form, view)
+    if not (moves := submissions(form, view)):
         step = Step("press", keys=("enter",))
         return walk.act(step, lambda now: ([_in_window(step, now, view)], False), view)
     _require_one(moves)
     return walk.act_on(Step("click", moves[0].element.name), view, moves[0].element)
+
+
+def _send_for_all(walk: Walk, form: Form, view: View) -> StepResult:
+    """The plain button alone would stop at the first, and the task would only seem done."""
+    for_all, *plain = form.commands
+    boxes = [e for e in in_front(view) if e.tag == "checkbox" and e.name.casefold().startswith(for_all)]
+    if boxes:
+        set_toggle(walk, view, boxes, True)
+        walk.settled()
+    aim = Aim(walk, Step("click", for_all, after_verb=True))
+    view = walk.look() if boxes else aim.with_tooltips(view)
+    if buttons := [e for e in aim.surely(view)[1] if e.tag in ("button", "icon")]:
+        return walk.act_on(aim.step, view, buttons[0])
+    if not boxes:
+        raise StuckError(f"the form is filled, but it has no {quote(for_all)}. Click the button that you mean.")
+    return send(walk, replace(form, commands=plain))
 
 
 def _in_window(step: Step, now: View, filled: View) -> Proposal:

@@ -12,7 +12,8 @@ from deskhand.engine.clocks import clocks_in
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.risk_words import group
 from deskhand.engine.view import View
-from deskhand.goals.walk import StuckError, Walk, front, in_front
+from deskhand.goals.popups import escape
+from deskhand.goals.walk import StuckError, Walk, front, has_open_menu, in_front
 from deskhand.ranking.spelling import mentions, words_of
 from deskhand.tasks.clauses import ACTIONS
 from deskhand.tasks.step import Step
@@ -28,43 +29,36 @@ _NO_TAB = re.compile(r"previous|prev|next|ok|no", re.I)
 
 
 def bring_into_view(walk: Walk, view: View, holds: Holds) -> View | None:
-    if not walk.skills.settings.look_seconds:
+    if not walk.skills.settings.look_seconds or has_open_menu(view):
         return None
     deadline = time.monotonic() + walk.skills.settings.look_seconds
     return in_tabs(walk, view, holds) or by_scrolling(walk, walk.look(), holds, deadline)
 
 
 def tabs_of(view: View) -> list[Element]:
-    """A dialog's or a page's own. A document's tab holds another document, where the same words mean another thing."""
-    elements, title = in_front(view), front(view).title
+    """They are clicked unasked, so neither buttons nor a status bar may pass for them."""
+    elements, window = in_front(view), front(view)
     words = [e for e in elements if e.text and e.tag in ("tab", "button", "menuitem", "text")]
-    columns = [
-        [e for e in words if e.tag == "tab" and abs(e.box.centre[0] - tab.box.centre[0]) < 30]
-        for tab in words
-        if tab.tag == "tab"
-    ]
+    tabs = [e for e in words if e.tag == "tab"]
+    columns = [[e for e in tabs if abs(e.box.centre[0] - tab.box.centre[0]) < 30] for tab in tabs]
     for line in (*in_lines(words, lambda element: element.box), *(c for c in columns if len(c) > 2)):
-        seeds = [e for e in line if e.tag == "tab"]
-        near = Box.around(e.box for e in seeds).grown(3 * seeds[0].box.height) if seeds else Box(0, 0, 0, 0)
+        if not (seeds := [e for e in line if e.tag == "tab"]):
+            continue
+        near = Box.around(e.box for e in seeds).grown(3 * seeds[0].box.height)
         strip = [e for e in line if e.box.overlap(near).area]
-        has_crosses = any(
-            e.tag == "icon"
-            and "close" in e.label
-            and e.box.overlap(near).area
-            and e.box.same_line(strip[0].box)
-            for e in elements
-        )
-        of_documents = has_crosses or any(
-            front(view).kind != "dialog" and mentions(title, e.text.strip("….")) for e in strip
-        )
-        if (
-            len(strip) > 1
-            and 2 * len(seeds) >= len(strip)
-            and not of_documents
-            and not any(map(_is_a_button, strip))
-        ):
-            return [replace(element, tag="tab") for element in strip]
+        has_a_page = window.box.y2 - strip[0].box.y2 > 5 * strip[0].box.height
+        is_strip = len(strip) > 1 and 2 * len(seeds) >= len(strip) and has_a_page
+        if is_strip and not _hold_documents(strip, near, view) and not any(map(_is_a_button, strip)):
+            return [replace(element, tag="tab", region=None) for element in strip]
     return []
+
+
+def _hold_documents(strip: list[Element], near: Box, view: View) -> bool:
+    """In another document or browser tab, the same words would mean another thing."""
+    window = front(view)
+    icons = (e for e in in_front(view) if e.box.overlap(near).area and e.box.same_line(strip[0].box))
+    in_title = window.kind != "dialog" and any(mentions(window.title, e.text.strip("….")) for e in strip)
+    return in_title or any(icon.tag == "icon" and "close" in icon.label for icon in icons)
 
 
 def _is_a_button(element: Element) -> bool:
@@ -93,6 +87,9 @@ def in_tabs(walk: Walk, view: View, holds: Holds) -> View | None:
         now = walk.await_view(
             lambda v, before=before: walk.differs(before.snapshot, v.snapshot, window.box, [strip]), 0.5
         )  # type: ignore[misc]
+        if has_open_menu(now):
+            escape(walk)
+            return None
         if front(now).id != window.id:
             raise StuckError(f"looking in the tab “{tab.text}” changed the window. See what it shows.")
         window = front(now)

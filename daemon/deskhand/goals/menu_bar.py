@@ -9,7 +9,7 @@ from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import View
 from deskhand.goals.menu_memory import Entry, MenuPath
 from deskhand.goals.popups import Popup, await_popup, escape
-from deskhand.goals.walk import StuckError, Walk, front, in_front
+from deskhand.goals.walk import StuckError, Walk, front, has_open_menu, in_front
 from deskhand.ranking.spelling import squashed
 from deskhand.tasks.step import Step
 from deskhand_parsers.geometry import Box
@@ -41,7 +41,7 @@ def titles_of(view: View) -> list[Element]:
         if (starts_right and (on_top or (usual and drawn_as_menu))) or (
             on_top and drawn_as_menu and (usual > 1 or squashed(chain[-1].text) == "help")
         ):
-            return [replace(element, tag="menuitem") for element in chain]
+            return [replace(element, tag="menuitem", region=None) for element in chain]
     return []
 
 
@@ -61,7 +61,8 @@ class MenuBar:
     def __init__(self, walk: Walk, view: View) -> None:
         self._walk = walk
         self.closed, self.window = view, front(view)
-        self.titles = titles_of(view)
+        # A menu that the person opened is theirs to close.
+        self.titles = [] if has_open_menu(view) else titles_of(view)
         self.levels: list[Level] = []
 
     def open(self, path: MenuPath) -> list[Entry] | None:

@@ -164,6 +164,6 @@ def menus_of(walk: Walk, view: View) -> Iterator[Menus]:
     try:
         yield menus
     finally:
-        menus.remember()
         with suppress(DeskhandError):
             menus.bar.close()
+        menus.remember()

@@ -15,7 +15,7 @@ from deskhand.goals.walk import front, in_front
 from deskhand.goals.fitting import fit
 from deskhand.ranking.spans import Role, SpanRanker, Value
 from deskhand.ranking.spelling import same_stem, stems, words_of
-from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element
+from deskhand_parsers.screen import FIELD_TAGS, Element
 
 ENOUGH = 0.45
 IN_ORDER = 0.46  # for a value that has only its place in the sentence to go by
@@ -33,7 +33,7 @@ _SENDING = re.compile(r"go|add|create|open|select|rename|jump", re.I)
 
 @dataclass(frozen=True)
 class Move:
-    operation: Literal["fill", "select", "tick", "submit"]
+    operation: Literal["fill", "select", "submit"]
     element: Element
     score: float
     value: Value | None = None
@@ -96,12 +96,6 @@ def submissions(form: Form, view: View) -> list[Move]:
     buttons = [e for e in in_front(view) if e.tag in ("button", "a") and e.name and e.box.y2 > top]
     moves = [
         Move("submit", button, _sends(form, button.name) - 0.05 * (button.tag == "a")) for button in buttons
-    ]
-    moves += [
-        Move("tick", box, 2.0)
-        for box in in_front(view)
-        if box.tag in TOGGLE_TAGS and "checked" not in box.state and not form.pending
-        if any(words.endswith(" all") and box.name.casefold().startswith(words) for words in form.commands)
     ]
     return sorted((move for move in moves if move.score >= ENOUGH), key=lambda move: -move.score)
 

@@ -51,7 +51,7 @@ class Popup:
         grey = view.snapshot.crop(end).mean(axis=2)
         marked = np.abs(grey - np.median(grey, axis=1, keepdims=True)) > LEAST_INK
         columns = np.flatnonzero(marked.any(axis=0) & ~marked.all(axis=0))
-        return len(columns) > 1 and np.ptp(columns) < 0.8 * height and end.width - columns[0] < 2 * height
+        return bool(len(columns) > 1 and np.ptp(columns) < 0.8 * height and end.width - columns[0] < 2 * height)
 
     def shows(self, walk: Walk, opened: Snapshot, closed: Snapshot) -> bool:
         now = walk.engine.eyes.snapshot()

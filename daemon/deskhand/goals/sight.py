@@ -76,18 +76,22 @@ def is_address_bar(element: Element, view: View) -> bool:
 def without_echo(view: View, goal: str, step: Step) -> View:
     """A terminal, a chat or a ticket may show the very instruction, verbs and all."""
 
-    def is_echo(element: Element) -> bool:
-        words = words_of(element.text)
+    def is_echo(text: str) -> bool:
+        words = words_of(text)
         return (
-            (element.tag in ("text", "td") or (element.tag == "textarea" and not step.writes))
-            and len(words) > 1
+            len(words) > 1
             and not _VERBS.isdisjoint(words)
-            and mentions(goal, element.text)
-            and not mentions(step.target or "", element.text)
-            and not (len(words) < 4 and match(goal, element.text))
+            and mentions(goal, text)
+            and not mentions(step.target or "", text)
+            and not (len(words) < 4 and match(goal, text))
         )
 
-    kept = tuple(element for element in view.screen.elements if not is_echo(element))
+    plain = ("text", "td") if step.writes else ("text", "td", "textarea")
+    kept = tuple(
+        replace(element, label="") if element.tag in FIELD_TAGS and is_echo(element.label) else element
+        for element in view.screen.elements
+        if not (element.tag in plain and is_echo(element.text))
+    )
     return view if kept == view.screen.elements else replace(view, screen=replace(view.screen, elements=kept))
 
 

@@ -123,11 +123,18 @@ class Walk:
     def peek(self, proposal: Proposal) -> bool:
         """Input that only brings something into view. False if the screen had changed, and none was sent."""
         self.earlier = None
-        try:
-            self.engine.send_to_look(proposal, self.task)
-        except ScreenChangedError:
-            return False
-        return True
+        for _ in range(MOST_REPEATS):
+            try:
+                self.engine.send_to_look(proposal, self.task)
+            except ScreenChangedError:
+                now, old = self.settled(), proposal.target
+                same = (e for e in now.screen.elements if old and e.name == old.name and e.box.iou(old.box) > 0.6)
+                if old and (twin := next(same, None)) is None:
+                    break
+                proposal = replace(proposal, view=now, target=old and twin and replace(twin, tag=old.tag))
+            else:
+                return True
+        return False
 
     def note_way(self, proposals: Sequence[Proposal]) -> None:
         """Looking that led to the target is a part of how the task was done."""
@@ -179,6 +186,14 @@ def in_front(view: View) -> list[Element]:
     window = front(view)
     elements = view.elements_in(window) if window.id else view.screen.elements
     return [element for element in elements if element.box.centre[1] >= window.box.y1 + window.title_bar]
+
+
+def is_behind_a_dialog(element: Element, view: View) -> bool:
+    return front(view).kind == "dialog" and _id(view.snapshot.window_at(element.box.centre)) == front(view).owner
+
+
+def has_open_menu(view: View) -> bool:
+    return any(window.kind == "menu" for window in view.snapshot.windows[:1])
 
 
 def _id(window: Window | None) -> int:

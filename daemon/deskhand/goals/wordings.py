@@ -14,11 +14,15 @@ _SIGNING_IN = re.compile(r"(?:log|sign)(?: me)?[ -]?(?:in|on)\b", re.I)
 _FIRST_ONLY = re.compile(r"\b(?:first|next|once)\b", re.I)
 
 
+def signs_in(goal: str) -> bool:
+    return bool(_SIGNING_IN.match(goal))
+
+
 def commands_for(goal: str, values: Sequence[Value], thing: str = "") -> list[str]:
     """The likeliest first. `thing` is what was selected for it."""
     head = _head(goal.replace(thing, "", 1) if thing else goal, goal, values)
     verb, roles = head.split()[0].casefold(), {value.role for value in values}
-    if _SIGNING_IN.match(goal):
+    if signs_in(goal):
         return ["log in", "sign in"]
     if verb == "save":
         return ["save as"]
@@ -34,7 +38,7 @@ def buttons_for(goal: str, values: Sequence[Value]) -> list[str]:
     verb = commands[0].split()[0]
     if verb == "replace":
         return ["replace"] if _FIRST_ONLY.search(goal[: values[0].start]) else ["replace all", "replace"]
-    return list(dict.fromkeys([*commands, verb] if not _SIGNING_IN.match(goal) else commands))
+    return list(dict.fromkeys([*commands, verb] if not signs_in(goal) else commands))
 
 
 def object_of(goal: str, values: Sequence[Value]) -> str:
