@@ -10,6 +10,7 @@ from rapidfuzz import fuzz
 from deskhand.ranking import vocabulary as v
 from deskhand.ranking.features import Evidence
 from deskhand.ranking.implied import SEARCH_BOX
+from deskhand.ranking.layout import distance
 from deskhand.ranking.meanings import Scores
 from deskhand.ranking.request import Request
 from deskhand.ranking.scene import Item, Scene
@@ -43,9 +44,19 @@ def _aside(request: Request, scene: Scene) -> set[Item]:
         aside |= {item for item in surround.above_the_address if item.element.text or item.tag != "icon"}
     if surround.address and words.isdisjoint(v.ADDRESS_WORDS) and not request.field:
         aside.add(surround.address)
+    aside |= {item for item in scene.items if _is_the_pointer(item, scene)}
     if words.isdisjoint(v.TASK_BAR_WORDS):
         aside |= set(surround.task_bar)
     return aside
+
+
+def _is_the_pointer(item: Item, scene: Scene) -> bool:
+    """A picture or a remote desktop shows the mouse. The tool that looks the same stands among others."""
+    return (
+        item.guessed
+        and "pointer" in item.names
+        and sum(i.tag == "icon" and distance(i.box, item.box) < 2 * item.box.height for i in scene.items) < 2
+    )
 
 
 def _only_echoes(request: Request, item: Item) -> bool:

@@ -179,7 +179,7 @@ GLYPHS = _table(
 """Captions that are pictures, which the embedder can't read."""
 FINDING_VERBS = _set("find, locate, look for")
 RESULTS = _set("result, results, link, links, article, articles, news, headline, story")
-PAGES = _set("website, site, webpage, homepage, post, blog, paper, tutorial, guide, report, answer")
+PAGES = _set("website, site, webpage, homepage, post, blog, paper, tutorial, guide, video, product, entry")
 """In a browser, what a result may be called besides."""
 TAB_WORDS = _set("tab, tabs, switch, title")
 ADDRESS_WORDS = _set("address, url, location, bar")
