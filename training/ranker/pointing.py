@@ -21,8 +21,12 @@ SENTENCES = [
     "{it} on the {area}",
     "{it} in the {area} that appears",
     "look at the {area} and {it}",
+    "{it} from the {area} in order to {why}",
+    "{it} (it lets you {why})",
+    "once the {area} has loaded, {it}",
+    "{it} on the current {area} so that you can {why}",
 ]
-AREAS = ["menu", "window", "dialog", "page", "toolbar", "list", "panel"]
+AREAS = ["menu", "window", "dialog", "page", "toolbar", "list", "panel", "context menu", "application"]
 ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth"]
 
 

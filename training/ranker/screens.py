@@ -148,8 +148,15 @@ class Page:
 
     def _prose(self, x: int, y: int) -> None:
         region = self._region("panel", Box(x, y, x + 400, y + 12 * LINE))
-        for place, line in enumerate(self._random.sample(self._stock.prose, self._random.randrange(3, 12))):
+        lines = self._random.sample(self._stock.prose, self._random.randrange(3, 12))
+        for place, line in enumerate(map(self._unreadable, lines) if self._random.random() < 0.3 else lines):
             self._add(self._random.choice(["text", "text", "a"]), x, y + LINE * place, line, region)
+
+    def _unreadable(self, line: str) -> str:
+        """In a script that the embedder doesn't know, or as OCR reads a photograph."""
+        if self._random.random() < 0.3:
+            return "".join(self._random.sample(line, 5))
+        return "".join(chr(self._random.randrange(0x4E00, 0x9000)) for _ in line[::4])
 
     def _tabs(self, x: int, y: int) -> None:
         region, self.tabs = self._region("toolbar", Box(x, y, x + 400, y + LINE)), []
@@ -164,13 +171,13 @@ class Page:
 
     def _results(self, x: int, y: int) -> None:
         region = self._region("panel", Box(x, y, x + 400, y + 12 * LINE))
-        lines = self._random.sample([line for line in self._stock.prose if len(line) > 25], 8)
+        random, prose = self._random, self._stock.prose
         for place in range(4):
-            top = y + 80 * place
-            headline = Element("text", Box(x, top, x + 380, top + LINE + 2), lines[place], region=region)
+            top, title = y + 80 * place, random.choice(prose)[:42]
+            headline = Element("text", Box(x, top, x + 9 * len(title), top + LINE), title, region=region)
             self.elements.append(headline)
             self.headlines.append(headline)
-            self._add("text", x, top + 32, lines[4 + place], region)
+            self._add("text", x, top + 32, ". ".join(random.sample(prose, 5))[:52], region)
 
     def _list(self, x: int, y: int) -> None:
         region, tag = self._region("panel", Box(x, y, x + 400, y + 12 * LINE)), mistaken("td", self._random)
