@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -17,7 +18,8 @@ from deskhand_parsers.strokes import Ink
 
 FULL_HEIGHT = 48
 QUICK_HEIGHT = 32
-_GRAPH_VERSION = 1  # raise it whenever recogniser_network.py or quantising.py exports something else
+_GRAPH_VERSION = 3  # raise it whenever recogniser_network.py or quantising.py exports something else
+_CPU_BATCH_WIDTH = 200
 _NARROWEST_ON_GPU = 64
 _GPU_BATCH_WIDTH = 12288  # its odds take 115 MB
 
@@ -55,28 +57,59 @@ def _levels(lines: Ink) -> Floats:
     return np.asarray(1 - lines[:, None].astype(np.float32) / 127.5)
 
 
+def _batches(shapes: Sequence[tuple[int, ...]], most: Callable[[tuple[int, ...]], int]) -> list[list[int]]:
+    """The places of lines of one shape, at most so many of each."""
+    alike: dict[tuple[int, ...], list[int]] = defaultdict(list)
+    for index, shape in enumerate(shapes):
+        alike[shape].append(index)
+    sizes = {shape: max(1, most(shape)) for shape in alike}
+    return [
+        own[at : at + sizes[shape]] for shape, own in alike.items() for at in range(0, len(own), sizes[shape])
+    ]
+
+
+def _in_order(batches: list[list[int]], answers: Iterable[list[Steps]]) -> list[Steps]:
+    placed = dict(zip(chain(*batches), chain(*answers), strict=True))
+    return [placed[index] for index in range(len(placed))]
+
+
 class _OnCpu:
     """Lines of QUICK_HEIGHT go through int8, and the others through RapidOCR's file as it is."""
 
     has_quick_look = True
 
     def __init__(self, model: Path, first_eastern: str) -> None:
-        fingerprint = f"{_GRAPH_VERSION} {model.name} {model.stat().st_size}"
-        quick = compiled("recogniser", fingerprint, f"{__package__}.recogniser_network", [str(model)])
         # A line is too small to share among threads, so each thread takes its own.
-        self._quick, self._full = onnx_session(quick, threads=1), onnx_session(model, threads=1)
+        self._full = onnx_session(model, threads=1)
         self.characters, self._western = _alphabet(self._full, first_eastern)
+        self._quickly_known = np.append(self._western, self.characters.index(max(self.characters)))
+        fingerprint = f"{_GRAPH_VERSION} {model.name} {model.stat().st_size} {first_eastern!a}"
+        arguments = [str(model), ",".join(map(str, self._western))]
+        quick = compiled("recogniser", fingerprint, f"{__package__}.recogniser_network", arguments)
+        self._quick = onnx_session(quick, threads=1)
 
     def run(self, lines: Sequence[Ink]) -> list[Steps]:
-        return side_by_side(self._steps, lines, cost=lambda line: line.size)
+        # Narrow lines share a run, which is mostly the reading of weights. In int8 they would share a scale.
+        shapes = [line.shape for line in lines]
+        batches = _batches(
+            shapes, lambda shape: 1 if shape[0] == QUICK_HEIGHT else _CPU_BATCH_WIDTH // shape[1]
+        )
+        stacks = [np.stack([lines[index] for index in batch]) for batch in batches]
+        return _in_order(batches, side_by_side(self._steps, stacks, cost=lambda stack: stack.size))
 
-    def _steps(self, line: Ink) -> Steps:
-        levels = _levels(line[None])
-        session, channels = (self._quick, 1) if len(line) == QUICK_HEIGHT else (self._full, 3)
-        odds = session.run(None, {"x": levels.repeat(channels, axis=1)})[0][0]
-        best, western = odds.argmax(axis=1), self._western[odds[:, self._western].argmax(axis=1)]
-        steps = np.arange(len(odds))
-        return Guesses(best, odds[steps, best]), Guesses(western, odds[steps, western])
+    def _steps(self, lines: Ink) -> list[Steps]:
+        if lines.shape[1] == QUICK_HEIGHT:
+            guesses = _guesses(self._quick.run(None, {"x": _levels(lines)})[0][0], self._quickly_known)
+            return [(guesses, guesses)]
+        return [
+            (_guesses(odds), _guesses(odds[:, self._western], self._western))
+            for odds in self._full.run(None, {"x": _levels(lines).repeat(3, axis=1)})[0]
+        ]
+
+
+def _guesses(odds: Floats, places: NDArray[np.int64] | None = None) -> Guesses:
+    best = odds.argmax(axis=1)
+    return Guesses(best if places is None else places[best], odds[np.arange(len(best)), best])
 
 
 class _OnTorch:
@@ -92,18 +125,14 @@ class _OnTorch:
         self._western = gpu.input_for(self._network, western)
 
     def run(self, lines: Sequence[Ink]) -> list[Steps]:
-        by_width: dict[int, list[int]] = defaultdict(list)
-        for index, line in enumerate(lines):
-            by_width[max(_NARROWEST_ON_GPU, 1 << (line.shape[1] - 1).bit_length())].append(index)
-        # All batches are queued before any answer is fetched, so the GPU never waits for Python.
-        queued: list[tuple[list[int], Callable[[], list[Steps]]]] = []
-        for width, indices in by_width.items():
-            size = _GPU_BATCH_WIDTH // width
-            for batch in (indices[start : start + size] for start in range(0, len(indices), size)):
-                padded = [np.pad(lines[i], ((0, 0), (0, width - lines[i].shape[1]))) for i in batch]
-                queued.append((batch, self._queue(np.stack(padded))))
-        answers = {i: steps for batch, fetch in queued for i, steps in zip(batch, fetch(), strict=True)}
-        return [answers[index] for index in range(len(lines))]
+        widths = [max(_NARROWEST_ON_GPU, 1 << (line.shape[1] - 1).bit_length()) for line in lines]
+        padded = [
+            np.pad(line, ((0, 0), (0, w - line.shape[1]))) for line, w in zip(lines, widths, strict=True)
+        ]
+        batches = _batches([line.shape for line in padded], lambda shape: _GPU_BATCH_WIDTH // shape[1])
+        # All batches are queued before any answer is fetched, so the GPU seldom waits for Python.
+        queued = [self._queue(np.stack([padded[index] for index in batch])) for batch in batches]
+        return _in_order(batches, (fetch() for fetch in queued))
 
     def _queue(self, lines: Ink) -> Callable[[], list[Steps]]:
         import torch

@@ -130,7 +130,13 @@ class Recogniser:
     def _settled(self, line: Ink, guesses: Guesses) -> Reading:
         """A quick look's reading, with no confidence if it leaves any doubt."""
         read = self._characters_of(guesses)
-        return _joined(read) if _is_beyond_doubt(read, line) else _joined(read)._replace(confidence=0.0)
+        # A step that is torn between several answers can hide a character that was passed over.
+        is_torn = any(self._characters[best] != "." for best in guesses.best[guesses.odds < 0.5])
+        return (
+            _joined(read)
+            if not is_torn and _is_beyond_doubt(read, line)
+            else _joined(read)._replace(confidence=0.0)
+        )
 
     def _characters_of(self, guesses: Guesses) -> _Read:
         """CTC: repeats collapse and blanks separate."""
@@ -170,7 +176,9 @@ def _is_beyond_doubt(read: _Read, line: Ink) -> bool:
 
 
 def _needs_a_vote(quick: Reading, full: Reading) -> bool:
-    is_borne_out = quick.text == full.text and not _NUMBER.search(full.text)
+    is_borne_out = quick.text == full.text and not (
+        _NUMBER.search(full.text) or _SHORT_ELLIPSIS.search(full.text)
+    )
     return full.confidence < 0.85 and 0 < len(full.text) <= 16 and not is_borne_out
 
 

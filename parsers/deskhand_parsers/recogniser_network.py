@@ -1,6 +1,7 @@
 """RapidOCR's recogniser as a torch module, with the weights of its ONNX file.
 
-A GPU runs it. For the CPU, `python -m ... MODEL.onnx OUTPUT.onnx` exports it with int8 matrix products.
+A GPU runs it. For the CPU, `python -m ... MODEL.onnx KEPT OUTPUT.onnx` exports it with int8 matrix products,
+for the characters at the KEPT places (such as 0,1,5) and one more that stands for all the others.
 """
 
 from __future__ import annotations
@@ -25,6 +26,8 @@ _BLOCKS = (
     *((192, 384, False), (384, 384, True), (384, 384, False)),
 )
 _WIDTH, _HEADS = 120, 8
+_ANY_OTHER = 10.0
+"""Lower, and a Chinese character can vanish; higher, and more western lines are doubted."""
 
 
 class _Block(nn.Module):  # type: ignore[misc]
@@ -33,18 +36,16 @@ class _Block(nn.Module):  # type: ignore[misc]
         self.keeps_size = before == after
         self.spread = nn.Conv2d(before, before, 3, (1 if self.keeps_size else 2, 1), 1, groups=before)
         self.weigh = weighs and nn.Sequential(
-            nn.AdaptiveAvgPool2d(1),
-            *(nn.Conv2d(before, before // 4, 1), nn.ReLU()),
-            *(nn.Conv2d(before // 4, before, 1), nn.Hardsigmoid()),
+            nn.Linear(before, before // 4), nn.ReLU(), nn.Linear(before // 4, before), nn.Hardsigmoid()
         )
         self.mix = nn.Sequential(nn.Linear(before, 2 * before), nn.GELU(), nn.Linear(2 * before, after))
 
     def forward(self, maps: Any) -> Any:
-        maps = self.spread(maps)
+        """Channels come last, as matrix products want them."""
+        maps = self.spread(maps.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
         if self.weigh:
-            maps = maps * self.weigh(maps)
-        mixed = self.mix(maps.permute(0, 2, 3, 1)).permute(0, 3, 1, 2)
-        return maps + mixed if self.keeps_size else mixed
+            maps = maps * self.weigh(maps.mean((1, 2)))[:, None, None]
+        return maps + self.mix(maps) if self.keeps_size else self.mix(maps)
 
 
 class _Attention(nn.Module):  # type: ignore[misc]
@@ -80,10 +81,8 @@ class RecogniserNetwork(nn.Module):  # type: ignore[misc]
         super().__init__()
         self.first = nn.Conv2d(1, 48, 3, 2, 1)
         self.second, self.third = nn.Conv2d(48, 24, 2, 1, 1), nn.Conv2d(24, 48, 2, 1, 1)
-        self.body = nn.Sequential(
-            *(nn.Conv2d(96, 48, 3, 2, 1), nn.ReLU(), nn.Conv2d(48, 96, 1), nn.ReLU()),
-            *(_Block(*sizes) for sizes in _BLOCKS),
-        )
+        self.stem = nn.Sequential(nn.Conv2d(96, 48, 3, 2, 1), nn.ReLU(), nn.Conv2d(48, 96, 1), nn.ReLU())
+        self.body = nn.Sequential(*(_Block(*sizes) for sizes in _BLOCKS))
         self.direct, self.reduce, self.nearby = _normed(384), _normed(384), _normed(_WIDTH, 7)
         self.context = nn.Sequential(_Attention(), _Attention(), nn.LayerNorm(_WIDTH, 1e-6))
         self.head = nn.Linear(_WIDTH, characters)
@@ -93,8 +92,8 @@ class RecogniserNetwork(nn.Module):  # type: ignore[misc]
         # The file pads only below and to the right.
         detail = self.third(self.second(maps)[..., 1:, 1:].relu())[..., 1:, 1:].relu()
         pooled = functional.max_pool2d(functional.pad(maps, (0, 1, 0, 1)), 2, 1)
-        maps = self.body(torch.cat([pooled, detail], 1))
-        maps = functional.avg_pool2d(maps.mean(2, keepdim=True), (1, 2))
+        maps = self.body(self.stem(torch.cat([pooled, detail], 1)).permute(0, 2, 3, 1))
+        maps = functional.avg_pool2d(maps.mean(1, keepdim=True).permute(0, 3, 1, 2), (1, 2))
         reduced = self.reduce(maps)
         steps = self.context((reduced + self.nearby(reduced)).flatten(2).transpose(1, 2))
         return self.head(steps + self.direct(maps).flatten(2).transpose(1, 2)).float().softmax(2)
@@ -123,9 +122,13 @@ def load_network(model: Path) -> Any:
     return network.eval()
 
 
-def export(model: Path, output: Path) -> None:
+def export(model: Path, kept: list[int], output: Path) -> None:
+    network = load_network(model)
+    head = network.head
+    head.weight.data = functional.pad(head.weight.data[kept], (0, 0, 0, 1))
+    head.bias.data = functional.pad(head.bias.data[kept], (0, 1), value=_ANY_OTHER)
     torch.onnx.export(
-        load_network(model),
+        network,
         (torch.zeros(1, 1, 32, 64),),
         str(output),
         input_names=["x"],
@@ -138,4 +141,4 @@ def export(model: Path, output: Path) -> None:
 
 
 if __name__ == "__main__":
-    export(Path(sys.argv[1]), Path(sys.argv[2]))
+    export(Path(sys.argv[1]), [int(place) for place in sys.argv[2].split(",")], Path(sys.argv[3]))
