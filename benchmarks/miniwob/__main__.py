@@ -45,7 +45,8 @@ def main() -> int:
                     if options.pictures:
                         screenshot(desktop, options.pictures / f"{task}-{seed}.png")
             typical = statistics.median(seconds[-options.seeds :])
-            print(f"{task:26} {sum(wins[-options.seeds :]):3} of {options.seeds}  {typical:5.1f} s", flush=True)
+            won = sum(wins[-options.seeds :])
+            print(f"{task:26} {won:3} of {options.seeds}  {typical:5.1f} s", flush=True)
     print(f"{'all':26} {sum(wins):3} of {len(wins)}  {statistics.mean(wins):.1%}")
     return statistics.mean(wins) < NEEDED
 

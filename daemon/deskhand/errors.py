@@ -64,7 +64,8 @@ class NoDesktopError(DeskhandError):
 
 def error_for(status: str) -> type[DeskhandError]:
     """The class behind a status that crossed the socket."""
-    return next((kind for kind in DeskhandError.__subclasses__() if kind.status == status), DeskhandError)
+    kinds = DeskhandError.__subclasses__()
+    return next((kind for kind in kinds if vars(kind).get("status") == status), DeskhandError)
 
 
 def stop_on_signals() -> None:

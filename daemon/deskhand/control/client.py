@@ -19,11 +19,7 @@ PROMPT_OPS = ("status", "checkup", "stop", "confirm", "cancel")
 PROMPT_PATIENCE = 20.0
 
 
-class ConnectionFaultError(DeskhandError):
-    """Stands between, since a direct subclass may be built from the bare message of any failure."""
-
-
-class HungError(ConnectionFaultError):
+class HungError(DeskhandError):
     def __init__(self, pid: int) -> None:
         super().__init__(f"The daemon (process {pid}) doesn't answer. End it with `deskhand stop`.")
         self.pid = pid

@@ -9,8 +9,9 @@ from deskhand.engine.view import View
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element
 
+_PLAIN = ("text", "td", "menuitem", "a", "tab")
 # Only what counts seconds: a time such as 14:30 may be all that tells one row from another.
-_TICKS = re.compile(r"\b\d?\d:\d\d:\d\d\b|\d ?(?:s|secs?|seconds?)\b", re.I)
+_TICKS = re.compile(r"\b\d?\d:\d\d:\d\d\b|\d ?(?:s|secs?|seconds?)\b|\btime (?:left|remaining)", re.I)
 
 
 def clocks_in(view: View) -> list[Box]:
@@ -25,12 +26,16 @@ def without_clocks(view: View) -> View:
 
 
 def _clocks(view: View) -> list[Element]:
-    """Several in one column are a list's data."""
-    timed = [e for e in view.screen.elements if e.tag in ("text", "td", "menuitem") and _TICKS.search(e.text)]
-    return [
-        one
-        for one in timed
-        if not any(
-            other is not one and other.box.x1 < one.box.x2 and one.box.x1 < other.box.x2 for other in timed
-        )
-    ]
+    """Several in one column are a list's data. The parser may cut one into pieces."""
+    numbers = [e for e in view.screen.elements if e.tag in _PLAIN and any(c.isdigit() for c in e.text)]
+    timed = [e.box for e in numbers if _TICKS.search(e.text)]
+    alone = [one for one in timed if not any(_is_in_line_with(one, other) for other in timed)]
+    return [e for e in numbers if any(_adjoins(e.box, box) for box in alone)]
+
+
+def _is_in_line_with(one: Box, other: Box) -> bool:
+    return other.x1 < one.x2 and one.x1 < other.x2 and not one.same_line(other)
+
+
+def _adjoins(one: Box, other: Box) -> bool:
+    return one.same_line(other) and bool(one.grown(one.height // 2).overlap(other).area)

@@ -13,14 +13,16 @@ from deskhand.goals.walk import in_front
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element, Pixels
 
-_CLOSING = re.compile(
-    r"(?:close|dismiss)\b.*\b(?:dialog(?:ue)?|pop-?up|modal|message|notice|banner|box)\b", re.I
-)
+_DIALOG = r"\b(?:dialog(?:ue)?|pop-?up|modal|message|notice|banner)\b"
+_CROSS = r"""["“']?\b(?:x|cross)\b["”']?|×"""
 LEAST_STEP = 10  # grey levels across a border
 
 
-def asks_to_close(words: str) -> bool:
-    return bool(_CLOSING.match(words))
+def asks_to_close(words: str, purpose: str) -> bool:
+    """As "close the dialog" does, and "the x" where that is its purpose or its place."""
+    closes = rf"(?:close|dismiss) (?:the|this|that) (?:\w+ )?{_DIALOG}(?: box| window)?"
+    in_a_dialog = re.fullmatch(closes, purpose, re.I) or re.search(_DIALOG, words, re.I)
+    return bool(re.fullmatch(closes, words, re.I) or (in_a_dialog and re.search(_CROSS, words, re.I)))
 
 
 def with_close_buttons(view: View) -> View:
@@ -29,7 +31,7 @@ def with_close_buttons(view: View) -> View:
     closers = [
         element
         for element in in_front(view)
-        if (element.name.lower() in CROSSES or (element.tag == "icon" and _is_cross(image, element.box)))
+        if (element.name.lower() in CROSSES or (element.tag == "icon" and _is_a_cross(image, element)))
         and _is_in_a_corner(image, element.box)
     ]
     elements = (
@@ -39,8 +41,10 @@ def with_close_buttons(view: View) -> View:
     return replace(view, screen=replace(view.screen, elements=tuple(elements)))
 
 
-def _is_cross(image: Pixels, box: Box) -> bool:
-    grey = image[box.slices].mean(axis=2)
+def _is_a_cross(image: Pixels, icon: Element) -> bool:
+    if icon.label.startswith("close"):
+        return True
+    grey = image[icon.box.grown(2 * (icon.box.height < 14)).slices].mean(axis=2)
     strength = np.abs(grey - np.median(grey))
     rows, columns = np.nonzero(strength > max(40, 0.6 * strength.max()))
     if len(rows) < 8 or not 0.7 < (np.ptp(rows) + 1) / (np.ptp(columns) + 1) < 1.4:

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 
+from deskhand.desktop.keys import Direction
 from deskhand.engine.proposal import Proposal, quote
 from deskhand.engine.view import View
 from deskhand.errors import DeskhandError, NotFoundError
-from deskhand.goals.hiding_places import scroll
+from deskhand.goals.fitting import fit
 from deskhand.goals.popups import Popup, await_popup, escape
+from deskhand.goals.scrolling import Scroller
 from deskhand.goals.sight import is_called
 from deskhand.goals.walk import StuckError, Walk, in_front
-from deskhand.goals.fitting import fit
 from deskhand.tasks.step import Step
 from deskhand_parsers.screen import Element
 
@@ -34,6 +34,13 @@ def choose_option(walk: Walk, view: View, selects: Sequence[Element], option: st
         _choose_from(walk, view if not n else walk.look(), select, option)
         for n, select in enumerate(selects[:MOST_OPENED])
     )
+
+
+def require_option(walk: Walk, view: View, select: Element, option: str) -> None:
+    if not choose_option(walk, view, [select], option):
+        raise NotFoundError(
+            f"The drop-down {quote(select.name)} has no {quote(option)}. Use an option's own words."
+        )
 
 
 def _choose_from(walk: Walk, closed: View, select: Element, option: str) -> bool:
@@ -96,16 +103,7 @@ def _the_row(popup: Popup, view: View, option: str) -> Element:
 def _scrolled_to(walk: Walk, popup: Popup, view: View, option: str) -> View | None:
     if _rows(popup, view, option):
         return view
-    deadline = time.monotonic() + walk.skills.settings.look_seconds
-    for direction in ("down", "up"):
-        if found := scroll(
-            walk,
-            walk.look(),
-            popup.box,
-            direction,
-            lambda now: _rows(popup, now, option),
-            deadline,
-            note=False,
-        )[0]:
-            return found
-    return None
+    scroller = Scroller(walk, popup.box, view)
+    directions: tuple[Direction, ...] = ("down", "up")
+    found = any(scroller.until(way, lambda now: _rows(popup, now, option)) for way in directions)
+    return scroller.view if found else None

@@ -11,15 +11,16 @@ from deskhand.engine.risk_words import group
 from deskhand.engine.view import View
 from deskhand.goals.walk import StuckError, Walk, front, in_front
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.screen import Element, Window
+from deskhand_parsers.screen import Window
 
-EFFECT_PATIENCE = 4.0
+EFFECT_PATIENCE = 3.0
 _COMPLAINT = re.compile(
     r"\b(?:error|invalid|incorrect|wrong|failed|failure|denied|refused|rejected|unable to|cannot|can['’]t"
-    r"|could ?n[o'’]t|not (?:found|valid|allowed|match|saved)|no (?:match|result|such)\w*|is required"
+    r"|could ?n[o'’]t|not (?:valid|allowed|match|saved)|is required"
     r"|already exists|try again|fehler|ungültig|falsch\w*|erreur|invalide|incorrect[ao])\b",
     re.I,
 )
+_NO_HITS = re.compile(r"\b(?:not found|no (?:match|result|such)\w*)\b", re.I)
 _HARMLESS = re.compile(r"\b(?:no|0|without) (?:errors?|failures?)", re.I)
 
 
@@ -36,16 +37,15 @@ def await_effect(
         lasting = [[w for w in view.snapshot.windows if w.kind != "menu"] for view in (before, now)]
         owner = before.snapshot.window(window.owner)
         areas = [each.box for each in (window, owner) if each]
-        return lasting[0] != lasting[1] or any(
-            walk.differs(before.snapshot, now.snapshot, a, apart) for a in areas
-        )
+        moved = any(walk.differs(before.snapshot, now.snapshot, area, apart) for area in areas)
+        return moved or lasting[0] != lasting[1]
 
     now = walk.await_view(changed, seconds)
     return now if changed(now) else None
 
 
 def new_dialog(before: View, now: View) -> Window | None:
-    """The front window, if it has come to ask something. A page or a remote desktop shows only new buttons."""
+    """The front window, if it has come to ask something. In a page, only new buttons show that."""
     window = front(now)
     is_new = before.snapshot.window(window.id) is None
     if is_new and window.kind == "dialog":
@@ -56,17 +56,16 @@ def new_dialog(before: View, now: View) -> Window | None:
     return window if asks else None
 
 
-def require_no_complaint(before: View, now: View) -> None:
-    if complaint := next((e.text for e in new_text(before, now) if _complains(e.text)), None):
-        raise StuckError(f"the app says {quote(complaint)}. Mend that, and try again.")
-
-
-def new_text(before: View, now: View) -> list[Element]:
-    """In the front window, apart from documents."""
-    old = {element.text for element in before.screen.elements}
+def require_no_complaint(before: View, now: View, *earlier: View, searched: bool = False) -> None:
+    """Only text that no earlier view had counts. A search's results may say anything."""
+    old = {element.text for view in (before, *earlier) for element in view.screen.elements}
     documents = [e.box for e in in_front(now) if e.tag == "textarea" and front(now).kind != "dialog"]
-    fresh = (e for e in in_front(without_clocks(now)) if e.tag in ("text", "td", "a") and e.text not in old)
-    return [e for e in fresh if not any(box.holds(e.box.centre) for box in documents)]
+    for element in in_front(without_clocks(now)):
+        is_new = element.tag in ("text", "td", "a") and element.text not in old
+        if is_new and not any(box.holds(element.box.centre) for box in documents):
+            text = _HARMLESS.sub("", element.text)
+            if _NO_HITS.search(text) or (not searched and _COMPLAINT.search(text)):
+                raise StuckError(f"the app says {quote(element.text)}. Mend that, and try again.")
 
 
 def waiting_dialog(window: Window, now: View) -> StuckError:
@@ -80,7 +79,3 @@ def waiting_dialog(window: Window, now: View) -> StuckError:
 
 def unseen(what: str) -> StuckError:
     return StuckError(f"{what} was sent, but nothing was seen to change. Check whether it took effect.")
-
-
-def _complains(text: str) -> bool:
-    return bool(_COMPLAINT.search(_HARMLESS.sub("", text)))

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from deskhand.ranking.spelling import match, same_stem, undecorated, words_of
+from deskhand.ranking.spelling import match, undecorated, words_of
 from deskhand.tasks.clauses import ACTIONS
 
 
@@ -34,6 +35,10 @@ _STANDS_FOR = {"add": _set("new create insert"), "insert": _set("add paste"), "s
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ings?|ed|es|s|e)$")
 
 
+SAME_NAME = 100.0
+"""The tightness of a caption that is the very words."""
+
+
 class Fit(NamedTuple):
     """Greater is better."""
 
@@ -44,10 +49,10 @@ class Fit(NamedTuple):
 
 
 def fit(wish: str, path: Sequence[str]) -> Fit:
-    """`path` ends with the caption. It is sure if all that is asked is there, and the caption adds nothing."""
+    """`path` ends with the caption. Sure means that all that is asked is there, and nothing more."""
     caption = undecorated(path[-1])
     if match(wish, caption):
-        return Fit(True, 1.0, 10.0)
+        return Fit(True, 1.0, SAME_NAME)
     asked, own = _words(wish), _words(caption)
     needed = [word for word in asked if word not in _LIGHT_IN_WISHES] or [w for w in asked if w not in _GLUE]
     along = [word for name in path for word in _words(name)]
@@ -105,9 +110,7 @@ def _has_part(pair: str, word: str) -> bool:
 
 
 def _pairs(words: Sequence[str]) -> list[str]:
-    return [
-        first + second for first, second in zip(words, words[1:], strict=False) if (first + second).isalpha()
-    ]
+    return [first + second for first, second in pairwise(words) if (first + second).isalpha()]
 
 
 def _alike(one: str, other: str) -> bool:
@@ -116,9 +119,4 @@ def _alike(one: str, other: str) -> bool:
     if not (one.isalpha() and other.isalpha()):
         return False
     stems = [re.sub(r"(.)\1$", r"\1", _ENDING.sub("", word)) for word in (one, other)]
-    return stems[0] == stems[1] or (
-        min(len(one), len(other)) > 6
-        and one[:3] == other[:3]
-        and same_stem(one, other)
-        and len(one) == len(other)
-    )
+    return stems[0] == stems[1]

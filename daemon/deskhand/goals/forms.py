@@ -7,16 +7,17 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz
 
+from deskhand.engine.engine import Offer
 from deskhand.engine.outcome import StepResult
 from deskhand.engine.proposal import Proposal, quote
 from deskhand.engine.view import View
 from deskhand.errors import AmbiguousError, NotFoundError
-from deskhand.goals.drop_downs import choose_option
+from deskhand.goals.drop_downs import require_option
 from deskhand.goals.hiding_places import bring_into_view
 from deskhand.goals.moves import Form, Move, entries, fields_of, is_secret, submissions
 from deskhand.goals.pointing import Aim
 from deskhand.goals.toggles import set_toggle
-from deskhand.goals.walk import StuckError, Walk, front, in_front
+from deskhand.goals.walk import StuckError, Walk, again, front, in_front
 from deskhand.ranking.spans import Value
 from deskhand.tasks.step import Step
 from deskhand.tasks.wish import Wish
@@ -25,25 +26,23 @@ from deskhand_parsers.screen import Element
 PAGE_PATIENCE = 4.0
 CLEARLY_BETTER = 0.01
 _EVERY_FIELD = re.compile(r"\b(?:into|in) (?:both|all|each)\b", re.I)
+_EMPTY_PARTS = re.compile(r"(?:mm|dd|yyyy) ?[/.-] ?(?:mm|dd)|-+ ?: ?-+", re.I)
 
 
 def write(walk: Walk, wish: Wish, values: list[Value]) -> None:
     """Fills without sending."""
-    view = walk.settled()
-    if len(values) == 1 and _EVERY_FIELD.search(wish.words, values[0].end):
-        fields = [field for field in fields_of(view) if field.tag != "select"]
-        if not fields:
-            raise NotFoundError("No field is on the screen. Bring the form into view.")
-        for field in (
-            [field for field in fields if is_secret(field)]
-            if values[0].role == "password" and any(map(is_secret, fields))
-            else fields
-        ):
-            now = walk.settled()
-            there = next((e for e in fields_of(now) if e.box.iou(field.box) > 0.5), field)
-            write_into(walk, now, there, values[0].text)
+    if len(values) > 1 or not _EVERY_FIELD.search(wish.words, values[0].end):
+        fill(walk, Form(wish.words, (), values, invited=True))
         return
-    fill(walk, Form(wish.words, (), values, invited=True))
+    fields = [field for field in fields_of(walk.settled()) if field.tag != "select"]
+    if values[0].role == "password":
+        fields = [field for field in fields if is_secret(field)]
+    if not fields:
+        raise NotFoundError("No field for that text is on the screen. Bring the form into view.")
+    for field in fields:
+        now = walk.settled()
+        there = next((e for e in fields_of(now) if e.box.iou(field.box) > 0.5), field)
+        write_into(walk, now, there, values[0].text)
 
 
 def fill(walk: Walk, form: Form) -> Form:
@@ -61,10 +60,8 @@ def fill(walk: Walk, form: Form) -> Form:
         ahead = ["Enter the next value"] * len(form.pending) + ["Send the form"] * bool(form.commands)
         if move.operation == "fill":
             write_into(walk, view, move.element, move.value.text, ahead)
-        elif not choose_option(walk, view, [move.element], move.value.text):
-            raise NotFoundError(
-                f"{quote(move.element.name)} has no option {quote(move.value.text)}. Use an option's own words."
-            )
+        else:
+            require_option(walk, view, move.element, move.value.text)
     return form
 
 
@@ -86,8 +83,19 @@ def _next_page(walk: Walk, form: Form, view: View) -> View:
 
 
 def write_into(walk: Walk, view: View, field: Element, text: str, ahead: list[str] | None = None) -> None:
-    step = Step("fill", field.label or "the field", text, secret=text in walk.task.secrets.values)
-    result = walk.act_on(step, view, field, ahead or ())
+    # A date or a time is typed part by part, from its first one.
+    in_parts = bool(_EMPTY_PARTS.match(field.text or field.label))
+    secret = text in walk.task.secrets.values
+    step = Step("type" if in_parts else "fill", field.label or "the field", text, secret=secret)
+
+    def offer(now: View) -> Offer:
+        proposal = Proposal.at(step, now, again(field, view, now))
+        box = proposal.box
+        return [
+            replace(proposal, spot=(box.x1 + box.height // 2, box.centre[1])) if in_parts else proposal
+        ], False
+
+    result = walk.act(step, offer, view, ahead or ())
     assert result.proposal is not None
     if not (result.verified or result.proposal.secret or _ends_like(walk, result.proposal, text)):
         raise StuckError(f"the {result.proposal.name} doesn't show what was typed. Check what arrived.")
@@ -128,7 +136,9 @@ def _send_for_all(walk: Walk, form: Form, view: View) -> StepResult:
     if buttons := [e for e in aim.surely(view)[1] if e.tag in ("button", "icon")]:
         return walk.act_on(aim.step, view, buttons[0])
     if not boxes:
-        raise StuckError(f"the form is filled, but it has no {quote(for_all)}. Click the button that you mean.")
+        raise StuckError(
+            f"the form is filled, but it has no {quote(for_all)}. Click the button that you mean."
+        )
     return send(walk, replace(form, commands=plain))
 
 

@@ -13,7 +13,8 @@ from deskhand.engine.secrecy import Secrets
 from deskhand.engine.task import Task
 from deskhand.engine.view import View
 from deskhand.errors import DeskhandError, explained
-from deskhand.goals import choosing, commands, forms
+from deskhand.goals import choosing, commands, forms, switching
+from deskhand.goals.dialogs import leave_dialog
 from deskhand.goals.effects import require_no_complaint, unseen
 from deskhand.goals.fitting import fit
 from deskhand.goals.menu_memory import MenuMemory
@@ -71,7 +72,7 @@ def _pursue_all(walk: Walk, wishes: Sequence[Wish], values: Sequence[list[Value]
             _pursue(walk, wish, own)
         # A setting holds only once the dialog that the task opened for it is accepted.
         if wish.kind in _SETTINGS and not walk.next_answers and front(walk.look()).id not in (0, *known):
-            commands.leave_dialog(walk, keep=True)
+            leave_dialog(walk, keep=True)
 
 
 def _pursue(walk: Walk, wish: Wish, values: list[Value]) -> None:
@@ -79,9 +80,9 @@ def _pursue(walk: Walk, wish: Wish, values: list[Value]) -> None:
         case "choose":
             choosing.choose(walk, wish)
         case "switch":
-            choosing.switch(walk, wish)
+            switching.switch(walk, wish)
         case "set":
-            choosing.set_value(walk, wish)
+            switching.set_value(walk, wish)
         case "expand":
             choosing.expand(walk, wish)
         case "visit":
@@ -110,7 +111,7 @@ def _is_one_click(walk: Walk, wish: Wish, values: list[Value]) -> bool:
 
 
 def _take_step(walk: Walk, wish: Wish, *, checked: bool, last: bool) -> None:
-    """Steps that are all spelled out are the person's own plan. As part of a goal, each must show an effect."""
+    """Steps that are all spelled out are the person's own plan. Within a goal, each must show an effect."""
     assert wish.step is not None
     result = point(walk, wish.step, purpose=wish.purpose, sections=wish.place)
     proposal = result.proposal

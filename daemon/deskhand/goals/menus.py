@@ -12,10 +12,10 @@ from deskhand.engine.proposal import Proposal, quote
 from deskhand.engine.risk_words import act_in
 from deskhand.engine.view import View
 from deskhand.errors import AmbiguousError, DeskhandError, NotFoundError
+from deskhand.goals.fitting import fit
 from deskhand.goals.menu_bar import MenuBar
 from deskhand.goals.menu_memory import Entry, MenuPath
 from deskhand.goals.walk import Walk
-from deskhand.goals.fitting import fit
 from deskhand.ranking.spelling import match, stems
 from deskhand.tasks.step import Step
 from deskhand_parsers.geometry import Box
@@ -38,7 +38,6 @@ class Found:
     words: str
     """Those of the wordings that it answers."""
     sure: bool
-    by_meaning: bool = False
 
     @property
     def shown(self) -> str:
@@ -52,14 +51,16 @@ class Menus:
         self._known = walk.skills.menus.recall(self.bar.window.app) if self.bar.titles else {}
         self._seen: dict[MenuPath, list[Entry]] = {}
 
-    def find(self, wordings: Sequence[str], *, exactly: bool = False) -> Found | None:
+    def find(
+        self, wordings: Sequence[str], *, exactly: bool = False, by_meaning: bool = True
+    ) -> Found | None:
         """Leaves its menu open. The earlier wordings count first."""
         deadline = time.monotonic() + self._walk.skills.settings.look_seconds
         while self.bar.titles and time.monotonic() < deadline:
             found = self._by_words(wordings, exactly)
             waiting = [path for path in self._folders() if path not in self._seen]
             unknown = [path for path in waiting if path not in self._known]
-            if not (found and found.sure) and not unknown and not exactly:
+            if not (found and found.sure) and not unknown and by_meaning and not exactly:
                 meant = self._by_meaning(wordings)
                 found = meant if meant and (meant.sure or not found) else found
             if found and (found.sure or not waiting):
@@ -130,7 +131,7 @@ class Menus:
                 reverse=True,
             )
             if fits and fits[0][0].share == 1:
-                # The same command may stand in two menus, but the same caption under two parents is two commands.
+                # One command may stand in two menus, but one caption under two submenus is two commands.
                 tied = [path for each, path in fits if each == fits[0][0]]
                 sure = fits[0][0].sure and len({path[1:] for path in tied}) == 1
                 if sure:
@@ -154,7 +155,7 @@ class Menus:
         if ranking.status == "not_found":
             return None
         element = ranking.candidates[0].element
-        return Found(items[element], wordings[-1], ranking.status == "found", by_meaning=True)
+        return Found(items[element], wordings[-1], ranking.status == "found")
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Every action that a form offers, operation and element together, scored against the goal and what is done."""
+"""The actions that a form offers, operation and element together, scored by the goal and what is done."""
 
 from __future__ import annotations
 
@@ -10,14 +10,15 @@ from typing import Literal
 from deskhand.engine.proposal import SECRET_NAME
 from deskhand.engine.risk_words import group
 from deskhand.engine.view import View
+from deskhand.goals.fitting import fit
 from deskhand.goals.sight import is_address_bar
 from deskhand.goals.walk import front, in_front
-from deskhand.goals.fitting import fit
 from deskhand.ranking.spans import Role, SpanRanker, Value
 from deskhand.ranking.spelling import same_stem, stems, words_of
 from deskhand_parsers.screen import FIELD_TAGS, Element
 
 ENOUGH = 0.45
+NAMED_BUTTON = 0.75
 IN_ORDER = 0.46  # for a value that has only its place in the sentence to go by
 _LABELS: dict[Role, str] = {
     "user": r"user|log ?in|account|e-?mail|benutzer|identifiant|usuario",
@@ -27,6 +28,7 @@ _LABELS: dict[Role, str] = {
     "file": r"^(?:file ?)?name|^save as|dateiname",
     "date": r"date|when|datum|fecha",
 }
+_ENTERING = re.compile(r"add|create|new|register|book|log|sign|submit|send|search|save|order", re.I)
 _ONWARD = re.compile(r"next|continue|weiter|suivant|siguiente", re.I)
 _SENDING = re.compile(r"go|add|create|open|select|rename|jump", re.I)
 
@@ -50,6 +52,11 @@ class Form:
     used: Sequence[Element] = ()
     invited: bool = False
     """The words asked for typing, or their command opened this form, so that labels need not say so."""
+
+    @property
+    def is_for_any_button(self) -> bool:
+        """Whether a plain OK or Save can be what the goal asks for. It can't be for a deletion."""
+        return bool(_ENTERING.match(self.goal))
 
 
 def fields_of(view: View) -> list[Element]:

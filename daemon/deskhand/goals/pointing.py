@@ -23,7 +23,6 @@ from deskhand_parsers.screen import Element
 
 _LINK = re.compile(r"\b(?:hyper)?link\b", re.I)
 _MENU_ENTRY = re.compile(r"(?:the )?(.+?)(?: (?:menu (?:item|entry|option)|command))?", re.I)
-_CROSS = re.compile(r"""(?:the )?["“']?(?:x|×|cross|close)["”']?(?: button| icon)?""", re.I)
 
 
 class Aim:
@@ -31,8 +30,7 @@ class Aim:
 
     def __init__(self, walk: Walk, step: Step, purpose: str = "") -> None:
         self._walk, self.step = walk, step
-        words = step.target or ""
-        self._closes = asks_to_close(words) or (asks_to_close(purpose) and bool(_CROSS.fullmatch(words)))
+        self._closes = asks_to_close(step.target or "", purpose)
         self._last: tuple[View, tuple[View, Ranking]] | None = None
 
     def surely(self, view: View) -> tuple[View, list[Element]]:

@@ -1,4 +1,4 @@
-"""A menu or list that a click opened: a window of its own or, in a page or a remote desktop, a changed patch."""
+"""A menu or list that a click opened: a window or, in a page or a remote desktop, a changed patch."""
 
 from __future__ import annotations
 
@@ -51,7 +51,9 @@ class Popup:
         grey = view.snapshot.crop(end).mean(axis=2)
         marked = np.abs(grey - np.median(grey, axis=1, keepdims=True)) > LEAST_INK
         columns = np.flatnonzero(marked.any(axis=0) & ~marked.all(axis=0))
-        return bool(len(columns) > 1 and np.ptp(columns) < 0.8 * height and end.width - columns[0] < 2 * height)
+        return bool(
+            len(columns) > 1 and np.ptp(columns) < 0.8 * height and end.width - columns[0] < 2 * height
+        )
 
     def shows(self, walk: Walk, opened: Snapshot, closed: Snapshot) -> bool:
         now = walk.engine.eyes.snapshot()

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import re
-import time
 
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import View
 from deskhand.errors import NotFoundError
 from deskhand.goals.effects import await_effect, unseen
-from deskhand.goals.hiding_places import scroll
 from deskhand.goals.moves import fields_of
+from deskhand.goals.scrolling import Scroller
 from deskhand.goals.sight import with_links
 from deskhand.goals.walk import Walk, again, in_front
 from deskhand.ranking.vocabulary import ORDINALS
@@ -62,7 +61,7 @@ def _click(walk: Walk, view: View, link: Element, ahead: list[str]) -> None:
     result = walk.act(step, offer, view, ahead)
     if not await_effect(walk, view, link.box):
         result.verified = False
-        raise unseen(f"The click on “{link.name}”")
+        raise unseen(f"the click on “{link.name}”")
 
 
 def _read_page(walk: Walk, view: View, wanted: int) -> tuple[View, list[str]]:
@@ -77,11 +76,9 @@ def _read_page(walk: Walk, view: View, wanted: int) -> tuple[View, list[str]]:
         return len(seen) >= wanted
 
     if titles and len(seen) < wanted:
-        deadline = time.monotonic() + walk.skills.settings.look_seconds
-        view = (
-            scroll(walk, view, Box.around(t.box for t in titles), "down", has_enough, deadline)[0]
-            or walk.look()
-        )
+        scroller = Scroller(walk, Box.around(title.box for title in titles), view)
+        walk.note_way(scroller.until("down", has_enough) or [])
+        view = scroller.view
     return view, seen
 
 
@@ -95,7 +92,8 @@ def _titles(walk: Walk, view: View, seen_before: int | None = None) -> tuple[Vie
     links = [e for e in links if not re.match(r"https?:|www\.", e.text) and not _NEXT_PAGE.fullmatch(e.text)]
     margins = [seen_before] if seen_before is not None else [link.box.x1 for link in links]
     columns = [[link for link in links if abs(link.box.x1 - margin) <= 3] for margin in margins]
-    return view, sorted(max(columns, key=len, default=[]), key=lambda link: link.box.y1)
+    longest: list[Element] = max(columns, key=len, default=[])
+    return view, sorted(longest, key=lambda link: link.box.y1)
 
 
 def _way_on(view: View, last: Box, page: int) -> Element | None:

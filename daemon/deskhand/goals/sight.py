@@ -12,19 +12,26 @@ from deskhand.desktop.frame import Frame
 from deskhand.engine.eyes import Eyes
 from deskhand.engine.view import Snapshot, View
 from deskhand.goals.walk import front, in_front
+from deskhand.ranking.layout import counted
 from deskhand.ranking.literal import Resolver
+from deskhand.ranking.phrases import Phrase
 from deskhand.ranking.request import Request
 from deskhand.ranking.scene import Scene
 from deskhand.ranking.spelling import match, mentions, words_of
 from deskhand.tasks.clauses import ACTIONS
 from deskhand.tasks.step import Step
 from deskhand.tasks.words import QUOTED
+from deskhand_parsers.geometry import Box
 from deskhand_parsers.links import Link, find_links
-from deskhand_parsers.screen import FIELD_TAGS, Element
+from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element
 
 BROWSER_BARS = 140  # pixels from a window's top
 _ADDRESS = re.compile(r"\S+\.\S+/\S*|\w+://\S+|\S+\.\w{2,4}|.*\b(?:url|address)\b.*", re.I)
 _VERBS = ACTIONS | {"click", "press", "tap", "type", "fill"}
+_LABELLED = re.compile(
+    r"""the (\w+)(?: or \w+| in the (?:dialog|pop-?up)(?: box)?) (?:labell?ed|named|called) (["“].+["”])""",
+    re.I,
+)
 _BROWSERS = re.compile(r"chrom|firefox|edge|safari|brave|opera|vivaldi", re.I)
 
 
@@ -36,11 +43,25 @@ def named(step: Step, view: View) -> list[Element]:
         return narrowed([item.element for item in answer.items], step, view)
     if step.writes:
         return []
-    names = [
-        phrase.name for phrase in request.readings if phrase.name and not (phrase.relation or phrase.ordinal)
-    ]
-    slipped = [e for e in in_front(view) if e.interactive and any(is_called(e.name, name) for name in names)]
-    return narrowed(slipped, step, view) if not answer else []
+    elements = in_front(view)
+    for phrase in (phrase for phrase in request.readings if not (phrase.relation or phrase.place)):
+        if phrase.name and not (answer or phrase.ordinal):
+            if slipped := [e for e in elements if e.interactive and is_called(e.name, phrase.name)]:
+                return narrowed(slipped, step, view)
+        elif not phrase.name and phrase.kind and (alike := _of_kind(phrase, elements)):
+            return alike
+    if label := _LABELLED.fullmatch(step.target or ""):
+        return named(replace(step, target=f"the {label[2]} {label[1]}"), view)
+    return []
+
+
+def _of_kind(phrase: Phrase, elements: Sequence[Element]) -> list[Element]:
+    """The only button, or the second checkbox: unlike icons, these are seldom missed."""
+    assert phrase.kind is not None
+    alike = [e for e in elements if e.tag in phrase.kind.tags]
+    if phrase.ordinal and phrase.kind.tags <= TOGGLE_TAGS:
+        return counted(alike, phrase.ordinal)
+    return alike if len(alike) == 1 and alike[0].name and not phrase.ordinal else []
 
 
 def is_called(caption: str, name: str) -> bool:
@@ -86,13 +107,22 @@ def without_echo(view: View, goal: str, step: Step) -> View:
             and not (len(words) < 4 and match(goal, text))
         )
 
-    plain = ("text", "td") if step.writes else ("text", "td", "textarea")
+    plain = ("text", "td", "a") if step.writes else ("text", "td", "a", "textarea")
+    echoes: list[Element] = []
+    for element in sorted((e for e in view.screen.elements if e.tag in plain), key=lambda e: e.box.y2):
+        wraps = any(_is_next_line(element.box, echo.box) for echo in echoes) and mentions(goal, element.text)
+        if wraps or is_echo(element.text):
+            echoes.append(element)
     kept = tuple(
         replace(element, label="") if element.tag in FIELD_TAGS and is_echo(element.label) else element
         for element in view.screen.elements
-        if not (element.tag in plain and is_echo(element.text))
+        if element not in echoes
     )
     return view if kept == view.screen.elements else replace(view, screen=replace(view.screen, elements=kept))
+
+
+def _is_next_line(box: Box, above: Box) -> bool:
+    return abs(box.x1 - above.x1) <= 4 and box.y1 - above.y2 < box.height / 2
 
 
 def with_links(view: View, eyes: Eyes) -> View:

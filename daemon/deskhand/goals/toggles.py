@@ -5,9 +5,9 @@ from __future__ import annotations
 from deskhand.engine.proposal import Proposal, quote
 from deskhand.engine.view import View
 from deskhand.errors import AmbiguousError, NotFoundError
+from deskhand.goals.fitting import fit
 from deskhand.goals.sight import is_called, narrowed
 from deskhand.goals.walk import StuckError, Walk, in_front
-from deskhand.goals.fitting import fit
 from deskhand.tasks.clauses import unquoted
 from deskhand.tasks.step import Step
 from deskhand_parsers.screen import TOGGLE_TAGS, Element
@@ -25,7 +25,7 @@ def toggles_called(words: str, view: View) -> list[Element]:
 def set_toggle(walk: Walk, view: View, toggles: list[Element], on: bool) -> None:
     if len(toggles) > 1:
         raise AmbiguousError(
-            f"{len(toggles)} boxes are called {quote(toggles[0].name)}. Say which, as in “click the second …”."
+            f"{len(toggles)} boxes are called {quote(toggles[0].name)}. Say which: “click the second …”."
         )
     (toggle,) = toggles
     step, state = Step("click", toggle.name), "ticked" if on else "unticked"

@@ -128,7 +128,9 @@ class Walk:
                 self.engine.send_to_look(proposal, self.task)
             except ScreenChangedError:
                 now, old = self.settled(), proposal.target
-                same = (e for e in now.screen.elements if old and e.name == old.name and e.box.iou(old.box) > 0.6)
+                same = (
+                    e for e in now.screen.elements if old and e.name == old.name and e.box.iou(old.box) > 0.6
+                )
                 if old and (twin := next(same, None)) is None:
                     break
                 proposal = replace(proposal, view=now, target=old and twin and replace(twin, tag=old.tag))
@@ -153,7 +155,7 @@ class Walk:
         self._visits[visit := (f"{step} {step.text} {len(self.upcoming)}", shown)] += 1
         if self._visits[visit] > MOST_REPEATS:
             raise DeskhandError(
-                "Going in circles: the same step keeps leading back to the same screen. Take it from here by hand."
+                "Going in circles: the same step keeps leading to the same screen. Go on by hand."
             )
 
 
@@ -188,8 +190,16 @@ def in_front(view: View) -> list[Element]:
     return [element for element in elements if element.box.centre[1] >= window.box.y1 + window.title_bar]
 
 
+def texts_in(view: View, is_inside: Callable[[Box], bool]) -> list[tuple[str, int]]:
+    """Each with its rough height on the screen, so that two views of one place can be compared."""
+    shown = (e for e in without_clocks(view).screen.elements if e.text and e.tag != "textarea")
+    return [(e.text, e.box.centre[1] // 8) for e in shown if is_inside(e.box)]
+
+
 def is_behind_a_dialog(element: Element, view: View) -> bool:
-    return front(view).kind == "dialog" and _id(view.snapshot.window_at(element.box.centre)) == front(view).owner
+    return (
+        front(view).kind == "dialog" and _id(view.snapshot.window_at(element.box.centre)) == front(view).owner
+    )
 
 
 def has_open_menu(view: View) -> bool:

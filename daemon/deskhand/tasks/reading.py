@@ -20,6 +20,7 @@ _ON, _OFF = (
     "check|tick|enable|activate|show|display",
     "uncheck|untick|unselect|deselect|disable|deactivate|hide",
 )
+_LOOKING = r"(?:navigate|look|browse|go|search) through .+"
 _GERUNDS = {"clicking": "click", "pressing": "press", "selecting": "select", "choosing": "choose"}
 
 
@@ -27,7 +28,9 @@ def read_wishes(words: str) -> list[Wish]:
     clauses = split(checked(words))
     if not clauses or len(clauses) > MOST_CLAUSES:
         raise BadInputError(f"A task has 1 to {MOST_CLAUSES} parts. Split it up, or write a job.")
-    wishes = [wish for clause in clauses for wish in _read(clause)]
+    # Looking is done anyway, so being told to look before a step adds nothing.
+    asking = [clause for clause in clauses[:-1] if not clause.fits(_LOOKING)] + clauses[-1:]
+    wishes = [wish for clause in asking for wish in _read(clause)]
     # Among several clauses, "then" or "and click" may have been part of the text.
     if len(clauses) > 1 and any(c.fits(rf"type (?!{QUOTE}|.+ (?:into|in) ).+") for c in clauses):
         raise BadInputError('It isn\'t clear what to type. Put the text in quotes: type "Zoë" into Name.')
@@ -61,9 +64,11 @@ def _read(clause: Clause) -> list[Wish]:
     if parts := clause.read(r"(?:(.+?),? to )?(?:find|locate) and (.+)"):
         sections = re.search(r"\b(?:the|all|each|its) (\w+?)s\b", parts[0], re.I)
         return [replace(w, place=sections[1]) if sections else w for w in _read(Clause.of(parts[1]))]
-    if parts := clause.read(r"(?:in|on|under) (the .+|\w+)"):
-        if clause.text.islower() or clause.text.split()[1].lower() == "the":
-            return [Wish("visit", clause.text, name=parts[0])]
+    if parts := clause.read(r"(?:in|under) (the .+|(?-i:[a-z]+))"):
+        return [Wish("visit", clause.text, name=parts[0])]
+    if parts := clause.read(rf"({_WRITING}) ({QUOTE}) in (?:all )?(upper|lower)[ -]?case(?: letters)?(.*)"):
+        verb, text, case, rest = parts
+        return _read(Clause.of(f"{verb} {text.upper() if case.lower() == 'upper' else text.lower()}{rest}"))
     if (parts := clause.read(r"(?:(?:select|choose|open|click(?: on)?|go to) )?([^>]*\w ?> ?\w.*)")) and not (
         clause.fits(rf".*{QUOTE}.*|(?:{_WRITING}|fill|search|find|set) .*")
     ):
@@ -75,12 +80,13 @@ def _read(clause: Clause) -> list[Wish]:
 def _wish(clause: Clause) -> Wish:
     words = clause.text
     if parts := clause.read(rf"focus (?:(?:into|in|on) )?(.*\b{_FIELD})"):
-        return Wish("step", words, Step("type", parts[0]))
+        return Wish("step", words, Step("type", re.sub(r"\binput (?=text)", "", parts[0])))
     many_values = clause.fits(
         rf"(?:{_WRITING}|fill) .*{QUOTE} .*(?:and|,) .*{QUOTE}.*|.* {QUOTE},.*{QUOTE}.*"
     )
     if clause.fits(rf"(?:{_WRITING}|fill) .+") and (
-        many_values or clause.fits(rf".+ (?:into|in) (?:both|all|each)\b.*|\w+ (?:the|my) .*{QUOTE} .*")
+        many_values
+        or clause.fits(rf".+ (?:into|in) (?:both|all|each) .*{_FIELD}|\w+ (?:the|my) .*{QUOTE} .*")
     ):
         step = _step_if_any(words)
         if many_values or step is None or step.action != "fill":

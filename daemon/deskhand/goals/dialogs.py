@@ -1,0 +1,68 @@
+"""Ending a dialog that the task opened."""
+
+from __future__ import annotations
+
+import re
+
+from deskhand.engine.proposal import quote
+from deskhand.engine.risk_words import group
+from deskhand.engine.view import View
+from deskhand.goals.effects import new_dialog, require_no_complaint, waiting_dialog
+from deskhand.goals.moves import fields_of
+from deskhand.goals.walk import StuckError, Walk, front, in_front
+from deskhand.tasks.step import Step
+from deskhand_parsers.screen import Element
+
+DIALOG_PATIENCE = 8.0
+NEXT_DIALOG_PATIENCE = 3.0
+MOST_DIALOGS = 3
+_FILE_NAME = re.compile(r"(?:file ?)?name", re.I)
+
+
+def leave_dialog(walk: Walk, *, keep: bool) -> None:
+    """`keep` says whether what was changed in it is to hold."""
+    view = walk.settled()
+    button = _button(view, ("ok", "save", "done", "apply", "close") if keep else ("cancel", "close"))
+    kind = group("saving" if keep else "cancelling")
+    button = button or next((e for e in in_front(view) if e.tag == "button" and kind.are(e.name)), None)
+    if button is None and not keep:
+        raise StuckError(f"the dialog {quote(front(view).title)} has no Close or Cancel. Close it by hand.")
+    if button is None:  # such a dialog applies each change at once
+        return
+    if button.name.casefold() == "apply":
+        walk.act_on(Step("click", button.name), view, button)
+    elif (now := _press(walk, view, button)).snapshot.window(front(view).id):
+        raise waiting_dialog(front(now), now)
+
+
+def accept_suggestions(walk: Walk) -> None:
+    """An export isn't done until its file is written, with the options and the name that the app suggests."""
+    for _ in range(MOST_DIALOGS):
+        view = walk.settled()
+        unnamed = any(not field.text and _FILE_NAME.match(field.label) for field in fields_of(view))
+        if unnamed or (button := _button(view, ("export", "save", "ok"))) is None:
+            break
+        if _ends_with(walk, view, button):
+            return
+    raise waiting_dialog(front(now := walk.look()), now)
+
+
+def _ends_with(walk: Walk, view: View, button: Element) -> bool:
+    _press(walk, view, button)
+    now = walk.await_view(lambda now: new_dialog(view, now), NEXT_DIALOG_PATIENCE)
+    if front(now).kind == "dialog" or new_dialog(view, now):
+        require_no_complaint(view, now)
+        return False
+    return now.snapshot.window(front(view).id) is None or _button(now, (button.name.casefold(),)) is None
+
+
+def _press(walk: Walk, view: View, button: Element) -> View:
+    walk.act_on(Step("click", button.name), view, button)
+    return walk.await_view(lambda now: front(now).id != front(view).id, DIALOG_PATIENCE)
+
+
+def _button(view: View, names: tuple[str, ...]) -> Element | None:
+    buttons = {
+        e.name.casefold(): e for e in in_front(view) if e.tag == "button" and "disabled" not in e.state
+    }
+    return next((buttons[name] for name in names if name in buttons), None)

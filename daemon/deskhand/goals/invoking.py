@@ -1,0 +1,105 @@
+"""Giving a command, wherever the app keeps it: on view, in a menu, behind a tooltip or further down."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from deskhand.engine.outcome import StepResult
+from deskhand.engine.proposal import quote
+from deskhand.engine.view import View
+from deskhand.errors import NotFoundError
+from deskhand.goals.fitting import fit
+from deskhand.goals.hiding_places import bring_into_view
+from deskhand.goals.menu_bar import titles_of
+from deskhand.goals.menus import Found, menus_of
+from deskhand.goals.pointing import Aim, is_settled
+from deskhand.goals.sight import named
+from deskhand.goals.walk import Walk, in_front, is_behind_a_dialog
+from deskhand.tasks.step import Step
+from deskhand_parsers.geometry import Box
+from deskhand_parsers.screen import Element
+
+
+@dataclass(frozen=True)
+class Invoked:
+    before: View
+    caption: str
+    button: Box | None = None
+    entry: Found | None = None
+
+    @classmethod
+    def by(cls, result: StepResult) -> Invoked:
+        proposal = result.proposal
+        assert proposal is not None and proposal.target is not None
+        return cls(
+            proposal.view, proposal.target.name, proposal.box if proposal.target.tag == "button" else None
+        )
+
+    @classmethod
+    def from_menu(cls, before: View, entry: Found) -> Invoked:
+        return cls(before, entry.path[-1], entry=entry)
+
+
+def invoke(walk: Walk, view: View, wordings: Sequence[str], step: Step, ahead: Sequence[str] = ()) -> Invoked:
+    """`step` is the click that the ranker is asked about."""
+    aim = Aim(walk, step)
+
+    def best(now: View) -> Element | None:
+        ranking = aim.rank(now)[1]
+        return ranking.candidates[0].element if is_settled(ranking) else None
+
+    def is_there(now: View) -> bool:
+        return (element := best(now)) is not None and element.source != "icon" and _may_command(element, now)
+
+    if not is_there(view):
+        if button := _button_for(view, wordings):
+            return Invoked.by(walk.act_on(step, view, button, ahead))
+        with menus_of(walk, view) as menus:
+            if (found := menus.find(wordings)) and found.sure:
+                menus.choose(found, ahead)
+                return Invoked.from_menu(view, found)
+        if not is_there(view := aim.with_tooltips(walk.look())):
+            shown = bring_into_view(walk, view, lambda now: any(e.interactive for e in named(step, now)))
+            view = shown or walk.look()
+        if found and not is_there(view):
+            with menus_of(walk, view) as menus:
+                if menus.bar.open(found.path[:-1]):
+                    menus.choose(found, ahead)
+                    return Invoked.from_menu(view, found)
+        if (element := best(view)) and not _may_command(element, view):
+            raise NotFoundError(f"No command here matches {quote(step.target or '')}. Use its own words.")
+    return Invoked.by(walk.act(step, aim.offer, view, ahead))
+
+
+def invoke_by_name(walk: Walk, words: str, ahead: Sequence[str] = ()) -> Invoked | None:
+    """From a menu whose entry says these words. Otherwise nothing is chosen."""
+    with menus_of(walk, view := walk.look()) as menus:
+        if (found := menus.find([words], by_meaning=False)) is None or not found.sure:
+            return None
+        menus.choose(found, ahead)
+    return Invoked.from_menu(view, found)
+
+
+def is_ticked(walk: Walk, entry: Found) -> bool | None:
+    """Opens its menu again to see. None if it has gone, as Show Sidebar does when it becomes Hide Sidebar."""
+    with menus_of(walk, walk.settled()) as menus:
+        bar = menus.bar
+        row = bar.row(entry.path, walk.look()) if bar.titles and bar.open(entry.path[:-1]) else None
+    return "checked" in row.state if row else None
+
+
+def _may_command(element: Element, view: View) -> bool:
+    """A word in a document is no command, and a menu's title only leads to them."""
+    documents = (e.box for e in in_front(view) if e.tag == "textarea" and e != element)
+    return not (
+        any(box.holds(element.box.centre) for box in documents)
+        or any(title.box == element.box for title in titles_of(view))
+        or is_behind_a_dialog(element, view)
+    )
+
+
+def _button_for(view: View, wordings: Sequence[str]) -> Element | None:
+    buttons = [e for e in in_front(view) if e.tag in ("button", "a") and e.name and "disabled" not in e.state]
+    fitting = ([b for b in buttons if b.source != "icon" and fit(words, [b.name]).sure] for words in wordings)
+    return next((found[0] for found in fitting if len(found) == 1), None)

@@ -1,0 +1,103 @@
+"""Looking further down a list or a page, and scrolling back if it isn't there."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from deskhand.desktop.keys import Direction
+from deskhand.engine.proposal import Proposal
+from deskhand.engine.view import View
+from deskhand.goals.walk import Walk, in_front, texts_in
+from deskhand.tasks.step import Step
+from deskhand_parsers.geometry import Box, Point
+
+Holds = Callable[[View], object]
+
+NOTCH = 150  # pixels; the most that an app scrolls by, so that no line is skipped
+MOST_NOTCHES = 4
+MOST_COLUMNS = 2
+MOVE_PATIENCE = 0.2
+_WAYS: tuple[tuple[Direction, Direction], ...] = (("down", "up"), ("up", "down"))
+
+
+@dataclass
+class Scroller:
+    walk: Walk
+    column: Box
+    """Lines that stand under each other."""
+    view: View
+
+    def until(self, direction: Direction, holds: Holds) -> list[Proposal] | None:
+        """The turns of the wheel that it took. None if the list ended first, or the time for looking."""
+        deadline, way = time.monotonic() + self.walk.skills.settings.look_seconds, []
+        notches = max(1, min(MOST_NOTCHES, self.column.height // NOTCH))
+        while time.monotonic() < deadline and (turn := self._turn(direction, notches)):
+            way.append(turn)
+            if holds(self.view):
+                return way
+        return None
+
+    def search(self, holds: Holds) -> View | None:
+        start = self._lines(self.view)
+        for direction, back in _WAYS:
+            if way := self.until(direction, holds):
+                self.walk.note_way(way)
+                return self.view
+            self._return_to(start, back)
+        return None
+
+    def _return_to(self, start: list[tuple[str, int]], direction: Direction) -> None:
+        """A notch at a time, since the last turn may have been cut short by the list's end."""
+        deadline = time.monotonic() + 2 * MOST_NOTCHES * self.walk.skills.settings.look_seconds
+        while time.monotonic() < deadline and not self._shows(start) and self._turn(direction, 1):
+            pass
+
+    def _shows(self, start: list[tuple[str, int]]) -> bool:
+        return [text for text, _ in self._lines(self.view)][:3] == [text for text, _ in start][:3]
+
+    def _turn(self, direction: Direction, notches: int) -> Proposal | None:
+        """None if nothing moved."""
+        view, before = self.view, self._lines(self.view)
+        window, spot = view.snapshot.window_at(self.column.centre), self._spot()
+        if window is None or spot is None:
+            return None
+        turn = Proposal(Step("scroll", direction=direction, notches=notches), view, window, None, spot)
+        if self.walk.peek(turn):
+            self.view = self.walk.await_view(lambda now: self._lines(now) != before, MOVE_PATIENCE)
+        return turn if self._lines(self.view) != before else None
+
+    def _lines(self, view: View) -> list[tuple[str, int]]:
+        return texts_in(view, lambda box: bool(self.column.overlap(box).area))
+
+    def _spot(self) -> Point | None:
+        """The wheel changes a drop-down, a spin box or a row of tabs that passes under it."""
+        column, elements = self.column, self.view.screen.elements
+        touchy = [e.box.grown(4) for e in elements if e.tag in ("select", "input", "tab")]
+        touchy = [box for box in touchy if column.y1 < box.centre[1] < column.y2]
+        lines = [e.box for e in elements if e.text and e.tag != "textarea" and e.box.overlap(column).area]
+        for line in sorted(lines, key=lambda box: abs(box.centre[1] - column.centre[1])):
+            spot = max(line.x1, column.x1) + min(8, line.width // 2), line.centre[1]
+            if column.holds(spot) and not any(box.x1 <= spot[0] < box.x2 for box in touchy):
+                return spot
+        return None
+
+
+def by_scrolling(walk: Walk, view: View, holds: Holds) -> View | None:
+    for column in _columns(view)[:MOST_COLUMNS]:
+        if found := Scroller(walk, column, walk.look()).search(holds):
+            return found
+    return None
+
+
+def _columns(view: View) -> list[Box]:
+    """The longest first."""
+    lines = [e.box for e in in_front(view) if e.text and e.tag not in ("input", "textarea", "select", "tab")]
+    columns: list[Box] = []
+    groups = ([other for other in lines if abs(other.x1 - line.x1) <= 4] for line in lines)
+    for members in sorted(groups, key=len, reverse=True):
+        box = Box.around(members)
+        if len(members) > 2 and not any(box.overlap(column).area for column in columns):
+            columns.append(box)
+    return columns
