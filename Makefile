@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test install
+.PHONY: demo test install bench
 
 demo: install
 	$(BIN)/deskhand demo
@@ -19,6 +19,11 @@ test:
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -n 2 --dist loadfile
+
+bench:
+	scripts/system-packages run test
+	$(MAKE) --no-print-directory $(VENV)/installed-dev
+	$(BIN)/python -m benchmarks
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

@@ -8,6 +8,7 @@ it embeds every name, and reads every element in its context.
 from __future__ import annotations
 
 import argparse
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -29,6 +30,7 @@ from training.ranker.actions import Action, written_actions
 from training.ranker.cases import meant_by
 from training.ranker.screens import Page, Stock
 
+LEAST_GAIN, MOST_LOSS = 3, 0.01
 ALL = 10**6
 REGION_FIRST, EVERY_ELEMENT = WAYS = "region first", "every element"
 TIMED = {150: 12, 500: 2, 1000: 1, 2000: 1}  # elements, and screens of that size
@@ -70,18 +72,20 @@ def ranking(way: str, embedder: Embedder) -> Iterator[Stages]:
             yield Stages(embedder, beams=((ALL, ALL),))
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cases", type=int, default=200, help="how many requests top-1 is measured on")
     count, actions, embedder = parser.parse_args().cases, written_actions(), Embedder(BASE, "cpu")
 
+    top, gains = {}, {}
     asked = list(islice(questions(actions, 150), count))
     for way in WAYS:
         with ranking(way, embedder) as stages:
             hits = sum(
                 stages.run(Request(words), scene).scores.argmax() in right for words, scene, right in asked
             )
-        print(f"{way}: top-1 {hits / len(asked):.1%} of {len(asked)} at 150 elements", flush=True)
+        top[way] = hits / len(asked)
+        print(f"{way}: top-1 {top[way]:.1%} of {len(asked)} at 150 elements", flush=True)
 
     for size, screens in TIMED.items():
         timed, times = list(islice(questions(actions, size), screens)), {}
@@ -90,9 +94,12 @@ def main() -> None:
                 times[way] = np.mean([seconds(stages, words, scene) for words, scene, _ in timed], axis=0)
             new, seen = times[way]
             print(f"{size} elements, {way}: {seen:.2f} s on a seen screen, {new:.2f} s on a new one")
-        new, seen = times[EVERY_ELEMENT] / times[REGION_FIRST]
+        new, seen = gains[size] = times[EVERY_ELEMENT] / times[REGION_FIRST]
         print(f"{size} elements: {seen:.1f}x on a seen screen, {new:.1f}x on a new one", flush=True)
+    passed = min(gains[150]) >= LEAST_GAIN and round(top[EVERY_ELEMENT] - top[REGION_FIRST], 6) <= MOST_LOSS
+    print(f"{LEAST_GAIN}x at 150 elements, with top-1 within a point: {'pass' if passed else 'MISS'}")
+    return int(not passed)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -43,7 +43,7 @@ class Movable(Generic[M]):
     def use(self, work: Callable[[M], R]) -> R:
         if device_in_use(self._device) != "cpu":
             try:
-                return work(self._loaded())
+                return work(self.current)
             except Exception as error:
                 if not _is_out_of_memory(error):
                     raise
@@ -53,9 +53,11 @@ class Movable(Generic[M]):
             self._model, self._device = None, "cpu"
             if torch := sys.modules.get("torch"):
                 torch.cuda.empty_cache()
-        return work(self._loaded())
+        return work(self.current)
 
-    def _loaded(self) -> M:
+    @property
+    def current(self) -> M:
+        """For work inside `use`, or for what no device can run out of memory at."""
         if self._model is None:
             self._model = self._load(self._device)
         return self._model
@@ -75,6 +77,10 @@ def placed(network: Any, device: Device, *, half: bool = True) -> Any:
     return network if device == "cpu" else _moved(network.half() if half else network, device)
 
 
+def device_of(network: Any) -> Any:
+    return next(network.parameters()).device
+
+
 def _moved(network: Any, device: Device) -> Any:
     return network.to(device)
 
@@ -83,9 +89,8 @@ def input_for(network: Any, values: NDArray[Any]) -> Any:
     """On the network's device, and in its precision unless they are whole numbers."""
     import torch
 
-    weight, tensor = next(network.parameters()), torch.from_numpy(values)
-    tensor = tensor.to(weight.device)
-    return tensor.to(weight.dtype) if tensor.is_floating_point() else tensor
+    tensor = torch.from_numpy(values).to(device_of(network))
+    return tensor.to(next(network.parameters()).dtype) if tensor.is_floating_point() else tensor
 
 
 def forward(network: Any, values: NDArray[Any]) -> NDArray[np.float32]:

@@ -21,7 +21,7 @@ QUICK_HEIGHT = 32
 _GRAPH_VERSION = 3  # raise it whenever recogniser_network.py or quantising.py exports something else
 _CPU_BATCH_WIDTH = 200
 _NARROWEST_ON_GPU = 64
-_GPU_BATCH_WIDTH = 12288  # its odds take 115 MB
+_GPU_BATCH_WIDTH = 8192  # its odds take 77 MB
 
 
 class Guesses(NamedTuple):

@@ -6,6 +6,7 @@ import hashlib
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import cv2
@@ -13,6 +14,7 @@ import numpy as np
 import torch
 from tokenizers import Tokenizer
 
+from deskhand_parsers import gpu
 from deskhand_parsers.errors import ModelError
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.published_faults import fault
@@ -33,14 +35,16 @@ _NO_ANSWER = "unanswerable"
 
 class Captioner:
     def __init__(self, files: CaptionerFiles, device: Device) -> None:
-        self._folder, self._device = files.weights.parent, device
+        self._folder = files.weights.parent
         try:
             self._tokenizer = Tokenizer.from_file(str(files.tokenizer))
         except Exception as error:  # tokenizers raises nothing narrower
             raise ModelError(f"Can't read {files.tokenizer}: {error}. Fetch it again.") from error
         self._tokenizer.no_padding()
         try:
-            self._model = load_florence(files.config, files.weights).to(device)
+            self._model = gpu.Movable(
+                device, lambda on: gpu.placed(load_florence(files.config, files.weights), on)
+            )
         except Exception as error:  # json, transformers, safetensors and torch each raise their own
             raise self._fault(
                 "load", error, "Check that its files are OmniParser v2's, and whole."
@@ -58,7 +62,8 @@ class Captioner:
         for start in range(0, len(new), _BATCH):
             batch = dict(new[start : start + _BATCH])
             try:
-                self._known.update(zip(batch, self._captions(np.stack(list(batch.values()))), strict=True))
+                work = partial(self._captions, np.stack(list(batch.values())))
+                self._known.update(zip(batch, self._model.use(work), strict=True))
             except (RuntimeError, IndexError, ValueError) as error:
                 raise self._fault(
                     "run", error, "Check its tokenizer, or try another models.device."
@@ -76,18 +81,18 @@ class Captioner:
         names = dict(zip(nameless, self.name(image, [e.box for e in nameless]), strict=True))
         return [replace(e, label=names[e], source="icon") if names.get(e) else e for e in elements]
 
-    def _captions(self, crops: Any) -> list[str]:
-        text = self._model.config.text_config
+    def _captions(self, crops: Any, model: Any) -> list[str]:
+        text = model.config.text_config
         words = self._tokenizer.encode(_PROMPT, add_special_tokens=False).ids
-        picture = [self._model.config.image_token_id] * _picture_tokens(self._model.config.vision_config)
+        picture = [model.config.image_token_id] * _picture_tokens(model.config.vision_config)
         prompt = [*picture, text.bos_token_id, *words, text.eos_token_id]
-        ids = torch.tensor([prompt] * len(crops), device=self._device)
+        ids = torch.tensor([prompt] * len(crops), device=gpu.device_of(model))
         pixels = ((crops / 255 - _MEAN) / _DEVIATION).astype(np.float32)
         with torch.inference_mode():
-            said = self._model.generate(
+            said = model.generate(
                 input_ids=ids,
                 attention_mask=torch.ones_like(ids),
-                pixel_values=torch.from_numpy(pixels).permute(0, 3, 1, 2).contiguous().to(self._device),
+                pixel_values=gpu.input_for(model, np.ascontiguousarray(pixels.transpose(0, 3, 1, 2))),
                 max_new_tokens=_MOST_TOKENS,
                 do_sample=False,
                 num_beams=1,

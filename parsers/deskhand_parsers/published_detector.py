@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import deepcopy
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ import cv2
 import numpy as np
 import torch
 
+from deskhand_parsers import gpu
 from deskhand_parsers.errors import ModelError
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.published_checkpoint import load_checkpoint
@@ -44,8 +46,11 @@ class PublishedDetector:
         self._names = names if isinstance(names, dict) else dict(enumerate(names))
         self._head, self._is_detr = head, isinstance(head, RTDETRDecoder)
         self._side = _side(trained_with.get("imgsz"))
-        self._network = network.to(device)
-        self._path, self._thresholds, self._device = path, thresholds, device
+        # A copy goes to the GPU, so that the CPU can take over with the weights in full precision.
+        self._network = gpu.Movable(
+            device, lambda on: network if on == "cpu" else gpu.placed(deepcopy(network), on)
+        )
+        self._path, self._thresholds = path, thresholds
 
     def detect(self, image: Pixels) -> list[Found]:
         """Always on the whole picture: it is scaled to the size of training, so a part would look larger."""
@@ -76,10 +81,11 @@ class PublishedDetector:
         below, right = (-side % step for side in scaled.shape[:2])
         padded = cv2.copyMakeBorder(scaled, 0, below, 0, right, cv2.BORDER_CONSTANT, value=_PADDING_GREY)
         with torch.inference_mode():
-            output = self._network(torch.from_numpy(padded).to(self._device).permute(2, 0, 1)[None] / 255)
+            levels = padded.transpose(2, 0, 1)[None] / np.float32(255)
+            output = self._network.use(lambda network: network(gpu.input_for(network, levels)))
             while isinstance(output, tuple | list):
                 output = output[0]
-            output = output.cpu()
+            output = output.float().cpu()
             if not output.isfinite().all():
                 raise ValueError("it gives no finite numbers")
             if self._is_detr:

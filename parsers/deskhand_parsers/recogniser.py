@@ -70,13 +70,13 @@ class Recogniser:
     def __init__(self, device: Device = "cpu") -> None:
         model = model_file()
         self._model = gpu.Movable(device, lambda on: line_models.load(model, FIRST_EAST_ASIAN, on))
-        self._characters = self._model.use(lambda loaded: loaded.characters)
+        self._characters = self._model.current.characters
         self._known: Recent[Reading] = Recent(_REMEMBERED)
         self._lock = threading.Lock()
 
     def read(self, lines: Sequence[Ink]) -> list[Reading]:
         """A quick look at each line, a full one where that leaves doubt, and two more if a short one does."""
-        has_quick_look = self._model.use(lambda model: model.has_quick_look)
+        has_quick_look = self._model.current.has_quick_look
         readings = [UNREAD] * len(lines)
 
         def look_again(places: list[int], look: Callable[[list[Ink]], list[Reading]]) -> None:
@@ -158,7 +158,7 @@ def _joined(read: _Read) -> Reading:
 
 
 def _is_beyond_doubt(read: _Read, line: Ink) -> bool:
-    """Numbers must be surest. Then come captions, then prose; an ellipsis is never sure and hardly matters."""
+    """Numbers must be surest, then captions, then prose. An ellipsis is never sure and hardly matters."""
     text = "".join(character for character, _ in read)
     count = len(text) - text.count(" ")
     # An icon can pass for one character, and dense scripts need the full height.

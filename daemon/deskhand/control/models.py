@@ -6,6 +6,7 @@ from functools import cached_property
 
 from deskhand.ranking.ranker import Ranker
 from deskhand.settings import ModelSettings
+from deskhand_parsers.gpu import device_in_use
 from deskhand_parsers.parser import Parser
 from deskhand_parsers.published_files import BUILTIN
 from deskhand_parsers.runtime import Device, choose_device
@@ -15,8 +16,12 @@ class Models:
     def __init__(self, settings: ModelSettings) -> None:
         self._settings = settings
 
-    @cached_property
+    @property
     def device(self) -> Device:
+        return device_in_use(self._chosen)
+
+    @cached_property
+    def _chosen(self) -> Device:
         return choose_device(self._settings.device)
 
     @cached_property

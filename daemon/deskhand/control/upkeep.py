@@ -1,4 +1,4 @@
-"""The resident daemon's chores: following the settings file, and keeping the log small."""
+"""The resident daemon's chores: following the settings file, keeping the log small, and news of the GPU."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from deskhand.errors import DeskhandError, explained
 from deskhand.logs import rotate
 from deskhand.paths import Paths
 from deskhand.settings import Settings, load_settings
+from deskhand_parsers import gpu
 
 log = logging.getLogger(__name__)
 
@@ -21,8 +22,13 @@ Stamp = tuple[int, ...] | None
 
 class Upkeep:
     def __init__(
-        self, paths: Paths, apply: Callable[[Settings], None], complain: Callable[[str], None]
+        self,
+        paths: Paths,
+        apply: Callable[[Settings], None],
+        complain: Callable[[str], None],
+        notify: Callable[[str, str], None] = lambda title, detail: None,
     ) -> None:
+        self._notify, self._told_of_gpu = notify, False
         self._paths, self._apply, self._complain = paths, apply, complain
         self._seen: Stamp = None
         self._handled: Stamp = None
@@ -32,12 +38,18 @@ class Upkeep:
         def work() -> None:
             while not ending.wait(EVERY):
                 self._follow_settings()
+                self._follow_gpu()
                 try:
                     rotate(self._paths.log)
                 except (OSError, DeskhandError):  # saying so would only make the log longer
                     continue
 
         threading.Thread(target=work, name="upkeep", daemon=True).start()
+
+    def _follow_gpu(self) -> None:
+        if gpu.exhausted.is_set() and not self._told_of_gpu:
+            self._told_of_gpu = True
+            self._notify("Now on the CPU", gpu.OUT_OF_MEMORY)
 
     def _follow_settings(self) -> None:
         before, self._seen = self._seen, _stamp(self._paths.settings)

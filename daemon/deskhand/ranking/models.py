@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deskhand.ranking.checkpoints import ADAPTER, checkpoint, fingerprint, is_base
-from deskhand_parsers import runtime
+from deskhand_parsers import gpu, runtime
 from deskhand_parsers.errors import ModelError
 from deskhand_parsers.runtime import Device
 
@@ -21,7 +21,7 @@ Forward = Callable[[dict[str, NDArray[np.int64]]], Rows]
 
 GRAPH_VERSION = 1  # raise it whenever networks.py exports something else
 BATCH_TOKENS = 512
-RUN_COST = 16  # in tokens: even the shortest run reads all the weights
+RUN_COST = 16  # in tokens: even the shortest run on a CPU reads all the weights
 CACHED_TEXTS = 8192  # 12 MB at 384 dimensions
 MOST_TOKENS = 64
 
@@ -73,8 +73,11 @@ class _Encoder:
         self._tokenizer.enable_truncation(MOST_TOKENS)
         self._model = model
         self.adapter = adapter = ADAPTER if is_base(folder) else None
-        self._forward = _onnx(folder, adapter) if device == "cpu" else _torch(folder, adapter, device)
+        self._forward = gpu.Movable(
+            device, lambda on: _onnx(folder, adapter) if on == "cpu" else _torch(folder, adapter, on)
+        )
         self._folder = folder
+        self._run_cost = RUN_COST if device == "cpu" else BATCH_TOKENS
 
     @cached_property
     def _words(self) -> NDArray[np.float16]:
@@ -90,11 +93,11 @@ class _Encoder:
     def run(self, texts: Sequence[str]) -> list[Rows]:
         encodings = [self._tokenizer.encode(text) for text in texts]
         rows: dict[int, Rows] = {}
-        for indices in _batches([len(encoding) for encoding in encodings]):
+        for indices in _batches([len(encoding) for encoding in encodings], self._run_cost):
             batch = [encodings[index] for index in indices]
             for encoding in batch:
                 encoding.pad(len(batch[-1]))
-            output = self._forward(
+            output = self._run_batch(
                 {
                     "input_ids": np.array([e.ids for e in batch], dtype=np.int64),
                     "attention_mask": np.array([e.attention_mask for e in batch], dtype=np.int64),
@@ -106,13 +109,16 @@ class _Encoder:
             rows.update(zip(indices, output, strict=True))
         return [rows[index] for index in range(len(texts))]
 
+    def _run_batch(self, batch: dict[str, NDArray[np.int64]]) -> Rows:
+        return self._forward.use(lambda forward: forward(batch))
 
-def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
+
+def _batches(lengths: Sequence[int], run_cost: int) -> Iterator[list[int]]:
     """Shortest first. A batch ends where its padding would cost more than another run."""
     batch: list[int] = []
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
         padding = sum(lengths[index] - lengths[other] for other in batch)
-        if batch and (padding > RUN_COST or len(batch) * lengths[index] >= BATCH_TOKENS):
+        if batch and (padding > run_cost or len(batch) * lengths[index] >= BATCH_TOKENS):
             yield batch
             batch = []
         batch.append(index)
@@ -137,4 +143,7 @@ def _onnx(folder: Path, adapter: Path | None) -> Forward:
 def _torch(folder: Path, adapter: Path | None, device: Device) -> Forward:
     from deskhand.ranking.networks import Network
 
-    return Network(folder, adapter, device).run
+    network = gpu.placed(Network(folder, adapter, "cpu"), device)
+    network.device = gpu.device_of(network)
+    forward: Forward = network.run
+    return forward

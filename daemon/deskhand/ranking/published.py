@@ -5,12 +5,14 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from deskhand.ranking.checkpoints import checkpoint
 from deskhand.ranking.published_formats import FORMATS, Format
 from deskhand.ranking.results import Listed
+from deskhand_parsers import gpu
 from deskhand_parsers.errors import ModelError
 from deskhand_parsers.published_faults import fault
 from deskhand_parsers.runtime import Device
@@ -25,14 +27,19 @@ class PublishedScorer:
 
     def __init__(self, model: str, device: Device) -> None:
         folder = checkpoint(model)
-        self._model, self._device = model, device
+        self._model = model
         self._format = _format_for(folder)
         try:
-            self._tokenizer, self._network = _tokenizer(folder), _network(folder).to(device)
+            self._tokenizer = _tokenizer(folder)
+            self._movable = gpu.Movable(device, partial(_placed, folder))
         except Exception as error:  # tokenizers, transformers, safetensors and torch each raise their own
             raise fault(
                 f"Can't load the ranker {model}", error, "Check that its files are a ranker's, and whole."
             ) from error
+
+    @property
+    def _network(self) -> Any:
+        return self._movable.current
 
     def score(self, task: str, history: Sequence[str], candidates: Sequence[Listed]) -> list[float]:
         """The model's logit for each candidate, in their order. Higher is better; it is no probability."""
@@ -43,7 +50,7 @@ class PublishedScorer:
         for start in range(0, len(distinct), _BATCH):
             batch = distinct[start : start + _BATCH]
             try:
-                scores.update(zip(batch, self._logits(batch), strict=True))
+                scores.update(zip(batch, self._movable.use(partial(self._logits, batch)), strict=True))
             except (RuntimeError, IndexError, ValueError) as error:
                 raise fault(
                     f"Can't run the ranker {self._model}",
@@ -52,7 +59,7 @@ class PublishedScorer:
                 ) from error
         return [scores[pair] for pair in pairs]
 
-    def _logits(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+    def _logits(self, pairs: Sequence[tuple[str, str]], network: Any) -> list[float]:
         import torch
 
         encodings = [self._tokenizer.encode(*map(_encodable, pair)) for pair in pairs]
@@ -66,8 +73,10 @@ class PublishedScorer:
         if getattr(config, "type_vocab_size", 0) > 1:
             inputs["token_type_ids"] = [encoding.type_ids for encoding in encodings]
         with torch.inference_mode():
-            tensors = {name: torch.tensor(rows, device=self._device) for name, rows in inputs.items()}
-            logits: list[float] = self._network(**tensors).logits[:, 0].tolist()
+            tensors = {
+                name: torch.tensor(rows, device=gpu.device_of(network)) for name, rows in inputs.items()
+            }
+            logits: list[float] = network(**tensors).logits[:, 0].tolist()
         if not all(map(math.isfinite, logits)):
             raise ValueError("it gives no finite numbers")
         return logits
@@ -100,6 +109,12 @@ def _tokenizer(folder: Path) -> Any:
     tokenizer.enable_truncation(_MOST_TOKENS)
     tokenizer.encode_special_tokens = True  # "[SEP]" on a page is text, not the end of the candidate
     return tokenizer
+
+
+def _placed(folder: Path, device: Device) -> Any:
+    network = _network(folder)
+    overflows_in_half = network.config.model_type.startswith("deberta")
+    return gpu.placed(network, device, half=not overflows_in_half)
 
 
 def _network(folder: Path) -> Any:

@@ -1,0 +1,115 @@
+"""What a real daemon and its UI take while idle, and over many steps."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from random import Random
+from statistics import median
+from typing import Any
+
+import psutil
+
+from benchmarks.desktop import run_deskhand
+from benchmarks.speed.figures import MEGABYTE, Figure
+from deskhand.control.client import Client
+from deskhand.desktop import x11
+from deskhand.desktop.virtual import VirtualDesktop
+from deskhand.errors import DeskhandError
+
+IDLE_SECONDS = 20
+BY_MEANING_EVERY, TASK_EVERY = 10, 100
+ROWS = 8
+WORDS = ("Invoice", "Order", "Parcel", "Refund", "Voucher", "Ticket", "Receipt")
+
+
+@contextmanager
+def daemon(desktop: VirtualDesktop) -> Iterator[Client]:
+    started = run_deskhand(desktop, "start")
+    try:
+        if started.returncode or not (client := Client.find()):
+            raise DeskhandError(f"The daemon didn't start: {started.stderr}")
+        with client:
+            yield client
+    finally:
+        run_deskhand(desktop, "stop")
+
+
+def _ui_on(desktop: VirtualDesktop) -> list[psutil.Process]:
+    def is_ours(process: psutil.Process) -> bool:
+        return process.environ().get("DESKHAND_HOME") == desktop.env["DESKHAND_HOME"]
+
+    return [
+        p
+        for p in psutil.process_iter(["cmdline"])
+        if "deskhand.ui" in (p.info["cmdline"] or ()) and is_ours(p)
+    ]
+
+
+def idle(desktop: VirtualDesktop) -> list[Figure]:
+    with daemon(desktop) as client:
+        client.ask("parse")
+        time.sleep(3)
+        processes = {"daemon": [psutil.Process(client.ask("status")["pid"])], "UI": _ui_on(desktop)}
+
+        def spent() -> dict[str, float]:
+            return {name: sum(sum(p.cpu_times()[:2]) for p in own) for name, own in processes.items()}
+
+        before = spent()
+        time.sleep(IDLE_SECONDS)
+        return [
+            Figure(
+                f"The idle {name}, share of a core",
+                100 * (seconds - before[name]) / IDLE_SECONDS if processes[name] else None,
+                "%",
+                most=0.5 if name == "daemon" else None,
+                detail=f"{sum(p.memory_info().rss for p in processes[name]) / MEGABYTE:.0f} MB",
+            )
+            for name, seconds in spent().items()
+        ]
+
+
+class _Board:
+    """A window in which one line changes at each step, to text that was never there."""
+
+    def __init__(self, display: Any) -> None:
+        self._display, self._random, screen = display, Random(3), display.screen()
+        self._window = screen.root.create_window(60, 60, 300, 300, 0, 0, background_pixel=screen.white_pixel)
+        self._pen = self._window.create_gc(foreground=screen.black_pixel, background=screen.white_pixel)
+        self._window.set_wm_name("Board")
+        self._window.map()
+        display.sync()
+        time.sleep(1)
+
+    def change(self, step: int) -> str:
+        text = f"{self._random.choice(WORDS)} {self._random.randrange(10 ** self._random.randint(3, 9))}"
+        self._window.image_text(self._pen, 20, 30 + 32 * (step % ROWS), text.ljust(30).encode())
+        self._display.sync()
+        return text
+
+
+def memory(desktop: VirtualDesktop, steps: int) -> list[Figure]:
+    """Each step captures, parses and ranks. Now and then a whole task runs, whose end drops the pictures."""
+    sizes = []
+    with closing(x11.connect()) as display, daemon(desktop) as client:
+        board, process = _Board(display), psutil.Process(client.ask("status")["pid"])
+        for step in range(steps):
+            text = board.change(step)
+            words = text if step % BY_MEANING_EVERY else f"the money that we owe since day {step}"
+            client.ask("locate", instruction=words)
+            if not step % TASK_EVERY:
+                client.ask("do", words="press shift", yes=True)
+            sizes.append(process.memory_info().rss / MEGABYTE)
+    quarter = max(1, steps // 4)
+    early, late = median(sizes[quarter : 2 * quarter] or sizes), median(sizes[-quarter:])
+    return [
+        Figure(f"The daemon's memory, at most, over {steps} steps", max(sizes), " MB", most=700),
+        Figure(
+            "Its growth from the second quarter of them to the last",
+            100 * (late / early - 1),
+            "%",
+            most=2,
+            detail=f"{early:.0f} MB, then {late:.0f} MB",
+        ),
+    ]
