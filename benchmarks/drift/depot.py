@@ -35,6 +35,14 @@ class Depot:
         self._toolkit, self._store, self._other_inbox = toolkit, store, other_inbox
         self._clear()
 
+    def _clear(self) -> None:
+        self._state = State("", [])
+        self._pending: list[Change] = []
+        self._to_do: list[str] = []
+        self._slowness: random.Random | None = None
+        self._ignored = ""
+        self._clicks = self._keys = 0
+
     def obey(self, line: str) -> None:
         """An order from the benchmark, or from the other process."""
         order = json.loads(line)
@@ -92,14 +100,6 @@ class Depot:
         elif name == "Save":
             self._save({key: self._toolkit.value(key) for key in (*state.fields, "Urgent")}, "Saved")
         self._draw()
-
-    def _clear(self) -> None:
-        self._state = State("", [])
-        self._pending: list[Change] = []
-        self._to_do: list[str] = []
-        self._slowness: random.Random | None = None
-        self._ignored = ""
-        self._clicks = self._keys = 0
 
     def _begin(self, scenario: Scenario) -> None:
         self._state = State(scenario.job, list(scenario.orders))

@@ -69,7 +69,9 @@ class TkApp:
         window.bind("<ButtonPress-1>", on_press)
         for wheel in ("<Button-4>", "<Button-5>"):
             window.bind(wheel, lambda _: self.depot.scrolled(pane.title))
-        window.bind("<Key>", lambda event: event.widget is window and self._on_key(event, pane.title))
+        window.bind(
+            "<Key>", lambda event: self._on_key(event, pane.title) if event.widget is window else None
+        )
         return window
 
     def _make_modal(self) -> None:

@@ -1,6 +1,8 @@
 """What X11 adds to the last look, against a bare window that the test itself answers for."""
 
 import os
+import subprocess
+import sys
 import threading
 from contextlib import ExitStack, closing
 from unittest import mock
@@ -13,6 +15,7 @@ from deskhand.desktop.input import Input
 from deskhand.desktop.virtual import VirtualDesktop
 from deskhand.desktop.windows import Windows
 from deskhand.desktop.x11_interlock import before_each_press
+from deskhand.desktop.x11_ping import Pinger
 from deskhand.engine import last_look
 from deskhand_parsers.screen import Window
 from tests.support.painted import WINDOW, painted
@@ -58,7 +61,7 @@ def test_no_window_takes_the_keyboard_between_the_check_and_the_key(app):
     assert [press for press in presses if press[0] in "ab"] == [("a", own)]
 
 
-@pytest.mark.parametrize("mask", [X.SubstructureNotifyMask, X.StructureNotifyMask], ids=["Tk", "Qt"])
+@pytest.mark.parametrize("mask", [X.SubstructureNotifyMask, X.StructureNotifyMask], ids=["GTK", "Qt"])
 def test_silence_means_busy_once_an_app_has_answered(app, monkeypatch, mask):
     def answer():
         while (event := app.next_event()).type != X.ClientMessage:
@@ -67,7 +70,7 @@ def test_silence_means_busy_once_an_app_has_answered(app, monkeypatch, mask):
         app.flush()
 
     window, snapshot = Window(open_window(app, 0).id, WINDOW.box, client=1), painted().snapshot
-    monkeypatch.setattr(last_look, "FIRST_ANSWER_PATIENCE", -1)
+    monkeypatch.setattr(last_look, "TRIES_FOR_FIRST_ANSWER", 0)
     monkeypatch.setattr(last_look, "PROMPT", 10)
     with closing(last_look.Apps()) as apps:
         (answering := threading.Thread(target=answer)).start()
@@ -77,3 +80,22 @@ def test_silence_means_busy_once_an_app_has_answered(app, monkeypatch, mask):
         assert not apps.is_idle(window, snapshot)
         apps.close()
         assert apps.is_idle(window, snapshot), "one that never answers must not hold up every click"
+
+
+def test_tk_is_asked_though_it_does_not_offer_and_no_other_is(app):
+    script = "import tkinter; r = tkinter.Tk(); r.update(); print(flush=True); input(); r.mainloop()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with ExitStack() as cleanup:
+        busy = cleanup.enter_context(subprocess.Popen([sys.executable, "-c", script], **pipes))
+        cleanup.callback(busy.terminate)
+        pinger, windows = (cleanup.enter_context(closing(part())) for part in (Pinger, Windows))
+        busy.stdout.readline()
+        tk = [window.id for window in windows.stack().windows if window.app == "Tk"]
+        assert not pinger.answers(tk, 0.01)
+        busy.stdin.write(b"\n")
+        busy.stdin.flush()
+        assert pinger.answers(tk, 10)
+        other = open_window(app, 0)
+        other.set_wm_protocols([])
+        app.sync()
+        assert pinger.answers([other.id], 0.01)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 import select
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
-from Xlib import X
+from Xlib import X, Xatom
 from Xlib.error import XError
 from Xlib.protocol.event import ClientMessage
 
@@ -48,7 +49,22 @@ class Pinger:
 
     def _can_be_asked(self, window: Any) -> bool:
         with suppress(XError):
-            return self._ping in (window.get_wm_protocols() or ())
+            return self._ping in (window.get_wm_protocols() or ()) or self._is_tk(window)
+        return False
+
+    def _is_tk(self, window: Any) -> bool:
+        """Tk answers without saying that it will. Others aren't asked unbidden: some quit at any message."""
+        registry = self._root.get_full_property(self._display.get_atom("InterpRegistry"), Xatom.STRING)
+        value = registry.value if registry else b""
+        entries = re.findall(rb"(?:^|\0)([0-9a-f]+) ", value.encode() if isinstance(value, str) else value)
+        mask = self._display.display.info.resource_id_mask
+        for own in (int(entry, 16) for entry in entries):
+            # A program that was killed stays on the list, and its number goes to another.
+            if own | mask == window.id | mask:
+                with suppress(XError):
+                    listener = self._display.create_resource_object("window", own)
+                    if listener.get_full_property(self._display.get_atom("TK_APPLICATION"), Xatom.STRING):
+                        return True
         return False
 
     def _ask(self, window: Any, seconds: float) -> bool:

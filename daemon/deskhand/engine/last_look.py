@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
@@ -27,7 +28,7 @@ Shoot = Callable[[Box], Pixels]
 
 PROMPT = 0.25
 # A program may offer to answer and never do so, or only to the window manager.
-FIRST_ANSWER_PATIENCE = 3.0
+TRIES_FOR_FIRST_ANSWER = 12
 # Toolkits draw when they have nothing else to do, which is after they have answered.
 DRAWING_PAUSE = 0.005
 LONGEST_BLINK = 1.0
@@ -45,12 +46,13 @@ class Apps:
 
     def __init__(self) -> None:
         self._pinger: Pinger | None = None
-        self._mute_from: dict[int | None, float] = {}
-        """For each program, when its silence stops meaning that it is busy."""
+        self._heard: set[int | None] = set()
+        self._silences: Counter[int | None] = Counter()
 
     def close(self) -> None:
         pinger, self._pinger = self._pinger, None
-        self._mute_from.clear()
+        self._heard.clear()
+        self._silences.clear()
         if pinger:
             with suppress(*backend.load("session").VANISHING):
                 pinger.close()
@@ -64,11 +66,11 @@ class Apps:
             self._pinger = Pinger()
         # A menu can't be asked, but the window that it belongs to can.
         kin = [w.id for w in (window, *snapshot.windows) if w.client == window.client and w.kind != "menu"]
-        mute_from = self._mute_from.setdefault(window.client, time.monotonic() + FIRST_ANSWER_PATIENCE)
         if self._pinger.answers(kin, PROMPT):
-            self._mute_from[window.client] = float("inf")
+            self._heard.add(window.client)
             return True
-        return time.monotonic() > mute_from
+        self._silences[window.client] += 1
+        return window.client not in self._heard and self._silences[window.client] > TRIES_FOR_FIRST_ANSWER
 
     def await_idle(
         self, window: Window, snapshot: Snapshot, checkpoint: Callable[[], None], seconds: float
