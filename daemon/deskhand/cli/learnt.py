@@ -1,4 +1,4 @@
-"""learnt: the icon names that were read from tooltips, and the picks among alternatives."""
+"""learnt: icon names that were read from tooltips, picks among alternatives, and menus."""
 
 from __future__ import annotations
 
@@ -9,7 +9,9 @@ import typer
 from deskhand.cli.output import JsonFlag, print_json, print_text
 from deskhand.errors import BadInputError
 
-app = typer.Typer(help="List or forget what was learnt from tooltips and your picks.", rich_markup_mode=None)
+app = typer.Typer(
+    help="List or forget what was learnt from tooltips, picks and menus.", rich_markup_mode=None
+)
 
 
 @app.callback(invoke_without_command=True)
@@ -21,14 +23,18 @@ def _default(context: typer.Context, as_json: JsonFlag = False) -> None:
 def _entries() -> list[dict[str, str]]:
     from deskhand.engine.learnt import LearntIcons
     from deskhand.engine.picks import Picks
+    from deskhand.goals.menu_memory import MenuMemory
     from deskhand.paths import Paths
 
     path = Paths.current().learnt
+    apps = MenuMemory(Paths.current().menus).apps()
+    menus = [{"id": f"menus-{app}", "app": app, "name": "its menus"} for app in apps]
     icons = [{"id": f"icon-{i.id}", "app": i.app, "name": i.name} for i in LearntIcons(path).listed()]
-    return icons + [
+    picks = [
         {"id": f"pick-{p.id}", "app": p.control.app, "name": p.control.name, "words": p.words}
         for p in Picks(path).listed()
     ]
+    return icons + picks + menus
 
 
 @app.command("list")
@@ -49,11 +55,12 @@ def list_entries(as_json: JsonFlag = False) -> None:
 def forget(
     ids: Annotated[list[str] | None, typer.Argument(help="As `deskhand learnt` lists them.")] = None,
     of_app: Annotated[str | None, typer.Option("--app", help="Forget all of one app.")] = None,
-    everything: Annotated[bool, typer.Option("--all", help="Forget everything.")] = False,
+    everything: Annotated[bool, typer.Option("--all", help="Forget everything, recent tasks too.")] = False,
 ) -> None:
     """Forget some of it, so that tooltips are read, or alternatives offered, again."""
     from deskhand.engine.learnt import LearntIcons
     from deskhand.engine.picks import Picks
+    from deskhand.goals.menu_memory import MenuMemory
     from deskhand.paths import Paths
 
     if sum(map(bool, (ids, of_app, everything))) != 1:
@@ -63,8 +70,12 @@ def forget(
     if unknown := wanted - {key for key, _ in entries}:
         raise BadInputError(f"Nothing was learnt for “{min(unknown)}”. `deskhand learnt` lists what was.")
     chosen = [entry for key, entry in entries if everything or key in wanted]
-    numbers = [entry["id"].split("-") for entry in chosen]
+    numbers = [entry["id"].split("-", 1) for entry in chosen]
     path = Paths.current().learnt
     LearntIcons(path).forget([int(number) for kind, number in numbers if kind == "icon"])
     Picks(path).forget([int(number) for kind, number in numbers if kind == "pick"])
+    for owner in (owner for kind, owner in numbers if kind == "menus"):
+        MenuMemory(Paths.current().menus).forget(owner)
+    if everything:
+        Paths.current().recent.unlink(missing_ok=True)
     print(f"Forgot {sum(bool(entry['name']) for entry in chosen)}.")

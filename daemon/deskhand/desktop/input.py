@@ -49,8 +49,9 @@ class Input:
         if self.position() != point:
             raise DeskhandError(f"The pointer didn't go to {point}. Let go of the mouse and try again.")
 
-    def click(self, point: Point, button: Button = "left", count: int = 1) -> None:
-        with self._sending():
+    def click(self, point: Point, button: Button = "left", count: int = 1, held: Chord = ()) -> None:
+        """`held` are modifiers."""
+        with self._sending(), self._modified_by(held):
             for nth in range(1, count + 1):
                 with self._holding(button, point, point, nth):
                     pass
@@ -100,10 +101,26 @@ class Input:
         self._hands.button(end, button, False, nth)
         self._buttons.remove(button)
 
+    @contextmanager
+    def _modified_by(self, modifiers: Chord) -> Iterator[None]:
+        if not modifiers:
+            yield
+            return
+        with self._hands.keyboard():
+            self._push(self._hands.keys_of_chord((*modifiers, "space"))[:-1])
+            yield
+            self._let_go()
+
     def _strike(self, keys: Sequence[Any]) -> None:
+        self._push(keys)
+        self._let_go()
+
+    def _push(self, keys: Sequence[Any]) -> None:
         for key in keys:
             self._keys.append(key)  # first, since a signal may arrive just after the press
             self._hands.key(key, True)
+
+    def _let_go(self) -> None:
         while self._keys:
             self._hands.key(self._keys[-1], False)
             self._keys.pop()

@@ -150,7 +150,7 @@ class Proposal:
                 return step.text
             case "scroll":
                 return f"Scroll {step.direction} by {step.notches} over {self.name}"
-        return f"{VERBS[step.action]} {self.name}"
+        return f"{''.join(f'{key.title()}+' for key in step.keys)}{VERBS[step.action]} {self.name}"
 
 
 def _holds_secret(element: Element) -> bool:

@@ -51,19 +51,21 @@ class Fit(NamedTuple):
 def fit(wish: str, path: Sequence[str]) -> Fit:
     """`path` ends with the caption. Sure means that all that is asked is there, and nothing more."""
     caption = undecorated(path[-1])
-    if match(wish, caption):
-        return Fit(True, 1.0, SAME_NAME)
     asked, own = _words(wish), _words(caption)
-    needed = [word for word in asked if word not in _LIGHT_IN_WISHES] or [w for w in asked if w not in _GLUE]
+    # "Rows" under "Delete" says more than "rows".
+    verbs = [word for name in path[1:-1] for word in _words(name) if word in ACTIONS]
+    says_no_more = not verbs or _is_within(verbs, asked)
+    if match(wish, caption):
+        return Fit(says_no_more, 1.0, SAME_NAME)
+    # "Save as" isn't "Save", but "export as pdf" is Export > PDF.
+    said = [word for word in asked[:-1] if word != "as"] + asked[-1:]
+    needed = [word for word in said if word not in _LIGHT_IN_WISHES] or [w for w in said if w not in _GLUE]
     along = [word for name in path for word in _words(name)]
     if not needed or not own:
         return Fit(False, 0.0, 0.0)
     share = sum(_among(word, asked, along) for word in needed) / len(needed)
     fitting = [part for part in _readings(caption) if _is_within(part, asked)]
     names_it = any(_among(word, asked, part) for part in fitting for word in needed)
-    # "Rows" under "Delete" says more than "rows".
-    verbs = [word for name in path[1:-1] for word in _words(name) if word in ACTIONS]
-    says_no_more = not verbs or _is_within(verbs, asked)
     spare = sum(not _answers(word, along, asked) for word in along[len(_words(path[0])) * (len(path) > 1) :])
     bonus = sum(_among(word, asked, along) for word in asked if word not in _GLUE)
     return Fit(share == 1 and says_no_more and names_it, share, bonus - 0.3 * spare)

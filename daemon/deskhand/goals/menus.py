@@ -12,7 +12,7 @@ from deskhand.engine.proposal import Proposal, quote
 from deskhand.engine.risk_words import act_in
 from deskhand.engine.view import View
 from deskhand.errors import AmbiguousError, DeskhandError, NotFoundError
-from deskhand.goals.fitting import fit
+from deskhand.goals.fitting import SAME_NAME, fit
 from deskhand.goals.menu_bar import MenuBar
 from deskhand.goals.menu_memory import Entry, MenuPath
 from deskhand.goals.walk import Walk
@@ -125,18 +125,17 @@ class Menus:
 
     def _by_words(self, wordings: Sequence[str], exactly: bool) -> Found | None:
         leaves, closest = self._leaves(), None
+        knows_all = all(path in self._known for path in self._folders())
         for words in wordings:
-            fits = sorted(
-                ((fit(words, path), path) for path in leaves if not exactly or match(words, path[-1])),
-                reverse=True,
-            )
-            if fits and fits[0][0].share == 1:
-                # One command may stand in two menus, but one caption under two submenus is two commands.
-                tied = [path for each, path in fits if each == fits[0][0]]
-                sure = fits[0][0].sure and len({path[1:] for path in tied}) == 1
-                if sure:
-                    return Found(tied[0], words, True)
-                closest = closest or Found(tied[0], words, False)
+            fits = {path: fit(words, path) for path in leaves if not exactly or match(words, path[-1])}
+            if not fits or (best := max(fits.values())).share < 1:
+                continue
+            # One command may stand in two menus, but one caption under two submenus is two commands.
+            tied = [path for path, each in fits.items() if each == best]
+            alone = len({path[1:] for path in tied}) == 1
+            if alone and (best.sure or (knows_all and best.tightness == SAME_NAME)):
+                return Found(tied[0], words, True)
+            closest = closest or Found(tied[0], words, False)
         return closest
 
     def _by_meaning(self, wordings: Sequence[str]) -> Found | None:

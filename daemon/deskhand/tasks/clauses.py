@@ -63,7 +63,7 @@ def split(words: str) -> list[Clause]:
         clauses.append(rest[: cut.start()])
         rest = rest[cut.end() :]
     ends_in_text = (typed := _UNQUOTED_TEXT.match(rest.outline)) and typed.end() == len(rest.outline)
-    if not ends_in_text and re.search(r"[^.\s]\.$", rest.outline) and " " in rest.outline:
+    if not ends_in_text and re.search(r" .* .*[^.+\s]\.$|[^\d.+\s]\.$", rest.outline):
         rest = rest[:-1]
     return [clause for clause in (*clauses, rest) if clause.text]
 

@@ -61,7 +61,7 @@ def _read(clause: Clause) -> list[Wish]:
     if parts := clause.read(rf"(.+) by ({'|'.join(_GERUNDS)}) (.+)"):
         purpose, gerund, rest = parts
         return [replace(w, purpose=purpose) for w in _read(Clause.of(f"{_GERUNDS[gerund.lower()]} {rest}"))]
-    if parts := clause.read(r"(?:(.+?),? to )?(?:find|locate) and (.+)"):
+    if parts := clause.read(r"(?:(.+?),? to )?(?:find|locate) and ((?:click|open|select|choose|press) .+)"):
         sections = re.search(r"\b(?:the|all|each|its) (\w+?)s\b", parts[0], re.I)
         return [replace(w, place=sections[1]) if sections else w for w in _read(Clause.of(parts[1]))]
     if parts := clause.read(r"(?:in|under) (the .+|(?-i:[a-z]+))"):
@@ -69,7 +69,7 @@ def _read(clause: Clause) -> list[Wish]:
     if parts := clause.read(rf"({_WRITING}) ({QUOTE}) in (?:all )?(upper|lower)[ -]?case(?: letters)?(.*)"):
         verb, text, case, rest = parts
         return _read(Clause.of(f"{verb} {text.upper() if case.lower() == 'upper' else text.lower()}{rest}"))
-    if (parts := clause.read(r"(?:(?:select|choose|open|click(?: on)?|go to) )?([^>]*\w ?> ?\w.*)")) and not (
+    if (parts := clause.read(r"(?:(?:select|choose|open|click(?: on)?|go to) )?((?-i:[^a-z])[^>]*\w ?> ?\w.*)")) and not (
         clause.fits(rf".*{QUOTE}.*|(?:{_WRITING}|fill|search|find|set) .*")
     ):
         names = [name.strip() for name in parts[0].split(">")]

@@ -20,6 +20,7 @@ class Step:
     text: str = field(default="", repr=False)
     """What `type` adds or `fill` puts in place. It may be a password."""
     keys: Chord = ()
+    """The chord to press, or the modifiers to hold during a click."""
     direction: Direction = "down"
     notches: int = 3
     after_verb: bool = field(default=False, compare=False)
