@@ -143,7 +143,12 @@ class Generator:
             said = slot.said and self._chance.random() < 0.5
             name = slot.said if said else choose(choose([slot.kind.names()] * 2 + [list(slot.parts)]) or [""])
             name = name or choose(slot.kind.names())
-        elif draw < 0.9:
+        elif draw < 0.82 and (named := [slot for slot in slots if slot.said]):
+            # The hardest wrong field takes the same sort of value as one that the goal names.
+            role = choose(named).kind.role
+            alike = [kind for kind in self._kinds.values() if kind.role == role]
+            name = choose(choose([kind for kind in alike if kind.one_name] or alike).says.split("|"))
+        elif draw < 0.92:
             name = choose(choose(list(self._kinds.values())).names())
         else:
             name = self._expanded("[<setting>|%word|%word %word|search|name|password]")

@@ -18,8 +18,9 @@ _SYLLABLES = [
 
 
 def without_values(sayings: list[str]) -> list[str]:
-    """Of the ranker's paraphrases of controls, those with no number, name, quotation or mark."""
-    return [saying for saying in sayings if re.fullmatch(r"(?:I|[a-z',-]+)(?: (?:I|[a-z',-]+))*", saying)]
+    """Those of the ranker's paraphrases with no number, name, quotation or thing to search for."""
+    plain = re.compile(r"(?!find|search|look (?:for|up))(?:I|[a-z',-]+)(?: (?:I|[a-z',-]+))*")
+    return list(filter(plain.fullmatch, sayings))
 
 
 def makers(chance: random.Random, common: Sequence[str]) -> dict[str, Callable[[], str]]:
