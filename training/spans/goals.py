@@ -115,7 +115,7 @@ class Generator:
     def _with_value(self, text: str, slot: _Slot) -> str:
         value = self._expanded(f"[{slot.kind.text}]")
         if self._chance.random() < slot.kind.quoted:
-            opening, closing = self._chance.choice(QUOTES[:1] if "'" in value else QUOTES)
+            opening, closing = tuple(self._chance.choice(QUOTES[:1] if "'" in value else QUOTES))
             slot.place = (len(text) + 1, len(text) + 1 + len(value))
             return text + opening + value + closing
         start, end = slot.place = (len(text), len(text) + len(value))

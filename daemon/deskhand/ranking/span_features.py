@@ -95,7 +95,7 @@ class Lexicon:
 
 
 def lengths(first: NDArray[np.int64], last: NDArray[np.int64]) -> NDArray[np.int64]:
-    return np.minimum(last - first, MOST_WORDS - 1)
+    return np.asarray(np.minimum(last - first, MOST_WORDS - 1))
 
 
 @lru_cache(maxsize=4096)

@@ -55,7 +55,8 @@ class SpanRanker:
         own, matches = network.lexicon.compare(cut.tokens, vectors, field, secret)
         logits = network.fits(network.read(cues, vectors, looks), own, matches, *np.array(cut.spans).T)
         chances = np.exp(logits - np.logaddexp.reduce(logits, initial=0))
-        return [ScoredSpan(*cut.place(i), float(chances[i])) for i in np.argsort(-logits, kind="stable")]
+        order = np.argsort(-logits, kind="stable").tolist()
+        return [ScoredSpan(*cut.place(index), float(chances[index])) for index in order]
 
     def values(self, goal: str) -> list[Value]:
         """The texts that the goal gives to be typed, in its order. They don't overlap."""
