@@ -55,7 +55,7 @@ class SpanRanker:
         own, matches = network.lexicon.compare(cut.tokens, vectors, field, secret)
         logits = network.fits(network.read(cues, vectors, looks), own, matches, *np.array(cut.spans).T)
         chances = np.exp(logits - np.logaddexp.reduce(logits, initial=0))
-        order = np.argsort(-logits, kind="stable").tolist()
+        order = map(int, np.argsort(-logits, kind="stable"))
         return [ScoredSpan(*cut.place(index), float(chances[index])) for index in order]
 
     def values(self, goal: str) -> list[Value]:
