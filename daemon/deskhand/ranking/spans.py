@@ -66,7 +66,7 @@ class SpanRanker:
         logits = network.roles(network.read(*network.lexicon.read(cut.tokens)), *np.array(cut.spans).T)
         chances = 0.5 + 0.5 * np.tanh(np.logaddexp.reduce(logits, axis=1) / 2)
         values: list[Value] = []
-        for index in sorted(np.flatnonzero(chances >= LIKELY), key=lambda index: -chances[index]):
+        for index in sorted(map(int, np.flatnonzero(chances >= LIKELY)), key=lambda index: -chances[index]):
             value = Value(*cut.place(index), float(chances[index]), ROLES[logits[index].argmax()])
             if all(value.end <= other.start or other.end <= value.start for other in values):
                 values.append(value)
