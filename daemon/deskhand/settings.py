@@ -102,6 +102,11 @@ class TooltipSettings(Section):
     seconds: float = Field(default=20, ge=0, le=600)
 
 
+class TaskSettings(Section):
+    most_steps: int = Field(default=30, ge=1, le=1000)
+    look_seconds: float = Field(default=45, ge=0, le=600)
+
+
 class ReportSettings(Section):
     keep_days: float = Field(default=30, gt=0, le=36500)
     keep_megabytes: float = Field(default=500, gt=0)
@@ -115,6 +120,7 @@ class Settings(Section):
     models: ModelSettings = ModelSettings()
     accessibility: AccessibilitySettings = AccessibilitySettings()
     tooltips: TooltipSettings = TooltipSettings()
+    tasks: TaskSettings = TaskSettings()
     reports: ReportSettings = ReportSettings()
 
 

@@ -21,7 +21,7 @@ from deskhand.tasks.words import read_steps
         ('Enter the name "Ada" and the city "Lyon", then press enter', "write step"),
         ("set the margin to 2 cm. Expand Details", "set expand"),
         ('search for "stop and save. Then quit"', "command"),
-        ("File > Export > PDF", "step step step"),
+        ("File > Export > PDF", "path"),
     ],
 )
 def test_clauses(words, wishes):

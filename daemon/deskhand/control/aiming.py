@@ -16,6 +16,7 @@ from deskhand.engine.task import Task
 from deskhand.engine.view import View
 from deskhand.errors import BadInputError
 from deskhand.goals.loop import carry_out
+from deskhand.goals.walk import Skills
 from deskhand.ranking.ranker import MOST_RIVALS, Ranker
 from deskhand.ranking.results import Candidate, Ranking
 from deskhand.tasks.reading import single_step
@@ -56,10 +57,10 @@ class Aim:
         # A name guessed from an icon's look is left for the tooltips to check.
         return not loose and element.source != "icon"
 
-    def carry_out(self, engine: Engine, task: Task) -> Outcome:
-        engine = replace(engine, ranker=_Remembering(engine.ranker, self))
+    def carry_out(self, skills: Skills, task: Task) -> Outcome:
+        engine = replace(skills.engine, ranker=_Remembering(skills.engine.ranker, self))
         if not self.settled:
-            return carry_out(engine, self.words, task, self.view)
+            return carry_out(replace(skills, engine=engine), self.words, task, self.view)
         # Hovering for a better match would only lead away from the control that the person was shown.
         engine = replace(engine, tooltips=replace(engine.tooltips, seconds=0))
         return engine.do([self.step], task, self.view)

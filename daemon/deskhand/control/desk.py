@@ -35,7 +35,10 @@ from deskhand.engine.tooltips import TooltipReader
 from deskhand.engine.view import View
 from deskhand.errors import BadInputError, DeskhandError, StoppedError, explained
 from deskhand.goals.loop import carry_out
+from deskhand.goals.menu_memory import MenuMemory
+from deskhand.goals.walk import Skills
 from deskhand.paths import Paths
+from deskhand.ranking.chooser import load_chooser
 from deskhand.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -99,12 +102,14 @@ class Desk:
         self._cleanup.close()
 
     def _assemble(self, settings: Settings, models: Models) -> None:
+        chooser = load_chooser(settings.models, models.device)
         learnt, gate = LearntIcons(self._paths.learnt), Gate(settings.approval, self.presenter)
         eyes = Eyes(models.parser, self._windows, settings.accessibility, learnt)
         actor = Actor(self._hands, self._windows, self.bindings.never_pressed, settings.input.key_delay)
         tooltips = TooltipReader(eyes, actor, gate, learnt, settings.tooltips.seconds)
         journal, picks = Journal(self._paths.journal), Picks(self._paths.learnt)
-        self.engine = Engine(eyes, models.ranker, gate, actor, journal, tooltips, picks)
+        self.engine = Engine(eyes, models.ranker, gate, actor, journal, tooltips, picks, chooser)
+        self._skills = Skills(self.engine, MenuMemory(self._paths.menus), settings.tasks)
         self.settings, self.models, self.gate = settings, models, gate
         self._eyes_cleanup.close()
         self._eyes_cleanup.callback(eyes.close)
@@ -174,7 +179,7 @@ class Desk:
     def do(self, words: str, task: Task, view: View | None = None, aim: Aim | None = None) -> Outcome:
         """`aim` is what the prompt has already made of the words."""
         if aim:
-            words, outcome = aim.words or words, aim.carry_out(self.engine, task)
+            words, outcome = aim.words or words, aim.carry_out(self._skills, task)
         elif is_command(words, NUMBERS):
             if task.consent.unattended:
                 raise BadInputError(
@@ -184,7 +189,7 @@ class Desk:
             return self._ask_and_do(task, numbered=True) or Outcome("declined", "No number was picked.")
         else:
             words = self._recent.last() if is_command(words, AGAIN) else words
-            outcome = carry_out(self.engine, words, task, view)
+            outcome = carry_out(self._skills, words, task, view)
         self._recent.note(aim.words if aim else words, outcome, task.secrets)
         for listener in self.on_finished:
             listener(words, outcome)

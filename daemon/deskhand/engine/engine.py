@@ -26,9 +26,11 @@ from deskhand.engine.tooltips import TooltipReader
 from deskhand.engine.verify import verify
 from deskhand.engine.view import Snapshot, View
 from deskhand.errors import DeskhandError, NotFoundError, explained
+from deskhand.ranking.chooser import Chooser
 from deskhand.ranking.ranker import Ranker
 from deskhand.ranking.results import Ranking
 from deskhand.tasks.step import Step
+from deskhand_parsers.screen import Screen
 
 log = logging.getLogger(__name__)
 
@@ -51,6 +53,7 @@ class Engine:
     journal: Journal
     tooltips: TooltipReader
     picks: Picks
+    chooser: Chooser | None = None
 
     def do(self, steps: Sequence[Step], task: Task, view: View | None = None) -> Outcome:
         """`view` is the screen as it was when the person asked, where that was some time ago."""
@@ -161,6 +164,15 @@ class Engine:
         ranking = self.ranker.locate(step.query, view.screen, history=history, wants=wants)
         return self.picks.prefer(step.query, step.writes, view, ranking)
 
+    def reconsider(self, step: Step, task: Task, screen: Screen, ranking: Ranking) -> Ranking:
+        """The second stage, if any. It is slow and may be remote, so it is asked only before an offer."""
+        if self.chooser is None:
+            return ranking
+        wants: Literal["any", "field"] = "field" if step.writes else "any"
+        return self.chooser.reconsider(
+            ranking, screen, step.query, task.history, task.secrets.conceal, wants=wants
+        )
+
     def _await_offer(self, step: Step, task: Task, patience: float, earlier: list[View]) -> Offer:
         """Uses up the earlier view first, but only a fresh one can show that the target is absent."""
         deadline = time.monotonic() + patience
@@ -179,7 +191,7 @@ class Engine:
             self.eyes.forget()
             view = self.eyes.parse(self.eyes.snapshot())
             ranking = rank(view)
-        return offer_of(step, view, ranking)
+        return offer_of(step, view, self.reconsider(step, task, view.screen, ranking))
 
     def _act(self, approval: Approval, result: StepResult, task: Task) -> Snapshot:
         proposal = approval.proposal

@@ -15,8 +15,8 @@ from deskhand.goals.fitting import SAME_NAME, fit
 from deskhand.goals.invoking import Invoked, invoke, is_ticked
 from deskhand.goals.moves import NAMED_BUTTON, Form, entries, fields_of, is_secret, submissions
 from deskhand.goals.sight import named
-from deskhand.goals.walk import StuckError, Walk, front
-from deskhand.goals.wordings import buttons_for, commands_for, object_of, signs_in
+from deskhand.goals.walk import StuckError, Walk, front, in_front
+from deskhand.goals.wordings import buttons_for, commands_for, left_over, object_of, signs_in
 from deskhand.ranking.spans import Value
 from deskhand.tasks.step import Step
 from deskhand.tasks.wish import Wish
@@ -87,7 +87,13 @@ def _run_with(walk: Walk, wish: Wish, values: list[Value], view: View) -> None:
             conclude(walk, wish, invoked)
             return
         form = _await_form(walk, replace(form, invited=True), view, invoked.caption)
-    _see_sent(walk, wish, view, forms.send(walk, forms.fill(walk, form)), values)
+    form = forms.fill(walk, form)
+    shown = " ".join(element.name for element in in_front(walk.look()) if element.interactive)
+    if left := left_over(wish.words, values, f"{shown} {front(view).title}"):
+        raise StuckError(
+            f"the form is filled, but no field took {quote(left[0])}. Add it, and send the form."
+        )
+    _see_sent(walk, wish, view, forms.send(walk, form), values)
 
 
 def _is_on_view(walk: Walk, form: Form, view: View) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from deskhand.desktop.keys import Direction
 from deskhand.engine.proposal import Proposal, quote
@@ -22,7 +23,15 @@ SHOW_PATIENCE = 2.0
 
 
 def drop_downs(view: View) -> list[Element]:
-    return [e for e in in_front(view) if e.tag == "select" and "disabled" not in e.state]
+    """A field that ends in an arrow is one too."""
+    elements = [e for e in in_front(view) if "disabled" not in e.state]
+    arrows = [e.box.centre for e in elements if e.tag == "icon" and e.label.startswith("down")]
+    return [
+        e if e.tag == "select" else replace(e, tag="select")
+        for e in elements
+        if e.tag == "select"
+        or (e.tag == "input" and any(e.box.holds(at) and at > e.box.centre for at in arrows))
+    ]
 
 
 def choose_option(walk: Walk, view: View, selects: Sequence[Element], option: str) -> bool:

@@ -59,9 +59,9 @@ def fill(walk: Walk, form: Form) -> Form:
         )
         ahead = ["Enter the next value"] * len(form.pending) + ["Send the form"] * bool(form.commands)
         if move.operation == "fill":
-            write_into(walk, view, move.element, move.value.text, ahead)
+            write_into(walk, view, move.element, move.text, ahead)
         else:
-            require_option(walk, view, move.element, move.value.text)
+            require_option(walk, view, move.element, move.text)
     return form
 
 

@@ -6,7 +6,6 @@ import re
 from collections.abc import Sequence
 
 from deskhand.desktop import system
-from deskhand.engine.engine import Engine
 from deskhand.engine.outcome import Outcome, StepResult
 from deskhand.engine.proposal import SECRET_NAME
 from deskhand.engine.secrecy import Secrets
@@ -17,13 +16,10 @@ from deskhand.goals import choosing, commands, forms, switching
 from deskhand.goals.dialogs import leave_dialog
 from deskhand.goals.effects import require_no_complaint, unseen
 from deskhand.goals.fitting import fit
-from deskhand.goals.menu_memory import MenuMemory
-from deskhand.goals.pointing import Aim, is_settled, point
+from deskhand.goals.pointing import Aim, follow, is_settled, point
 from deskhand.goals.results import open_result, result_number
 from deskhand.goals.walk import Skills, Walk, front
-from deskhand.paths import Paths
 from deskhand.ranking.spans import Value
-from deskhand.task_settings import TaskSettings
 from deskhand.tasks.reading import read_wishes
 from deskhand.tasks.step import Step
 from deskhand.tasks.wish import Wish
@@ -31,9 +27,8 @@ from deskhand.tasks.wish import Wish
 _SETTINGS = ("choose", "switch", "set")
 
 
-def carry_out(engine: Engine, words: str, task: Task, view: View | None = None) -> Outcome:
+def carry_out(skills: Skills, words: str, task: Task, view: View | None = None) -> Outcome:
     """`view` is the screen as it was when the person asked, where that was some time ago."""
-    skills = Skills(engine, MenuMemory(Paths.current().menus), TaskSettings())
     wishes, walk = read_wishes(words), Walk(skills, words, task, view)
     values = [skills.spans.values(wish.words) if wish.kind in ("command", "write") else [] for wish in wishes]
     task.secrets = Secrets([*task.secrets.values, *_passwords(wishes, values)])
@@ -85,6 +80,8 @@ def _pursue(walk: Walk, wish: Wish, values: list[Value]) -> None:
             switching.set_value(walk, wish)
         case "expand":
             choosing.expand(walk, wish)
+        case "path":
+            follow(walk, [name.strip() for name in wish.name.split(">") if name.strip()])
         case "visit":
             _visit(walk, wish)
         case "write" if values:

@@ -56,12 +56,16 @@ class Menus:
     ) -> Found | None:
         """Leaves its menu open. The earlier wordings count first."""
         deadline = time.monotonic() + self._walk.skills.settings.look_seconds
+        meanings: dict[tuple[MenuPath, ...], Found | None] = {}
         while self.bar.titles and time.monotonic() < deadline:
             found = self._by_words(wordings, exactly)
             waiting = [path for path in self._folders() if path not in self._seen]
             unknown = [path for path in waiting if path not in self._known]
             if not (found and found.sure) and not unknown and by_meaning and not exactly:
-                meant = self._by_meaning(wordings)
+                leaves = tuple(self._leaves())
+                if leaves not in meanings:
+                    meanings[leaves] = self._by_meaning(wordings)
+                meant = meanings[leaves]
                 found = meant if meant and (meant.sure or not found) else found
             if found and (found.sure or not waiting):
                 if self._read(found.path[:-1]) and found.path in self._leaves():
@@ -150,7 +154,8 @@ class Menus:
             for n, path in enumerate(leaves)
         }
         screen = Screen((400, 30 * len(leaves) + 1), tuple(items), tuple(regions))
-        ranking = self._walk.engine.ranker.locate(wordings[-1], screen)
+        ranking = (walk := self._walk).engine.ranker.locate(wordings[-1], screen)
+        ranking = walk.engine.reconsider(Step("click", wordings[-1]), walk.task, screen, ranking)
         if ranking.status == "not_found":
             return None
         element = ranking.candidates[0].element

@@ -13,11 +13,12 @@ from deskhand.engine.view import View
 from deskhand.goals.fitting import fit
 from deskhand.goals.sight import is_address_bar
 from deskhand.goals.walk import front, in_front
-from deskhand.ranking.spans import Role, SpanRanker, Value
+from deskhand.ranking.spans import Role, ScoredSpan, SpanRanker, Value
 from deskhand.ranking.spelling import same_stem, stems, words_of
 from deskhand_parsers.screen import FIELD_TAGS, Element
 
 ENOUGH = 0.45
+SURER_CUT = 0.8
 NAMED_BUTTON = 0.75
 IN_ORDER = 0.46  # for a value that has only its place in the sentence to go by
 _LABELS: dict[Role, str] = {
@@ -39,6 +40,7 @@ class Move:
     element: Element
     score: float
     value: Value | None = None
+    text: str = ""
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,7 @@ def entries(form: Form, view: View, spans: SpanRanker) -> list[Move]:
             if (value.role == "password") != secret and not _is_introduced(form.goal, value, field.label):
                 score = 0
             takes_text = field.tag != "select" or value.role in ("search", "replacement", "file")
-            moves.append(Move("fill" if takes_text else "select", field, score, value))
+            moves.append(Move("fill" if takes_text else "select", field, score, value, _text(value, chances)))
     chosen: list[Move] = []
     for move in sorted(moves, key=lambda move: -move.score):
         if move.score >= ENOUGH and all(m.element != move.element and m.value != move.value for m in chosen):
@@ -109,6 +111,13 @@ def submissions(form: Form, view: View) -> list[Move]:
 
 def is_secret(field: Element) -> bool:
     return "password" in field.state or bool(SECRET_NAME.search(field.label))
+
+
+def _text(value: Value, chances: Sequence[ScoredSpan]) -> str:
+    """Knowing the field, the span ranker may cut the value better: "1995" and not "year 1995"."""
+    best = next(iter(chances), value)
+    overlaps = best.start < value.end and value.start < best.end
+    return best.text if overlaps and best.chance > SURER_CUT and value.role != "password" else value.text
 
 
 def _fitness(form: Form, value: Value, field: Element, chance: float) -> float:

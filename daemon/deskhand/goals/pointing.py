@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -13,8 +14,10 @@ from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import View
 from deskhand.goals.crosses import asks_to_close, with_close_buttons
 from deskhand.goals.hiding_places import bring_into_view, in_sections
+from deskhand.goals.menu_bar import SUBMENU_PATIENCE
 from deskhand.goals.menus import menus_of
-from deskhand.goals.sight import named, narrowed, with_links, without_echo
+from deskhand.goals.popups import Popup, await_popup
+from deskhand.goals.sight import is_called, named, narrowed, with_links, without_echo
 from deskhand.goals.walk import Walk
 from deskhand.ranking.results import Candidate, Ranking
 from deskhand.tasks.clauses import unquoted
@@ -59,7 +62,10 @@ class Aim:
     def offer(self, view: View) -> Offer:
         if self.step.target is None:
             return [Proposal.at_focus(self.step, view)], False
-        return offer_of(self.step, *self.rank(view))
+        view, ranking = self.rank(view)
+        return offer_of(
+            self.step, view, self._walk.engine.reconsider(self.step, self._walk.task, view.screen, ranking)
+        )
 
     def with_tooltips(self, view: View) -> View:
         engine, walk = self._walk.engine, self._walk
@@ -101,6 +107,30 @@ def point(walk: Walk, step: Step, *, purpose: str = "", sections: str = "") -> S
                         return menus.choose(found)
             view = bring_into_view(walk, walk.look(), aim.shows) or walk.look()
     return walk.act(step, aim.offer, view)
+
+
+def follow(walk: Walk, names: Sequence[str]) -> None:
+    """ "File > Export > PDF". An entry is pointed at first, since a click may choose it and not open it."""
+    opened: Popup | None = None
+    for number, name in enumerate(names, 1):
+        step = Step("click", f'"{name}"', after_verb=True)
+        view = _await_target(walk, aim := Aim(walk, step))
+        rows = [row for row in opened.rows(view) if is_called(row.text, name)] if opened else []
+        rows = rows or aim.surely(view)[1]
+        if len(rows) != 1:
+            point(walk, step)
+            opened = None
+            continue
+        found = None
+        if ahead := names[number:]:
+            walk.peek(hover := Proposal.at(replace(step, action="hover"), view, rows[0]))
+            apart = [opened.box] if opened else []
+            found = await_popup(walk, view.snapshot, rows[0].box, apart, SUBMENU_PATIENCE)
+            walk.note_way([hover] if found else [])
+        if not found:
+            walk.act_on(step, view, rows[0], ahead)
+            found = await_popup(walk, view.snapshot, rows[0].box) if ahead else None
+        opened = found[0] if found else None
 
 
 def is_settled(ranking: Ranking) -> bool:

@@ -104,7 +104,7 @@ def without_echo(view: View, goal: str, step: Step) -> View:
             and not _VERBS.isdisjoint(words)
             and mentions(goal, text)
             and not mentions(step.target or "", text)
-            and not (len(words) < 4 and match(goal, text))
+            and not (len(words) == 2 and match(goal, text))
         )
 
     plain = ("text", "td", "a") if step.writes else ("text", "td", "a", "textarea")

@@ -20,7 +20,7 @@ from deskhand.engine.view import Snapshot, View
 from deskhand.errors import DeskhandError, NotFoundError
 from deskhand.goals.menu_memory import MenuMemory
 from deskhand.ranking.spans import SpanRanker
-from deskhand.task_settings import TaskSettings
+from deskhand.settings import TaskSettings
 from deskhand.tasks.step import Step
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element, Window

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from deskhand.ranking.spans import Value
+from deskhand.ranking.spelling import mentions
 
 _INTRODUCTION = re.compile(
     r"""(?:\s(?:called|named|titled|for|with|to|as|into|in|by|the|a|name))*\s*["“'„«]?$""", re.I
@@ -49,6 +50,15 @@ def object_of(goal: str, values: Sequence[Value]) -> str:
         re.I,
     )
     return found[1] if found else ""
+
+
+def left_over(goal: str, values: Sequence[Value], shown: str) -> list[str]:
+    """Names and numbers that are neither a value nor on view. Without them it would only seem done."""
+    start = values[0].start
+    for value in values:
+        goal = goal[: value.start] + " " * (value.end - value.start) + goal[value.end :]
+    names = re.findall(r"\S*\d\S*|\b[A-Z]\w+", goal[start:])
+    return [name for name in names if not mentions(shown, name)]
 
 
 def _head(words: str, goal: str, values: Sequence[Value]) -> str:

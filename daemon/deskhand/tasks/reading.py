@@ -69,11 +69,12 @@ def _read(clause: Clause) -> list[Wish]:
     if parts := clause.read(rf"({_WRITING}) ({QUOTE}) in (?:all )?(upper|lower)[ -]?case(?: letters)?(.*)"):
         verb, text, case, rest = parts
         return _read(Clause.of(f"{verb} {text.upper() if case.lower() == 'upper' else text.lower()}{rest}"))
-    if (parts := clause.read(r"(?:(?:select|choose|open|click(?: on)?|go to) )?((?-i:[^a-z])[^>]*\w ?> ?\w.*)")) and not (
-        clause.fits(rf".*{QUOTE}.*|(?:{_WRITING}|fill|search|find|set) .*")
-    ):
-        names = [name.strip() for name in parts[0].split(">")]
-        return [Wish("step", name, Step("click", f'"{name}"', after_verb=True)) for name in names if name]
+    if (
+        parts := clause.read(
+            r"(?:(?:select|choose|open|click(?: on)?|go to) )?((?-i:[^a-z])[^>]*\w ?> ?\w.*)"
+        )
+    ) and not (clause.fits(rf".*{QUOTE}.*|(?:{_WRITING}|fill|search|find|set) .*")):
+        return [Wish("path", clause.text, name=parts[0])]
     return [_wish(clause)]
 
 

@@ -7,13 +7,14 @@ from typing import Literal
 
 from deskhand.tasks.step import Step
 
-Kind = Literal["step", "command", "choose", "switch", "set", "write", "expand", "visit"]
+Kind = Literal["step", "path", "command", "choose", "switch", "set", "write", "expand", "visit"]
 
 
 @dataclass(frozen=True)
 class Wish:
     """
     step       one exact action: click Save, press enter, type "x" into Name
+    path       entries that lead to each other: File > Export > PDF
     command    something that the app can do, perhaps with values: save this as report.txt
     choose     options to be selected: select Tea and Milk from Extras
     switch     settings to be on or off: hide the sidebar
