@@ -4,11 +4,13 @@ from dataclasses import replace
 
 import pytest
 
+from deskhand.engine.proposal import Proposal
 from deskhand.scripted.choices import _new_part
 from deskhand.scripted.conditions import Becoming
 from deskhand.scripted.fields import is_cut_off
 from deskhand.scripted.matching import Matcher
 from deskhand.scripted.scope import is_buried
+from deskhand.tasks.step import Step
 from deskhand.tasks.targets import Condition, Target, WindowTitle
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Window
@@ -16,6 +18,10 @@ from tests.support.painted import WINDOW, at, painted
 
 SAVED = at("text", "Saved", 10, 10)
 POPUP = Window(2, Box(0, 0, 200, 99), "Chat")
+
+
+def clicked(view):
+    return Proposal(Step("click"), view, WINDOW, None)
 
 
 def showing(*elements, **details):
@@ -71,7 +77,7 @@ def test_only_another_window_with_the_keyboard_buries_ours():
 
 
 def test_words_that_only_moved_are_no_open_list():
-    before = painted(at("text", "Rail", 10, 100), at("text", "Air", 10, 140))
+    before = clicked(painted(at("text", "Rail", 10, 100), at("text", "Air", 10, 140)))
     moved = [at("text", "Rail", 10, 140), at("text", "Air", 10, 180)]
     assert not _new_part(showing(*moved), before).view.screen.elements
     listed = (at("text", "Rail", 300, 40), at("text", "Sea", 300, 70))
@@ -80,4 +86,10 @@ def test_words_that_only_moved_are_no_open_list():
 
 def test_a_title_bar_is_no_open_list():
     now = showing(at("text", "Office", 200, 0), windows=[replace(WINDOW, title_bar=24)])
-    assert not _new_part(now, painted()).view.screen.elements
+    assert not _new_part(now, clicked(painted())).view.screen.elements
+
+
+def test_news_in_another_window_is_no_open_list_unless_the_window_is_new_too():
+    now = showing(SAVED, windows=[POPUP, WINDOW])
+    assert not _new_part(now, clicked(painted(windows=[POPUP, WINDOW]))).view.screen.elements
+    assert _new_part(now, clicked(painted())).view.screen.elements

@@ -22,6 +22,7 @@ from deskhand_parsers.screen import Element, Window
 
 MOST_SCROLLS = 200
 MOST_OPENINGS = 3
+FEWEST_TO_SCROLL = 3
 
 
 class _ListClosedError(Exception):
@@ -67,7 +68,7 @@ def _step_aside(attempt: Attempt, now: Matcher, elements: Sequence[Element]) -> 
 def choose_menu_item(attempt: Attempt, path: Sequence[Target]) -> None:
     opened: Proposal | None = None
     for number, item in enumerate(path, 1):
-        propose = _on_new(item, opened.view) if opened else on(item)
+        propose = _on_new(item, opened) if opened else on(item)
         opened = send(attempt, Step("click", words_of(item)), propose, last=number == len(path))
 
 
@@ -99,7 +100,7 @@ def select(attempt: Attempt, target: Target, option: str) -> None:
                 result.verified = True
         except NotFoundError:
             # Left open, it would swallow the next click.
-            if _new_part(attempt.look(), closed.view).view.screen.elements:
+            if _new_part(attempt.look(), closed).view.screen.elements:
                 send(attempt, Step("press", keys=("escape",)), on_focus(attempt), last=False)
             raise
 
@@ -121,7 +122,7 @@ def _list_of(attempt: Attempt, closed: Proposal) -> Callable[[Matcher], Matcher]
 
     def open_list(now: Matcher) -> Matcher:
         nonlocal was_window
-        snapshot, part = now.view.snapshot, _new_part(now, closed.view)
+        snapshot, part = now.view.snapshot, _new_part(now, closed)
         is_window = bool(_new_menus(snapshot, closed.view))
         was_window |= is_window
         focused = snapshot.window(snapshot.focus)
@@ -142,7 +143,9 @@ def _scroll_to(attempt: Attempt, item: Target, open_list: Callable[[Matcher], Ma
 
     directions: list[Direction] = ["up", "down"]
     for _ in range(MOST_SCROLLS):
-        if attempt.wait_for(open_list).find(item, "see") or not directions:
+        part = attempt.wait_for(open_list)
+        # A word or two may be anything, and the wheel changes the value of a closed drop-down.
+        if part.find(item, "see") or not directions or len(part.view.screen.elements) < FEWEST_TO_SCROLL:
             return
         over = send(attempt, Step("scroll", direction=directions[-1], notches=1), over_list, last=False)
         if not differ(
@@ -151,16 +154,17 @@ def _scroll_to(attempt: Attempt, item: Target, open_list: Callable[[Matcher], Ma
             directions.pop()
 
 
-def _on_new(item: Target, before: View) -> Propose:
-    return lambda step, now: Proposal.at(step, now.view, the_one(_new_part(now, before), item, "press"))
+def _on_new(item: Target, opener: Proposal) -> Propose:
+    return lambda step, now: Proposal.at(step, now.view, the_one(_new_part(now, opener), item, "press"))
 
 
 def _new_menus(snapshot: Snapshot, before: View) -> list[Window]:
     return [w for w in snapshot.windows if w.kind == "menu" and not before.snapshot.window(w.id)]
 
 
-def _new_part(now: Matcher, before: View) -> Matcher:
+def _new_part(now: Matcher, opener: Proposal) -> Matcher:
     """What a click opened: a new menu window, or, as on a remote desktop, whatever wasn't there before."""
+    before = opener.view
     snapshot, earlier = now.view.snapshot, before.screen.elements
     menus = _new_menus(snapshot, before)
     more = Counter(e.text for e in now.view.screen.elements) - Counter(e.text for e in earlier)
@@ -169,7 +173,10 @@ def _new_part(now: Matcher, before: View) -> Matcher:
         if menus:
             return snapshot.window_at(element.box.centre) in menus
         window = snapshot.window_at(element.box.centre)
-        if window and element.box.centre[1] < window.box.y1 + window.title_bar:
+        if window and (
+            element.box.centre[1] < window.box.y1 + window.title_bar
+            or (window.id != opener.window.id and before.snapshot.window(window.id))
+        ):
             return False
         # Words that have only moved, with their window or their row, are no more numerous than before.
         stood_there = any(old.text == element.text and old.box.iou(element.box) > 0.5 for old in earlier)
