@@ -99,7 +99,7 @@ def memory(desktop: VirtualDesktop, steps: int) -> list[Figure]:
             words = text if step % BY_MEANING_EVERY else f"the money that we owe since day {step}"
             client.ask("locate", instruction=words)
             if not step % TASK_EVERY:
-                client.ask("do", words="press shift", yes=True)
+                client.ask("do", words="press f9", yes=True)
             sizes.append(process.memory_info().rss / MEGABYTE)
     quarter = max(1, steps // 4)
     early, late = median(sizes[quarter : 2 * quarter] or sizes), median(sizes[-quarter:])

@@ -20,8 +20,8 @@ from deskhand_parsers.grid import COARSEST_STRIDE, Floats
 from deskhand_parsers.screen import Pixels
 
 PICTURE = "features"
-_TILE = (2048, 1088)
-"""Bounds the memory that a huge picture takes."""
+_TILE = (1024, 544)
+"""Bounds the memory that a run takes. A stage that reaches far takes little, and gets twice the sides."""
 
 
 class Stage(NamedTuple):
@@ -54,7 +54,7 @@ def advance(stages: Sequence[Stage], run: Run, picture: Pixels, earlier: Maps | 
     for stage in stages:
         reached = (_reached(box, stage, whole) for name in stage.inputs for box in changed[name])
         changed[stage.name] = _merged(reached, stage.reach)
-        for tile in _tiles(changed[stage.name]):
+        for tile in _tiles(changed[stage.name], stage):
             seen = _reached(tile, stage, whole)
             inputs = [
                 grid.features(picture[seen.slices])
@@ -112,8 +112,8 @@ def _better_together(first: Box, second: Box) -> bool:
     return Box.around([first, second]).area <= first.area + second.area
 
 
-def _tiles(boxes: list[Box]) -> Iterator[Box]:
-    width, height = _TILE
+def _tiles(boxes: list[Box], stage: Stage) -> Iterator[Box]:
+    width, height = (side * 2 if stage.reach > COARSEST_STRIDE else side for side in _TILE)
     for box in boxes:
         for y in range(box.y1, box.y2, height):
             for x in range(box.x1, box.x2, width):

@@ -99,6 +99,12 @@ def side_by_side(work: Callable[[T], R], things: Sequence[T], cost: Callable[[T]
     return [started[index].result() for index in range(len(things))]
 
 
+def return_free_memory() -> None:
+    """glibc keeps what was freed in the middle of its heap: 60 MB after loading, and more after a parse."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+
+
 def onnx_session(path: Path, threads: int | None = None) -> Any:
     import onnxruntime
 
@@ -110,6 +116,8 @@ def onnx_session(path: Path, threads: int | None = None) -> Any:
     # Several sessions take turns on few cores; spinning threads would starve the next one and the app.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     try:
-        return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+        session = onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
     except Exception as error:  # onnxruntime's errors share no narrower base
         raise ModelError(f"Can't load {path}: {error}. Delete that file and try again.") from error
+    return_free_memory()
+    return session

@@ -19,6 +19,7 @@ from deskhand.settings import AccessibilitySettings
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.memory import Memory
 from deskhand_parsers.parser import Parser, Reading
+from deskhand_parsers.runtime import return_free_memory
 from deskhand_parsers.screen import Pixels, Window
 from deskhand_parsers.tree import TreeNode, TreeReader
 
@@ -78,6 +79,7 @@ class Eyes:
     def forget(self) -> None:
         """A task's pictures of the screen aren't kept."""
         self._last, self._memory = None, Memory()
+        return_free_memory()
 
     def _start_tree(self, snapshot: Snapshot) -> Callable[[], list[TreeNode]]:
         window = snapshot.window(snapshot.focus) or next(iter(snapshot.windows), None)

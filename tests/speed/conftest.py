@@ -1,0 +1,8 @@
+import pytest
+
+from deskhand_parsers.parser import Parser
+
+
+@pytest.fixture(scope="session")
+def parser():
+    return Parser("cpu")

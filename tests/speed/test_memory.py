@@ -1,0 +1,71 @@
+"""What is remembered makes a parse faster, and never different."""
+
+import weakref
+from random import Random
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from deskhand.desktop.frame import Frame
+from deskhand.engine.eyes import Eyes
+from deskhand.engine.learnt import LearntIcons
+from deskhand.engine.view import Snapshot
+from deskhand.settings import AccessibilitySettings
+from deskhand_parsers import cascade, detector, grid
+from deskhand_parsers.geometry import Box
+from deskhand_parsers.memory import Memory, Recent
+from deskhand_parsers.parser import Parser
+from tests.speed.desks import SIZE, Desk
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_cached_parse_is_a_fresh_one(parser, seed):
+    random, memory, fresh = Random(seed), Memory(), Parser("cpu")
+    desk = Desk(random)
+    for change in [desk.edit, *random.sample([desk.edit, desk.move, desk.speck, *[desk.toggle_menu] * 2], 5)]:
+        change()
+        fresh._recogniser._known = Recent(99)
+        fresh._namer._known.clear()
+        expected = fresh.parse(desk.picture(), windows=desk.windows)
+        assert parser.parse(desk.picture(), windows=desk.windows, memory=memory) == expected
+        assert len(expected.elements) >= 4
+
+
+def test_each_stage_redoes_all_that_a_change_can_reach(monkeypatch):
+    random, memory, cells = np.random.default_rng(0), Memory(), detector._on_cpu()
+    picture = random.integers(0, 256, (768, 832, 3), np.uint8)
+    cells(picture, memory)
+    for x, y in [(384, 352), (31, 767), (831, 32), (415, 383)]:  # each at the rim of its block
+        picture = picture.copy()
+        picture[y, x] ^= 128
+        kept = cells(picture, memory)
+    np.testing.assert_allclose(kept, cells(picture, Memory()), rtol=0, atol=1e-5)
+    monkeypatch.setattr(cascade, "_TILE", (224, 192))
+    np.testing.assert_allclose(kept, cells(picture, Memory()), rtol=0, atol=1e-5)
+
+
+def test_a_small_change_is_little_work_even_in_the_same_array(parser, monkeypatch):
+    desk, memory, seen, features = Desk(Random(0)), Memory(), [], grid.features
+    picture = desk.picture()
+    parser.parse(picture, memory=memory)
+    desk.values[0] = "1004"
+    picture[...] = desk.picture()
+    monkeypatch.setattr(grid, "features", lambda patch: seen.append(patch.size) or features(patch))
+    assert "1004" in [element.text for element in parser.parse(picture, memory=memory).elements]
+    assert 0 < sum(seen) < picture.size / 10
+
+
+def test_the_end_of_a_task_drops_every_picture(parser, tmp_path):
+    no_tree, learnt = AccessibilitySettings(enabled=False), LearntIcons(tmp_path / "learnt")
+    eyes = Eyes(parser, SimpleNamespace(), no_tree, learnt)
+    image = eyes.parse(
+        Snapshot(Frame.of([(Box(0, 0, *SIZE), Desk(Random(0)).picture())]))
+    ).snapshot.frame.image
+    (maps,) = eyes._memory.maps._values.values()
+    lines = [strokes.ink for strokes in eyes._memory.strokes._values.values() if strokes]
+    kept = [weakref.ref(each) for each in (image, maps.picture, *maps.answers.values(), *lines)]
+    del image, maps, lines
+    assert all(each() is not None for each in kept)
+    eyes.forget()
+    assert all(each() is None for each in kept)
