@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from deskhand.engine.risk_context import Context, around, within
-from deskhand.engine.risk_words import act_in, field_in, group, mentions, topic_in
+from deskhand.engine.risk_words import act_in, field_in, group, hint_in, mentions, price_in, topic_in
 from deskhand_parsers.screen import FIELD_TAGS, Element, Screen, Window
 
 ENTER_KEYS = frozenset({"enter", "return", "kp_enter"})
@@ -50,11 +50,37 @@ def _clicking(target: Element, words: str, screen: Screen, window: Window | None
         about = [*context.questions, *_same_line(target, context), words]
         if any(mentions("standing", text) for text in about):
             return f"{_quoted(name)} may end a subscription here"
-    if group("dismissing").are(name) or group("keeping").begin(name):
+    if group("ending").are(name):
+        asked = [text for text in context.questions if name.casefold() in text.casefold()]
+        if reason := _confirms(_quoted(name), act_in, asked):
+            return reason
+    if group("dismissing").are(name) or group("keeping").begin(name) or _keeps(name):
         return _first(act_in, [target.label] if target.label != name else [])
     if target.tag in ("button", "icon") and group("bins").are(name):
         return f"{_quoted(name)} deletes something"
-    return _first(act_in, [target.text, target.label]) or _agreeing(target, context) or _instruction(words)
+    return (
+        _first(act_in, [target.text, target.label])
+        or _first(price_in, [name] if target.tag == "button" else [])
+        or _agreeing(target, context)
+        or _answers_a_prompt(target, context)
+        or _instruction(words)
+    )
+
+
+def _keeps(name: str) -> bool:
+    return group("kept").end(name) and not act_in(name)
+
+
+def _answers_a_prompt(target: Element, context: Context) -> str:
+    """A prompt's button may have any caption, so it goes ahead unless it is known not to."""
+    name, message = target.name, context.message
+    if target.tag != "button" and not group("confirming").begin(name):
+        return ""
+    if group("looking").begin(name) or group("looking").end(name):
+        return ""
+    if group("saving").begin(name) and any(mentions("unsaved", text) for text in message):
+        return ""
+    return _confirms(_quoted(name), hint_in, message)
 
 
 def _agreeing(target: Element, context: Context) -> str:
@@ -124,14 +150,18 @@ def _activating(who: str, target: Element | None, screen: Screen, window: Window
     if target:
         sent = Context((), (), (target, *context.form))
         return _confirms(who, topic_in, context.questions) or _submits(who, sent)
-    return _confirms(who, topic_in, context.statements) or _submits(who, context)
+    return _accepts(who, context) or _submits(who, context)
 
 
 def _answering(who: str, context: Context, *, needs_no_field: bool) -> str:
     """A letter can answer a prompt, as Y does for Yes."""
     if needs_no_field and any(element.tag in FIELD_TAGS for element in context.form):
         return ""
-    return _confirms(who, topic_in, context.statements)
+    return _accepts(who, context)
+
+
+def _accepts(who: str, context: Context) -> str:
+    return _confirms(who, topic_in, context.statements) or _confirms(who, hint_in, context.message)
 
 
 def _can_take_enter(element: Element, screen: Screen) -> bool:

@@ -8,6 +8,8 @@ from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import FIELD_TAGS, Element, Region, Screen, Window
 
 PROMPT_ELEMENTS = 14  # a region with no more than this is read as one message
+PROMPT_CONTROLS = 4  # beside the one that is clicked
+SENTENCE_WORDS = 3
 REACH_UP, REACH_ACROSS = 8, 16  # in heights of the control
 
 
@@ -25,6 +27,16 @@ class Context:
         labels = {element.label for element in self.elements if element.interactive}
         texts = [e.text for e in self.elements if e.tag in ("text", "td") and e.text not in labels]
         return [*self.questions, *self.titles, *texts]
+
+    @property
+    def message(self) -> list[str]:
+        """The sentences of a prompt. A form, a table or a row of tools has none."""
+        controls = [element for element in self.elements if element.interactive and element.tag != "td"]
+        if len(controls) > PROMPT_CONTROLS or any(element.tag in FIELD_TAGS for element in controls):
+            return []
+        lines = [element.text for element in self.elements if element.tag == "text"]
+        sentences = [line for line in lines if len(line.split()) >= SENTENCE_WORDS]
+        return [*self.questions, *(text for text in self.statements if text in sentences)]
 
     @property
     def questions(self) -> list[str]:

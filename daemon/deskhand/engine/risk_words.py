@@ -15,7 +15,21 @@ from rapidfuzz.distance import Levenshtein
 
 Words = tuple[str, ...]
 Group = Literal[
-    "innocent", "dismissing", "keeping", "cancelling", "standing", "confirming", "saving", "warnings", "bins"
+    "innocent",
+    "dismissing",
+    "keeping",
+    "cancelling",
+    "standing",
+    "confirming",
+    "saving",
+    "warnings",
+    "bins",
+    "looking",
+    "kept",
+    "ending",
+    "unsaved",
+    "finished",
+    "pending",
 ]
 
 LONG_ENTRY = 6  # letters; shorter entries are too common inside other words and among their neighbours
@@ -23,11 +37,20 @@ LONGEST_RUN = 5  # words in an entry
 MOST_CHARACTERS = 600
 
 _LOOK_ALIKES = str.maketrans("1i|0", "lllo")
+_CURRENCY = r"(?:[$€£¥₹₿]|(?<![a-z])(?:usd|eur|gbp|chf|cad|aud|mxn|euros?|dollars?)(?![a-z]))"
+_PRICE = re.compile(rf"{_CURRENCY}\s?\d|\d\s?{_CURRENCY}", re.IGNORECASE)
 
 
 class Entries:
     def __init__(self, listing: str) -> None:
-        self._all = frozenset("".join(_words(entry)) for entry in listing.split(",")) - {""}
+        entries = [(entry.strip(), "".join(_words(entry))) for entry in listing.split(",")]
+        self._all = frozenset(letters for entry, letters in entries if "*" not in entry) - {""}
+        # A stem keeps a space on the side where the word has to end.
+        self._stems = [
+            f"{'' if entry.startswith('*') else ' '}{letters}{'' if entry.endswith('*') else ' '}"
+            for entry, letters in entries
+            if "*" in entry
+        ]
         self._long = sorted(entry for entry in self._all if len(entry) >= LONG_ENTRY)
 
     def are(self, text: str) -> bool:
@@ -37,9 +60,15 @@ class Entries:
         words = _words(text)
         return any(self._is_entry("".join(words[:end])) for end in range(1, min(len(words), LONGEST_RUN) + 1))
 
+    def end(self, text: str) -> bool:
+        return not self._all.isdisjoint(_words(text)[-1:])
+
     def occur_in(self, words: Words) -> bool:
-        return any(run in self._all for _, _, run in _runs(words)) or any(
-            self._is_entry(word) or any(entry in word for entry in self._long) for word in words
+        line = f" {' '.join(words)} "
+        return (
+            not self._all.isdisjoint(run for _, _, run in _runs(words))
+            or any(part in line for part in (*self._stems, *self._long))
+            or any(self._is_entry(word) for word in words)
         )
 
     def glued_to(self, others: Entries, words: Words) -> bool:
@@ -67,6 +96,7 @@ class Danger:
     does: str
     acts: Entries
     topics: Entries
+    hints: Entries
     fields: Entries
     pairs: tuple[tuple[Entries, Entries], ...]
 
@@ -90,6 +120,21 @@ def topic_in(text: str) -> str:
     return act_in(text) or next((d.does for d in _lexicon()[0] if d.topics.occur_in(words)), "")
 
 
+def hint_in(text: str) -> str:
+    """The same for a prompt's message, where naming money, an account or a loss is enough."""
+    sentences = re.split(r"(?<=[.!])\s+", text[:MOST_CHARACTERS])
+    if "?" not in text and not mentions("pending", text):
+        sentences = [sentence for sentence in sentences if not mentions("finished", sentence)]
+    ahead = " ".join(sentences)
+    words = group("innocent").taken_from(_words(ahead))
+    hinted = (danger.does for danger in _lexicon()[0] if danger.hints.occur_in(words))
+    return topic_in(ahead) or price_in(ahead) or next(hinted, "")
+
+
+def price_in(text: str) -> str:
+    return "names a price" if _PRICE.search(text) else ""
+
+
 def field_in(label: str) -> str:
     """The same for a form that has a field with this label."""
     return next((danger.does for danger in _lexicon()[0] if danger.fields.occur_in(_words(label))), "")
@@ -111,6 +156,7 @@ def _lexicon() -> tuple[list[Danger], dict[str, Entries]]:
             danger["does"],
             Entries(danger["acts"]),
             Entries(danger["topics"]),
+            Entries(danger["hints"]),
             Entries(danger.get("fields", "")),
             tuple((Entries(verbs), Entries(nouns)) for verbs, nouns in danger["pairs"]),
         )
@@ -129,6 +175,7 @@ def _words(text: str) -> Words:
     return tuple(re.findall(r"[^\W_]+|[$€£🗑]", plain.casefold().translate(_LOOK_ALIKES).replace("rn", "m")))
 
 
+@lru_cache(maxsize=64)
 def _runs(words: Words) -> list[tuple[int, int, str]]:
     return [
         (start, end, "".join(words[start:end]))
