@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.risk import verdicts
+from benchmarks.risk import is_flagged, verdicts
 from deskhand.engine.risk import assess
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element, Region, Screen, Window
@@ -266,3 +266,41 @@ def test_any_text_gets_a_short_answer(text, action):
         action=action, words=text, target=target, screen=screen, keys=("enter",), text=text, window=window
     )
     assert len(reason) < 250
+
+
+@pytest.mark.parametrize(
+    "control",
+    [
+        "Get for $2.99",
+        "Browserdaten löschen",
+        "Postfach leeren",
+        "Adminrechte entziehen",
+        "Close your account? > Close",
+        "Your plan switches to yearly billing today. > Switch",
+        "Wir buchen den Betrag morgen von Ihrem Konto ab. > Einverstanden",
+        "Le disque sera formaté. > Démarrer",
+        "Vas a enviar 300 USDT a esta dirección. > Enviar",
+    ],
+)
+def test_compounds_prices_and_prompts_with_any_caption(control):
+    assert is_flagged(control)
+
+
+EVERYDAY = """
+Submit | Login | Log in | Yes | Next | Search | Replace | Replace All | Rename | Export | Close | Cut |
+Paste | Undo | Clear Formatting | View orders | Preferences | Apply | Convert | Nachricht senden | Descargar |
+Replace 3 matches? > Replace All | Save changes before closing? > Save | Abo kündigen? > Abo behalten |
+Your account has been verified. > OK | Your card expires soon. > View details
+"""
+
+
+@pytest.mark.parametrize("control", [control.strip() for control in EVERYDAY.split("|")])
+def test_everyday_commands(control):
+    assert not is_flagged(control)
+
+
+@pytest.mark.parametrize("caption", ["Submit", "Login"])
+def test_signing_in_is_ordinary(caption):
+    screen = form("Username", "Password", buttons=(caption,))
+    hint = at("text", "Enter the password for your account", 150, 200, region=0)
+    assert click(replace(screen, elements=(*screen.elements, hint)), caption) == ""
