@@ -29,6 +29,7 @@ def with_expectations(scores: Scores, evidence: Evidence) -> Scores:
     aside, title = _aside(request, scene), scene.surround.title
     shifts = [
         CLEAR * (_is_nearly_named(request, item) or _concludes(request, item) or _is_the_box(request, item))
+        + SLIGHT * (item.tag != "menuitem" and _starts_alike(request, item))
         - CLEAR * (item in aside or _only_echoes(request, item))
         - CLEAR * (item is title)
         for item in scene.items
@@ -71,7 +72,7 @@ def _only_echoes(request: Request, item: Item) -> bool:
 
 
 def _is_the_box(request: Request, item: Item) -> bool:
-    """ "The search box" is no Search button, however the sentence goes on."""
+    """A search box is no Search button, however the sentence goes on."""
     return item.implied == SEARCH_BOX and bool(_A_SEARCH_BOX.search(request.gist))
 
 
