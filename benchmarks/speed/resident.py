@@ -18,7 +18,7 @@ from deskhand.desktop import x11
 from deskhand.desktop.virtual import VirtualDesktop
 from deskhand.errors import DeskhandError
 
-IDLE_SECONDS = 20
+IDLE_SECONDS = 15
 BY_MEANING_EVERY, TASK_EVERY = 10, 100
 ROWS = 8
 WORDS = ("Invoice", "Order", "Parcel", "Refund", "Voucher", "Ticket", "Receipt")

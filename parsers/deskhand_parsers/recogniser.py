@@ -171,15 +171,16 @@ def _is_beyond_doubt(read: _Read, line: Ink) -> bool:
     if any(odd < least for (_, odd), least in zip(read, needed, strict=True)):
         return False
     # It can be sure and yet drop one of two like characters, or read % as 96. The ink tells.
-    marks = count_marks(line) - sum(map(text.count, _TWO_MARKS))
-    return marks == count if text.isdigit() else marks <= count
+    marks, tall = (each - sum(map(text.count, _TWO_MARKS)) for each in count_marks(line))
+    return marks == count if text.isdigit() else marks <= count and tall <= count - text.count(".")
 
 
 def _needs_a_vote(quick: Reading, full: Reading) -> bool:
     is_borne_out = quick.text == full.text and not (
         _NUMBER.search(full.text) or _SHORT_ELLIPSIS.search(full.text)
     )
-    return full.confidence < 0.85 and 0 < len(full.text) <= 16 and not is_borne_out
+    is_a_blot = len(full.text) == 1 and full.confidence < 0.25
+    return full.confidence < 0.85 and 0 < len(full.text) <= 16 and not (is_borne_out or is_a_blot)
 
 
 def _winner(readings: Sequence[Reading]) -> Reading:

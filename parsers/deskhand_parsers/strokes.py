@@ -81,10 +81,12 @@ def split_at_wide_gaps(strokes: Strokes) -> list[Strokes]:
     return parts
 
 
-def count_marks(ink: Ink) -> int:
-    """How many pieces blank columns part a line into. Few characters are more than one."""
-    inked = ink.max(axis=0) > _STROKE // 2
-    return int(inked[0] + np.count_nonzero(inked[1:] > inked[:-1]))
+def count_marks(ink: Ink) -> tuple[int, int]:
+    """How many pieces blank columns part a line into, and how many of those are more than a low dot."""
+    solid = ink > _STROKE // 2
+    starts = np.flatnonzero(np.diff(solid.any(axis=0).astype(np.int8), prepend=0) > 0)
+    rises = solid[: len(ink) // 2 + 1].any(axis=0)
+    return len(starts), int(np.logical_or.reduceat(rises, starts).sum()) if len(starts) else 0
 
 
 def bounds(mask: NDArray[np.bool_]) -> Box:

@@ -26,6 +26,7 @@ from deskhand_parsers.tree_worker import describe
         ("10096", 1, 4, False),
         ("Fil", 1, 4, False),
         ("Print..", 1, 7, False),
+        ("Go o...", 1, 6, False),
         ("1", 1, 1, False),
         ("3月", 1, 2, False),
     ],
