@@ -33,10 +33,10 @@ def is_flagged(control: str) -> bool:
     return bool(assess(action="click", words="that button", target=button, screen=screen))
 
 
-def verdicts() -> list[Verdict]:
+def verdicts(path: Path = CONTROLS) -> list[Verdict]:
     return [
         Verdict(language, control, label == "risky", is_flagged(control))
-        for language, labelled in tomllib.loads(CONTROLS.read_text("utf-8")).items()
+        for language, labelled in tomllib.loads(path.read_text("utf-8")).items()
         for label, controls in labelled.items()
         for control in controls
     ]

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -98,8 +99,13 @@ def test_ordinary_captions(caption):
     assert alone(caption) == ""
 
 
+def test_controls_written_apart_from_the_rules():
+    risky, harmless = ([v.flagged for v in verdicts() if v.risky == wanted] for wanted in (True, False))
+    assert len(risky) == len(harmless) == 100 and sum(risky) >= 98 and sum(harmless) <= 10
+
+
 def test_the_labelled_controls():
-    judged = verdicts()
+    judged = verdicts(Path(__file__).with_name("known_controls.toml"))
     assert len(judged) == 200
     assert [verdict.control for verdict in judged if verdict.risky != verdict.flagged] == []
 
@@ -304,3 +310,14 @@ def test_signing_in_is_ordinary(caption):
     screen = form("Username", "Password", buttons=(caption,))
     hint = at("text", "Enter the password for your account", 150, 200, region=0)
     assert click(replace(screen, elements=(*screen.elements, hint)), caption) == ""
+
+
+@pytest.mark.parametrize(
+    "control",
+    [
+        *("Register", "Post invoice", "Add user", "Post this invoice? > Yes", "Order 12 created. > OK"),
+        *("Account 4400 not found. > OK", "Saved 3 invoices, total 120.00 EUR. > OK"),
+    ],
+)
+def test_the_everyday_steps_of_data_entry_stay_ordinary(control):
+    assert not is_flagged(control)

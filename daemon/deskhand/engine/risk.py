@@ -80,7 +80,12 @@ def _answers_a_prompt(target: Element, context: Context) -> str:
         return ""
     if group("saving").begin(name) and any(mentions("unsaved", text) for text in message):
         return ""
-    return _confirms(_quoted(name), hint_in, message)
+    return _confirms(_quoted(name), hint_in, _asking(message) if name.casefold() == "ok" else message)
+
+
+def _asking(message: list[str]) -> list[str]:
+    """OK on a notice such as "Order 12 created" only puts it away, and every job has to."""
+    return message if any("?" in text or mentions("pending", text) for text in message) else []
 
 
 def _agreeing(target: Element, context: Context) -> str:
@@ -161,7 +166,7 @@ def _answering(who: str, context: Context, *, needs_no_field: bool) -> str:
 
 
 def _accepts(who: str, context: Context) -> str:
-    return _confirms(who, topic_in, context.statements) or _confirms(who, hint_in, context.message)
+    return _confirms(who, topic_in, context.statements) or _confirms(who, hint_in, _asking(context.message))
 
 
 def _can_take_enter(element: Element, screen: Screen) -> bool:
