@@ -18,7 +18,7 @@ NEXT = at("button", "Next", 10, 100)
 def walk(monkeypatch):
     """On an engine that sends nothing."""
 
-    def send(result, task, propose, more_steps):
+    def send(result, task, propose, **_):
         result.proposal = propose()[0][0]
         return result.proposal, result.proposal.view.snapshot
 

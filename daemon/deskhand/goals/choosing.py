@@ -17,7 +17,8 @@ from deskhand.goals.hiding_places import bring_into_view, headings
 from deskhand.goals.pointing import Aim, is_settled, point
 from deskhand.goals.sight import named
 from deskhand.goals.toggles import set_toggle, toggles_called
-from deskhand.goals.walk import Walk, in_front
+from deskhand.goals.views import in_front
+from deskhand.goals.walk import Walk
 from deskhand.tasks.clauses import listed, unquoted
 from deskhand.tasks.step import Step
 from deskhand.tasks.wish import Wish
@@ -39,15 +40,15 @@ def choose(walk: Walk, wish: Wish) -> None:
         commands.run(walk, wish, [])
     # "Bosnia and Herzegovina" is one option, so the whole comes first unless a part is on view.
     elif len(parts) > 1 and not _is_on_view(wish.name, view) and any(_is_on_view(p, view) for p in parts):
-        each(walk, parts, lambda part: _choose_one(walk, wish, part, adding=part != parts[0]))
+        _each(walk, parts, lambda part: _choose_one(walk, wish, part, adding=part != parts[0]))
     elif not _choose_one(walk, wish, wish.name):
         if len(parts) > 1:
-            each(walk, parts, lambda part: _choose_one(walk, wish, part, adding=part != parts[0]))
+            _each(walk, parts, lambda part: _choose_one(walk, wish, part, adding=part != parts[0]))
         else:
             commands.run(walk, wish, [])
 
 
-def each(walk: Walk, parts: list[str], attempt: Callable[[str], bool]) -> None:
+def _each(walk: Walk, parts: list[str], attempt: Callable[[str], bool]) -> None:
     later = walk.upcoming
     for number, part in enumerate(parts, 1):
         walk.upcoming = (*parts[number:], *later)

@@ -7,15 +7,24 @@ from dataclasses import replace
 
 from deskhand.engine.outcome import StepResult
 from deskhand.engine.proposal import quote
+from deskhand.engine.secrecy import Secrets
 from deskhand.engine.view import View
 from deskhand.goals import forms
-from deskhand.goals.dialogs import DIALOG_PATIENCE, accept_suggestions, leave_dialog
+from deskhand.goals.dialogs import (
+    DIALOG_PATIENCE,
+    accept_suggestions,
+    is_a_message,
+    is_answered_by,
+    leave_dialog,
+)
 from deskhand.goals.effects import await_effect, new_dialog, require_no_complaint, unseen, waiting_dialog
 from deskhand.goals.fitting import SAME_NAME, fit
 from deskhand.goals.invoking import Invoked, invoke, is_ticked
-from deskhand.goals.moves import NAMED_BUTTON, Form, entries, fields_of, is_secret, submissions
+from deskhand.goals.moves import NAMED_BUTTON, Form, entries, fields_of, submissions
 from deskhand.goals.sight import named
-from deskhand.goals.walk import StuckError, Walk, front, in_front
+from deskhand.goals.values import passwords_in
+from deskhand.goals.views import front, in_front
+from deskhand.goals.walk import StuckError, Walk
 from deskhand.goals.wordings import buttons_for, commands_for, left_over, object_of, signs_in
 from deskhand.ranking.spans import Value
 from deskhand.tasks.step import Step
@@ -25,6 +34,8 @@ QUESTION_PATIENCE = 0.6
 _OPENING = re.compile(r"(?:open|show|display|view|go to|bring up)\b", re.I)
 _CONVERTING = re.compile(r"(?:export|save)\b.* (?:as|to) \S+", re.I)
 _FINISHING = re.compile(r"(?:save|close|quit|exit|delete|remove|send|submit|reload|revert)\b", re.I)
+_INFORMING = re.compile(r"\b(?:about|help|info\w*|properties|statistics|count|version|tip)\b", re.I)
+_ELLIPSIS = ("…", "..")
 _SHOWS_NOTHING = re.compile(r"copy\b", re.I)
 
 
@@ -34,13 +45,19 @@ def run(walk: Walk, wish: Wish, values: list[Value]) -> None:
     if values and not any(element.interactive for element in named(step, view)):
         _run_with(walk, wish, values, view)
     else:
-        conclude(walk, wish, invoke(walk, view, [wish.words], step))
+        on = wish.on if wish.kind == "switch" else None
+        conclude(walk, wish, invoke(walk, view, [wish.words], _concealed(step, wish, values), on=on))
+
+
+def _concealed(step: Step, wish: Wish, values: list[Value]) -> Step:
+    """The overlay quotes a step's words when it asks which control they mean."""
+    return replace(step, target=Secrets(passwords_in(wish, values)).conceal(step.target or ""))
 
 
 def conclude(walk: Walk, wish: Wish, invoked: Invoked) -> None:
     """A dialog is the effect only where the words asked for it, or the next clause deals with it."""
     before, caption, words = invoked.before, invoked.caption, wish.words
-    if promises_dialog := caption.endswith(("…", "..")):
+    if promises_dialog := caption.endswith(_ELLIPSIS):
         walk.await_view(lambda now: new_dialog(before, now), DIALOG_PATIENCE)
     if await_effect(walk, before, invoked.button) is None:
         if not (invoked.entry and (_SHOWS_NOTHING.match(caption) or is_ticked(walk, invoked.entry))):
@@ -52,19 +69,28 @@ def conclude(walk: Walk, wish: Wish, invoked: Invoked) -> None:
     )
     if not (promises_dialog or _OPENING.match(words)):
         require_no_complaint(before, now)
-    if (dialog := new_dialog(before, now)) is None or walk.next_answers:
+    if (dialog := new_dialog(before, now)) is None:
         return
-    names_the_dialog = fit(words, [caption]).tightness == SAME_NAME and (
-        promises_dialog or not _FINISHING.match(words)
-    )
-    if _CONVERTING.match(words):
+    goes_on = walk.next_wish is not None and walk.next_wish.kind == "step"
+    # The app's suggestions will do only where the entry itself says what to convert to.
+    if _CONVERTING.match(words) and fit(words, invoked.path).share == 1 and not goes_on:
         accept_suggestions(walk)
-    elif _OPENING.match(words) or names_the_dialog or words.casefold().endswith(" as"):
+    elif not is_answered_by(walk.next_wish, now):
+        if not _asks_for_it(words, caption, now):
+            raise waiting_dialog(dialog, now)
         walk.said.append(
             f"The dialog {quote(dialog.title)} is open." if dialog.title else "A dialog is open."
         )
-    else:
-        raise waiting_dialog(dialog, now)
+
+
+def _asks_for_it(words: str, caption: str, dialog: View) -> bool:
+    if _INFORMING.search(words):
+        return True
+    if is_a_message(dialog):
+        return False
+    is_its_name = fit(words, [caption]).tightness == SAME_NAME
+    only_opens = caption.endswith(_ELLIPSIS) or not _FINISHING.match(words)
+    return bool(_OPENING.match(words)) or (is_its_name and only_opens) or words.casefold().endswith(" as")
 
 
 def _run_with(walk: Walk, wish: Wish, values: list[Value], view: View) -> None:
@@ -79,10 +105,9 @@ def _run_with(walk: Walk, wish: Wish, values: list[Value], view: View) -> None:
         form = replace(form, invited=len(fields_of(view)) == len(values))
     else:
         wordings = commands_for(wish.words, values, thing)
-        invoked = invoke(
-            walk, view, [wish.words, *wordings], Step("click", wordings[0]), ["Enter the values"]
-        )
-        path = " ".join(invoked.entry.path) if invoked.entry else invoked.caption
+        step = _concealed(Step("click", wordings[0]), wish, values)
+        invoked = invoke(walk, view, [wish.words, *wordings], step, ["Enter the values"])
+        path = " ".join(invoked.path)
         if all(fit(value.text, [path]).share == 1 for value in values):  # they only named the entry
             conclude(walk, wish, invoked)
             return
@@ -93,7 +118,7 @@ def _run_with(walk: Walk, wish: Wish, values: list[Value], view: View) -> None:
         raise StuckError(
             f"the form is filled, but no field took {quote(left[0])}. Add it, and send the form."
         )
-    _see_sent(walk, wish, view, forms.send(walk, form), values)
+    _see_sent(walk, form, view, forms.send(walk, form), values)
 
 
 def _is_on_view(walk: Walk, form: Form, view: View) -> bool:
@@ -123,19 +148,16 @@ def _await_form(walk: Walk, form: Form, before: View, caption: str) -> Form:
     return form
 
 
-def _see_sent(walk: Walk, wish: Wish, start: View, result: StepResult, values: list[Value]) -> None:
+def _see_sent(walk: Walk, form: Form, start: View, result: StepResult, values: list[Value]) -> None:
     proposal = result.proposal
     assert proposal is not None
     filled, dialog, roles = proposal.view, proposal.window, {value.role for value in values}
     is_ours = start.snapshot.window(dialog.id) is None
     must_close = is_ours and not roles & {"search", "replacement"}
-    masked = [field.box for field in fields_of(filled) if is_secret(field) and signs_in(wish.words)]
 
     def is_over(now: View) -> bool:
-        asks_again = any(
-            is_secret(f) and abs(f.box.x1 - box.x1) < 8 for f in fields_of(now) for box in masked
-        )
-        return not asks_again and not (must_close and now.snapshot.window(dialog.id))
+        stays = must_close and now.snapshot.window(dialog.id)
+        return not stays and not (signs_in(form.goal) and form.is_asked_again(now))
 
     if (now := await_effect(walk, filled, proposal.box if proposal.target else None)) is None:
         result.verified = False
@@ -146,10 +168,10 @@ def _see_sent(walk: Walk, wish: Wish, start: View, result: StepResult, values: l
     now = walk.await_view(lambda now: new_dialog(filled, now), QUESTION_PATIENCE)
     require_no_complaint(filled, now, start, searched="search" in roles)
     if (question := new_dialog(filled, now)) and (is_ours, question.id) != (True, front(start).id):
-        if not walk.next_answers:
+        if not is_answered_by(walk.next_wish, now):
             raise waiting_dialog(question, now)
     elif not is_over(now):
-        raise StuckError("the form was sent, but is still there. See what the app wants.")
+        raise StuckError("the form was sent, but the app still shows it. See what it wants.")
     elif "replacement" in roles and "search" in roles:
         apart = dialog.box if is_ours else proposal.box
         if not walk.differs(filled.snapshot, now.snapshot, front(start).box, [apart]):

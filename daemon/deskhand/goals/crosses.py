@@ -9,7 +9,7 @@ import numpy as np
 
 from deskhand.engine.risk import CROSSES
 from deskhand.engine.view import View
-from deskhand.goals.walk import in_front
+from deskhand.goals.views import in_front
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element, Pixels
 

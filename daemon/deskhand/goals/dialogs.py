@@ -8,15 +8,43 @@ from deskhand.engine.proposal import quote
 from deskhand.engine.risk_words import group
 from deskhand.engine.view import View
 from deskhand.goals.effects import new_dialog, require_no_complaint, waiting_dialog
+from deskhand.goals.fitting import fit
 from deskhand.goals.moves import fields_of
-from deskhand.goals.walk import StuckError, Walk, front, in_front
+from deskhand.goals.sight import named
+from deskhand.goals.views import front, in_front
+from deskhand.goals.walk import StuckError, Walk
 from deskhand.tasks.step import Step
-from deskhand_parsers.screen import Element
+from deskhand.tasks.wish import Wish
+from deskhand_parsers.screen import FIELD_TAGS, Element
 
 DIALOG_PATIENCE = 8.0
 NEXT_DIALOG_PATIENCE = 3.0
 MOST_DIALOGS = 3
 _FILE_NAME = re.compile(r"(?:file ?)?name", re.I)
+
+
+def names_a_control(wish: Wish, view: View) -> bool:
+    """One of the front window's."""
+    controls = [element for element in in_front(view) if element.interactive]
+    if wish.step and wish.step.target and any(element in controls for element in named(wish.step, view)):
+        return True
+    return any(e.tag == "button" and fit(wish.name or wish.words, [e.name]).sure for e in controls)
+
+
+def is_answered_by(wish: Wish | None, view: View) -> bool:
+    """Whether that wish can be meant for the dialog in front, and not for the window behind it."""
+    if wish is None:
+        return False
+    if wish.kind == "step" and wish.step and not wish.step.writes:
+        return True
+    return names_a_control(wish, view) or not (wish.kind == "command" or is_a_message(view))
+
+
+def is_a_message(view: View) -> bool:
+    """An error or a question: a sentence, and nothing to do but answer it."""
+    elements = in_front(view)
+    has_a_form = any(e.tag in FIELD_TAGS or e.tag == "tab" for e in elements)
+    return not has_a_form and any(e.tag in ("text", "td") and e.text.endswith(tuple(".?!")) for e in elements)
 
 
 def leave_dialog(walk: Walk, *, keep: bool) -> None:

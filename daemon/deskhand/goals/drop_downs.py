@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from deskhand.desktop.keys import Direction
 from deskhand.engine.proposal import Proposal, quote
 from deskhand.engine.view import View
-from deskhand.errors import DeskhandError, NotFoundError
+from deskhand.errors import AmbiguousError, DeskhandError, NotFoundError
 from deskhand.goals.fitting import fit
 from deskhand.goals.popups import Popup, await_popup, escape
 from deskhand.goals.scrolling import Scroller
 from deskhand.goals.sight import is_called
-from deskhand.goals.walk import StuckError, Walk, in_front
+from deskhand.goals.views import in_front
+from deskhand.goals.walk import StuckError, Walk
 from deskhand.tasks.step import Step
 from deskhand_parsers.screen import Element
 
@@ -23,26 +24,29 @@ SHOW_PATIENCE = 2.0
 
 
 def drop_downs(view: View) -> list[Element]:
-    """A field that ends in an arrow is one too."""
+    """A field that ends in an arrow is one too, unless it has another that points up: those would count."""
     elements = [e for e in in_front(view) if "disabled" not in e.state]
-    arrows = [e.box.centre for e in elements if e.tag == "icon" and e.label.startswith("down")]
-    return [
-        e if e.tag == "select" else replace(e, tag="select")
-        for e in elements
-        if e.tag == "select"
-        or (e.tag == "input" and any(e.box.holds(at) and at > e.box.centre for at in arrows))
-    ]
+
+    def has_arrow(field: Element, way: str) -> bool:
+        arrows = (e.box.centre for e in elements if e.tag == "icon" and e.label.startswith(way))
+        return any(field.box.holds(at) and at > field.box.centre for at in arrows)
+
+    fields = (e for e in elements if e.tag == "select" or (e.tag == "input" and has_arrow(e, "down")))
+    return [replace(field, tag="select") for field in fields if not has_arrow(field, "up")]
 
 
 def choose_option(walk: Walk, view: View, selects: Sequence[Element], option: str) -> bool:
-    """From the first of these that has it. The others are closed again."""
-    if shown := next((select for select in selects if is_called(select.text, option)), None):
-        walk.said.append(f"The drop-down shows {quote(shown.text)} already.")
+    """From the only one of these that has it. The others are closed again."""
+    if len(selects) > 1:
+        selects = [select for select in selects[:MOST_OPENED] if _has(walk, select, option)]
+        view = walk.look()
+    if len(selects) > 1:
+        names = " and ".join(quote(select.label or select.text) for select in selects)
+        raise AmbiguousError(f"{names} each have {quote(option)}. Say which, as in “set … to {option}”.")
+    if selects and is_called(selects[0].text, option):
+        walk.said.append(f"The drop-down shows {quote(selects[0].text)} already.")
         return True
-    return any(
-        _choose_from(walk, view if not n else walk.look(), select, option)
-        for n, select in enumerate(selects[:MOST_OPENED])
-    )
+    return bool(selects) and _choose_from(walk, view, selects[0], option)
 
 
 def require_option(walk: Walk, view: View, select: Element, option: str) -> None:
@@ -52,30 +56,58 @@ def require_option(walk: Walk, view: View, select: Element, option: str) -> None
         )
 
 
-def _choose_from(walk: Walk, closed: View, select: Element, option: str) -> bool:
+def _has(walk: Walk, select: Element, option: str) -> bool:
+    if is_called(select.text, option):
+        return True
+    with _listing(walk, walk.look(), select, option) as listing:
+        return listing is not None
+
+
+@contextmanager
+def _listing(
+    walk: Walk, closed: View, select: Element, option: str
+) -> Iterator[tuple[Popup, list[Proposal]] | None]:
+    """Its list, open at that option, and the way there. It is closed afterwards."""
     box = select.box
     # Where one may also type, only the arrow opens the list.
     arrow = box.x2 - min(box.height, box.width) // 3, box.centre[1]
-    window = Proposal.at(step := Step("click", select.name), closed, select).window
-    opener = Proposal(step, closed, window, select, arrow)
-    if not (opener.only_looks and walk.peek(opener)) or not (
-        opened := await_popup(walk, closed.snapshot, box)
-    ):
-        return False
-    popup, view = opened
-    try:
-        if (listing := _scrolled_to(walk, popup, view, option)) is None:
+    opener = replace(Proposal.at(Step("click", select.name), closed, select), spot=arrow)
+    if not (opener.only_looks and walk.peek(opener)):
+        yield None
+    elif opened := await_popup(walk, closed.snapshot, box):
+        popup, view = opened
+        try:
+            turns = _scroll_to(walk, popup, view, option)
+            yield None if turns is None else (popup, [opener, *turns])
+        finally:
+            with suppress(DeskhandError):
+                walk.settled()
+                if popup.shows(walk, view.snapshot, closed.snapshot):
+                    escape(walk)
+    else:
+        _require_unchanged(walk, select)
+        yield None
+
+
+def _require_unchanged(walk: Walk, select: Element) -> None:
+    for twin in (e for e in walk.look().screen.elements if e.box.iou(select.box) > 0.6):
+        if twin.text and select.text and not is_called(twin.text, select.text):
+            raise StuckError(
+                f"{quote(select.name)} was taken for a drop-down, but the click on it changed "
+                f"{quote(select.text)} to {quote(twin.text)}. Set it back."
+            )
+
+
+def _choose_from(walk: Walk, closed: View, select: Element, option: str) -> bool:
+    box, pick = select.box, Step("click", option)
+    with _listing(walk, closed, select, option) as listing:
+        if listing is None:
             return False
-        walk.note_way([opener])
-        pick = Step("click", option)
+        popup, way = listing
+        walk.note_way(way)
         result = walk.act(
-            pick, lambda now: ([Proposal.at(pick, now, _the_row(popup, now, option))], False), listing
+            pick, lambda now: ([Proposal.at(pick, now, _the_row(popup, now, option))], False), walk.look()
         )
-    finally:
-        with suppress(DeskhandError):
-            walk.settled()
-            if popup.shows(walk, view.snapshot, closed.snapshot):
-                escape(walk)
     assert result.proposal is not None and result.proposal.target is not None
     caption = result.proposal.target.text
 
@@ -109,10 +141,11 @@ def _the_row(popup: Popup, view: View, option: str) -> Element:
     return rows[0]
 
 
-def _scrolled_to(walk: Walk, popup: Popup, view: View, option: str) -> View | None:
+def _scroll_to(walk: Walk, popup: Popup, view: View, option: str) -> list[Proposal] | None:
+    """The turns of the wheel that led there from where the list opened."""
     if _rows(popup, view, option):
-        return view
+        return []
     scroller = Scroller(walk, popup.box, view)
     directions: tuple[Direction, ...] = ("down", "up")
     found = any(scroller.until(way, lambda now: _rows(popup, now, option)) for way in directions)
-    return scroller.view if found else None
+    return scroller.turns if found else None

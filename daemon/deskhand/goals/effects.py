@@ -9,14 +9,18 @@ from deskhand.engine.proposal import quote
 from deskhand.engine.recheck import RIM
 from deskhand.engine.risk_words import group
 from deskhand.engine.view import View
-from deskhand.goals.walk import StuckError, Walk, front, in_front
+from deskhand.goals.views import front, in_front
+from deskhand.goals.walk import StuckError, Walk
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.screen import Window
+from deskhand_parsers.screen import Element, Window
 
 EFFECT_PATIENCE = 3.0
+BUSY_PATIENCE = 30.0
+_BUSY = re.compile(r"\w+ing(?: \S+){0,2} ?(?:…|\.\.\.?)|.*\bplease wait\b.*", re.I)
 _COMPLAINT = re.compile(
     r"\b(?:error|invalid|incorrect|wrong|failed|failure|denied|refused|rejected|unable to|cannot|can['’]t"
     r"|could ?n[o'’]t|not (?:valid|allowed|match|saved)|is required"
+    r"|not recogni[sz]ed|too (?:many|short|long|weak)|locked out|please (?:fill|enter a valid)"
     r"|already exists|try again|fehler|ungültig|falsch\w*|erreur|invalide|incorrect[ao])\b",
     re.I,
 )
@@ -29,6 +33,9 @@ def await_effect(
 ) -> View | None:
     """None if nothing changed but the control itself, which hovering and the focus redraw."""
     window = front(before)
+    # Opening a menu is enough to clear a status bar.
+    last = walk.outcome.steps[-1].proposal
+    with_menu = last.view.snapshot if last and last.window.kind == "menu" else None
     apart = [pressed.grown(2 * RIM)] if pressed else []
 
     def changed(now: View) -> bool:
@@ -37,11 +44,26 @@ def await_effect(
         lasting = [[w for w in view.snapshot.windows if w.kind != "menu"] for view in (before, now)]
         owner = before.snapshot.window(window.owner)
         areas = [each.box for each in (window, owner) if each]
-        moved = any(walk.differs(before.snapshot, now.snapshot, area, apart) for area in areas)
+        moved = any(walk.differs(before.snapshot, now.snapshot, area, apart, with_menu) for area in areas)
         return moved or lasting[0] != lasting[1]
 
     now = walk.await_view(changed, seconds)
-    return now if changed(now) else None
+    return await_rest(walk, before, now) if changed(now) else None
+
+
+def await_rest(walk: Walk, before: View, now: View) -> View:
+    """An app that says "Saving…" hasn't saved yet, and may still fail."""
+
+    def busy(view: View) -> list[str]:
+        return [e.text for e in _news(view, before) if e.tag != "td" and _BUSY.fullmatch(e.text)]
+
+    if busy(now):
+        dialog = front(now).id
+        now = walk.await_view(lambda view: not busy(view) or front(view).id != dialog, BUSY_PATIENCE)
+        if texts := busy(now):
+            raise StuckError(f"the app still says {quote(texts[0])}. Check later whether it finished.")
+        now = walk.settled()
+    return now
 
 
 def new_dialog(before: View, now: View) -> Window | None:
@@ -57,15 +79,26 @@ def new_dialog(before: View, now: View) -> Window | None:
 
 
 def require_no_complaint(before: View, now: View, *earlier: View, searched: bool = False) -> None:
-    """Only text that no earlier view had counts. A search's results may say anything."""
-    old = {element.text for view in (before, *earlier) for element in view.screen.elements}
+    """A search's results may say anything."""
+    for element in _news(now, before, *earlier):
+        text = _HARMLESS.sub("", element.text)
+        if _NO_HITS.search(text) or (not searched and _COMPLAINT.search(text)):
+            raise StuckError(f"the app says {quote(element.text)}. Mend that, and try again.")
+
+
+def _news(now: View, *earlier: View) -> list[Element]:
+    """What the front window says, outside its documents, that no earlier view had."""
+    old = {element.text for view in earlier for element in view.screen.elements}
     documents = [e.box for e in in_front(now) if e.tag == "textarea" and front(now).kind != "dialog"]
-    for element in in_front(without_clocks(now)):
-        is_new = element.tag in ("text", "td", "a") and element.text not in old
-        if is_new and not any(box.holds(element.box.centre) for box in documents):
-            text = _HARMLESS.sub("", element.text)
-            if _NO_HITS.search(text) or (not searched and _COMPLAINT.search(text)):
-                raise StuckError(f"the app says {quote(element.text)}. Mend that, and try again.")
+    bottom = front(now).box.y2
+    texts = (
+        e
+        for e in in_front(without_clocks(now))
+        # A status bar looks like a field without a label.
+        if e.tag in ("text", "td", "a")
+        or (e.tag == "input" and not e.label and bottom - e.box.y2 < e.box.height)
+    )
+    return [e for e in texts if e.text not in old and not any(box.holds(e.box.centre) for box in documents)]
 
 
 def waiting_dialog(window: Window, now: View) -> StuckError:

@@ -32,6 +32,9 @@ _SAME = [
     _set("color colour"),
 ]
 _STANDS_FOR = {"add": _set("new create insert"), "insert": _set("add paste"), "size": _set("width")}
+_WEIGHTY = _set("and but not except without")
+_NEGATION = re.compile(r"(?:do not|don['’]?t|never) ", re.I)
+_REFUSAL = re.compile(r"\b(?:no|not|don['’]?t|never|without|cancel|skip|discard|later|decline)\b", re.I)
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ings?|ed|es|s|e)$")
 
 
@@ -69,6 +72,17 @@ def fit(wish: str, path: Sequence[str]) -> Fit:
     spare = sum(not _answers(word, along, asked) for word in along[len(_words(path[0])) * (len(path) > 1) :])
     bonus = sum(_among(word, asked, along) for word in asked if word not in _GLUE)
     return Fit(share == 1 and says_no_more and names_it, share, bonus - 0.3 * spare)
+
+
+def is_negated(wish: str, caption: str) -> bool:
+    """In meaning, "don't save" is very close to Save."""
+    return bool(_NEGATION.match(wish)) and not _REFUSAL.search(caption)
+
+
+def says_more(wish: str, path: Sequence[str]) -> bool:
+    """Whether a match by meaning would drop a second thing, an exception or a number."""
+    dropped = set(_words(wish)) - {word for name in path for word in _words(name)}
+    return is_negated(wish, path[-1]) or any(word in _WEIGHTY or word.isdigit() for word in dropped)
 
 
 def _readings(caption: str) -> list[list[str]]:

@@ -17,7 +17,8 @@ from deskhand.goals.hiding_places import bring_into_view
 from deskhand.goals.moves import Form, Move, entries, fields_of, is_secret, submissions
 from deskhand.goals.pointing import Aim
 from deskhand.goals.toggles import set_toggle
-from deskhand.goals.walk import StuckError, Walk, again, front, in_front
+from deskhand.goals.views import again, front, in_front
+from deskhand.goals.walk import StuckError, Walk
 from deskhand.ranking.spans import Value
 from deskhand.tasks.step import Step
 from deskhand.tasks.wish import Wish
@@ -25,6 +26,7 @@ from deskhand_parsers.screen import Element
 
 PAGE_PATIENCE = 4.0
 CLEARLY_BETTER = 0.01
+_ONCE_MORE = re.compile(r"confirm|repeat|again|re-?(?:type|enter)|verify", re.I)
 _EVERY_FIELD = re.compile(r"\b(?:into|in) (?:both|all|each)\b", re.I)
 _EMPTY_PARTS = re.compile(r"(?:mm|dd|yyyy) ?[/.-] ?(?:mm|dd)|-+ ?: ?-+", re.I)
 
@@ -60,9 +62,19 @@ def fill(walk: Walk, form: Form) -> Form:
         ahead = ["Enter the next value"] * len(form.pending) + ["Send the form"] * bool(form.commands)
         if move.operation == "fill":
             write_into(walk, view, move.element, move.text, ahead)
+            if is_secret(move.element) and not any(value.role == "password" for value in form.pending):
+                _repeat(walk, move, ahead)
         else:
             require_option(walk, view, move.element, move.text)
     return form
+
+
+def _repeat(walk: Walk, move: Move, ahead: list[str]) -> None:
+    """A new password is asked for twice."""
+    view = walk.settled()
+    below = (field for field in fields_of(view) if field.box.y1 >= move.element.box.y2)
+    if (field := next(below, None)) and is_secret(field) and _ONCE_MORE.search(field.label):
+        write_into(walk, view, field, move.text, ahead)
 
 
 def _next_page(walk: Walk, form: Form, view: View) -> View:

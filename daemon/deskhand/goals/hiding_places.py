@@ -5,7 +5,8 @@ from __future__ import annotations
 from deskhand.engine.view import View
 from deskhand.goals.scrolling import Holds, by_scrolling
 from deskhand.goals.tabs import in_tabs
-from deskhand.goals.walk import Walk, has_open_menu, in_front
+from deskhand.goals.views import has_open_menu, in_front
+from deskhand.goals.walk import Walk
 from deskhand.ranking.spelling import words_of
 from deskhand.tasks.step import Step
 from deskhand_parsers.screen import Element

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from deskhand.engine.engine import Offer
 from deskhand.engine.outcome import StepResult
 from deskhand.engine.proposal import quote
 from deskhand.engine.view import View
@@ -15,10 +16,11 @@ from deskhand.goals.menu_bar import titles_of
 from deskhand.goals.menus import Found, menus_of
 from deskhand.goals.pointing import Aim, is_settled
 from deskhand.goals.sight import named
-from deskhand.goals.walk import Walk, in_front, is_behind_a_dialog
+from deskhand.goals.views import in_front, is_behind_a_dialog
+from deskhand.goals.walk import Walk
 from deskhand.tasks.step import Step
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.screen import Element
+from deskhand_parsers.screen import TOGGLE_TAGS, Element
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,10 @@ class Invoked:
     caption: str
     button: Box | None = None
     entry: Found | None = None
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        return self.entry.path if self.entry else (self.caption,)
 
     @classmethod
     def by(cls, result: StepResult) -> Invoked:
@@ -41,9 +47,24 @@ class Invoked:
         return cls(before, entry.path[-1], entry=entry)
 
 
-def invoke(walk: Walk, view: View, wordings: Sequence[str], step: Step, ahead: Sequence[str] = ()) -> Invoked:
-    """`step` is the click that the ranker is asked about."""
+def invoke(
+    walk: Walk,
+    view: View,
+    wordings: Sequence[str],
+    step: Step,
+    ahead: Sequence[str] = (),
+    *,
+    on: bool | None = None,
+) -> Invoked:
+    """`step` is the click that the ranker is asked about. `on` is how a setting is to end up."""
     aim = Aim(walk, step)
+
+    def offer(now: View) -> Offer:
+        choices, unsure = aim.offer(now)
+        target = choices[0].target
+        return choices, unsure or bool(
+            target and target.tag in TOGGLE_TAGS and _may_undo(target, wordings[0], on)
+        )
 
     def best(now: View) -> Element | None:
         ranking = aim.rank(now)[1]
@@ -56,7 +77,10 @@ def invoke(walk: Walk, view: View, wordings: Sequence[str], step: Step, ahead: S
         if button := _button_for(view, wordings):
             return Invoked.by(walk.act_on(step, view, button, ahead))
         with menus_of(walk, view) as menus:
-            if (found := menus.find(wordings)) and found.sure:
+            found = menus.find(wordings)
+            if found and on is not None and _may_undo(menus.item(found, walk.look()), wordings[0], on):
+                found = replace(found, sure=False)
+            if found and found.sure:
                 menus.choose(found, ahead)
                 return Invoked.from_menu(view, found)
         if not is_there(view := aim.with_tooltips(walk.look())):
@@ -69,7 +93,7 @@ def invoke(walk: Walk, view: View, wordings: Sequence[str], step: Step, ahead: S
                     return Invoked.from_menu(view, found)
         if (element := best(view)) and not _may_command(element, view):
             raise NotFoundError(f"No command here matches {quote(step.target or '')}. Use its own words.")
-    return Invoked.by(walk.act(step, aim.offer, view, ahead))
+    return Invoked.by(walk.act(step, offer, view, ahead))
 
 
 def invoke_by_name(walk: Walk, words: str, ahead: Sequence[str] = ()) -> Invoked | None:
@@ -87,6 +111,11 @@ def is_ticked(walk: Walk, entry: Found) -> bool | None:
         bar = menus.bar
         row = bar.row(entry.path, walk.look()) if bar.titles and bar.open(entry.path[:-1]) else None
     return "checked" in row.state if row else None
+
+
+def _may_undo(control: Element, words: str, on: bool | None) -> bool:
+    """Words that fit only in meaning don't tell whether its tick stands for them, or for their opposite."""
+    return ("checked" in control.state) == on and not fit(words, [control.name]).sure
 
 
 def _may_command(element: Element, view: View) -> bool:

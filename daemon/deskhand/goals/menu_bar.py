@@ -9,7 +9,8 @@ from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import View
 from deskhand.goals.menu_memory import Entry, MenuPath
 from deskhand.goals.popups import Popup, await_popup, escape
-from deskhand.goals.walk import StuckError, Walk, front, has_open_menu, in_front
+from deskhand.goals.views import front, has_open_menu, in_front
+from deskhand.goals.walk import StuckError, Walk
 from deskhand.ranking.spelling import squashed
 from deskhand.tasks.step import Step
 from deskhand_parsers.geometry import Box
@@ -21,6 +22,7 @@ _USUAL = re.compile(
     r"edit|view|help|tools|options|window|format|insert|settings|bearbeiten|ansicht|hilfe|extras"
     r"|edition|affichage|aide|outils|editar|ver|ayuda|herramientas"
 )
+_ALWAYS_A_MENU = re.compile(rf"{_FIRST.pattern}|view|tools|format|window|ansicht|affichage")
 SUBMENU_PATIENCE = 1.2
 
 
@@ -98,21 +100,43 @@ class MenuBar:
         return Proposal(step, view, view.snapshot.window(self.window.id) or self.window, title)
 
     def _open_title(self, name: str) -> bool:
-        """Once one menu is open, pointing at another title opens that one."""
-        walk, opened = self._walk, None
-        if self.levels and self.levels[0].popup.window is not None:
-            before = walk.engine.eyes.snapshot()
-            walk.peek(opener := self._on_title(name, "hover", self.closed))
-            opened = await_popup(walk, before, opener.box, seconds=SUBMENU_PATIENCE)
-        if opened is None:
-            self.close()
-            view = walk.look()
-            if view.snapshot.window(self.window.id) != self.window and self.window.id:
-                raise StuckError("the window changed while its menus were being read. Try again.")
-            if not walk.peek(opener := self._on_title(name, "click", view)):
-                return False
-            opened = await_popup(walk, view.snapshot, opener.box, [self._strip()])
-        self.levels = [Level(name, *opened, self._on_title(name, "click", self.closed))] if opened else []
+        """A bar may also hold commands, such as Publish or Exit. So only a title that is always a menu's is
+        clicked, and the others are pointed at while its menu is open."""
+        names = [title.text for title in self.titles]
+        clickable = [each for each in names if _ALWAYS_A_MENU.fullmatch(squashed(each))]
+        clickable = clickable or [each for each in names if _USUAL.fullmatch(squashed(each))][:1]
+        if not self.levels and name not in clickable and not (clickable and self._click(clickable[0])):
+            return False
+        if self.levels and self._slide_to(name):
+            return True
+        if name in clickable:
+            return self._click(name)
+        # With no menu open, the bar would keep the keyboard.
+        top = self.levels[0]
+        if not top.popup.shows(self._walk, top.view.snapshot, self.closed.snapshot):
+            self.levels = self.levels if self._slide_to(top.name) else []
+        return False
+
+    def _click(self, name: str) -> bool:
+        self.close()
+        view = self._walk.look()
+        if view.snapshot.window(self.window.id) != self.window and self.window.id:
+            raise StuckError("the window changed while its menus were being read. Try again.")
+        if not self._walk.peek(opener := self._on_title(name, "click", view)):
+            return False
+        return self._enter(opener, await_popup(self._walk, view.snapshot, opener.box, [self._strip()]))
+
+    def _slide_to(self, name: str) -> bool:
+        walk, before = self._walk, self._walk.engine.eyes.snapshot()
+        walk.peek(opener := self._on_title(name, "hover", self.closed))
+        opened = await_popup(walk, before, opener.box, [self._strip()])
+        if opened and opened[0].window is None:  # that patch takes in the menu that went, too
+            opened = await_popup(walk, self.closed.snapshot, opener.box, [self._strip()], seconds=0)
+        return self._enter(opener, opened)
+
+    def _enter(self, opener: Proposal, opened: tuple[Popup, View] | None) -> bool:
+        if opened and (name := opener.step.target):
+            self.levels = [Level(name, *opened, self._on_title(name, "click", self.closed))]
         self._require_pointer(opener)
         return opened is not None
 

@@ -12,9 +12,9 @@ from deskhand.engine.proposal import Proposal, quote
 from deskhand.engine.risk_words import act_in
 from deskhand.engine.view import View
 from deskhand.errors import AmbiguousError, DeskhandError, NotFoundError
-from deskhand.goals.fitting import SAME_NAME, fit
+from deskhand.goals.fitting import SAME_NAME, fit, says_more
 from deskhand.goals.menu_bar import MenuBar
-from deskhand.goals.menu_memory import Entry, MenuPath
+from deskhand.goals.menu_memory import MenuPath
 from deskhand.goals.walk import Walk
 from deskhand.ranking.spelling import match, stems
 from deskhand.tasks.step import Step
@@ -49,7 +49,8 @@ class Menus:
         self._walk = walk
         self.bar = MenuBar(walk, view)
         self._known = walk.skills.menus.recall(self.bar.window.app) if self.bar.titles else {}
-        self._seen: dict[MenuPath, list[Entry]] = {}
+        self._seen = walk.menus_read
+        self._known |= self._seen
 
     def find(
         self, wordings: Sequence[str], *, exactly: bool = False, by_meaning: bool = True
@@ -158,8 +159,8 @@ class Menus:
         ranking = walk.engine.reconsider(Step("click", wordings[-1]), walk.task, screen, ranking)
         if ranking.status == "not_found":
             return None
-        element = ranking.candidates[0].element
-        return Found(items[element], wordings[-1], ranking.status == "found")
+        path, words = items[ranking.candidates[0].element], wordings[-1]
+        return Found(path, words, ranking.status == "found" and not says_more(words, path))
 
 
 @contextmanager

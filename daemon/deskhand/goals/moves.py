@@ -12,7 +12,7 @@ from deskhand.engine.risk_words import group
 from deskhand.engine.view import View
 from deskhand.goals.fitting import fit
 from deskhand.goals.sight import is_address_bar
-from deskhand.goals.walk import front, in_front
+from deskhand.goals.views import front, in_front
 from deskhand.ranking.spans import Role, ScoredSpan, SpanRanker, Value
 from deskhand.ranking.spelling import same_stem, stems, words_of
 from deskhand_parsers.screen import FIELD_TAGS, Element
@@ -59,6 +59,15 @@ class Form:
     def is_for_any_button(self) -> bool:
         """Whether a plain OK or Save can be what the goal asks for. It can't be for a deletion."""
         return bool(_ENTERING.match(self.goal))
+
+    def is_asked_again(self, view: View) -> bool:
+        """A login that is turned down may also go back to its first page."""
+        return any(
+            abs(field.box.x1 - old.box.x1) < 8
+            and (is_secret(field) if is_secret(old) else bool(old.label) and field.label == old.label)
+            for field in fields_of(view)
+            for old in self.used
+        )
 
 
 def fields_of(view: View) -> list[Element]:

@@ -13,6 +13,7 @@ from deskhand.engine.outcome import StepResult
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import View
 from deskhand.goals.crosses import asks_to_close, with_close_buttons
+from deskhand.goals.fitting import is_negated
 from deskhand.goals.hiding_places import bring_into_view, in_sections
 from deskhand.goals.menu_bar import SUBMENU_PATIENCE
 from deskhand.goals.menus import menus_of
@@ -63,9 +64,9 @@ class Aim:
         if self.step.target is None:
             return [Proposal.at_focus(self.step, view)], False
         view, ranking = self.rank(view)
-        return offer_of(
-            self.step, view, self._walk.engine.reconsider(self.step, self._walk.task, view.screen, ranking)
-        )
+        ranking = self._walk.engine.reconsider(self.step, self._walk.task, view.screen, ranking)
+        choices, unsure = offer_of(self.step, view, ranking)
+        return choices, unsure or is_negated(self.step.query, ranking.candidates[0].element.name)
 
     def with_tooltips(self, view: View) -> View:
         engine, walk = self._walk.engine, self._walk

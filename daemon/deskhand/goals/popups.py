@@ -12,7 +12,8 @@ import numpy as np
 from deskhand.engine.pixels import changed_pixels
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import Snapshot, View
-from deskhand.goals.walk import Walk, front
+from deskhand.goals.views import front
+from deskhand.goals.walk import Walk
 from deskhand.tasks.step import Step
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.ordering import in_lines
@@ -58,7 +59,7 @@ class Popup:
     def shows(self, walk: Walk, opened: Snapshot, closed: Snapshot) -> bool:
         now = walk.engine.eyes.snapshot()
         if self.window is not None:
-            return now.window(self.window) is not None
+            return any(w.id == self.window or (w.kind, w.box) == ("menu", self.box) for w in now.windows)
         unlike = [changed_pixels(each.crop(self.box), now.crop(self.box)).sum() for each in (opened, closed)]
         return bool(unlike[0] < unlike[1])
 

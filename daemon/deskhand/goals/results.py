@@ -11,7 +11,8 @@ from deskhand.goals.effects import await_effect, unseen
 from deskhand.goals.moves import fields_of
 from deskhand.goals.scrolling import Scroller
 from deskhand.goals.sight import with_links
-from deskhand.goals.walk import Walk, again, in_front
+from deskhand.goals.views import again, in_front
+from deskhand.goals.walk import Walk
 from deskhand.ranking.vocabulary import ORDINALS
 from deskhand.tasks.step import Step
 from deskhand_parsers.geometry import Box

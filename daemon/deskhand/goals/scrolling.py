@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from deskhand.desktop.keys import Direction
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import View
-from deskhand.goals.walk import Walk, in_front, texts_in
+from deskhand.goals.views import in_front, texts_in
+from deskhand.goals.walk import Walk
 from deskhand.tasks.step import Step
 from deskhand_parsers.geometry import Box, Point
 
@@ -28,6 +29,7 @@ class Scroller:
     column: Box
     """Lines that stand under each other."""
     view: View
+    turns: list[Proposal] = field(default_factory=list)
 
     def until(self, direction: Direction, holds: Holds) -> list[Proposal] | None:
         """The turns of the wheel that it took. None if the list ended first, or the time for looking."""
@@ -35,6 +37,7 @@ class Scroller:
         notches = max(1, min(MOST_NOTCHES, self.column.height // NOTCH))
         while time.monotonic() < deadline and (turn := self._turn(direction, notches)):
             way.append(turn)
+            self.turns.append(turn)
             if holds(self.view):
                 return way
         return None
@@ -51,11 +54,14 @@ class Scroller:
     def _return_to(self, start: list[tuple[str, int]], direction: Direction) -> None:
         """A notch at a time, since the last turn may have been cut short by the list's end."""
         deadline = time.monotonic() + 2 * MOST_NOTCHES * self.walk.skills.settings.look_seconds
-        while time.monotonic() < deadline and not self._shows(start) and self._turn(direction, 1):
-            pass
+        fixed = set(start) & set(self._lines(self.view))  # such as headings, which say nothing of the place
 
-    def _shows(self, start: list[tuple[str, int]]) -> bool:
-        return [text for text, _ in self._lines(self.view)][:3] == [text for text, _ in start][:3]
+        def top(lines: list[tuple[str, int]]) -> list[str]:
+            return [text for text, height in lines if (text, height) not in fixed][:3]
+
+        while top(self._lines(self.view)) != top(start) and time.monotonic() < deadline:
+            if not self._turn(direction, 1):
+                break
 
     def _turn(self, direction: Direction, notches: int) -> Proposal | None:
         """None if nothing moved."""
@@ -76,8 +82,10 @@ class Scroller:
         column, elements = self.column, self.view.screen.elements
         touchy = [e.box.grown(4) for e in elements if e.tag in ("select", "input", "tab")]
         touchy = [box for box in touchy if column.y1 < box.centre[1] < column.y2]
-        lines = [e.box for e in elements if e.text and e.tag != "textarea" and e.box.overlap(column).area]
-        for line in sorted(lines, key=lambda box: abs(box.centre[1] - column.centre[1])):
+        lines = [e for e in elements if e.text and e.tag != "textarea" and e.box.overlap(column).area]
+        # What looks like a button may be a drop-down.
+        lines.sort(key=lambda e: (e.tag == "button", abs(e.box.centre[1] - column.centre[1])))
+        for line in (element.box for element in lines):
             spot = max(line.x1, column.x1) + min(8, line.width // 2), line.centre[1]
             if column.holds(spot) and not any(box.x1 <= spot[0] < box.x2 for box in touchy):
                 return spot

@@ -11,7 +11,7 @@ import numpy as np
 from deskhand.desktop.frame import Frame
 from deskhand.engine.eyes import Eyes
 from deskhand.engine.view import Snapshot, View
-from deskhand.goals.walk import front, in_front
+from deskhand.goals.views import front, in_front
 from deskhand.ranking.layout import counted
 from deskhand.ranking.literal import Resolver
 from deskhand.ranking.phrases import Phrase

@@ -8,9 +8,8 @@ from functools import partial
 
 from deskhand.engine.proposal import quote
 from deskhand.engine.view import View
-from deskhand.errors import NotFoundError
+from deskhand.errors import AmbiguousError, NotFoundError
 from deskhand.goals import commands
-from deskhand.goals.choosing import each
 from deskhand.goals.dialogs import DIALOG_PATIENCE, leave_dialog
 from deskhand.goals.drop_downs import require_option
 from deskhand.goals.effects import await_effect, new_dialog
@@ -18,12 +17,15 @@ from deskhand.goals.fitting import fit
 from deskhand.goals.forms import write_into
 from deskhand.goals.hiding_places import bring_into_view
 from deskhand.goals.invoking import Invoked, invoke_by_name, is_ticked
+from deskhand.goals.menu_bar import titles_of
 from deskhand.goals.menus import menus_of
-from deskhand.goals.pointing import point
+from deskhand.goals.pointing import Aim, point
 from deskhand.goals.sight import is_called, named
 from deskhand.goals.toggles import set_toggle, toggles_called
-from deskhand.goals.walk import StuckError, Walk, front, in_front
-from deskhand.tasks.clauses import listed
+from deskhand.goals.values import values_of
+from deskhand.goals.views import front, in_front
+from deskhand.goals.walk import StuckError, Walk
+from deskhand.tasks.clauses import listed, unquoted
 from deskhand.tasks.step import Step
 from deskhand.tasks.wish import Wish
 from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element
@@ -33,27 +35,39 @@ _THE_THING = re.compile(r"^the | (?:check ?box|box|option|setting|radio(?: butto
 _NEGATIVE = re.compile(r"(?:hide|disable)\b", re.I)
 
 
-def switch(walk: Walk, wish: Wish) -> None:
-    view, name = walk.settled(), _bare(wish.name)
-    parts = [_bare(part) for part in listed(wish.name)]
-    in_window = partial(_switch_in_window, walk, wish, name)
-    if len(parts) > 1 and not toggles_called(name, view) and toggles_called(parts[0], view):
-        each(walk, parts, lambda part: _switch_in_window(walk, wish, part, walk.settled()))
-    elif _toggles(wish, name, view):
+def switch(walk: Walk, wish: Wish) -> list[Wish]:
+    """Returns a wish for each, where the words turn out to name several settings."""
+    view = walk.settled()
+    verb = "turn on" if wish.on else "turn off"
+    parts = [Wish("switch", f"{verb} {part}", name=part, on=wish.on) for part in listed(wish.name)]
+    in_window = partial(_switch_in_window, walk, wish)
+    if _toggles(wish, view):
         in_window(view)
-    elif any(e.interactive and is_called(e.name, wish.words) for e in in_front(view)) or not (
-        _switch_in_menus(walk, wish) or in_window(walk.look()) or _in_preferences(walk, in_window)
-    ):
+    elif len(parts) > 1 and _toggles(parts[0], view):
+        return parts
+    elif any(e.interactive and is_called(e.name, wish.words) for e in in_front(view)):
         commands.run(walk, wish, [])
+    elif not (_switch_in_menus(walk, wish) or in_window(walk.look())):
+        if len(parts) > 1:
+            return parts
+        if not _in_preferences(walk, in_window):
+            commands.run(walk, wish, [])
+    return []
 
 
-def _toggles(wish: Wish, name: str, view: View) -> list[Element]:
+def _toggles(wish: Wish, view: View) -> list[Element]:
+    name = _bare(wish.name)
     placed = [e for e in named(Step("click", wish.name, after_verb=True), view) if e.tag in TOGGLE_TAGS]
-    return toggles_called(name, view) or placed or toggles_called(wish.words, view)
+    others = (toggles_called(words, view) for words in (wish.words, *_opposites(name)))
+    return toggles_called(name, view) or placed or next(filter(None, others), [])
 
 
-def _switch_in_window(walk: Walk, wish: Wish, name: str, view: View) -> bool:
-    toggles = partial(_toggles, wish, name)
+def _opposites(name: str) -> list[str]:
+    return [f"hide {name}", f"disable {name}"]
+
+
+def _switch_in_window(walk: Walk, wish: Wish, view: View) -> bool:
+    toggles = partial(_toggles, wish)
     if (shown := view if toggles(view) else bring_into_view(walk, view, toggles)) is None:
         return False
     set_toggle(walk, shown, boxes := toggles(shown), _wanted(wish, boxes[0].name))
@@ -61,18 +75,23 @@ def _switch_in_window(walk: Walk, wish: Wish, name: str, view: View) -> bool:
 
 
 def _wanted(wish: Wish, caption: str) -> bool:
-    """A box may be called "Disable sounds", and those words then ask for a tick."""
-    return wish.on or bool(_NEGATIVE.match(caption))
+    """A box called "Disable sounds" is ticked by those words, and unticked by "enable sounds"."""
+    is_opposite = bool(_NEGATIVE.match(caption)) and not _NEGATIVE.match(unquoted(_bare(wish.name)))
+    return wish.on != is_opposite
 
 
 def _switch_in_menus(walk: Walk, wish: Wish) -> bool:
     name = _bare(wish.name)
     with menus_of(walk, view := walk.look()) as menus:
-        found = menus.find([name] if wish.on else [f"hide {name}", f"disable {name}", name], by_meaning=False)
+        found = menus.find([name] if wish.on else [*_opposites(name), name], by_meaning=False)
         if found is None or not found.sure:
             return False
-        wanted = _wanted(wish, found.path[-1])
-        if ("checked" in menus.item(found, walk.look()).state) == wanted:
+        wanted, ticked = _wanted(wish, found.path[-1]), "checked" in menus.item(found, walk.look()).state
+        if not ticked and found.path[-1].casefold().startswith("toggle"):
+            raise AmbiguousError(
+                f"{found.shown} doesn't show whether it is on. Say {quote(found.path[-1])} to flip it."
+            )
+        if ticked == wanted:
             walk.said.append(f"{found.shown} is {'ticked' if wanted else 'unticked'} already.")
             return True
         menus.choose(found)
@@ -80,7 +99,7 @@ def _switch_in_menus(walk: Walk, wish: Wish) -> bool:
     if now and new_dialog(view, now):
         commands.conclude(walk, wish, Invoked.from_menu(view, found))
     # An entry that is never ticked, such as Show Log, is a command, and what it showed is its effect.
-    elif (ticked := is_ticked(walk, found)) != wanted and not (now and (wanted or ticked is None)):
+    elif (after := is_ticked(walk, found)) != wanted and not (now and (wanted or after is None)):
         raise StuckError(f"{found.shown} was chosen, but isn't as wanted. Check that the app lets it change.")
     return True
 
@@ -94,7 +113,7 @@ def set_value(walk: Walk, wish: Wish) -> None:
     elif invoked := invoke_by_name(walk, wish.words):
         commands.conclude(walk, wish, invoked)
     elif not (in_window(walk.look()) or _in_preferences(walk, in_window)):
-        commands.run(walk, wish, walk.skills.spans.values(wish.words))
+        commands.run(walk, wish, values_of(wish.words, walk.skills.spans))
 
 
 def _controls(wish: Wish, view: View) -> list[Element]:
@@ -117,6 +136,10 @@ def _set_in_window(walk: Walk, wish: Wish, view: View) -> bool:
         require_option(walk, shown, control, wish.value)
     else:
         write_into(walk, shown, control, wish.value)
+        # A toolbar's box takes its value only when it is left, and here no OK will see to that.
+        if control.tag == "input" and titles_of(shown) and front(shown).kind != "dialog":
+            leave = Step("press", keys=("tab",))
+            walk.act(leave, Aim(walk, leave).offer, walk.look())
     return True
 
 
@@ -127,6 +150,7 @@ def _in_preferences(walk: Walk, attempt: Callable[[View], bool]) -> bool:
     main = front(invoked.before).id
     dialog = walk.await_view(lambda now: front(now).id != main, DIALOG_PATIENCE)
     if front(dialog).id != main:
+        walk.own_dialog = front(dialog).id
         if attempt(dialog):
             return True
         leave_dialog(walk, keep=False)

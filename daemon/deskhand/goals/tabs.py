@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from deskhand.engine.pixels import changed_pixels
 from deskhand.engine.proposal import Proposal, quote
 from deskhand.engine.risk_words import group
 from deskhand.engine.view import View
 from deskhand.goals.popups import escape
 from deskhand.goals.scrolling import Holds
-from deskhand.goals.walk import StuckError, Walk, front, has_open_menu, in_front, texts_in
+from deskhand.goals.views import front, has_open_menu, in_front
+from deskhand.goals.walk import StuckError, Walk
 from deskhand.ranking.spelling import mentions
 from deskhand.tasks.clauses import ACTIONS
 from deskhand.tasks.step import Step
@@ -24,13 +26,11 @@ _ALSO_TABS = {"search", "export", "import", "print"}
 
 
 def in_tabs(walk: Walk, view: View, holds: Holds) -> View | None:
-    """The parser can't tell which tab is the open one, so that is the one whose page is as it was."""
+    """The parser can't tell which tab is the open one, so that is the one that looks most as it did."""
     if not (tabs := tabs_of(view)):
         return None
-    strip, now, home = Box.around(tab.box for tab in tabs).grown(12), view, None
-
-    def page(shown: View) -> list[tuple[str, int]]:
-        return texts_in(shown, lambda box: front(view).box.holds(box.centre) and not strip.holds(box.centre))
+    strip, now, area = Box.around(tab.box for tab in tabs).grown(12), view, front(view).box
+    unlike: dict[Element, int] = {}
 
     for tab in tabs:
         if (shown := _show(walk, now, tab, strip)) is None:
@@ -44,8 +44,9 @@ def in_tabs(walk: Walk, view: View, holds: Holds) -> View | None:
         if holds(now):
             walk.note_way([way])
             return now
-        home = home or (tab if page(now) == page(view) else None)
-    if home and home != tabs[-1]:
+        changed = changed_pixels(view.snapshot.crop(area), now.snapshot.crop(area))
+        unlike[tab] = int(changed.sum())
+    if unlike and (home := min(unlike, key=unlike.__getitem__)) != list(unlike)[-1]:
         _show(walk, now, home, strip)
     return None
 

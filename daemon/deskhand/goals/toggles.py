@@ -7,7 +7,8 @@ from deskhand.engine.view import View
 from deskhand.errors import AmbiguousError, NotFoundError
 from deskhand.goals.fitting import fit
 from deskhand.goals.sight import is_called, narrowed
-from deskhand.goals.walk import StuckError, Walk, in_front
+from deskhand.goals.views import in_front
+from deskhand.goals.walk import StuckError, Walk
 from deskhand.tasks.clauses import unquoted
 from deskhand.tasks.step import Step
 from deskhand_parsers.screen import TOGGLE_TAGS, Element

@@ -10,20 +10,23 @@ from dataclasses import dataclass, field, replace
 from deskhand.engine.actor import ScreenChangedError
 from deskhand.engine.clocks import clocks_in, without_clocks
 from deskhand.engine.engine import Engine, Offer
-from deskhand.engine.gate import Progress
+from deskhand.engine.gate import Consent, Progress
 from deskhand.engine.outcome import Outcome, StepResult
 from deskhand.engine.pixels import changed_pixels, more_than_caret
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.task import Task
 from deskhand.engine.verify import verify
 from deskhand.engine.view import Snapshot, View
-from deskhand.errors import DeskhandError, NotFoundError
-from deskhand.goals.menu_memory import MenuMemory
+from deskhand.errors import DeskhandError
+from deskhand.goals.menu_memory import Entry, MenuMemory, MenuPath
+from deskhand.goals.reopening import MenuClosedError, same_entry, way_into_menu
+from deskhand.goals.views import again, has_open_menu
 from deskhand.ranking.spans import SpanRanker
 from deskhand.settings import TaskSettings
 from deskhand.tasks.step import Step
+from deskhand.tasks.wish import Wish
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.screen import Element, Window
+from deskhand_parsers.screen import Element
 
 STILL_FOR = 0.12
 SETTLE_PATIENCE = 1.5
@@ -54,8 +57,11 @@ class Walk:
         self.said: list[str] = []
         """The sentences of the final report."""
         self.upcoming: Sequence[str] = ()
-        self.next_answers = False
-        """Whether the next clause may deal with a dialog that this one opens."""
+        self.next_wish: Wish | None = None
+        self.own_dialog = 0
+        """The preferences' window, where the task opened it without being told to."""
+        self.menus_read: dict[MenuPath, list[Entry]] = {}
+        """Since the last step, which may have changed them."""
         self.earlier = view
         """The screen as it was when the person asked. It serves the first proposal only."""
         self._visits: Counter[tuple[str, int]] = Counter()
@@ -85,10 +91,20 @@ class Walk:
             if holds(view) or late:
                 return view
 
-    def differs(self, before: Snapshot, now: Snapshot, area: Box, but: Sequence[Box] = ()) -> bool:
+    def differs(
+        self,
+        before: Snapshot,
+        now: Snapshot,
+        area: Box,
+        but: Sequence[Box] = (),
+        meanwhile: Snapshot | None = None,
+    ) -> bool:
+        """What had changed `meanwhile` already doesn't count."""
         if before.frame.box != now.frame.box:
             return True
         changed = changed_pixels(before.crop(area), now.crop(area))
+        if meanwhile and meanwhile.frame.box == now.frame.box:
+            changed &= changed_pixels(meanwhile.crop(area), now.crop(area))
         for box in (*but, *self._clocks, *before.ignored, *now.ignored):
             changed[box.moved(-area.x1, -area.y1).slices] = False
         return more_than_caret(changed)
@@ -102,13 +118,10 @@ class Walk:
         done = [result.proposal.summary for result in self.outcome.steps if result.proposal]
         self.task.progress = Progress(tuple(map(self.task.secrets.conceal, done)), ahead)
         self.outcome.steps.append(result := StepResult(step))
-        self.earlier = None
+        self.earlier, self.menus_read = None, {}
         with self.engine.recording(result, self.task):
-            proposal, before = self.engine.send(
-                result,
-                self.task,
-                lambda: offer(views.pop() if views else self.look()),
-                more_steps=bool(ahead),
+            proposal, before = self._send(
+                result, lambda: offer(views.pop() if views else self.look()), bool(ahead)
             )
             before = replace(before, ignored=(*before.ignored, *clocks_in(proposal.view)))
             result.verified = verify(self.engine.eyes, proposal, before, self.task.checkpoint)
@@ -144,6 +157,37 @@ class Walk:
             self.outcome.steps.append(result := StepResult(proposal.step, proposal, True, True))
             self.engine.journal.record(result, "done", self.task.secrets)
 
+    def _send(
+        self, result: StepResult, propose: Callable[[], Offer], more: bool
+    ) -> tuple[Proposal, Snapshot]:
+        """An open menu hears the confirming keys too, and Alt closes those of Qt and LibreOffice."""
+
+        def require_menu() -> None:
+            if result.proposal and result.proposal.window.kind == "menu" and not self.task.consent.unattended:
+                self.engine.actor.await_keys_up(self.task.checkpoint)
+                if not has_open_menu(self.settled()):
+                    raise MenuClosedError
+
+        try:
+            return self.engine.send(result, self.task, propose, more_steps=more, on_approval=require_menu)
+        except MenuClosedError:
+            *earlier, approved = [each.proposal for each in self.outcome.steps if each.proposal]
+        if self.engine.actor.rests_on(approved):
+            raise StuckError(
+                "the menu closed, and the confirming keys may have chosen its entry. Check that."
+            )
+        for opener in way_into_menu(earlier):
+            self._open_again(opener)
+        # The person has just approved this entry, and the offer admits no other.
+        task = replace(self.task, consent=Consent(unattended=True, allow_risky=True))
+        return self.engine.send(result, task, lambda: same_entry(approved, self.look()), more_steps=more)
+
+    def _open_again(self, opener: Proposal) -> None:
+        windows = self.engine.eyes.snapshot().windows
+        if self.peek(opener):
+            patience = SETTLE_PATIENCE * (opener.step.action != "scroll")
+            self.await_view(lambda now: len(now.snapshot.windows) > len(windows), patience)
+
     def _keep_to_limits(self, step: Step, view: View) -> None:
         limit = self.skills.settings.most_steps
         if sum(result.step.action not in ("scroll", "hover") for result in self.outcome.steps) >= limit:
@@ -157,59 +201,3 @@ class Walk:
             raise DeskhandError(
                 "Going in circles: the same step keeps leading to the same screen. Go on by hand."
             )
-
-
-def again(element: Element, before: View, now: View) -> Element:
-    """The same control on a later look. Among twins, only the one that is still in its place will do."""
-    if now is before:
-        return element
-    alike = [
-        e for e in now.screen.elements if e.name == element.name and e.interactive == element.interactive
-    ]
-    had_twins = sum(e.name == element.name and e.tag == element.tag for e in before.screen.elements) > 1
-    window = before.snapshot.window_at(element.box.centre)
-    alike = [e for e in alike if _id(now.snapshot.window_at(e.box.centre)) == _id(window)]
-    if had_twins or len(alike) > 1 or not element.name:
-        alike = [e for e in alike if e.box.iou(element.box) > 0.6 and _line(e, now) == _line(element, before)]
-    if len(alike) != 1:
-        raise NotFoundError("The control moved or went before it could be used. Let the screen settle first.")
-    return alike[0]
-
-
-def front(view: View) -> Window:
-    """The window that the person is busy with."""
-    snapshot = view.snapshot
-    window = snapshot.window(snapshot.focus) or next((w for w in snapshot.windows if w.kind != "menu"), None)
-    return window or Window(0, snapshot.frame.box)
-
-
-def in_front(view: View) -> list[Element]:
-    """The front window's elements, without its title bar."""
-    window = front(view)
-    elements = view.elements_in(window) if window.id else view.screen.elements
-    return [element for element in elements if element.box.centre[1] >= window.box.y1 + window.title_bar]
-
-
-def texts_in(view: View, is_inside: Callable[[Box], bool]) -> list[tuple[str, int]]:
-    """Each with its rough height on the screen, so that two views of one place can be compared."""
-    shown = (e for e in without_clocks(view).screen.elements if e.text and e.tag != "textarea")
-    return [(e.text, e.box.centre[1] // 8) for e in shown if is_inside(e.box)]
-
-
-def is_behind_a_dialog(element: Element, view: View) -> bool:
-    return (
-        front(view).kind == "dialog" and _id(view.snapshot.window_at(element.box.centre)) == front(view).owner
-    )
-
-
-def has_open_menu(view: View) -> bool:
-    return any(window.kind == "menu" for window in view.snapshot.windows[:1])
-
-
-def _id(window: Window | None) -> int:
-    return window.id if window else 0
-
-
-def _line(element: Element, view: View) -> list[str]:
-    level = (e for e in without_clocks(view).screen.elements if e.box.same_line(element.box))
-    return [e.text for e in level if e.tag in ("text", "td")]

@@ -17,7 +17,12 @@ ACTIONS = frozenset(
     rename replace reset run save search select send set show sign sort start submit switch tick turn uncheck
     undo unselect untick upload use write zoom""".split()  # noqa: SIM905
 )
-_ACTION = "|".join(sorted(ACTIONS))
+# These start a clause too, but as a caption they often only name a tab or a submenu.
+_OTHER_VERBS = """activate approve archive attach calculate compile compress connect deactivate decrease
+    disconnect discard display edit extract format generate increase indent install jump lock mark merge mute
+    pause play publish recalculate register reject reply restart restore resume rotate share stop sync toggle
+    unlock unmute update verify"""
+_ACTION = "|".join(sorted({*ACTIONS, *_OTHER_VERBS.split()}))
 _BREAK = re.compile(
     rf"(?i:[,;.]? (?:and )?(?:then|after that|afterwards),? (?=\S)|[,;.] (?:and )?finally,? (?=\S))"
     rf"|(?i:(?:[,;]| and|, and) (?=(?:{VERB}) )|(?<!\.)\. (?=(?:{VERB}|{_ACTION}) ))"

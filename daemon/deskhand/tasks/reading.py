@@ -7,13 +7,20 @@ from dataclasses import replace
 
 from deskhand.errors import BadInputError
 from deskhand.ranking.spans import SpanRanker
-from deskhand.tasks.clauses import QUOTE, Clause, split, unquoted
+from deskhand.tasks.clauses import ACTIONS, QUOTE, Clause, split, unquoted
 from deskhand.tasks.step import Step
 from deskhand.tasks.wish import Wish
-from deskhand.tasks.words import checked, read_steps
+from deskhand.tasks.words import VERB, checked, read_steps
 
 MOST_CLAUSES = 60
-_COURTESY = r"(?:(?:please|first|now|can you|could you|i want to|i need to|i would like to),? )+(.+?)\??"
+# "First name" and "Now playing" are captions.
+_COURTESY = (
+    r"(?:(?:please|can you|could you|i want to|i need to|i would like to"
+    rf"|(?:first|now)(?=,| (?:{VERB}|{'|'.join(sorted(ACTIONS))}) )),? )+(.+?)\??"
+)
+_THANKS = r"(.+), (?:please|thanks|thank you)!?"
+_TIMES = {"twice": 2, "two times": 2, "three times": 3, "four times": 4, "five times": 5}
+_CAPTION = r"(?!.* (?:as|to|with|for) .)(?-i:[^a-z])\S*(?: \S+){0,3}"
 _WRITING = "enter|type|write|put|input"
 _FIELD = r"(?:text ?)?(?:field|box|area|input)s?"
 _ON, _OFF = (
@@ -21,6 +28,8 @@ _ON, _OFF = (
     "uncheck|untick|unselect|deselect|disable|deactivate|hide",
 )
 _LOOKING = r"(?:navigate|look|browse|go|search) through .+"
+_PATH = r"(?:(?:select|choose|open|click(?: on)?|go to) )?((?-i:[^a-z])[^>]*\w ?> ?\w.*)"
+_GIVES_TEXT = rf".*{QUOTE}.*|(?:{_WRITING}|fill|search|find|set) .*|[^>]* (?:as|with|using|is) [^>].*>.*"
 _GERUNDS = {"clicking": "click", "pressing": "press", "selecting": "select", "choosing": "choose"}
 
 
@@ -30,7 +39,9 @@ def read_wishes(words: str) -> list[Wish]:
         raise BadInputError(f"A task has 1 to {MOST_CLAUSES} parts. Split it up, or write a job.")
     # Looking is done anyway, so being told to look before a step adds nothing.
     asking = [clause for clause in clauses[:-1] if not clause.fits(_LOOKING)] + clauses[-1:]
-    wishes = [wish for clause in asking for wish in _read(clause)]
+    wishes: list[Wish] = []
+    for clause in asking:
+        wishes += _read_after(wishes[-1:], clause, last=clause is asking[-1])
     # Among several clauses, "then" or "and click" may have been part of the text.
     if len(clauses) > 1 and any(c.fits(rf"type (?!{QUOTE}|.+ (?:into|in) ).+") for c in clauses):
         raise BadInputError('It isn\'t clear what to type. Put the text in quotes: type "Zoë" into Name.')
@@ -52,9 +63,40 @@ def single_step(words: str) -> Step | None:
     return wish.step if is_plain and not (more or wish.purpose or wish.place) else None
 
 
+def _read_after(before: list[Wish], clause: Clause, *, last: bool) -> list[Wish]:
+    if not last and (parts := clause.read(r"(?:in|under) (the .+|(?-i:[a-z]+))")):
+        return [Wish("visit", clause.text, name=parts[0])]
+    wishes = _read(clause)
+    # In "click File, then Open", the verb goes for both.
+    clicked = any(wish.kind == "step" and wish.step and wish.step.action == "click" for wish in before)
+    if clicked and [wish.kind for wish in wishes] == ["command"] and clause.fits(_CAPTION):
+        return [replace(wishes[0], kind="step")]
+    return wishes
+
+
+def _as_several(clause: Clause) -> list[str]:
+    """What a clause says in short, such as "set the width to 5 and the height to 7"."""
+    if parts := clause.read(r"(set|change) (.+? to .+?)(?:,? and|,) (.+? to .+)") or clause.read(
+        r"(replace) (.+? with .+?)(?:,? and|,) (.+? with .+)"
+    ):
+        return [f"{parts[0]} {part}" for part in parts[1:]]
+    if parts := clause.read(r"((?:check|tick|enable|select|turn on) .+?),? but not (.+)"):
+        return [parts[0], f"turn off {parts[1]}"]
+    parts = clause.read(rf"(?!(?:{VERB}) )(.+) ({'|'.join(_TIMES)}|[2-9] times)")
+    if parts and _wish(Clause.of(parts[0])).kind == "command":
+        return [parts[0]] * (_TIMES.get(parts[1].casefold()) or int(parts[1][0]))
+    return []
+
+
 def _read(clause: Clause) -> list[Wish]:
     if parts := clause.read(_COURTESY):
         clause = Clause.of(parts[0])
+    if not clause.fits(rf"(?:{_WRITING}|fill) .+") and (parts := clause.read(_THANKS)):
+        clause = Clause.of(parts[0])
+    if several := _as_several(clause):
+        return [wish for words in several for wish in _read(Clause.of(words))]
+    if parts := clause.read(r"(?:open|(?:go|switch) to) (the (?-i:[A-Z])\S*(?: \S+)? (?:menu|tab))"):
+        return _read(Clause.of(f"click {parts[0]}"))
     if parts := clause.read(rf"use (.+?) to (?:({_WRITING}) (.+)|((?:select|choose|pick) .+))"):
         field, verb, text, choice = parts
         return _read(Clause.of(f"{choice} from {field}" if choice else f"{verb} {text} into {field}"))
@@ -64,16 +106,10 @@ def _read(clause: Clause) -> list[Wish]:
     if parts := clause.read(r"(?:(.+?),? to )?(?:find|locate) and ((?:click|open|select|choose|press) .+)"):
         sections = re.search(r"\b(?:the|all|each|its) (\w+?)s\b", parts[0], re.I)
         return [replace(w, place=sections[1]) if sections else w for w in _read(Clause.of(parts[1]))]
-    if parts := clause.read(r"(?:in|under) (the .+|(?-i:[a-z]+))"):
-        return [Wish("visit", clause.text, name=parts[0])]
     if parts := clause.read(rf"({_WRITING}) ({QUOTE}) in (?:all )?(upper|lower)[ -]?case(?: letters)?(.*)"):
         verb, text, case, rest = parts
         return _read(Clause.of(f"{verb} {text.upper() if case.lower() == 'upper' else text.lower()}{rest}"))
-    if (
-        parts := clause.read(
-            r"(?:(?:select|choose|open|click(?: on)?|go to) )?((?-i:[^a-z])[^>]*\w ?> ?\w.*)"
-        )
-    ) and not (clause.fits(rf".*{QUOTE}.*|(?:{_WRITING}|fill|search|find|set) .*")):
+    if (parts := clause.read(_PATH)) and not clause.fits(_GIVES_TEXT):
         return [Wish("path", clause.text, name=parts[0])]
     return [_wish(clause)]
 
@@ -100,7 +136,9 @@ def _wish(clause: Clause) -> Wish:
 
 def _loose_wish(clause: Clause) -> Wish:
     words = clause.text
-    if parts := clause.read(r"(?:select|choose|pick) (.+?)(?: (?:from|in) ((?:the|a) .+)| from (.+))?"):
+    if parts := clause.read(
+        r"(?:select|choose|pick) (.+?)(?: (?:from|in|as|for) ((?:the|a|my) .+)| from (.+))?"
+    ):
         return Wish("choose", words, name=parts[0], place=parts[1] or parts[2])
     if parts := clause.read(rf"(?:({_ON})|{_OFF}) (.+)"):
         return Wish("switch", words, name=parts[1], on=bool(parts[0]))
