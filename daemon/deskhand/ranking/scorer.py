@@ -69,8 +69,7 @@ def lead_features(scores: Scores, features: Mapping[str, Scores]) -> dict[str, S
     """How far the best item leads the others and "none of these"."""
     best = int(scores.argmax())
     rest = np.logaddexp.reduce([0.0, *np.delete(scores, best)])
-    kept = {
-        name: features[name][[best]]
-        for name in ("purpose behind any", "standard", "said for it", "name shared", "is text")
-    }
+    # Not "said for it": the calibration sees only new words, so it would learn to distrust familiar ones.
+    names = ("purpose behind any", "standard", "name shared", "is text")
+    kept = {name: features[name][[best]] for name in names}
     return kept | {"lead": np.array([scores[best] - rest]), "score": scores[[best]]}
