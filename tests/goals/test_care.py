@@ -12,7 +12,7 @@ from deskhand.goals.dialogs import is_answered_by
 from deskhand.goals.effects import await_rest
 from deskhand.goals.loop import _with_captions_whole
 from deskhand.goals.moves import Form
-from deskhand.goals.reopening import way_into_menu
+from deskhand.goals.reopening import same_entry, way_into_menu
 from deskhand.tasks.reading import read_wishes
 from deskhand.tasks.step import Step
 from deskhand_parsers.geometry import Box
@@ -110,3 +110,12 @@ def test_a_login_that_is_back_at_its_first_page_was_turned_down():
     form = Form("log in", (), (), used=[email, password])
     assert form.is_asked_again(painted(email))
     assert not form.is_asked_again(painted(replace(email, label="Search")))
+
+
+def test_an_approval_carries_over_to_the_same_entry_alone():
+    entry, menu = at("menuitem", "Export", 0, 40), replace(DIALOG, kind="menu")
+    approved = Proposal.at(Step("click"), painted(entry, windows=[menu]), entry)
+    assert same_entry(approved, painted(entry, windows=[replace(menu, id=9)]))[0][0].window.id == 9
+    for now in (painted(replace(entry, text="Erase"), windows=[menu]), painted(entry)):
+        with pytest.raises(DeskhandError, match="menu closed"):
+            same_entry(approved, now)

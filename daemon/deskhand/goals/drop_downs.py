@@ -105,8 +105,9 @@ def _choose_from(walk: Walk, closed: View, select: Element, option: str) -> bool
             return False
         popup, way = listing
         walk.note_way(way)
+        _light_up(walk, popup, option)
         result = walk.act(
-            pick, lambda now: ([Proposal.at(pick, now, _the_row(popup, now, option))], False), walk.look()
+            pick, lambda now: ([Proposal.at(pick, now, _the_row(popup, now, option))], False), walk.settled()
         )
     assert result.proposal is not None and result.proposal.target is not None
     caption = result.proposal.target.text
@@ -124,6 +125,14 @@ def _choose_from(walk: Walk, closed: View, select: Element, option: str) -> bool
             f"{quote(caption)} was chosen, but the drop-down doesn't show it. Check that the app accepts it."
         )
     return True
+
+
+def _light_up(walk: Walk, popup: Popup, option: str) -> None:
+    """The list hears the confirming Enter too, and takes the option that is lit."""
+    row = _the_row(popup, view := walk.look(), option)
+    hover = Proposal.at(Step("hover", option), view, row)
+    # Not where the click goes: unlike a command, an option may safely be chosen once more.
+    walk.peek(replace(hover, spot=(row.box.x1 + 2, row.box.centre[1])))
 
 
 def _rows(popup: Popup, view: View, option: str) -> list[Element]:

@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from deskhand.ranking.spelling import match, undecorated, words_of
+from rapidfuzz import fuzz
+
+from deskhand.ranking.spelling import match, squashed, undecorated, words_of
 from deskhand.tasks.clauses import ACTIONS
 
 
@@ -38,6 +40,7 @@ _REFUSAL = re.compile(r"\b(?:no|not|don['’]?t|never|without|cancel|skip|discar
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ings?|ed|es|s|e)$")
 
 
+NEARLY = 80
 SAME_NAME = 100.0
 """The tightness of a caption that is the very words."""
 
@@ -72,6 +75,12 @@ def fit(wish: str, path: Sequence[str]) -> Fit:
     spare = sum(not _answers(word, along, asked) for word in along[len(_words(path[0])) * (len(path) > 1) :])
     bonus = sum(_among(word, asked, along) for word in asked if word not in _GLUE)
     return Fit(share == 1 and says_no_more and names_it, share, bonus - 0.3 * spare)
+
+
+def is_near_miss(wordings: Sequence[str], caption: str) -> bool:
+    """Whether a slip in reading it may be all that keeps it from fitting."""
+    is_near = any(fuzz.partial_ratio(squashed(words), squashed(caption)) >= NEARLY for words in wordings)
+    return is_near and not any(match(words, caption) for words in wordings)
 
 
 def is_negated(wish: str, caption: str) -> bool:

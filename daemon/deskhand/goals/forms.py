@@ -16,8 +16,9 @@ from deskhand.goals.drop_downs import require_option
 from deskhand.goals.hiding_places import bring_into_view
 from deskhand.goals.moves import Form, Move, entries, fields_of, is_secret, submissions
 from deskhand.goals.pointing import Aim
+from deskhand.goals.popups import escape
 from deskhand.goals.toggles import set_toggle
-from deskhand.goals.views import again, front, in_front
+from deskhand.goals.views import again, front, has_open_menu, in_front
 from deskhand.goals.walk import StuckError, Walk
 from deskhand.ranking.spans import Value
 from deskhand.tasks.step import Step
@@ -51,7 +52,7 @@ def fill(walk: Walk, form: Form) -> Form:
     """Until no value is left."""
     spans = walk.skills.spans
     while form.pending:
-        view = walk.settled()
+        view = _without_suggestions(walk) if form.used else walk.settled()
         if not entries(form, view, spans):
             view = _next_page(walk, form, view)
         move = entries(form, view, spans)[0]
@@ -67,6 +68,14 @@ def fill(walk: Walk, form: Form) -> Form:
         else:
             require_option(walk, view, move.element, move.text)
     return form
+
+
+def _without_suggestions(walk: Walk) -> View:
+    """A list that typing opened would swallow the next click."""
+    if not has_open_menu(view := walk.settled()):
+        return view
+    escape(walk)
+    return walk.settled()
 
 
 def _repeat(walk: Walk, move: Move, ahead: list[str]) -> None:
@@ -126,7 +135,7 @@ def _ends_like(walk: Walk, proposal: Proposal, text: str) -> bool:
 
 def send(walk: Walk, form: Form) -> StepResult:
     """By the button that says so, or else by Enter in the last field."""
-    view = walk.settled()
+    view = _without_suggestions(walk)
     if form.commands[0].endswith(" all"):
         return _send_for_all(walk, form, view)
     if not (moves := submissions(form, view)):

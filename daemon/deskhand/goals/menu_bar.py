@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+
+from rapidfuzz import fuzz
 
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import View
+from deskhand.goals.fitting import NEARLY, is_near_miss
 from deskhand.goals.menu_memory import Entry, MenuPath
 from deskhand.goals.popups import Popup, await_popup, escape
 from deskhand.goals.views import front, has_open_menu, in_front
@@ -54,10 +58,6 @@ class Level:
     view: View
     opener: Proposal
 
-    @property
-    def rows(self) -> list[Element]:
-        return self.popup.rows(self.view)
-
 
 class MenuBar:
     def __init__(self, walk: Walk, view: View) -> None:
@@ -67,7 +67,7 @@ class MenuBar:
         self.titles = [] if has_open_menu(view) else titles_of(view)
         self.levels: list[Level] = []
 
-    def open(self, path: MenuPath) -> list[Entry] | None:
+    def open(self, path: MenuPath, sought: Sequence[str] = ()) -> list[Entry] | None:
         """What that menu holds, or None if it doesn't open."""
         shared = 0
         while shared < min(len(path), len(self.levels)) and self.levels[shared].name == path[shared]:
@@ -76,10 +76,15 @@ class MenuBar:
             if not (self._open_submenu(depth, path[depth]) if depth else self._open_title(path[0])):
                 return None
         level = self.levels[len(path) - 1]
-        return [Entry(row.text, level.popup.leads_on(row, level.view)) for row in level.rows]
+        for row in level.popup.rows(level.view):
+            if row.text not in self._walk.read_closely and is_near_miss(sought, row.text):
+                closer = self._walk.engine.eyes.read(level.view.snapshot, row.box).text
+                agrees = fuzz.ratio(closer, row.text) >= NEARLY
+                self._walk.read_closely[row.text] = closer if agrees else row.text
+        return [Entry(row.text, level.popup.leads_on(row, level.view)) for row in self._rows(level)]
 
     def row(self, path: MenuPath, view: View) -> Element | None:
-        rows = [row for row in self.levels[len(path) - 2].popup.rows(view) if row.text == path[-1]]
+        rows = [row for row in self._rows(self.levels[len(path) - 2], view) if row.text == path[-1]]
         return rows[0] if len(rows) == 1 else None
 
     def close(self) -> None:
@@ -93,6 +98,10 @@ class MenuBar:
                 return
             if attempt or not self._walk.peek(self._on_title(top.name, "click", view)):
                 escape(self._walk)
+
+    def _rows(self, level: Level, view: View | None = None) -> list[Element]:
+        rows = level.popup.rows(view or level.view)
+        return [replace(row, text=self._walk.read_closely.get(row.text, row.text)) for row in rows]
 
     def _on_title(self, name: str, action: str, view: View) -> Proposal:
         title = next(title for title in self.titles if title.text == name)
@@ -145,16 +154,21 @@ class MenuBar:
         walk, parent = self._walk, self.levels[depth - 1]
         del self.levels[depth:]
         if (
-            row := next((row for row in parent.rows if row.text == name), None)
+            row := next((row for row in self._rows(parent) if row.text == name), None)
         ) is None or "disabled" in row.state:
             return False
         before = walk.engine.eyes.snapshot() if parent.popup.window is not None else parent.view.snapshot
-        walk.peek(opener := Proposal.at(Step("hover", name), parent.view, row))
+        opener = Proposal.at(Step("hover", name), parent.view, row)
         parents = [self._strip(), *(level.popup.box for level in self.levels)]
-        if opened := await_popup(walk, before, row.box, parents, SUBMENU_PATIENCE):
-            self.levels.append(Level(name, *opened, opener))
-        self._require_pointer(opener)
-        return opened is not None
+        # GTK ignores the first move, if it may be on its way into the submenu that is open.
+        for patience in (SUBMENU_PATIENCE / 3, SUBMENU_PATIENCE):
+            walk.peek(opener)
+            opened = await_popup(walk, before, row.box, parents, patience)
+            self._require_pointer(opener)
+            if opened:
+                self.levels.append(Level(name, *opened, opener))
+                return True
+        return False
 
     def _strip(self) -> Box:
         return Box.around(title.box for title in self.titles).grown(3)

@@ -69,10 +69,10 @@ class Menus:
                 meant = meanings[leaves]
                 found = meant if meant and (meant.sure or not found) else found
             if found and (found.sure or not waiting):
-                if self._read(found.path[:-1]) and found.path in self._leaves():
+                if self._read(found.path[:-1], wordings) and found.path in self._leaves():
                     return found
             elif waiting:
-                self._read(max(unknown or waiting, key=lambda path: self._promise(path, wordings)))
+                self._read(max(unknown or waiting, key=lambda path: self._promise(path, wordings)), wordings)
             else:
                 break
         return None
@@ -107,8 +107,8 @@ class Menus:
         if self.bar.window.app and plain:
             self._walk.skills.menus.keep(self.bar.window.app, plain)
 
-    def _read(self, path: MenuPath) -> bool:
-        entries = self.bar.open(path)
+    def _read(self, path: MenuPath, wordings: Sequence[str]) -> bool:
+        entries = self.bar.open(path, wordings)
         self._seen[path] = self._known[path] = entries or []
         return entries is not None
 

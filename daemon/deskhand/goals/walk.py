@@ -62,6 +62,8 @@ class Walk:
         """The preferences' window, where the task opened it without being told to."""
         self.menus_read: dict[MenuPath, list[Entry]] = {}
         """Since the last step, which may have changed them."""
+        self.read_closely: dict[str, str] = {}
+        """What menu entries say, by what the parse took them to say."""
         self.earlier = view
         """The screen as it was when the person asked. It serves the first proposal only."""
         self._visits: Counter[tuple[str, int]] = Counter()
