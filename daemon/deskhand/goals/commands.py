@@ -148,6 +148,11 @@ def _await_form(walk: Walk, form: Form, before: View, caption: str) -> Form:
     return form
 
 
+def _asks(before: View, now: View) -> bool:
+    """A file that "already exists" is no complaint where the app offers to replace it."""
+    return bool(new_dialog(before, now)) and any(element.text.endswith("?") for element in in_front(now))
+
+
 def _see_sent(walk: Walk, form: Form, start: View, result: StepResult, values: list[Value]) -> None:
     proposal = result.proposal
     assert proposal is not None
@@ -162,11 +167,12 @@ def _see_sent(walk: Walk, form: Form, start: View, result: StepResult, values: l
     if (now := await_effect(walk, filled, proposal.box if proposal.target else None)) is None:
         result.verified = False
         raise unseen(proposal.summary)
-    if not is_over(now):
+    if not (is_over(now) or _asks(filled, now)):
         require_no_complaint(filled, now)
     walk.await_view(lambda now: is_over(now) or new_dialog(filled, now), DIALOG_PATIENCE)
     now = walk.await_view(lambda now: new_dialog(filled, now), QUESTION_PATIENCE)
-    require_no_complaint(filled, now, start, searched="search" in roles)
+    if not _asks(filled, now):
+        require_no_complaint(filled, now, start, searched="search" in roles)
     if (question := new_dialog(filled, now)) and (is_ours, question.id) != (True, front(start).id):
         if not is_answered_by(walk.next_wish, now):
             raise waiting_dialog(question, now)

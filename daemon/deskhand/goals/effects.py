@@ -102,9 +102,9 @@ def _news(now: View, *earlier: View) -> list[Element]:
 
 
 def waiting_dialog(window: Window, now: View) -> StuckError:
-    lines = [e.text for e in in_front(now) if e.tag == "text" and len(e.text.split()) > 3]
+    lines = [e.text for e in in_front(now) if e.tag == "text" and len(e.text.split()) > 2]
     name = f"the dialog {quote(window.title)}" if window.title else "a dialog"
-    saying = f" ({quote(lines[0])})" if lines else ""
+    saying = f" ({quote(' '.join(lines[:2]))})" if lines else ""
     return StuckError(
         f"{name} is open{saying}, and the words don't say how to answer it. Answer it, or say more."
     )

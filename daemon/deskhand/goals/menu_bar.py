@@ -160,9 +160,11 @@ class MenuBar:
         before = walk.engine.eyes.snapshot() if parent.popup.window is not None else parent.view.snapshot
         opener = Proposal.at(Step("hover", name), parent.view, row)
         parents = [self._strip(), *(level.popup.box for level in self.levels)]
-        # GTK ignores the first move, if it may be on its way into the submenu that is open.
-        for patience in (SUBMENU_PATIENCE / 3, SUBMENU_PATIENCE):
-            walk.peek(opener)
+        # In GTK, a move away from an open submenu may only close that. The pointer then has to come anew.
+        away = replace(parent.opener, step=replace(parent.opener.step, action="hover"))
+        for moves, patience in (([opener], SUBMENU_PATIENCE / 2), ([away, opener], SUBMENU_PATIENCE)):
+            for move in moves:
+                walk.peek(move)
             opened = await_popup(walk, before, row.box, parents, patience)
             self._require_pointer(opener)
             if opened:
