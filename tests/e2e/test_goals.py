@@ -3,9 +3,12 @@
 import json
 import sys
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
+import deskhand
+from tests.support.office import Office
 from tests.support.person import until
 
 APP = Path(__file__).parents[1] / "support/studio_app.py"
@@ -54,6 +57,17 @@ def test_it_stops_and_says_why(person, studio):
 def test_drop_downs_tabs_and_lists(person, studio):
     person.do_all("select Violet", "click Landscape", "click Places", "select Cadiz and Lyon")
     assert studio() == ["Violet", "Landscape", "Cadiz", "Cadiz Lyon"]
+
+
+def test_a_script_s_task_keeps_to_its_window(person, studio, tmp_path):
+    with mock.patch.dict("os.environ", person.env), deskhand.connect(yes=True, window="Studio") as desk:
+        desk.do("export as png", timeout=0)
+        with Office(person.desktop, tmp_path) as office:
+            desk.do('save this as "plan.txt"')
+            assert office.untouched
+        with pytest.raises(deskhand.DeclinedError, match="deletes"):
+            desk.do("delete rows", timeout=0)
+    assert studio() == ["PNG", "saved plan.txt"]
 
 
 def test_only_the_menu_entry_is_asked_about_and_a_no_closes_the_menu(person, studio):

@@ -21,7 +21,7 @@ from tests.ui.harness import Server
 from tests.ui.test_tray import BLUE, GREY, HOST, RED, await_colour, choose
 
 CONFIRM = "ctrl+alt+Return"
-START, STOP = ("Down",), ("Down", "Down")
+START, STOP = ("Down",), ("Down",) * 3
 
 
 @pytest.fixture(scope="module")

@@ -12,6 +12,7 @@ from deskhand.goals.effects import require_no_complaint
 from deskhand.goals.menu_bar import titles_of
 from deskhand.goals.menu_memory import Entry, MenuMemory
 from deskhand.goals.moves import Form, entries
+from deskhand.goals.overflow import may_go_on
 from deskhand.goals.sight import named, without_echo
 from deskhand.goals.tabs import tabs_of
 from deskhand.ranking.spans import SpanRanker
@@ -37,6 +38,22 @@ def test_only_a_page_s_own_tabs_are_opened_to_look():
     assert not tabs_of(painted(*row("tab", "UTF-8 Markdown", 370)))
     editor = replace(WINDOW, title="a.txt - Editor")
     assert not tabs_of(painted(*row("tab", "a.txt b.txt", 40), windows=[editor]))
+
+
+def test_the_wheel_is_turned_only_where_a_list_may_go_on():
+    def judged(tops, *drawn):
+        lines = [at("text", f"Line {top}", 20, top) for top in tops]
+        view = painted(*lines, at("button", "Open", 300, 60))
+        for box in drawn:
+            view.snapshot.frame.image[box.slices] = 150
+        return may_go_on([line.box for line in lines], view)
+
+    assert not judged([40, 70, 100])
+    assert not judged([40, 70, 100, 365])  # the last is a status line
+    assert judged([40, 70, 100], Box(10, 135, 200, 136))  # the pane's edge
+    assert not judged([40, 70, 100], Box(10, 220, 200, 221))
+    assert judged([300, 330, 360])
+    assert judged([40, 70, 100], Box(588, 30, 597, 120))  # a scroll bar's thumb
 
 
 def test_the_instruction_on_the_screen_is_not_its_own_target():

@@ -15,6 +15,7 @@ from deskhand.tasks.words import read_steps, target_of
         ("click Save", Step("click", "Save")),
         ("Please click on the Save button", Step("click", "the Save button")),
         ("export as pdf", Step("click", "export as pdf")),
+        ("Find and click Save", Step("click", "Save")),
         ("click Don't Save", Step("click", "Don't Save")),
         ("click Save and close", Step("click", "Save and close")),
         ('click "Then and now"', Step("click", '"Then and now"')),

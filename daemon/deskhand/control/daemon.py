@@ -205,7 +205,7 @@ class Daemon:
         with self._task(request, wire) as task:
             task.secrets = Secrets(request.secrets)
             wire.send({"result": {}})
-            serve_session(wire, self.desk.engine, task, request.began or time.time())
+            serve_session(wire, self.desk.skills, task, request.began or time.time())
 
     def _admit(self, wire: Wire, asks: bool) -> None:
         if not self._resident and peer_of(wire)[0] != os.getpid():

@@ -109,7 +109,7 @@ class Desk:
         tooltips = TooltipReader(eyes, actor, gate, learnt, settings.tooltips.seconds)
         journal, picks = Journal(self._paths.journal), Picks(self._paths.learnt)
         self.engine = Engine(eyes, models.ranker, gate, actor, journal, tooltips, picks, chooser)
-        self._skills = Skills(self.engine, MenuMemory(self._paths.menus), settings.tasks)
+        self.skills = Skills(self.engine, MenuMemory(self._paths.menus), settings.tasks)
         self.settings, self.models, self.gate = settings, models, gate
         self._eyes_cleanup.close()
         self._eyes_cleanup.callback(eyes.close)
@@ -179,7 +179,7 @@ class Desk:
     def do(self, words: str, task: Task, view: View | None = None, aim: Aim | None = None) -> Outcome:
         """`aim` is what the prompt has already made of the words."""
         if aim:
-            words, outcome = aim.words or words, aim.carry_out(self._skills, task)
+            words, outcome = aim.words or words, aim.carry_out(self.skills, task)
         elif is_command(words, NUMBERS):
             if task.consent.unattended:
                 raise BadInputError(
@@ -189,7 +189,7 @@ class Desk:
             return self._ask_and_do(task, numbered=True) or Outcome("declined", "No number was picked.")
         else:
             words = self._recent.last() if is_command(words, AGAIN) else words
-            outcome = carry_out(self._skills, words, task, view)
+            outcome = carry_out(self.skills, words, task, view)
         self._recent.note(aim.words if aim else words, outcome, task.secrets)
         for listener in self.on_finished:
             listener(words, outcome)

@@ -11,9 +11,9 @@ from deskhand.control.server import answer_requests
 from deskhand.control.validation import validated
 from deskhand.control.wire import Message, Wire
 from deskhand.desktop import system
-from deskhand.engine.engine import Engine
 from deskhand.engine.task import Task
 from deskhand.errors import BadInputError, DeskhandError, StoppedError, explained
+from deskhand.goals.walk import Skills
 from deskhand.scripted.attempt import Attempt, Callbacks, Run
 from deskhand.scripted.performing import perform, preview
 from deskhand.scripted.pictures import save_picture
@@ -34,8 +34,8 @@ class PictureRequest(BaseModel):
     marked: bool = False
 
 
-def serve_session(wire: Wire, engine: Engine, task: Task, began: float) -> None:
-    run = Run(engine, task, began)
+def serve_session(wire: Wire, skills: Skills, task: Task, began: float) -> None:
+    run = Run(skills, task, began)
 
     def call_back(call: Message) -> None:
         wire.send(call)

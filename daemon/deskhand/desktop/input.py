@@ -49,9 +49,8 @@ class Input:
         if self.position() != point:
             raise DeskhandError(f"The pointer didn't go to {point}. Let go of the mouse and try again.")
 
-    def click(self, point: Point, button: Button = "left", count: int = 1, held: Chord = ()) -> None:
-        """`held` are modifiers."""
-        with self._sending(), self._modified_by(held):
+    def click(self, point: Point, button: Button = "left", count: int = 1) -> None:
+        with self._sending():
             for nth in range(1, count + 1):
                 with self._holding(button, point, point, nth):
                     pass
@@ -84,6 +83,16 @@ class Input:
                 time.sleep(key_delay)
 
     @contextmanager
+    def modified_by(self, modifiers: Chord) -> Iterator[None]:
+        if not modifiers:
+            yield
+            return
+        with self._sending(), self._hands.keyboard():
+            self._push(self._hands.keys_of_chord((*modifiers, "space"))[:-1])
+            yield
+            self._let_go()
+
+    @contextmanager
     def _sending(self) -> Iterator[None]:
         try:
             yield
@@ -100,16 +109,6 @@ class Input:
         yield
         self._hands.button(end, button, False, nth)
         self._buttons.remove(button)
-
-    @contextmanager
-    def _modified_by(self, modifiers: Chord) -> Iterator[None]:
-        if not modifiers:
-            yield
-            return
-        with self._hands.keyboard():
-            self._push(self._hands.keys_of_chord((*modifiers, "space"))[:-1])
-            yield
-            self._let_go()
 
     def _strike(self, keys: Sequence[Any]) -> None:
         self._push(keys)

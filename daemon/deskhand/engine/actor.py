@@ -174,7 +174,7 @@ class Actor:
         clicks = proposal.target is not None and step.action not in ("hover", "scroll")
         if not (clicks and backend.SYSTEM == "x11"):
             begin()
-        with before_each_press(begin):
+        with self._hands.modified_by(step.keys if clicks else ()), before_each_press(begin):
             if step.action == "scroll":
                 self._hands.scroll(proposal.point, step.direction, step.notches)
             elif proposal.destination:

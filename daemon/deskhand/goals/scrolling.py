@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from deskhand.desktop.keys import Direction
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import View
+from deskhand.goals.overflow import may_go_on
 from deskhand.goals.views import in_front, texts_in
 from deskhand.goals.walk import Walk
 from deskhand.tasks.step import Step
@@ -100,12 +101,13 @@ def by_scrolling(walk: Walk, view: View, holds: Holds) -> View | None:
 
 
 def _columns(view: View) -> list[Box]:
-    """The longest first."""
+    """Those that may go on out of sight, the longest first."""
     lines = [e.box for e in in_front(view) if e.text and e.tag not in ("input", "textarea", "select", "tab")]
     columns: list[Box] = []
-    groups = ([other for other in lines if abs(other.x1 - line.x1) <= 4] for line in lines)
+    groups = dict.fromkeys(tuple(other for other in lines if abs(other.x1 - line.x1) <= 4) for line in lines)
     for members in sorted(groups, key=len, reverse=True):
         box = Box.around(members)
-        if len(members) > 2 and not any(box.overlap(column).area for column in columns):
+        is_new = not any(box.overlap(column).area for column in columns)
+        if len(members) > 2 and is_new and may_go_on(members, view):
             columns.append(box)
     return columns

@@ -41,6 +41,14 @@ class StuckError(DeskhandError):
 
 
 @dataclass(frozen=True)
+class Bounds:
+    """Keeps a task to some windows."""
+
+    parse: Callable[[Snapshot], View]
+    admits: Callable[[Proposal], bool]
+
+
+@dataclass(frozen=True)
 class Skills:
     """What every task of a daemon shares."""
 
@@ -48,6 +56,7 @@ class Skills:
     menus: MenuMemory
     settings: TaskSettings
     spans: SpanRanker = field(default_factory=SpanRanker)
+    bounds: Bounds | None = None
 
 
 class Walk:
@@ -71,7 +80,7 @@ class Walk:
 
     def look(self) -> View:
         self.task.checkpoint()
-        view = self.engine.eyes.parse(self.engine.eyes.snapshot())
+        view = (self.skills.bounds or self.engine.eyes).parse(self.engine.eyes.snapshot())
         self._clocks = clocks_in(view)
         return view
 
@@ -123,7 +132,7 @@ class Walk:
         self.earlier, self.menus_read = None, {}
         with self.engine.recording(result, self.task):
             proposal, before = self._send(
-                result, lambda: offer(views.pop() if views else self.look()), bool(ahead)
+                result, lambda: self._in_bounds(offer(views.pop() if views else self.look())), bool(ahead)
             )
             before = replace(before, ignored=(*before.ignored, *clocks_in(proposal.view)))
             result.verified = verify(self.engine.eyes, proposal, before, self.task.checkpoint)
@@ -138,6 +147,7 @@ class Walk:
     def peek(self, proposal: Proposal) -> bool:
         """Input that only brings something into view. False if the screen had changed, and none was sent."""
         self.earlier = None
+        self._in_bounds(([proposal], False))
         for _ in range(MOST_REPEATS):
             try:
                 self.engine.send_to_look(proposal, self.task)
@@ -183,6 +193,11 @@ class Walk:
         # The person has just approved this entry, and the offer admits no other.
         task = replace(self.task, consent=Consent(unattended=True, allow_risky=True))
         return self.engine.send(result, task, lambda: same_entry(approved, self.look()), more_steps=more)
+
+    def _in_bounds(self, offer: Offer) -> Offer:
+        if self.skills.bounds and not all(map(self.skills.bounds.admits, offer[0])):
+            raise StuckError("another window has come to the front. Close it, and try again.")
+        return offer
 
     def _open_again(self, opener: Proposal) -> None:
         windows = self.engine.eyes.snapshot().windows

@@ -15,8 +15,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, model_
 from deskhand.desktop.keys import Direction, parse_chord, typable
 from deskhand.errors import BadInputError
 from deskhand.tasks.command import Verify
+from deskhand.tasks.reading import spelled_out
 from deskhand.tasks.targets import Condition, Spec, Target, WindowTitle, Words
-from deskhand.tasks.words import read_steps
 
 LONGEST_TEXT = 100_000
 UNITS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
@@ -132,7 +132,7 @@ STEPS = {
     "menu": Kind(Annotated[list[Target], Field(min_length=1)], "Walk down a menu.", "path"),
     "drag": Kind(Target, "Drag a control onto another.", needs=("to",)),
     "scroll": Kind(Direction, "Turn the wheel.", "direction", takes=("over", "notches", "until")),
-    "do": Kind(Annotated[str, _accepted_by(read_steps)], "Carry out plain words.", "text"),
+    "do": Kind(Annotated[str, _accepted_by(spelled_out)], "Carry out plain words.", "text"),
     "launch": Kind(Program, "Start a program: its name, then its arguments."),
     "read": Kind(Target, "Read a control's text into a variable.", needs=("into",), acts=False),
     "read_table": Kind(TableSpec, "Read a table's rows into the results.", acts=False),

@@ -14,6 +14,7 @@ from deskhand.jobs.runs import now
 from deskhand.jobs.shift import Opener
 from deskhand.jobs.vault import MASK, Redactor, take_secrets
 from deskhand.tasks.command import Command
+from deskhand.tasks.reading import spelled_out
 
 if TYPE_CHECKING:
     from deskhand.control.session import Session
@@ -65,6 +66,8 @@ def _preview(session: Session, step: Step, lookup: Lookup) -> tuple[bool | None,
             return None, f"would start {shlex.join(step.value('launch', lookup))}"
         case "run" | "for_each" | "screenshot" | "confirm":
             return None, step.value(step.kind, lookup)
+        case "do" if spelled_out(step.command(lookup).text) is None:
+            return None, "a whole task, whose steps are found as it runs"
         case "if":
             return session.preview(step.expectation("if", lookup))
         case "repeat":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Sequence
 from typing import Literal
 
@@ -30,11 +31,10 @@ CERTAIN, GUESSED, STRETCHED = 0.97, 0.9, 0.6
 
 
 class Ranker:
-    """Not for use from two threads at once."""
-
     def __init__(self, device: Device, embedder: str, published: str | None = None) -> None:
         scorer = PublishedScorer(published, device) if published else None
         self.stages = Stages(Embedder(embedder, device), scorer)
+        self._turn = threading.Lock()  # a query may come during a task, and the stages keep caches
 
     def locate(
         self,
@@ -50,15 +50,17 @@ class Ranker:
         answer = Resolver(scene).answer(request.readings, field=request.field)
         if answer and answer.sure:
             return _by_name(answer, scene)
-        scored = self.stages.run(request, as_understood(scene))
-        unread = answer is None and scored.evidence.literal is None
-        return _by_likeness(scored, hopeless=unread and Resolver(scene).lacks_anchor(request.readings))
+        with self._turn:
+            scored = self.stages.run(request, as_understood(scene))
+            unread = answer is None and scored.evidence.literal is None
+            return _by_likeness(scored, hopeless=unread and Resolver(scene).lacks_anchor(request.readings))
 
     def score(self, task: str, history: Sequence[str], candidates: Sequence[Listed]) -> list[float]:
         """A score for each candidate, in their order; higher is better."""
         if not candidates:
             return []
-        scored = self.stages.run(Request(task, history, listed=True), scene_of(candidates), candidates)
+        with self._turn:
+            scored = self.stages.run(Request(task, history, listed=True), scene_of(candidates), candidates)
         return [float(score) for score in scored.scores]
 
 

@@ -52,6 +52,9 @@ class Composer:
         """
         if self._closes_what_was_opened(done) or self._scrolls_open_list(done):
             return
+        if done.step.keys and done.step.action == "click":  # a job has no click with a key held
+            self.miss(f"{done.summary} {done.where}".strip())
+            return
         entry = Entry({}, self._namer.title(done), list(notes))
         made = Made(entry, done, after)
         try:

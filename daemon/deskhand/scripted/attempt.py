@@ -15,6 +15,7 @@ from deskhand.engine.proposal import Proposal
 from deskhand.engine.task import Task
 from deskhand.engine.view import Snapshot
 from deskhand.errors import DeskhandError
+from deskhand.goals.walk import Skills
 from deskhand.scripted import conditions
 from deskhand.scripted.matching import Matcher
 from deskhand.scripted.misses import Miss, no_window
@@ -39,13 +40,17 @@ RAISE_AFTER = 0.5
 class Run:
     """What the commands of one session share."""
 
-    engine: Engine
+    skills: Skills
     task: Task
     began: float
     before_last_input: Matcher | None = None
     marks: Sequence[Box] = ()
     """The last command's candidates, for a picture."""
     secret_fields: dict[tuple[int, Box], Proposal] = field(default_factory=dict)
+
+    @property
+    def engine(self) -> Engine:
+        return self.skills.engine
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from typing import TypeVar
 from deskhand.desktop.keys import parse_chord
 from deskhand.engine.pixels import differ
 from deskhand.engine.proposal import Proposal, desktop_of, quote
-from deskhand.errors import AmbiguousError, BadInputError, DeskhandError, NotFoundError, error_for
-from deskhand.scripted import choices, fields, tables
+from deskhand.errors import AmbiguousError, BadInputError, NotFoundError
+from deskhand.scripted import choices, fields, plain_words, tables
 from deskhand.scripted.attempt import Attempt
 from deskhand.scripted.matching import Matcher, Purpose
 from deskhand.scripted.misses import Miss, the_one
@@ -17,9 +17,9 @@ from deskhand.scripted.moves import Propose, on, on_focus, send, words_of
 from deskhand.scripted.scope import windows_in_scope
 from deskhand.scripted.selectors import written
 from deskhand.tasks.command import Reply, TableRow
+from deskhand.tasks.reading import spelled_out
 from deskhand.tasks.step import Step
 from deskhand.tasks.targets import Condition, Target, WindowTitle
-from deskhand.tasks.words import read_steps
 
 Part = TypeVar("Part")
 
@@ -64,8 +64,8 @@ def preview(attempt: Attempt) -> tuple[bool, str]:
         if command.action == "expect":
             true = attempt.holds(_given(command.until), now)
             return true, "it holds now" if true else "it doesn't hold now"
-        if command.action == "do":
-            proposal = attempt.run.engine.propose(read_steps(command.text)[0], now.view)
+        if command.action == "do" and (steps := spelled_out(command.text)):
+            proposal = attempt.run.engine.propose(steps[0][0], now.view)
         elif target and not (command.action == "focus" and _window_named(now, target)):
             step = Step("fill" if command.action == "fill" else "click", words_of(target))
             proposal = on(target, PURPOSES.get(command.action, "press"))(step, now)
@@ -113,7 +113,7 @@ def _send_other_input(attempt: Attempt) -> None:
         case "scroll":
             _scroll(attempt)
         case "do":
-            _do(attempt)
+            plain_words.do(attempt)
 
 
 def _expect(attempt: Attempt, condition: Condition) -> None:
@@ -209,22 +209,6 @@ def _at_same_place(first: Proposal) -> Propose:
         return Proposal(step, now.view, window, None, spot=first.spot or first.box.centre)
 
     return propose
-
-
-def _do(attempt: Attempt) -> None:
-    engine, steps = attempt.run.engine, read_steps(attempt.command.text)
-
-    def propose(step: Step, now: Matcher) -> Proposal:
-        if step.target is None:
-            return on_focus(attempt)(step, now)
-        try:
-            return engine.propose(step, now.view)
-        except DeskhandError as error:
-            problem, _, rest = str(error).partition("\n" if "\n" in str(error) else ". ")
-            raise Miss(problem.rstrip(":"), rest, error_for(error.status)) from None
-
-    for number, step in enumerate(steps, 1):
-        send(attempt, step, propose, last=number == len(steps))
 
 
 def _given(part: Part | None) -> Part:

@@ -59,8 +59,27 @@ def single_step(words: str) -> Step | None:
         wish, *more = read_wishes(words)
     except BadInputError:
         return None
-    is_plain = wish.kind == "step" or (wish.kind == "command" and not SpanRanker().values(wish.words))
+    is_plain = wish.kind != "switch" and _may_name_a_control(wish)
     return wish.step if is_plain and not (more or wish.purpose or wish.place) else None
+
+
+def spelled_out(words: str) -> list[tuple[Step, str]] | None:
+    """The steps, if each clause may just name a control. Each has its clause, if that may be a task too."""
+    try:
+        wishes = read_wishes(words)
+    except BadInputError:
+        return [(step, "") for step in read_steps(words)]
+    try:
+        steps = read_steps(words)
+    except BadInputError:
+        return None
+    if len(steps) != len(wishes) or not all(map(_may_name_a_control, wishes)):
+        return None
+    return [(step, wish.words * (wish.kind != "step")) for step, wish in zip(steps, wishes, strict=True)]
+
+
+def _may_name_a_control(wish: Wish) -> bool:
+    return wish.kind in ("step", "switch") or (wish.kind == "command" and not SpanRanker().values(wish.words))
 
 
 def _read_after(before: list[Wish], clause: Clause, *, last: bool) -> list[Wish]:

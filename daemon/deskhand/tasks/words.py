@@ -33,7 +33,8 @@ CLICKS: dict[str, Action] = {"double": "double_click", "right": "right_click"}
 
 def read_steps(words: str) -> list[Step]:
     reader = _Reader(checked(words))
-    return [reader.step(clause) for clause in NEXT_STEP.split(reader.outline) if clause]
+    outline = re.sub(r"^(?:find|locate) and (?=click |tap )", "", reader.outline, flags=re.I)
+    return [reader.step(clause) for clause in NEXT_STEP.split(outline) if clause]
 
 
 def checked(words: str) -> str:
