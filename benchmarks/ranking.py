@@ -69,7 +69,7 @@ def ranking(way: str, embedder: Embedder) -> Iterator[Stages]:
         yield Stages(embedder)
     else:
         with mock.patch.object(meanings, "BY_WORDS", ALL):
-            yield Stages(embedder, beams=((ALL, ALL),))
+            yield Stages(embedder, beams=((ALL, ALL),), reach=float("inf"))
 
 
 def main() -> int:

@@ -40,6 +40,9 @@ class Scene:
     first: Ask
     menu_keys: str
     in_menu: Ask
+    small_change: str
+    """A key that changes a little of the window itself."""
+    later: Ask
 
 
 SCENES = {
@@ -48,12 +51,16 @@ SCENES = {
         Ask("Search", "get some assistance"),
         "alt+s",
         Ask("Find and Replace", "swap one word for another"),
+        "x",
+        Ask("View", "change how it is displayed"),
     ),
     "browser": Scene(
         (("chromium", (0, 0, 1920, 1080)),),
         Ask("Export", "make a paper copy"),
         "alt+f",
         Ask("Downloads", "see the pages I visited before"),
+        "Tab",
+        Ask("New order", "update the list"),
     ),
     "three apps": Scene(
         (
@@ -64,6 +71,8 @@ SCENES = {
         Ask("Export", "make a paper copy"),
         "alt+v",
         Ask("Scientific Mode", "hide the menu"),
+        "7",
+        Ask("New order", "update the list"),
     ),
 }
 

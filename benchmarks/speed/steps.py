@@ -1,4 +1,4 @@
-"""From the live screen to a proposal: on a frame never seen, and again once a menu has opened."""
+"""From the live screen to a proposal: on a frame never seen, and again after a small change."""
 
 from __future__ import annotations
 
@@ -22,14 +22,17 @@ from deskhand.desktop.virtual import VirtualDesktop
 from deskhand.desktop.windows import Windows
 from deskhand.engine.eyes import Eyes
 from deskhand.engine.learnt import LearntIcons
+from deskhand.engine.menu_look import is_found_in_menu, look_in_menus
 from deskhand.engine.proposal import Proposal
+from deskhand.engine.view import View
 from deskhand.paths import Paths
 from deskhand.settings import ModelSettings, Settings
 from deskhand.tasks.step import Step
 from deskhand_parsers.screen import Pixels
 
 NEW, NEXT = "A never-seen 1080p frame", "The next step, after a menu opened"
-TARGETS = {NEW: 3, NEXT: 20}
+KEYED = "The next step, after a key changed a window"
+TARGETS = {NEW: 3, NEXT: 20, KEYED: 20}
 WAYS = "by name", "by meaning"
 MENU_OPENS_IN = 1.0
 
@@ -60,11 +63,16 @@ def eyes_of(models: Models) -> Iterator[Eyes]:
         yield eyes
 
 
-def propose(eyes: Eyes, models: Models, words: str) -> str:
-    view = eyes.parse(eyes.snapshot())
-    ranking = models.ranker.locate(words, view.screen)
+def propose(eyes: Eyes, models: Models, words: str, earlier: View | None = None) -> tuple[str, View]:
+    """As a task does: a menu that has opened since the `earlier` view is read first."""
+    snapshot = eyes.snapshot()
+    view = earlier and look_in_menus(eyes, snapshot, earlier)
+    ranking = view and models.ranker.locate(words, view.screen, meant_in=view.in_menus)
+    if not (view and ranking and is_found_in_menu(ranking, view)):
+        view = eyes.parse(snapshot)
+        ranking = models.ranker.locate(words, view.screen)
     proposal = Proposal.at(Step("click", words), view, ranking.candidates[0].element)
-    return f"{proposal.summary} ({ranking.status}{', risky' if proposal.risk else ''})"
+    return f"{proposal.summary} ({ranking.status}{', risky' if proposal.risk else ''})", view
 
 
 @contextmanager
@@ -109,14 +117,22 @@ class Steps:
         note(NEW, "baseline", self.baseline_for(scene.first.by_name))
         with menu_of(scene):
             note(NEXT, "baseline", self.baseline_for(scene.in_menu.by_name))
-        for way, first, then in zip(WAYS, astuple(scene.first), astuple(scene.in_menu), strict=True):
+        for way, first, then, later in zip(
+            WAYS, *map(astuple, (scene.first, scene.in_menu, scene.later)), strict=True
+        ):
             models = warmed(ModelSettings(device="cpu"))
             with eyes_of(models) as eyes:
-                answer, spent = timed(partial(propose, eyes, models, first))
+                (answer, view), spent = timed(partial(propose, eyes, models, first))
                 note(NEW, way, spent, answer)
                 with menu_of(scene):
-                    answer, spent = timed(partial(propose, eyes, models, then))
+                    (answer, _), spent = timed(partial(propose, eyes, models, then, view))
                     note(NEXT, way, spent, answer)
+                eyes.parse(eyes.snapshot())
+                xdotool("key", scene.small_change)
+                time.sleep(MENU_OPENS_IN)
+                (answer, _), spent = timed(partial(propose, eyes, models, later))
+                note(KEYED, way, spent, answer)
+        note(KEYED, "baseline", self.baseline_for(scene.later.by_name))
 
     def _typical(self, moment: str, way: str) -> Time:
         """The mean over the scenes of each one's median."""

@@ -23,6 +23,8 @@ _DISABLED = 0.7
 """Well above even odds, since a job waits in vain for a control that is wrongly called disabled."""
 _SMALLEST_ICON = 10
 _BAND = 16
+_WIDEST_DIGIT, _WIDEST_MARK = 0.8, 1.8  # in their own heights
+_FEWEST_CAPTIONS = 3
 _SIGNS = frozenset("+-=×÷*/%.,()<>")
 _MASKS = frozenset("*•●·∙")
 _ARROWS = " ▼▾▽⌄∨√"
@@ -78,8 +80,10 @@ def build_elements(
                 memory=memory,
             )
     runs = _without_repeats([part for run in runs for part in _parts(run)])
+    arrows_of_menus = _settle_menu_marks(runs, windows)
     lifted = [(run, _on_its_line(run.strokes, run.frame)) for run in runs if run.strokes]
-    for (run, _), reading in zip(lifted, recogniser.read([line for _, line in lifted]), strict=True):
+    minor = {at for at, (run, _) in enumerate(lifted) if run.box in arrows_of_menus or _is_cut(run, windows)}
+    for (run, _), reading in zip(lifted, recogniser.read([line for _, line in lifted], minor), strict=True):
         run.reading = reading
     framed = [_framed(frame, [run for run in runs if run.frame is frame]) for frame in frames]
     loose = [
@@ -89,6 +93,30 @@ def build_elements(
     ]
     arrows = [_arrow_button(image, frame) for frame in frames if frame.kind == "select"]
     return [element for element in framed + loose + arrows if element and element.box.area]
+
+
+def _settle_menu_marks(runs: list[_Run], windows: Sequence[Window]) -> set[Box]:
+    """A lone mark before a menu's captions is an icon, however like an 8. Returns those after them."""
+    after = set()
+    for place in (place for place, window in enumerate(windows) if window.kind == "menu"):
+        own = [run for run in runs if run.found.window == place and run.strokes and not run.frame]
+        captions = [run.box for run in own if run.box.width > _WIDEST_MARK * run.box.height]
+        for mark in (run for run in own if run.box not in captions):
+            if len(captions) < _FEWEST_CAPTIONS or not any(map(mark.box.same_line, captions)):
+                continue
+            if (
+                mark.box.x2 <= min(caption.x1 for caption in captions)
+                and mark.box.width > _WIDEST_DIGIT * mark.box.height
+            ):
+                mark.found, mark.strokes = replace(mark.found, odds={"icon": 1.0}), None
+            elif all(caption.x2 <= mark.box.x1 for caption in captions if caption.same_line(mark.box)):
+                after.add(mark.box)
+    return after
+
+
+def _is_cut(run: _Run, windows: Sequence[Window]) -> bool:
+    """By a window that lies over it, so that no reading can give its whole text."""
+    return any(run.box.grown(1).overlap(window.box).area for window in windows[: run.found.window])
 
 
 def _arrow_button(image: Pixels, select: Detection) -> Element | None:

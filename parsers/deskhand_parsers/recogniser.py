@@ -6,7 +6,7 @@ import importlib.util
 import re
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -20,15 +20,17 @@ from deskhand_parsers.line_models import FULL_HEIGHT, QUICK_HEIGHT, Guesses, Ste
 from deskhand_parsers.memory import Recent, digest
 from deskhand_parsers.runtime import Device
 from deskhand_parsers.signs import bare_signs
-from deskhand_parsers.strokes import Ink, count_marks
+from deskhand_parsers.strokes import Ink, before_ellipsis, count_marks
 
 _MODEL = "models/PP-OCRv6_rec_small.onnx"
 _WIDEST = 4000
 _REMEMBERED = 8192
-_SURE_OF_A_SIGN = 0.95
+_SURE_OF_A_SIGN, _GLIMPSED = 0.95, 0.5
+_LONGEST_CAPTION = 24
 _NUMBER = re.compile(r"[-+]?\d(?:[^\w\s]?\d)*")
-_ELLIPSIS = re.compile(r"(?<!\.)\.{3}$")
 _SHORT_ELLIPSIS = re.compile(r"(?<!\.)\.\.$")
+_WORD_AND_DOT = re.compile(r"[^\W\d]\. *$")
+_WHOLE_NUMBER = re.compile(r"\b\d+\b")
 _TWO_MARKS = '"“”„«»%…'
 FIRST_EAST_ASIAN = "\u2e80"
 _WIDE_SIGNS = str.maketrans("，：；！？（）＋－＝％", ",:;!?()+-=%")
@@ -74,21 +76,35 @@ class Recogniser:
         self._known: Recent[Reading] = Recent(_REMEMBERED)
         self._lock = threading.Lock()
 
-    def read(self, lines: Sequence[Ink]) -> list[Reading]:
-        """A quick look at each line, a full one where that leaves doubt, and two more if a short one does."""
-        has_quick_look = self._model.current.has_quick_look
-        readings = [UNREAD] * len(lines)
+    def read(self, lines: Sequence[Ink], minor: Collection[int] = ()) -> list[Reading]:
+        """A quick look at each line, a full one where that leaves doubt, and two more if a short one does.
+
+        `minor` are the places of lines that more looks would tell nothing about.
+        """
+        quick = self._glanced(lines, minor) if self._model.current.has_quick_look else [UNREAD] * len(lines)
+        readings = list(quick)
 
         def look_again(places: list[int], look: Callable[[list[Ink]], list[Reading]]) -> None:
             for at, reading in zip(places, look([lines[at] for at in places]), strict=True):
                 readings[at] = reading
 
-        words = [at for at, line in enumerate(lines) if has_quick_look and line.shape[1] > len(line)]
-        look_again(words, lambda some: self._read([(line, _QUICK) for line in some]))
-        quick = list(readings)
         doubtful = [at for at, reading in enumerate(quick) if not reading.confidence]
         look_again(doubtful, lambda some: self._read([(line, _VIEWS[0]) for line in some]))
-        look_again([at for at in doubtful if _needs_a_vote(quick[at], readings[at])], self._voted)
+        unsettled = [at for at in doubtful if at not in minor and _needs_a_vote(quick[at], readings[at])]
+        look_again(unsettled, self._voted)
+        return readings
+
+    def _glanced(self, lines: Sequence[Ink], minor: Collection[int]) -> list[Reading]:
+        """An ellipsis is told by its shape: in a quick look it makes the model drop letters before it."""
+        words = {at: before_ellipsis(line) for at, line in enumerate(lines) if line.shape[1] > len(line)}
+        looks = [(lines[at] if stem is None else stem, _QUICK) for at, stem in words.items()]
+        readings = [UNREAD] * len(lines)
+        for (at, stem), (text, confidence) in zip(words.items(), self._read(looks), strict=True):
+            # Half a letter passes for one that the quick look doesn't know.
+            known = "".join(character for character in text if character < FIRST_EAST_ASIAN).strip()
+            if at in minor and len(known) > max(2, 0.7 * len(text)) and not _WHOLE_NUMBER.search(known):
+                text, confidence = known, confidence or _GLIMPSED
+            readings[at] = Reading(text + "..." * (stem is not None), confidence)
         return readings
 
     def read_carefully(self, line: Ink) -> Reading:
@@ -158,16 +174,18 @@ def _joined(read: _Read) -> Reading:
 
 
 def _is_beyond_doubt(read: _Read, line: Ink) -> bool:
-    """Numbers must be surest, then captions, then prose. An ellipsis is never sure and hardly matters."""
+    """Numbers must be surest, then captions, then prose."""
     text = "".join(character for character, _ in read)
     count = len(text) - text.count(" ")
     # An icon can pass for one character, and dense scripts need the full height.
-    if count < 2 or max(text) >= FIRST_EAST_ASIAN or _SHORT_ELLIPSIS.search(text):
+    if count < 2 or max(text) >= FIRST_EAST_ASIAN:
         return False
-    needed = [0.0 if character == " " else 0.7 if count > 24 else 0.85 for character in text]
-    for pattern, least in ((_ELLIPSIS, 0.4), (_NUMBER, 0.95)):
-        for match in pattern.finditer(text):
-            needed[match.start() : match.end()] = [least] * len(match[0])
+    is_prose = count > _LONGEST_CAPTION
+    if text.rstrip().endswith(("..", "…")) or (not is_prose and _WORD_AND_DOT.search(text)):  # see _glanced
+        return False
+    needed = [0.0 if character == " " else 0.7 if is_prose else 0.85 for character in text]
+    for match in _NUMBER.finditer(text):
+        needed[match.start() : match.end()] = [0.95] * len(match[0])
     if any(odd < least for (_, odd), least in zip(read, needed, strict=True)):
         return False
     # It can be sure and yet drop one of two like characters, or read % as 96. The ink tells.

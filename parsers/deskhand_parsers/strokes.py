@@ -89,6 +89,23 @@ def count_marks(ink: Ink) -> tuple[int, int]:
     return len(starts), int(np.logical_or.reduceat(rises, starts).sum()) if len(starts) else 0
 
 
+def before_ellipsis(ink: Ink) -> Ink | None:
+    """The line without the three like dots that end it, if they do."""
+    solid = (ink > _STROKE).astype(np.uint8)
+    blobs = cv2.connectedComponentsWithStats(solid, connectivity=8)[2][1:]
+    if len(blobs) < 5:
+        return None
+    blobs = blobs[np.argsort(blobs[:, 0] + blobs[:, 2])]
+    left, top, width, height, _ = blobs[-3:].T
+    are_dots = max(*width, *height) <= max(3, len(ink) // 4) and top.min() > len(ink) // 2
+    are_alike = max(np.ptp(top), np.ptp(width), np.ptp(np.diff(left))) <= 1
+    end = int(blobs[-4, 0] + blobs[-4, 2])
+    is_fourth_dot = blobs[-4, 3] <= height.max()
+    if not (are_dots and are_alike) or is_fourth_dot or end > left[0]:
+        return None
+    return np.pad(ink[:, : min(end + 1, left[0])], ((0, 0), (0, 1)))
+
+
 def bounds(mask: NDArray[np.bool_]) -> Box:
     x, y, width, height = cv2.boundingRect(mask.astype(np.uint8))
     return Box(x, y, x + width, y + height)

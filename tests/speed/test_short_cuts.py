@@ -1,9 +1,11 @@
 """Work that is skipped only where it can't matter."""
 
+from itertools import product
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 
 from deskhand.ranking import meanings
 from deskhand.ranking.checkpoints import BASE, PURPOSES
@@ -11,8 +13,9 @@ from deskhand.ranking.models import Embedder
 from deskhand.ranking.purposes import Purposes
 from deskhand.ranking.scene import Scene
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.recogniser import _is_beyond_doubt
+from deskhand_parsers.recogniser import Recogniser, _is_beyond_doubt
 from deskhand_parsers.screen import Element, Screen
+from deskhand_parsers.strokes import lift
 from deskhand_parsers.tree_worker import describe
 
 
@@ -26,7 +29,8 @@ from deskhand_parsers.tree_worker import describe
         ("10096", 1, 4, False),
         ("Fil", 1, 4, False),
         ("Print..", 1, 7, False),
-        ("Go o...", 1, 6, False),
+        ("Go o...", 1, 5, False),
+        ("Propertis.", 1, 9, False),
         ("1", 1, 1, False),
         ("3月", 1, 2, False),
     ],
@@ -34,6 +38,21 @@ from deskhand_parsers.tree_worker import describe
 def test_which_quick_readings_stand(text, odds, marks, settled):
     ink = np.tile(np.array([0, 255, 0], np.uint8), (9, marks))
     assert _is_beyond_doubt([(character, odds) for character in text], ink) == settled
+
+
+def test_an_ellipsis_costs_a_caption_no_letter():
+    captions = [f"{words}..." for words in ("Go to", "Save As", "Print", "Edit", "Font", "Sign up", "Tools")]
+    recogniser = Recogniser()
+    for name, size in product(("DejaVuSans.ttf", "LiberationSans-Regular.ttf"), (12, 13, 15)):
+        font, lines = ImageFont.truetype(name, size), []
+        for caption in captions:
+            pen = ImageDraw.Draw(picture := Image.new("RGB", (220, 40), "white"))
+            pen.text((20, 12), caption, "#202020", font)
+            lines.append(
+                lift(np.array(picture), Box(*pen.textbbox((20, 12), caption, font)), Box(0, 0, 220, 40)).ink
+            )
+        read = [reading.text.rstrip(".…") for reading in recogniser.read(lines)]
+        assert read == [caption.rstrip(".") for caption in captions], (name, size)
 
 
 def test_only_an_open_gtk_menu_is_walked():

@@ -100,7 +100,9 @@ class Person:
         return done.stdout.strip()
 
     def await_window(self, title):
-        self.tool("xdotool", "search", "--sync", "--onlyvisible", "--name", title)
+        # Not --sync: a search dies if some other window closes while it runs.
+        search = ["xdotool", "search", "--onlyvisible", "--name", title]
+        until(lambda: not subprocess.run(search, env=self.env, capture_output=True).returncode, 90)
         time.sleep(0.5)
 
     @contextmanager

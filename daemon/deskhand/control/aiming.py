@@ -127,6 +127,7 @@ class _Remembering(Ranker):
         *,
         history: Sequence[str] = (),
         wants: Literal["any", "field"] = "any",
+        meant_in: Screen | None = None,
     ) -> Ranking:
         aim = self._aim
         if words == aim.step.query and not history and (wants == "field") == aim.step.writes:
@@ -135,7 +136,7 @@ class _Remembering(Ranker):
                 return replace(aim.ranking, literal=True) if aim.settled else aim.ranking
             if aim.by_hand:
                 return _found_again(aim.ranking.candidates[0].element, screen)
-        return super().locate(words, screen, history=history, wants=wants)
+        return super().locate(words, screen, history=history, wants=wants, meant_in=meant_in)
 
 
 def _found_again(picked: Element, screen: Screen) -> Ranking:

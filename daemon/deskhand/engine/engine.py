@@ -161,7 +161,9 @@ class Engine:
 
     def rank(self, step: Step, history: Sequence[str], view: View) -> Ranking:
         wants: Literal["any", "field"] = "field" if step.writes else "any"
-        ranking = self.ranker.locate(step.query, view.screen, history=history, wants=wants)
+        ranking = self.ranker.locate(
+            step.query, view.screen, history=history, wants=wants, meant_in=view.in_menus
+        )
         return self.picks.prefer(step.query, step.writes, view, ranking)
 
     def reconsider(self, step: Step, task: Task, screen: Screen, ranking: Ranking) -> Ranking:

@@ -51,7 +51,8 @@ class Eyes:
             raise NoDesktopError("The screen is entirely black. Wake and unlock it, then try again.")
         return Snapshot(frame, windows, stack.focus, tuple(map(frame.box_to_pixels, stack.ignored)))
 
-    def parse(self, snapshot: Snapshot, area: Box | None = None) -> View:
+    def parse(self, snapshot: Snapshot, area: Box | None = None, *, once: bool = False) -> View:
+        """An area that is seen only `once` doesn't push the others out of the memory."""
         area = area or snapshot.frame.box
         with self._parsing:
             key, last = (area, self._learnt.edition), self._last
@@ -59,7 +60,9 @@ class Eyes:
                 return View(snapshot, last[1].screen)
             tree, memory = self._start_tree(snapshot), self._memory
             image = _without_own_windows(snapshot)
-            screen = self._parser.parse(image, area=area, windows=snapshot.windows, tree=tree, memory=memory)
+            screen = self._parser.parse(
+                image, area=area, windows=snapshot.windows, tree=tree, memory=None if once else memory
+            )
             kept = (e for e in screen.elements if not any(b.holds(e.box.centre) for b in snapshot.ignored))
             view = self.with_learnt_names(View(snapshot, replace(screen, elements=tuple(kept))))
             if memory is self._memory:  # or else its task has ended meanwhile

@@ -97,7 +97,7 @@ class Menus:
                 raise NotFoundError(f"{found.shown} is disabled. Do what the app needs first.")
             return [Proposal.at(step, view, row)], not found.sure
 
-        offer(view := walk.look())
+        offer(view := walk.look_in_menus() or walk.look())
         walk.note_way([level.opener for level in self.bar.levels[: len(found.path) - 1]])
         return walk.act(step, offer, view, upcoming)
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 
 from deskhand.engine.engine import LOOK_AGAIN_AFTER, NEXT_TARGET_PATIENCE, Offer, offer_of
+from deskhand.engine.menu_look import is_found_in_menu
 from deskhand.engine.outcome import StepResult
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import View
@@ -139,9 +140,19 @@ def is_settled(ranking: Ranking) -> bool:
     return ranking.literal or ranking.status == "found"
 
 
+def _newly_opened(walk: Walk) -> View | None:
+    """In a menu that was open before the last step, a loose match may be the way to one still to open."""
+    last = walk.outcome.steps[-1].proposal if walk.outcome.steps else None
+    if last and (view := walk.look_in_menus()) and view.snapshot.windows[0] not in last.view.snapshot.windows:
+        return view
+    return None
+
+
 def _await_target(walk: Walk, aim: Aim) -> View:
     """Uses the earlier view if it will do, but only a fresh one can show that the target is absent."""
     if (view := walk.earlier) and (aim.step.target is None or aim.rank(view)[1].literal):
+        return view
+    if aim.step.target and (view := _newly_opened(walk)) and is_found_in_menu(aim.rank(view)[1], view):
         return view
     deadline = time.monotonic() + NEXT_TARGET_PATIENCE * bool(walk.outcome.steps)
     while True:

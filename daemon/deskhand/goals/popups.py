@@ -76,7 +76,8 @@ def await_popup(
         menus = [w for w in now.windows if w.kind == "menu" and (w.id, w.box) not in known]
         has_windows = any(w.kind == "menu" for w in (*before.windows, *now.windows))
         if menus or (not has_windows and _patch(before, now, anchor, apart_from)):
-            view = walk.settled()
+            walk.await_stillness()
+            view = walk.look_in_menus() or walk.look()
             window = view.snapshot.window(menus[0].id) if menus else None
             window = window or next(
                 (w for w in view.snapshot.windows if w.kind == "menu" and (w.id, w.box) not in known), None

@@ -11,6 +11,7 @@ from deskhand.engine.actor import ScreenChangedError
 from deskhand.engine.clocks import clocks_in, without_clocks
 from deskhand.engine.engine import Engine, Offer
 from deskhand.engine.gate import Consent, Progress
+from deskhand.engine.menu_look import look_in_menus
 from deskhand.engine.outcome import Outcome, StepResult
 from deskhand.engine.pixels import changed_pixels, more_than_caret
 from deskhand.engine.proposal import Proposal
@@ -77,22 +78,30 @@ class Walk:
         """The screen as it was when the person asked. It serves the first proposal only."""
         self._visits: Counter[tuple[str, int]] = Counter()
         self._clocks: list[Box] = []
+        self._whole = view
 
     def look(self) -> View:
         self.task.checkpoint()
         view = (self.skills.bounds or self.engine.eyes).parse(self.engine.eyes.snapshot())
-        self._clocks = clocks_in(view)
+        self._clocks, self._whole = clocks_in(view), view
         return view
 
+    def look_in_menus(self) -> View | None:
+        self.task.checkpoint()
+        return self._whole and look_in_menus(self.engine.eyes, self.engine.eyes.snapshot(), self._whole)
+
     def settled(self) -> View:
-        """A look once scrolling or an animation has ended."""
+        self.await_stillness()
+        return self.look()
+
+    def await_stillness(self) -> None:
+        """Until scrolling or an animation has ended."""
         deadline, last = time.monotonic() + SETTLE_PATIENCE, self.engine.eyes.snapshot()
         while time.monotonic() < deadline:
             time.sleep(STILL_FOR)
             earlier, last = last, self.engine.eyes.snapshot()
             if earlier.windows == last.windows and not self.differs(earlier, last, last.frame.box):
                 break
-        return self.look()
 
     def await_view(self, holds: Callable[[View], object], seconds: float) -> View:
         """The first look for which it holds, or else the last."""

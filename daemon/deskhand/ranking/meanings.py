@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deskhand.ranking.markup import plain, pseudo_html
-from deskhand.ranking.models import Embedder, Rows
+from deskhand.ranking.models import Embedder, Rows, cosines_to
 from deskhand.ranking.purposes import Purposes, look_of
 from deskhand.ranking.scene import Item, Scene
 from deskhand.ranking.vocabulary import GLYPHS
@@ -20,6 +21,7 @@ Scores = NDArray[np.float64]
 
 PARTLY_KNOWN = 0.7  # how far a purpose counts if only the caption's start is a standard one
 BY_WORDS, BY_PURPOSE = 16, 10  # how many names each of the two cheap tests has embedded
+_AMOUNT = re.compile(r"\d[\d.,]{2,}")
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,9 @@ class Meanings:
     def to(self, words: str) -> Closeness:
         vector = self._embedder.vectors([words.lower()])[0]
         near = self._shortlist(words.lower())
-        exact = self._embedder.vectors([self._names[at] for at in near]).reshape(-1, len(vector)) @ vector
+        exact = cosines_to(
+            self._embedder.vectors([self._names[at] for at in near]).reshape(-1, len(vector)), vector
+        )
         to_names = np.full(len(self._names), exact.min(initial=1))
         to_names[near] = exact
         name = self._best(self._name_owners, to_names[self._name_places])
@@ -96,8 +100,13 @@ class Meanings:
             purpose = np.zeros(len(self._names))
             of_items = self._best(self._row_owners, cosines[self._rows])
             np.maximum.at(purpose, self._name_places, of_items[self._name_owners])
-            sketched = self._sketches @ self._embedder.sketches([words])[0]
-            self._shortlists[words] = sorted({*_highest(purpose, BY_PURPOSE), *_highest(sketched, BY_WORDS)})
+            sketched = cosines_to(self._sketches, self._embedder.sketches([words])[0])
+            near = {*_highest(purpose, BY_PURPOSE), *_highest(sketched, BY_WORDS)}
+            # A table's amounts mean nothing to words that have no number.
+            skips_numbers = not re.search(r"\d", words)
+            self._shortlists[words] = sorted(
+                at for at in near if not (skips_numbers and _AMOUNT.fullmatch(self._names[at]))
+            )
         return self._shortlists[words]
 
     def _best(self, owners: list[int], values: NDArray[Any]) -> Scores:

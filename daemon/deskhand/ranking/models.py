@@ -19,11 +19,16 @@ from deskhand_parsers.runtime import Device
 Rows = NDArray[np.float32]
 Forward = Callable[[dict[str, NDArray[np.int64]]], Rows]
 
-GRAPH_VERSION = 1  # raise it whenever networks.py exports something else
+GRAPH_VERSION = 2  # raise it whenever networks.py exports something else
 BATCH_TOKENS = 512
-RUN_COST = 16  # in tokens: even the shortest run on a CPU reads all the weights
+RUN_COST = 20  # in tokens: even the shortest run on a CPU reads all the weights
 CACHED_TEXTS = 8192  # 12 MB at 384 dimensions
 MOST_TOKENS = 64
+
+
+def cosines_to(rows: Rows, vector: Rows) -> Rows:
+    """Not with `@`: BLAS would share it among threads, which then spin and slow the next model by a third."""
+    return np.asarray(np.einsum("ij,j->i", rows, vector))
 
 
 class Embedder:
@@ -57,7 +62,7 @@ class Embedder:
     def similarity(self, query: str, texts: Sequence[str]) -> Rows:
         """The cosine between the query and each text."""
         rows = self.vectors([query, *texts])
-        return np.asarray(rows[1:] @ rows[0])
+        return cosines_to(rows[1:], rows[0])
 
 
 class _Encoder:

@@ -72,8 +72,9 @@ def export(folder: Path, adapter: Path | None, output: Path) -> None:
     ids = torch.ones((2, 6), dtype=torch.int64)
     mask = ids.clone()
     mask[1, 3:] = 0  # traced without padding, the graph might leave the mask out
+    network = Network(folder, adapter, "cpu")
     torch.onnx.export(
-        Network(folder, adapter, "cpu"),
+        network,
         (ids, mask, torch.zeros_like(ids)),
         str(output),
         input_names=list(INPUTS),
@@ -82,6 +83,14 @@ def export(folder: Path, adapter: Path | None, output: Path) -> None:
         opset_version=17,
         dynamo=False,
     )
+    if (config := network.model.config).model_type == "bert":
+        from onnxruntime.transformers.optimizer import optimize_model
+
+        # One operator for a layer's attention instead of thirty, which cost more than short texts' sums.
+        fused = optimize_model(
+            str(output), "bert", config.num_attention_heads, config.hidden_size, opt_level=0
+        )
+        fused.save_model_to_file(str(output))
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from deskhand.ranking.models import Rows
+from deskhand.ranking.models import Rows, cosines_to
 from deskhand.ranking.spelling import squashed, undecorated, words_of
 
 ROOT_LETTERS = 5
@@ -66,8 +66,8 @@ class Purposes:
 
     def by_meaning(self, vector: Rows) -> Rows:
         """For each action, between the cosine to its nearest saying and that to their mean."""
-        nearest = np.maximum.reduceat(self._sayings @ vector, self._starts)
-        return np.asarray((nearest + self._means @ vector) / 2)
+        nearest = np.maximum.reduceat(cosines_to(self._sayings, vector), self._starts)
+        return np.asarray((nearest + cosines_to(self._means, vector)) / 2)
 
     def by_words(self, words: Iterable[str]) -> NDArray[np.float64]:
         """For each action, the share of the words that its sayings have. Rare words count more."""

@@ -43,7 +43,9 @@ class Ranker:
         *,
         history: Sequence[str] = (),
         wants: Literal["any", "field"] = "any",
+        meant_in: Screen | None = None,
     ) -> Ranking:
+        """`meant_in` is the part of the screen to which a match by meaning is kept."""
         scene, request = Scene.of(screen), Request(words, history, field=wants == "field")
         if not scene.items:
             return Ranking("not_found", 0.0, ())
@@ -51,7 +53,7 @@ class Ranker:
         if answer and answer.sure:
             return _by_name(answer, scene)
         with self._turn:
-            scored = self.stages.run(request, as_understood(scene))
+            scored = self.stages.run(request, as_understood(Scene.of(meant_in) if meant_in else scene))
             unread = answer is None and scored.evidence.literal is None
             return _by_likeness(scored, hopeless=unread and Resolver(scene).lacks_anchor(request.readings))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Container
 from enum import IntEnum
 from functools import lru_cache
 
@@ -43,6 +44,7 @@ def words_of(text: str) -> tuple[str, ...]:
     return tuple(_NOISE.sub("", plain).split() or plain.split())
 
 
+@lru_cache(maxsize=16384)
 def squashed(text: str) -> str:
     """OCR drops and adds spaces, so names are compared without any."""
     return "".join(words_of(text))
@@ -61,7 +63,7 @@ def match(wanted: str, caption: str) -> Match:
         return Match.NONE
     if _reads_as(key, seen):
         return Match.EXACT
-    if any(key in names and seen in glyphs for glyphs, names in SYMBOLS):
+    if any(seen in glyphs for glyphs in _glyphs_called(key)):
         return Match.VARIANT
     bare = undecorated(caption)
     if _reads_as(key, squashed(bare)) or _without_articles(wanted) == _without_articles(bare):
@@ -101,6 +103,11 @@ def other_number(wanted: str, caption: str) -> bool:
     return not ours <= theirs and bool(theirs or len(wanted.split()) <= 2)
 
 
+@lru_cache(maxsize=256)
+def _glyphs_called(key: str) -> tuple[Container[str], ...]:
+    return tuple(glyphs for glyphs, names in SYMBOLS if key in names)
+
+
 def _reads_as(key: str, seen: str) -> bool:
     """Equal but for glyphs that look the same, as in "De1ete" or "lnvoice"."""
     if key == seen:
@@ -115,6 +122,7 @@ def _reads_as(key: str, seen: str) -> bool:
     )
 
 
+@lru_cache(maxsize=16384)
 def _without_articles(text: str) -> str:
     """Only between other words: "My account" is not "Account", nor "Plan A" "Plan"."""
     words = words_of(text)
@@ -128,6 +136,7 @@ def stems(text: str) -> tuple[str, ...]:
     return tuple(word for word in words if word not in FILLERS) or words
 
 
+@lru_cache(maxsize=16384)
 def same_stem(one: str, other: str) -> bool:
     if one == other:
         return True

@@ -27,6 +27,8 @@ BEAMS: Beams = ((3, 8), (12, 20))
 """The regions, and the elements within them, that are read at first and after widening."""
 PUBLISHED_BEAM: Beams = ((12, 50),)  # as many as Julia-1's author advises
 CONVINCING = 1.0
+OUT_OF_REACH = 2.5
+"""In logits behind the best. The reranker's corrections are far smaller, so such an item isn't read."""
 # All scores are logits against "none of these". These bring the fixed weights to about that scale.
 FIT_SCALE, FIT_OFFSET = 10.0, -6.0
 ALREADY_USED = 1.0
@@ -48,9 +50,15 @@ class Scored:
 
 
 class Stages:
-    def __init__(self, embedder: Embedder, published: Published | None = None, beams: Beams = BEAMS) -> None:
+    def __init__(
+        self,
+        embedder: Embedder,
+        published: Published | None = None,
+        beams: Beams = BEAMS,
+        reach: float = OUT_OF_REACH,
+    ) -> None:
         self.embedder = embedder
-        self._beams = beams
+        self._beams, self._reach = beams, reach
         self._published = published
         self._purposes = Purposes.load(PURPOSES) if embedder.adapted else None
         self._scorer = Scorer.load(SCORER) if embedder.adapted else None
@@ -68,7 +76,9 @@ class Stages:
             return Scored(with_beam(first, beam, logits - logits.max() + first.max()), None, evidence)
         if self._scorer is None:
             return Scored(first, None, evidence)
-        for beam in beams_of(scene, first, self._beams):
+        reach = np.inf if request.listed else self._reach
+        for widest in beams_of(scene, first, self._beams):
+            beam = [index for index in widest if first[index] > first.max() - reach]
             second = first[beam] + self._scorer.reranker(evidence.close(beam))
             scores = with_beam(first, beam, overruled(first[beam], second))
             if scores.max() >= CONVINCING:
