@@ -32,6 +32,7 @@ $(VENV)/installed: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install -e .
 	touch $@
 
+# Compiling all of torch beforehand would take longer than the tests spend importing it.
 $(VENV)/installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install -e '.[dev]'
+	$(BIN)/pip install --no-compile -e '.[dev]'
 	touch $@ $(VENV)/installed

@@ -67,7 +67,7 @@ def propose(eyes: Eyes, models: Models, words: str, earlier: View | None = None)
     """As a task does: a menu that has opened since the `earlier` view is read first."""
     snapshot = eyes.snapshot()
     view = earlier and look_in_menus(eyes, snapshot, earlier)
-    ranking = view and models.ranker.locate(words, view.screen, meant_in=view.in_menus)
+    ranking = view and models.ranker.locate(words, view.screen, meant_in=view.shortlist)
     if not (view and ranking and is_found_in_menu(ranking, view)):
         view = eyes.parse(snapshot)
         ranking = models.ranker.locate(words, view.screen)

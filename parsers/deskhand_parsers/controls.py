@@ -9,6 +9,7 @@ from typing import cast
 
 import numpy as np
 
+from deskhand_parsers.entries import marks_beside_captions
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.linking import Detection
 from deskhand_parsers.memory import Memory
@@ -23,8 +24,6 @@ _DISABLED = 0.7
 """Well above even odds, since a job waits in vain for a control that is wrongly called disabled."""
 _SMALLEST_ICON = 10
 _BAND = 16
-_WIDEST_DIGIT, _WIDEST_MARK = 0.8, 1.8  # in their own heights
-_FEWEST_CAPTIONS = 3
 _SIGNS = frozenset("+-=×÷*/%.,()<>")
 _MASKS = frozenset("*•●·∙")
 _ARROWS = " ▼▾▽⌄∨√"
@@ -96,21 +95,15 @@ def build_elements(
 
 
 def _settle_menu_marks(runs: list[_Run], windows: Sequence[Window]) -> set[Box]:
-    """A lone mark before a menu's captions is an icon, however like an 8. Returns those after them."""
-    after = set()
+    """A mark in a menu's column of icons is one too, however like an 8. Returns those that end a row."""
+    after: set[Box] = set()
     for place in (place for place, window in enumerate(windows) if window.kind == "menu"):
-        own = [run for run in runs if run.found.window == place and run.strokes and not run.frame]
-        captions = [run.box for run in own if run.box.width > _WIDEST_MARK * run.box.height]
-        for mark in (run for run in own if run.box not in captions):
-            if len(captions) < _FEWEST_CAPTIONS or not any(map(mark.box.same_line, captions)):
-                continue
-            if (
-                mark.box.x2 <= min(caption.x1 for caption in captions)
-                and mark.box.width > _WIDEST_DIGIT * mark.box.height
-            ):
-                mark.found, mark.strokes = replace(mark.found, odds={"icon": 1.0}), None
-            elif all(caption.x2 <= mark.box.x1 for caption in captions if caption.same_line(mark.box)):
-                after.add(mark.box)
+        own = {run.box: run for run in runs if run.found.window == place and run.strokes and not run.frame}
+        known = [run.box for run in runs if run.found.window == place and run.found.kind == "icon"]
+        icons, arrows = marks_beside_captions(own, known)
+        after.update(arrows)
+        for run in (own[box] for box in icons):
+            run.found, run.strokes = replace(run.found, odds={"icon": 1.0}), None
     return after
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import replace
 from statistics import median_high
 
@@ -14,6 +15,7 @@ _WIDEST = 24  # in heights of the caption
 _FEWEST = 3
 _INK, _SHADE = 40, 4  # by how much one pixel, or a whole column, must differ from the row's background
 _CLEAR_OF_TEXT = 3
+_WIDEST_MARK = 1.8  # in its own heights
 
 
 def widen_entries(image: Pixels, elements: list[Element], window: Window | None) -> list[Element]:
@@ -33,6 +35,16 @@ def widen_entries(image: Pixels, elements: list[Element], window: Window | None)
             for entry, end in ends.items():
                 wide[entry] = replace(entry, box=entry.box._replace(x2=max(entry.box.x2, min(end, side))))
     return [wide.get(element, element) for element in elements]
+
+
+def marks_beside_captions(inks: Collection[Box], icons: Collection[Box]) -> tuple[list[Box], list[Box]]:
+    """Of all the ink in a menu, the lone marks that line up with its icons, and those that end a row."""
+    captions = [box for box in inks if box.width > _WIDEST_MARK * box.height]
+    marks = [box for box in inks if box not in captions and any(map(box.same_line, captions))]
+    return (
+        [m for m in marks if sum(abs(icon.centre[0] - m.centre[0]) <= 3 for icon in icons) >= _FEWEST],
+        [m for m in marks if all(caption.x2 <= m.x1 for caption in captions if caption.same_line(m))],
+    )
 
 
 def _stacks(elements: list[Element]) -> list[list[Element]]:

@@ -12,7 +12,7 @@ from deskhand.engine.last_look import Watch
 from deskhand.engine.proposal import Proposal
 from deskhand.tasks.step import Step
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.screen import Element, Window
+from deskhand_parsers.screen import Element, Region, Window
 from tests.support.painted import WINDOW, at, painted
 
 SAVE = at("button", "Save", 200, 100)
@@ -25,6 +25,14 @@ def change(before, target, after):
     return (
         "" if recheck.looks_untouched(proposal, after.snapshot) else recheck.content_change(proposal, after)
     )
+
+
+def test_a_target_that_the_second_parse_misses_is_judged_in_that_parse_s_regions():
+    target, regions = replace(SAVE, region=1), tuple(Region(n, "panel", WINDOW.box) for n in (0, 1))
+    before, after = painted(target), painted(target)
+    before = replace(before, screen=replace(before.screen, regions=regions))
+    after = replace(after, screen=replace(after.screen, elements=()))
+    assert recheck.content_change(Proposal.at(Step("click", "Save"), before, target), after) == ""
 
 
 def test_hover_colours_and_a_far_clock_are_no_change():

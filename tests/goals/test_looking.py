@@ -11,7 +11,7 @@ from deskhand.errors import DeskhandError
 from deskhand.goals.effects import require_no_complaint
 from deskhand.goals.menu_bar import titles_of
 from deskhand.goals.menu_memory import Entry, MenuMemory
-from deskhand.goals.moves import Form, entries
+from deskhand.goals.moves import Form, entries, submissions
 from deskhand.goals.overflow import may_go_on
 from deskhand.goals.sight import named, without_echo
 from deskhand.goals.tabs import tabs_of
@@ -62,6 +62,25 @@ def test_the_instruction_on_the_screen_is_not_its_own_target():
     for lines in (["pick Tea and", "click Order."], ["pick Tea and click", "Order."]):
         view = painted(*(at("td", line, 10, 10 + 28 * n) for n, line in enumerate(lines)), button)
         assert named(step, without_echo(view, goal, step)) == [button]
+
+
+def test_a_misread_instruction_is_still_only_an_echo():
+    goal, step = "Select v8okPqY, RnB and click Submit.", Step("click", "Submit", after_verb=True)
+    lines = at("td", "Select vBokPqY, RnB and click", 10, 10), at("td", "Submit.", 10, 38)
+    button = at("button", "Submit", 10, 200)
+    assert named(step, without_echo(painted(*lines, button), goal, step)) == [button]
+
+
+def test_a_field_is_no_button_by_the_label_beside_it():
+    view = painted(at("text", "cancel", 10, 10), at("input", "", 10, 40, label="cancel"))
+    assert not [e for e in named(Step("click", 'the "cancel" button'), view) if e.tag == "input"]
+
+
+def test_a_row_s_button_sends_no_form():
+    field, cells = at("input", "", 120, 10, label="Invoice"), row("td", "1001 Smith", 100)
+    form = Form('Edit "1004"', ["Edit"], [])
+    assert not submissions(form, painted(field, *cells, at("button", "Edit", 300, 100)))
+    assert submissions(form, painted(field, *cells, at("button", "Edit", 300, 10)))
 
 
 def test_a_quotation_s_own_spelling_tells_twins_apart():

@@ -28,11 +28,12 @@ def test_a_menu_alone_reads_as_on_the_whole_screen(parser):
     desk.values[0] = "77777777777777777"
     view = look_in_menus(eyes, snapshot(), earlier)
     assert said(view, desk.menu) == said(parse(snapshot()), desk.menu)
-    assert [element.text for element in view.in_menus.elements] == ["Open", "Save as...", "Quit"]
+    assert [element.text for element in view.elements_in(desk.menu)] == ["Open", "Save as...", "Quit"]
     assert "1001" not in [element.text for element in view.screen.elements]
     for element in view.screen.elements:
-        in_menu = element in view.in_menus.elements
+        in_menu = element in view.elements_in(desk.menu)
         assert is_found_in_menu(Ranking("found", 1, (Candidate(element, 1),)), view) == in_menu
         assert (view.screen.regions_of(element)[0].kind == "menu") == in_menu
+    assert "Save" in [element.text for element in view.shortlist.elements]
     desk.move()
     assert look_in_menus(eyes, snapshot(), earlier) is None

@@ -12,6 +12,7 @@ from deskhand.ranking.checkpoints import BASE, PURPOSES
 from deskhand.ranking.models import Embedder
 from deskhand.ranking.purposes import Purposes
 from deskhand.ranking.scene import Scene
+from deskhand_parsers.entries import marks_beside_captions
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.recogniser import Recogniser, _is_beyond_doubt
 from deskhand_parsers.screen import Element, Screen
@@ -53,6 +54,13 @@ def test_an_ellipsis_costs_a_caption_no_letter():
             )
         read = [reading.text.rstrip(".…") for reading in recogniser.read(lines)]
         assert read == [caption.rstrip(".") for caption in captions], (name, size)
+
+
+def test_a_menu_s_mark_goes_unread_only_in_a_column_of_icons():
+    marks = [Box(10, y, 22, y + 12) for y in range(0, 120, 30)]
+    captions, arrow = [Box(40, y, 140, y + 12) for y in range(0, 120, 30)], Box(200, 2, 205, 10)
+    assert marks_beside_captions([*marks, *captions, arrow], []) == ([], [arrow])
+    assert marks_beside_captions([marks[0], *captions], marks[1:]) == ([marks[0]], [])
 
 
 def test_only_an_open_gtk_menu_is_walked():

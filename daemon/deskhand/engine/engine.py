@@ -162,7 +162,7 @@ class Engine:
     def rank(self, step: Step, history: Sequence[str], view: View) -> Ranking:
         wants: Literal["any", "field"] = "field" if step.writes else "any"
         ranking = self.ranker.locate(
-            step.query, view.screen, history=history, wants=wants, meant_in=view.in_menus
+            step.query, view.screen, history=history, wants=wants, meant_in=view.shortlist
         )
         return self.picks.prefer(step.query, step.writes, view, ranking)
 

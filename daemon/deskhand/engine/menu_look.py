@@ -49,7 +49,9 @@ def look_in_menus(eyes: Eyes, snapshot: Snapshot, earlier: View) -> View | None:
     regions = [replace(r, id=r.id + offset, parent=shifted(r.parent)) for r in fresh.regions]
     ordered = tuple(e for line in in_lines([*entries, *context], lambda e: e.box) for e in line)
     screen = Screen(fresh.size, ordered, (*earlier.screen.regions, *regions))
-    return View(snapshot, screen, replace(screen, elements=tuple(entries)))
+    # The controls around a menu stay its rivals: Send must not lose "send it" to Send later.
+    rivals = tuple(e for e in ordered if e in entries or e.tag not in ("text", "td", "textarea"))
+    return View(snapshot, screen, replace(screen, elements=rivals))
 
 
 def is_found_in_menu(ranking: Ranking, view: View) -> bool:

@@ -31,8 +31,8 @@ class Snapshot:
 class View:
     snapshot: Snapshot
     screen: Screen
-    in_menus: Screen | None = None
-    """Where only the open menus were parsed: their part of `screen`."""
+    shortlist: Screen | None = None
+    """The part of `screen` that a match by meaning need look at, where that is known."""
 
     def elements_in(self, window: Window) -> list[Element]:
         """Those that belong to it, and not to a window that lies over it."""

@@ -18,6 +18,7 @@ from deskhand.goals.pointing import Aim, is_settled
 from deskhand.goals.sight import named
 from deskhand.goals.views import in_front, is_behind_a_dialog
 from deskhand.goals.walk import Walk
+from deskhand.ranking.spelling import words_of
 from deskhand.tasks.step import Step
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import TOGGLE_TAGS, Element
@@ -109,8 +110,18 @@ def is_ticked(walk: Walk, entry: Found) -> bool | None:
     """Opens its menu again to see. None if it has gone, as Show Sidebar does when it becomes Hide Sidebar."""
     with menus_of(walk, walk.settled()) as menus:
         bar = menus.bar
-        row = bar.row(entry.path, walk.look()) if bar.titles and bar.open(entry.path[:-1]) else None
-    return "checked" in row.state if row else None
+        is_open = bar.titles and bar.open(entry.path[:-1])
+        row = bar.row(entry.path, view := walk.look()) if is_open else None
+    return "checked" in row.state or _has_a_tick_icon(row, view) if row else None
+
+
+def _has_a_tick_icon(row: Element, view: View) -> bool:
+    """A bare tick or a radio's dot may be parsed as an icon. On Apply or Record, it is only a picture."""
+    gutter = row.box._replace(x1=row.box.x1 - 3 * row.box.height, x2=row.box.x1)
+    looks = (
+        set(words_of(e.label)) for e in view.screen.elements if e.tag == "icon" and gutter.holds(e.box.centre)
+    )
+    return any(look & {"check", "record"} and look.isdisjoint(words_of(row.text)) for look in looks)
 
 
 def _may_undo(control: Element, words: str, on: bool | None) -> bool:

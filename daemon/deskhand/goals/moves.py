@@ -112,10 +112,24 @@ def submissions(form: Form, view: View) -> list[Move]:
     """Best first. With values left, only a button that leads on to more fields."""
     top = min((field.box.y1 for field in form.used), default=0) if front(view).kind != "dialog" else 0
     buttons = [e for e in in_front(view) if e.tag in ("button", "a") and e.name and e.box.y2 > top]
+    buttons = [button for button in buttons if not _acts_on_a_row(button, view)]
     moves = [
         Move("submit", button, _sends(form, button.name) - 0.05 * (button.tag == "a")) for button in buttons
     ]
     return sorted((move for move in moves if move.score >= ENOUGH), key=lambda move: -move.score)
+
+
+def _acts_on_a_row(button: Element, view: View) -> bool:
+    """Such a button takes no notice of the form, and its row is not the one that the values name."""
+    line = [e for e in in_front(view) if e.box.same_line(button.box) and e is not button]
+    if any(e.tag in FIELD_TAGS for e in line):
+        return False
+    has_twin = any(
+        e is not button and e.name == button.name and abs(e.box.x1 - button.box.x1) < 5
+        for e in in_front(view)
+        if e.tag == button.tag
+    )
+    return sum(e.tag == "td" for e in line) > 1 or (has_twin and any(e.tag in ("td", "text") for e in line))
 
 
 def is_secret(field: Element) -> bool:

@@ -18,8 +18,9 @@ from deskhand.goals.fitting import is_negated
 from deskhand.goals.hiding_places import bring_into_view, in_sections
 from deskhand.goals.menu_bar import SUBMENU_PATIENCE
 from deskhand.goals.menus import menus_of
-from deskhand.goals.popups import Popup, await_popup
+from deskhand.goals.popups import Popup, await_popup, escape
 from deskhand.goals.sight import is_called, named, narrowed, with_links, without_echo
+from deskhand.goals.views import has_open_menu
 from deskhand.goals.walk import Walk
 from deskhand.ranking.results import Candidate, Ranking
 from deskhand.tasks.clauses import unquoted
@@ -99,6 +100,9 @@ def point(walk: Walk, step: Step, *, purpose: str = "", sections: str = "") -> S
     aim = Aim(walk, step, purpose)
     view = _await_target(walk, aim)
     if step.target is not None:
+        if _has_suggestions(walk, view) and not is_settled(aim.rank(view)[1]):
+            escape(walk)
+            view = walk.settled()
         if sections and not aim.shows(view):
             view = in_sections(walk, view, sections, aim.shows) or walk.look()
         view = aim.with_tooltips(view)
@@ -138,6 +142,12 @@ def follow(walk: Walk, names: Sequence[str]) -> None:
 def is_settled(ranking: Ranking) -> bool:
     """Whether what is on view answers the words, so that nothing out of sight could do better."""
     return ranking.literal or ranking.status == "found"
+
+
+def _has_suggestions(walk: Walk, view: View) -> bool:
+    """A list that the last step's typing opened, and that may cover the next control."""
+    last = walk.outcome.steps[-1].proposal if walk.outcome.steps else None
+    return bool(last and last.step.writes and has_open_menu(view) and not has_open_menu(last.view))
 
 
 def _newly_opened(walk: Walk) -> View | None:

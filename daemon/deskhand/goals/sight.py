@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
+from rapidfuzz import fuzz
 
 from deskhand.desktop.frame import Frame
 from deskhand.engine.eyes import Eyes
@@ -17,7 +18,7 @@ from deskhand.ranking.literal import Resolver
 from deskhand.ranking.phrases import Phrase
 from deskhand.ranking.request import Request
 from deskhand.ranking.scene import Scene
-from deskhand.ranking.spelling import match, mentions, words_of
+from deskhand.ranking.spelling import match, mentions, squashed, words_of
 from deskhand.tasks.clauses import ACTIONS
 from deskhand.tasks.step import Step
 from deskhand.tasks.words import QUOTED
@@ -46,7 +47,9 @@ def named(step: Step, view: View) -> list[Element]:
     elements = in_front(view)
     for phrase in (phrase for phrase in request.readings if not (phrase.relation or phrase.place)):
         if phrase.name and not (answer or phrase.ordinal):
-            if slipped := [e for e in elements if e.interactive and is_called(e.name, phrase.name)]:
+            barred = FIELD_TAGS if phrase.kind and phrase.kind.tags.isdisjoint(FIELD_TAGS) else frozenset()
+            controls = (e for e in elements if e.interactive and e.tag not in barred)
+            if slipped := [e for e in controls if is_called(e.name, phrase.name)]:
                 return narrowed(slipped, step, view)
         elif not phrase.name and phrase.kind and (alike := _of_kind(phrase, elements)):
             return alike
@@ -97,12 +100,16 @@ def is_address_bar(element: Element, view: View) -> bool:
 def without_echo(view: View, goal: str, step: Step) -> View:
     """A terminal, a chat or a ticket may show the very instruction, verbs and all."""
 
+    def is_misread(text: str) -> bool:
+        seen, said = squashed(text), squashed(goal)
+        return len(words_of(text)) > 3 and len(seen) <= len(said) and fuzz.partial_ratio(seen, said) >= 90
+
     def is_echo(text: str) -> bool:
         words = words_of(text)
         return (
             len(words) > 1
             and not _VERBS.isdisjoint(words)
-            and mentions(goal, text)
+            and (mentions(goal, text) or is_misread(text))
             and not mentions(step.target or "", text)
             and not (len(words) == 2 and match(goal, text))
         )

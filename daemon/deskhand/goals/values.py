@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from deskhand.engine.proposal import SECRET_NAME
 from deskhand.ranking.spans import Role, SpanRanker, Value
 from deskhand.tasks.clauses import Clause, unquoted
+from deskhand.tasks.reading import without_landmarks
 from deskhand.tasks.wish import Wish
 
 _SECRET = rf"(?:{SECRET_NAME.pattern}|\bapi[ _-]?key|\b(?:pwd?|passwd|otp)\b)"
@@ -25,7 +26,7 @@ _ROLES: tuple[Role, ...] = ("search", "replacement", "file", "user", "password")
 
 
 def values_of(words: str, spans: SpanRanker) -> list[Value]:
-    values, clause = spans.values(words), Clause.of(words)
+    values, clause = without_landmarks(words, spans.values(words)), Clause.of(words)
     for pattern in _CERTAIN:
         if found := re.fullmatch(pattern, clause.outline, re.I):
             certain = [_value(clause, found, role) for role in _ROLES if role in found.groupdict()]

@@ -65,7 +65,7 @@ def preview(attempt: Attempt) -> tuple[bool, str]:
             true = attempt.holds(_given(command.until), now)
             return true, "it holds now" if true else "it doesn't hold now"
         if command.action == "do" and (steps := spelled_out(command.text)):
-            proposal = attempt.run.engine.propose(steps[0][0], now.view)
+            proposal = attempt.run.engine.propose(steps[0], now.view)
         elif target and not (command.action == "focus" and _window_named(now, target)):
             step = Step("fill" if command.action == "fill" else "click", words_of(target))
             proposal = on(target, PURPOSES.get(command.action, "press"))(step, now)

@@ -15,7 +15,7 @@ from deskhand.scripted.matching import Matcher
 from deskhand.scripted.misses import Miss
 from deskhand.scripted.moves import on_focus, send
 from deskhand.scripted.scope import look_within, windows_in_scope
-from deskhand.tasks.reading import spelled_out
+from deskhand.tasks.reading import may_be_a_task, spelled_out
 from deskhand.tasks.step import Step
 
 KEYBOARD_PATIENCE = 2.0
@@ -25,23 +25,30 @@ def do(attempt: Attempt) -> None:
     if (steps := spelled_out(attempt.command.text)) is None:
         _do_task(attempt, attempt.command.text, attempt.command.timeout)
         return
-    for number, (step, as_a_task) in enumerate(steps, 1):
+    for number, step in enumerate(steps, 1):
+        _do_step(attempt, step, last=number == len(steps))
+
+
+def _do_step(attempt: Attempt, step: Step, *, last: bool) -> None:
+    seen: list[Proposal] = []
+
+    def propose(step: Step, now: Matcher) -> Proposal:
+        if step.target is None:
+            return on_focus(attempt)(step, now)
         try:
-            send(attempt, step, partial(_propose, attempt), last=number == len(steps))
-        except (NotFoundError, AmbiguousError):
-            # Only after the whole wait: a slow dialog's Save must win over the menu's.
-            if not as_a_task:
-                raise
-            _do_task(attempt, as_a_task, patience=0)
+            seen.append(attempt.run.engine.propose(step, now.view))
+        except DeskhandError as error:
+            raise _miss(error.status, str(error)) from None
+        return seen[-1]
 
-
-def _propose(attempt: Attempt, step: Step, now: Matcher) -> Proposal:
-    if step.target is None:
-        return on_focus(attempt)(step, now)
     try:
-        return attempt.run.engine.propose(step, now.view)
-    except DeskhandError as error:
-        raise _miss(error.status, str(error)) from None
+        send(attempt, step, propose, last=last)
+    except (NotFoundError, AmbiguousError):
+        # Only after the whole wait, since a slow dialog's Save must win over the menu's. And not once the
+        # control was there, since whatever covers it may have one of the same name.
+        if seen or not may_be_a_task(step):
+            raise
+        _do_task(attempt, step.target or "", patience=0)
 
 
 def _do_task(attempt: Attempt, words: str, patience: float) -> None:
@@ -70,6 +77,9 @@ def _pursue(attempt: Attempt, words: str, now: Matcher) -> None:
         outcome = carry_out(replace(run.skills, bounds=bounds), words, task)
     finally:
         consent.allow_risky, run.task.secrets = allowed, task.secrets
+    for done in (step.proposal for step in outcome.steps):
+        if done and done.step.writes and done.secret:
+            run.secret_fields[done.window.id, done.box] = done
     if sent := any(step.input_sent for step in outcome.steps):
         attempt.input_sent, run.before_last_input = True, now
     if outcome.status in (NotFoundError.status, AmbiguousError.status) and not sent:

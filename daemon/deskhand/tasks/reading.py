@@ -6,13 +6,17 @@ import re
 from dataclasses import replace
 
 from deskhand.errors import BadInputError
-from deskhand.ranking.spans import SpanRanker
+from deskhand.ranking.spans import SpanRanker, Value
 from deskhand.tasks.clauses import ACTIONS, QUOTE, Clause, split, unquoted
 from deskhand.tasks.step import Step
 from deskhand.tasks.wish import Wish
 from deskhand.tasks.words import VERB, checked, read_steps
 
 MOST_CLAUSES = 60
+LONGEST_CAPTION = 4  # words
+_LANDMARK = re.compile(
+    r"\b(?:(?:row|column) (?:of|for|with|containing)|next to|beside|(?:left|right) of) ", re.I
+)
 # "First name" and "Now playing" are captions.
 _COURTESY = (
     r"(?:(?:please|can you|could you|i want to|i need to|i would like to"
@@ -59,27 +63,41 @@ def single_step(words: str) -> Step | None:
         wish, *more = read_wishes(words)
     except BadInputError:
         return None
-    is_plain = wish.kind != "switch" and _may_name_a_control(wish)
+    is_plain = wish.kind == "step" or (wish.kind == "command" and not _gives_values(wish))
     return wish.step if is_plain and not (more or wish.purpose or wish.place) else None
 
 
-def spelled_out(words: str) -> list[tuple[Step, str]] | None:
-    """The steps, if each clause may just name a control. Each has its clause, if that may be a task too."""
+def spelled_out(words: str) -> list[Step] | None:
+    """The steps, unless the words give values or texts that only a whole task can place."""
     try:
         wishes = read_wishes(words)
     except BadInputError:
-        return [(step, "") for step in read_steps(words)]
+        return read_steps(words)
     try:
         steps = read_steps(words)
     except BadInputError:
         return None
-    if len(steps) != len(wishes) or not all(map(_may_name_a_control, wishes)):
-        return None
-    return [(step, wish.words * (wish.kind != "step")) for step, wish in zip(steps, wishes, strict=True)]
+    is_caption = len(steps) == 1 and may_be_a_task(steps[0]) and len(words.split()) <= LONGEST_CAPTION
+    goes_on_after_typing = len(wishes) > len(steps) and any(step.writes for step in steps)
+    is_a_task = goes_on_after_typing or any(map(_gives_values, wishes))
+    return None if is_a_task and not is_caption else steps
 
 
-def _may_name_a_control(wish: Wish) -> bool:
-    return wish.kind in ("step", "switch") or (wish.kind == "command" and not SpanRanker().values(wish.words))
+def may_be_a_task(step: Step) -> bool:
+    """Words with no verb of a step. A quotation in them is data, which a second reading might cut open."""
+    return step.action == "click" and not step.after_verb and '"' not in (step.target or "")
+
+
+def _gives_values(wish: Wish) -> bool:
+    if wish.kind == "command":
+        return bool(without_landmarks(wish.words, SpanRanker().values(wish.words)))
+    return wish.kind in ("set", "write", "choose", "path", "visit")
+
+
+def without_landmarks(words: str, values: list[Value]) -> list[Value]:
+    """What follows "in the row of" says which control is meant, and is nothing to type."""
+    outline = Clause.of(words).outline
+    return [value for value in values if not _LANDMARK.search(outline[: value.start])]
 
 
 def _read_after(before: list[Wish], clause: Clause, *, last: bool) -> list[Wish]:
