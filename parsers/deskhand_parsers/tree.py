@@ -40,13 +40,16 @@ class TreeReader:
         self._answers: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._due: float | None = None
 
-    def start(self, pid: int) -> None:
-        """Returns at once. A walk that was never collected is dropped."""
+    def start(self, pid: int, menus: Box | None = None) -> None:
+        """Returns at once. A walk that was never collected is dropped.
+
+        Given the place of its open `menus`, the walk ends once it has their entries.
+        """
         if self._due is not None or (self._worker and self._worker.poll() is not None):
             self.close()
         try:
             self._worker = self._worker or self._spawn()
-            print(pid, file=self._worker.stdin, flush=True)
+            print(pid, *menus or (), file=self._worker.stdin, flush=True)
         except OSError:
             self.close()
         else:

@@ -12,7 +12,7 @@ from tests.speed.desks import SIZE, Desk
 
 
 def test_a_menu_alone_reads_as_on_the_whole_screen(parser):
-    def parse(snapshot, area=None, once=False):
+    def parse(snapshot, area=None, menus=False):
         return View(snapshot, parser.parse(snapshot.frame.image, area=area, windows=snapshot.windows))
 
     def snapshot():

@@ -63,17 +63,34 @@ def test_a_menu_s_mark_goes_unread_only_in_a_column_of_icons():
     assert marks_beside_captions([marks[0], *captions], marks[1:]) == ([marks[0]], [])
 
 
-def test_only_an_open_gtk_menu_is_walked():
-    def node(name, children=(), selected=False):
-        return SimpleNamespace(
-            **{"role": "menu_item", "name": name, "children": lambda: children, "selected": selected},
-            **{"visible": True, "enabled": True, "checked": None, "expanded": None},
-            bounds=SimpleNamespace(x=0, y=0, width=9, height=9),
-            raw={"atspi_role": "menu" if children else "menu item"},
-        )
+def node(name, children=(), role="menu_item", x=0, selected=False):
+    return SimpleNamespace(
+        **{"role": role, "name": name, "children": lambda: children, "selected": selected},
+        **{"visible": True, "enabled": True, "checked": None, "expanded": None},
+        bounds=SimpleNamespace(x=x, y=0, width=9, height=9),
+        raw={"atspi_role": "menu" if children else "menu item"},
+    )
 
+
+def test_only_an_open_gtk_menu_is_walked():
     app = node("", [node("File", [node("Quit")]), node("Edit", [node("Undo")], selected=True)])
     assert {row[1] for row in describe(app, 1)} == {"File", "Edit", "Undo"}
+
+
+def test_a_walk_for_menus_ends_with_the_open_one_wherever_it_hangs():
+    case = node("Case", [node("Upper", x=150)], x=100, selected=True)
+    bar = node(
+        "", [node("Edit", [node("Undo", x=100), case], selected=True), node("Help", x=300)], "menu_bar"
+    )
+    keypad = node("", [node("7", role="button"), node("", [node("Oslo", x=300)], "menu")], "group")
+    app = node("", [node("Sums", [node("", [keypad], "group"), bar], "window")], "application")
+
+    def names(menus):
+        return {row[1] for row in describe(app, 1, menus)}
+
+    assert names((100, 0, 200, 50)) == {"Edit", "Undo", "Case", "Upper", "Help"}
+    assert "Oslo" in names((300, 0, 400, 50))  # a drop-down that covers a title of the bar
+    assert names((900, 0, 999, 50)) == names(())
 
 
 def test_few_names_are_embedded_and_the_near_ones_are_among_them():

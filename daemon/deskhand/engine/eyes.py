@@ -51,17 +51,17 @@ class Eyes:
             raise NoDesktopError("The screen is entirely black. Wake and unlock it, then try again.")
         return Snapshot(frame, windows, stack.focus, tuple(map(frame.box_to_pixels, stack.ignored)))
 
-    def parse(self, snapshot: Snapshot, area: Box | None = None, *, once: bool = False) -> View:
-        """An area that is seen only `once` doesn't push the others out of the memory."""
+    def parse(self, snapshot: Snapshot, area: Box | None = None, *, menus: bool = False) -> View:
+        """An area of open `menus` is seen only once, so it doesn't push the others out of the memory."""
         area = area or snapshot.frame.box
         with self._parsing:
             key, last = (area, self._learnt.edition), self._last
             if last and last[0] == key and _alike(last[1].snapshot, snapshot, area):
                 return View(snapshot, last[1].screen)
-            tree, memory = self._start_tree(snapshot), self._memory
+            tree, memory = self._start_tree(snapshot, area if menus else None), self._memory
             image = _without_own_windows(snapshot)
             screen = self._parser.parse(
-                image, area=area, windows=snapshot.windows, tree=tree, memory=None if once else memory
+                image, area=area, windows=snapshot.windows, tree=tree, memory=None if menus else memory
             )
             kept = (e for e in screen.elements if not any(b.holds(e.box.centre) for b in snapshot.ignored))
             view = self.with_learnt_names(View(snapshot, replace(screen, elements=tuple(kept))))
@@ -84,11 +84,11 @@ class Eyes:
         self._last, self._memory = None, Memory()
         return_free_memory()
 
-    def _start_tree(self, snapshot: Snapshot) -> Callable[[], list[TreeNode]]:
+    def _start_tree(self, snapshot: Snapshot, menus: Box | None) -> Callable[[], list[TreeNode]]:
         window = snapshot.window(snapshot.focus) or next(iter(snapshot.windows), None)
         if self._tree is None or window is None or window.pid is None:
             return list
-        self._tree.start(window.pid)
+        self._tree.start(window.pid, menus and snapshot.frame.box_to_pointer(menus))
         return partial(self._collect, self._tree, snapshot, window)
 
     def _collect(self, tree: TreeReader, snapshot: Snapshot, window: Window) -> list[TreeNode]:

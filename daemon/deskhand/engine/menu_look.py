@@ -27,7 +27,7 @@ def look_in_menus(eyes: Eyes, snapshot: Snapshot, earlier: View) -> View | None:
     others, old = snapshot.windows[len(menus) :], before.windows[len(_open_menus(before)) :]
     if not menus or others != old or snapshot.frame.box != before.frame.box:
         return None
-    fresh = eyes.parse(snapshot, Box.around(menu.box for menu in menus), once=True).screen
+    fresh = eyes.parse(snapshot, Box.around(menu.box for menu in menus), menus=True).screen
     offset = len(earlier.screen.regions)
 
     def shifted(region: int | None) -> int | None:
