@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import zlib
-from collections import OrderedDict
+from collections import ChainMap, OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deskhand.ranking.checkpoints import ADAPTER, checkpoint, fingerprint, is_base
+from deskhand.ranking.vector_cache import cached_vectors
 from deskhand_parsers import gpu, runtime
 from deskhand_parsers.errors import ModelError
 from deskhand_parsers.runtime import Device
@@ -31,30 +32,42 @@ def cosines_to(rows: Rows, vector: Rows) -> Rows:
     return np.asarray(np.einsum("ij,j->i", rows, vector))
 
 
+def unit(rows: Rows) -> Rows:
+    return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-9))
+
+
 class Embedder:
     def __init__(self, model: str, device: Device) -> None:
         self._encoder = _Encoder(model, device)
         self._cache: OrderedDict[str, Rows] = OrderedDict()
+        self._kept: dict[str, Rows] = {}
         self.adapted = self._encoder.adapter is not None
         """Whether it is our own, so that the weights that were fitted to it apply."""
 
     def vectors(self, texts: Sequence[str]) -> Rows:
         """A unit vector for each text."""
-        wanted = dict.fromkeys(texts)
+        wanted = [text for text in dict.fromkeys(texts) if text not in self._kept]
         if new := [text for text in wanted if text not in self._cache]:
-            for text, row in zip(new, self._encoder.run(new), strict=True):
-                self._cache[text] = row / max(float(np.linalg.norm(row)), 1e-9)
-        rows = np.array([self._cache[text] for text in texts], dtype=np.float32)
+            self._cache.update(zip(new, map(np.copy, self._embed(new)), strict=True))
+        known = ChainMap(self._kept, self._cache)
+        rows = np.array([known[text] for text in texts], dtype=np.float32)
         for text in wanted:
             self._cache.move_to_end(text)
         while len(self._cache) > CACHED_TEXTS:
             self._cache.popitem(last=False)
         return rows
 
+    def keep(self, texts: Sequence[str]) -> None:
+        """For texts that most screens have. They are embedded once for all runs."""
+        rows = cached_vectors(texts, self._encoder.edition, self._embed)
+        self._kept = dict(zip(texts, rows, strict=True))
+
+    def _embed(self, texts: Sequence[str]) -> Rows:
+        return unit(np.array(self._encoder.run(texts), dtype=np.float32))
+
     def sketches(self, texts: Sequence[str]) -> Rows:
         """Unit vectors from the words alone, at a hundredth of the cost. Only for our own embedder."""
-        rows = np.array([self._encoder.sketch(text) for text in texts], dtype=np.float32)
-        return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-9))
+        return unit(np.array([self._encoder.sketch(text) for text in texts], dtype=np.float32))
 
     def forget(self) -> None:
         self._cache.clear()
@@ -82,6 +95,7 @@ class _Encoder:
             device, lambda on: _onnx(folder, adapter) if on == "cpu" else _torch(folder, adapter, on)
         )
         self._folder = folder
+        self.edition = f"{_edition(folder, adapter)} {device}"
         self._run_cost = RUN_COST if device == "cpu" else BATCH_TOKENS
 
     @cached_property
@@ -131,12 +145,16 @@ def _batches(lengths: Sequence[int], run_cost: int) -> Iterator[list[int]]:
         yield batch
 
 
-def _onnx(folder: Path, adapter: Path | None) -> Forward:
+def _edition(folder: Path, adapter: Path | None) -> str:
     # By its content, so that a reinstall doesn't leave another 130 MB in the cache.
     changes = zlib.crc32(adapter.read_bytes()) if adapter else ""
+    return f"{GRAPH_VERSION} {fingerprint(folder)}{changes}"
+
+
+def _onnx(folder: Path, adapter: Path | None) -> Forward:
     path = runtime.compiled(
         "embedder",
-        f"{GRAPH_VERSION} {fingerprint(folder)}{changes}",
+        _edition(folder, adapter),
         "deskhand.ranking.networks",
         [str(folder), str(adapter or "")],
     )

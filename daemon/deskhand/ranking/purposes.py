@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from deskhand.ranking.models import Rows, cosines_to
+from deskhand.ranking.markup import plain
+from deskhand.ranking.models import Rows, cosines_to, unit
 from deskhand.ranking.spelling import squashed, undecorated, words_of
 
 ROOT_LETTERS = 5
@@ -45,8 +46,8 @@ def roots(words: Iterable[str]) -> set[str]:
 class Purposes:
     def __init__(self, table: Mapping[str, Any]) -> None:
         """The table has a row an action in `captions`, `roots` and `starts`, which indexes `sayings`."""
-        self._sayings, self._starts = _unit(table["sayings"].astype(np.float32)), table["starts"]
-        self._means = _unit(np.add.reduceat(self._sayings, self._starts))
+        self._sayings, self._starts = unit(table["sayings"].astype(np.float32)), table["starts"]
+        self._means = unit(np.add.reduceat(self._sayings, self._starts))
         self._rows: dict[str, list[int]] = {}
         self._captions: dict[str, str] = {}
         self._users: dict[str, list[int]] = {}
@@ -63,6 +64,11 @@ class Purposes:
     def load(cls, path: Path) -> Purposes:
         with np.load(path) as table:
             return cls(table)
+
+    @property
+    def names(self) -> list[str]:
+        """Of all standard controls and icons, as the embedder is given them."""
+        return sorted({plain(caption.removeprefix(look_of(""))) for caption in self._captions.values()})
 
     def by_meaning(self, vector: Rows) -> Rows:
         """For each action, between the cosine to its nearest saying and that to their mean."""
@@ -90,7 +96,3 @@ class Purposes:
             return Known(self._rows[near[0]], True, self._captions[near[0]])
         starts = ("".join(words[:end]) for end in range(len(words) - 1, 0, -1) if len(words) <= 4)
         return Known(next((self._rows[start] for start in starts if start in self._rows), []), False)
-
-
-def _unit(rows: Rows) -> Rows:
-    return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True))

@@ -34,6 +34,7 @@ class Ranker:
     def __init__(self, device: Device, embedder: str, published: str | None = None) -> None:
         scorer = PublishedScorer(published, device) if published else None
         self.stages = Stages(Embedder(embedder, device), scorer)
+        self.stages.keep_standard_names()
         self._turn = threading.Lock()  # a query may come during a task, and the stages keep caches
 
     def locate(

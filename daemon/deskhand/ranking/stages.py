@@ -63,6 +63,11 @@ class Stages:
         self._purposes = Purposes.load(PURPOSES) if embedder.adapted else None
         self._scorer = Scorer.load(SCORER) if embedder.adapted else None
 
+    def keep_standard_names(self) -> None:
+        """They are half of a new menu's, and embedding those takes as long as reading them."""
+        if self._purposes:
+            self.embedder.keep(self._purposes.names)
+
     def run(self, request: Request, scene: Scene, listed: Sequence[Listed] = ()) -> Scored:
         evidence = Evidence(request, scene, self.embedder, self._purposes)
         learnt = self._first_scores(evidence)

@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+
+from deskhand.ranking import vector_cache
+from deskhand.ranking.vector_cache import cached_vectors
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(vector_cache.platformdirs, "user_cache_path", lambda _: tmp_path / "cache")
+    return tmp_path / "cache"
+
+
+def vectors(value, texts=("save", "open"), model="one"):
+    return cached_vectors(texts, model, lambda some: np.full((len(some), 3), value, np.float32))
+
+
+def test_they_are_embedded_again_only_for_other_texts_or_another_model(folder):
+    assert [vectors(1).max(), vectors(2).max()] == [1, 1]
+    assert [vectors(3, model="two").max(), vectors(4, texts=["save"]).max()] == [3, 4]
+
+
+@pytest.mark.parametrize("left", [0, 20, 135])
+def test_a_file_that_was_cut_short_is_made_again(folder, left):
+    vectors(1)
+    (path,) = folder.iterdir()
+    path.write_bytes(path.read_bytes()[:left])
+    assert [vectors(2).max(), vectors(3).max()] == [2, 2]
+
+
+def test_a_cache_that_cannot_be_written_is_done_without(folder):
+    folder.write_text("")
+    assert vectors(1).shape == (2, 3)
+
+
+def test_a_kept_vector_is_the_one_that_the_model_gives(ranker):
+    embedder, names = ranker.stages.embedder, ["save as", "zoom in", "left arrow"]
+    assert set(names) <= set(embedder._kept)
+    assert np.allclose(embedder.vectors(names), embedder._embed(names), atol=1e-3)
