@@ -63,7 +63,9 @@ class TkApp:
 
         def on_press(event: tk.Event[tk.Misc]) -> None:
             # A modal window is also sent the clicks that it keeps from the others.
-            if event.widget is window and window.winfo_containing(event.x_root, event.y_root) is window:
+            # By its path, since tkinter has no object for a drop-down's list.
+            under = window.tk.call("winfo", "containing", event.x_root, event.y_root)
+            if event.widget is window and str(under) == str(window):
                 self.depot.pressed(pane.title)
 
         window.bind("<ButtonPress-1>", on_press)

@@ -1,15 +1,22 @@
 """A screen that changes under a command, in memory."""
 
 from dataclasses import replace
+from functools import partial
+from unittest.mock import Mock
 
 import pytest
 
+from deskhand.engine.engine import Engine
 from deskhand.engine.proposal import Proposal
-from deskhand.scripted.choices import _new_part
+from deskhand.errors import DeskhandError
+from deskhand.scripted import moves
+from deskhand.scripted.attempt import Attempt, Callbacks, Run
+from deskhand.scripted.choices import _new_part, select
 from deskhand.scripted.conditions import Becoming
 from deskhand.scripted.fields import is_cut_off
 from deskhand.scripted.matching import Matcher
 from deskhand.scripted.scope import is_buried
+from deskhand.tasks.command import Command
 from deskhand.tasks.step import Step
 from deskhand.tasks.targets import Condition, Target, WindowTitle
 from deskhand_parsers.geometry import Box
@@ -93,3 +100,38 @@ def test_news_in_another_window_is_no_open_list_unless_the_window_is_new_too():
     now = showing(SAVED, windows=[POPUP, WINDOW])
     assert not _new_part(now, clicked(painted(windows=[POPUP, WINDOW]))).view.screen.elements
     assert _new_part(now, clicked(painted())).view.screen.elements
+
+
+def choose_rail(monkeypatch, closings):
+    """The list is seen open, and is gone when its option is about to be clicked. Gives the clicks."""
+    menu = Window(3, Box(0, 130, 200, 200), kind="menu")
+
+    def carrier(text, *options):
+        field = at("select", text, 10, 100, label="Carrier")
+        return showing(field, *options, windows=(menu, WINDOW) if options else (WINDOW,))
+
+    shut, listed = carrier("Road"), carrier("Road", at("menuitem", "Rail", 10, 140))
+    looks = iter([shut, shut, listed, shut] * closings + [shut, shut, listed, listed, carrier("Rail")])
+    engine, clicks = Mock(), []
+
+    def send(result, task, propose, **_):
+        (proposal,), _ = propose()
+        clicks.append(proposal.target.text)
+        return proposal, proposal.view.snapshot
+
+    engine.send, engine.recording = send, partial(Engine.recording, engine)
+    monkeypatch.setattr(moves, "verify", lambda *_: True)
+    command = Command(action="select", target=Target(text="Carrier"), text="Rail")
+    attempt = Attempt(Run(Mock(engine=engine), Mock(), 0), command, Callbacks(Mock(), Mock(), ()))
+    attempt.look = partial(next, looks)
+    select(attempt, command.target, "Rail")
+    return clicks
+
+
+def test_a_list_that_closes_just_before_the_choice_is_opened_again(monkeypatch):
+    assert choose_rail(monkeypatch, closings=1) == ["Road", "Road", "Rail"]
+
+
+def test_a_list_that_always_closes_is_given_up(monkeypatch):
+    with pytest.raises(DeskhandError, match="closed the drop-down 3 times"):
+        choose_rail(monkeypatch, closings=3)

@@ -25,8 +25,8 @@ MOST_OPENINGS = 3
 FEWEST_TO_SCROLL = 3
 
 
-class _ListClosedError(Exception):
-    """Another window closed the drop-down's list before an option was chosen."""
+class _ListClosedError(DeskhandError):
+    """Another window closed the list before an option was chosen. A step lets no other kind of error out."""
 
 
 def set_checked(attempt: Attempt, target: Target, wanted: bool) -> None:
