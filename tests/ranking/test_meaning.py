@@ -131,3 +131,11 @@ def test_another_embedder_ranks_but_finds_nothing_by_meaning(ranker):
 @pytest.mark.parametrize(("lead", "winner"), [(MARGIN / 2, 0), (2 * MARGIN, 1)])
 def test_the_reranker_overrules_only_past_its_margin(lead, winner):
     assert overruled(np.array([2.0, 1.0, 0.0]), np.array([1.0, 1.0 + lead, 0.0])).argmax() == winner
+
+
+@pytest.mark.parametrize("tag", ["input", "textarea", "select"])
+def test_a_field_is_found_by_its_label_only_as_a_field(ranker, tag):
+    screen = screen_of(at("text", "No", 10, 10), at(tag, "", 10, 40, "No"), at("text", "yes", 10, 200))
+    assert ranker.locate("the No field", screen).status == "found"
+    for words in ('the "No" button', "click on the No button", "the No icon", "the No link"):
+        assert ranker.locate(words, screen).status != "found", words

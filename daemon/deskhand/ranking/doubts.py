@@ -11,6 +11,7 @@ from deskhand.ranking.request import Request
 from deskhand.ranking.scene import Item, Scene
 from deskhand.ranking.spelling import likeness, mentions, other_number, words_of
 from deskhand.ranking.wording_features import is_opposite, shared
+from deskhand_parsers.screen import FIELD_TAGS
 
 LONGEST_CAPTION = 2  # words; more than that is a description
 _NAMED = re.compile(r"""(?<=\s)[A-Z]\w+|\d+|(?<=["“])[^"”]+(?=["”])""")
@@ -30,6 +31,7 @@ def is_doubtful(evidence: Evidence, index: int) -> bool:
         or evidence.literal is not None
         or evidence.cheap["hinted"][index] < evidence.cheap["hinted"].max()
         or any(other is not item and _are_twins(item, other) for other in scene.items)
+        or _is_an_unwanted_field(request, item)
         or _says_more(request, item)
         or is_opposite(request, item)
         or _is_negated(request, item)
@@ -48,6 +50,12 @@ def is_its_sibling(request: Request, item: Item) -> bool:
 
 def _are_twins(one: Item, other: Item) -> bool:
     return one.tag == other.tag and bool(other.names) and key_of(one.names[0]) == key_of(other.names[0])
+
+
+def _is_an_unwanted_field(request: Request, item: Item) -> bool:
+    """ "The No button" isn't the field below that word, though a button may have been read as its label."""
+    kinds = [p.kind for p in request.readings if p.kind and not (p.loose_kind or p.relation)]
+    return item.tag in FIELD_TAGS and bool(kinds) and not any(item.may_be(kind) for kind in kinds)
 
 
 def _says_more(request: Request, item: Item) -> bool:

@@ -89,10 +89,7 @@ class Resolver:
         if field:
             items = [item for item in items if item.tag in FIELD_TAGS]
         if kind := phrase.kind:
-            tags = kind.tags | kind.mistaken_for if phrase.name else kind.tags
-            items = [item for item in items if item.tag in tags]
-            if kind.tags.isdisjoint(FIELD_TAGS):  # a button may pass for a field, but has no label beside it
-                items = [item for item in items if not (item.tag in FIELD_TAGS and item.label_box)]
+            items = [item for item in items if (item.may_be(kind) if phrase.name else item.tag in kind.tags)]
         return items
 
     def _is_sure(self, phrase: Phrase, item: Item, field: bool) -> bool:

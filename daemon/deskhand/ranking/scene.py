@@ -8,6 +8,7 @@ from functools import cached_property
 from deskhand.ranking.layout import distance, gap
 from deskhand.ranking.spelling import Match, match, squashed
 from deskhand.ranking.surround import ADDRESS, Surround
+from deskhand.ranking.vocabulary import Kind
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.icon_vocabulary import SEPARATOR
 from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element, Region, Screen
@@ -47,6 +48,12 @@ class Item:
         labels = self.label.split(SEPARATOR) if self.element.source in ("icon", "tooltip") else [self.label]
         names = (self.implied, *((*labels, text) if self.tag in FIELD_TAGS else (text, *labels)))
         return tuple(dict.fromkeys(name.strip()[:LONGEST_NAME] for name in names if name.strip()))
+
+    def may_be(self, kind: Kind) -> bool:
+        """A button may pass for a field, but has no label beside it."""
+        if self.tag in FIELD_TAGS and self.label_box and kind.tags.isdisjoint(FIELD_TAGS):
+            return False
+        return self.tag in kind.tags | kind.mistaken_for
 
     @cached_property
     def window(self) -> Region | None:
