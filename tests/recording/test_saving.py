@@ -17,8 +17,10 @@ from deskhand.recording.finished import draft_of
 from deskhand.recording.saving import Saver
 from deskhand.recording.writing import job_text
 from deskhand.tasks.step import Step
+from deskhand_parsers.geometry import Box
+from deskhand_parsers.screen import Window
 from tests.recording.stage import steps_of
-from tests.support.painted import at, painted
+from tests.support.painted import WINDOW, at, painted
 
 CLICK = Draft([Entry({"click": "Save"})])
 AWKWARD = st.sampled_from(
@@ -87,3 +89,20 @@ def test_a_finished_task_hides_what_could_not_be_read_back():
         {"fill": "Code", "with": "${secret.code}"},
         {"click": {"image": f"pictures/{picture}"}},
     ]
+
+
+def test_a_task_s_way_through_menus_is_one_step_by_their_names():
+    menu, submenu = (
+        Window(2, Box(0, 30, 150, 130), kind="menu"),
+        Window(3, Box(150, 70, 300, 130), kind="menu"),
+    )
+    edit, convert, upper = at("text", "Edit", 0, 0), at("text", "Convert", 10, 70), at("td", "Upper", 160, 80)
+    way = [
+        ("click", edit, painted(edit)),
+        ("hover", convert, painted(edit, convert, windows=(menu, WINDOW))),
+        ("click", upper, painted(edit, convert, upper, windows=(submenu, menu, WINDOW))),
+    ]
+    done = [Proposal.at(Step(how, e.text), view, replace(e, tag="menuitem")) for how, e, view in way]
+    outcome = Outcome()
+    outcome.steps += [StepResult(each.step, each, True, True) for each in done]
+    assert draft_of(outcome, None).entries[-1].keys == {"menu": ["Edit", "Convert", "Upper"]}

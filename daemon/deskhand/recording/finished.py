@@ -5,8 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 
 from deskhand.engine.outcome import Outcome
+from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import View
 from deskhand.ranking.ranker import Ranker
+from deskhand.recording import openings
 from deskhand.recording.composer import Composer
 from deskhand.recording.draft import Draft
 from deskhand.recording.keyboard import UNSEEN
@@ -18,6 +20,7 @@ def draft_of(outcome: Outcome, ranker: Ranker, last_view: View | None = None) ->
     views = [*(proposal.view for proposal, _ in results[1:]), last_view]
     composer = Composer(ranker)
     for (done, verified), after in zip(results, views, strict=False):
+        done = _as_a_person_would(done, after)
         step, field, notes = replace(done.step, secret=done.secret), done.target, []
         if step.writes and step.text and not step.secret:
             now = [e for e in after.screen.elements if e.box.iou(done.box) > 0.5] if after and field else []
@@ -28,3 +31,15 @@ def draft_of(outcome: Outcome, ranker: Ranker, last_view: View | None = None) ->
             step = step if {"\t", "\n"} & set(step.text) else replace(step, action="fill")
         composer.add(replace(done, step=step), after, *notes)
     return composer.draft
+
+
+def _as_a_person_would(done: Proposal, after: View | None) -> Proposal:
+    """A task retags and rereads what it takes for a menu's, but a job will find it as it was parsed."""
+    if done.target is None:
+        return done
+    elements = done.view.screen.elements
+    if done.target not in elements:
+        done = replace(done, target=next((e for e in elements if e.box == done.box), done.target))
+    if done.step.action == "hover" and done.window.kind == "menu" and openings.opens(done, after):
+        return replace(done, step=replace(done.step, action="click"))
+    return done
