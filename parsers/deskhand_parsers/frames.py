@@ -10,7 +10,7 @@ import numpy as np
 
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.linking import Detection
-from deskhand_parsers.screen import Pixels, Window
+from deskhand_parsers.screen import TOGGLE_TAGS, Pixels, Window
 from deskhand_parsers.stacking import showing_part
 from deskhand_parsers.surfaces import Surface, rules_across
 
@@ -42,6 +42,8 @@ def settle_frames(
                 controls += _split(image, frame, ink)
         elif frame.kind != "textarea" and not _is_really_ink(frame, ink):
             controls.append(frame)
+    toggles = [each.box for each in controls if each.kind in TOGGLE_TAGS and each.confidence > _SURE]
+    controls = [each for each in controls if not any(_is_a_focus_ring(each, box) for box in toggles)]
     for area in _text_areas(frames, controls + ink, surfaces, whole, windows):
         covered = [
             each for each in controls if each.window == area.window and area.box.holds(each.box.centre)
@@ -55,6 +57,13 @@ def _is_a_row_of_a_menu(frame: Detection, windows: Sequence[Window]) -> bool:
     """With its highlight or its arrow, one looks like a button or a drop-down."""
     window = windows[frame.window] if frame.window < len(windows) else None
     return bool(window and window.kind == "menu" and frame.box.width > 0.85 * window.box.width)
+
+
+def _is_a_focus_ring(frame: Detection, toggle: Box) -> bool:
+    """Drawn around a checkbox and its label, it looks like a button that starts with the box."""
+    box = frame.box
+    starts_there = box.x1 + 2 < toggle.x2 < box.x1 + 2 * toggle.width < box.x2
+    return frame.kind == "button" and starts_there and box.y1 <= toggle.y1 and toggle.y2 <= box.y2
 
 
 def _along_its_borders(image: Pixels, box: Box, room: Box) -> Box:

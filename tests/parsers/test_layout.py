@@ -152,6 +152,14 @@ def test_two_icons_in_one_frame_are_two_buttons():
     assert sorted(frame.box for frame in frames) == [Box(0, 0, 35, 32), Box(35, 0, 70, 32)]
 
 
+def test_a_ring_around_a_checkbox_is_no_button_but_one_beside_it_is():
+    def kinds(left):
+        frames = [detection("checkbox", Box(10, 10, 28, 28)), detection("button", Box(left, 2, 130, 36))]
+        return [frame.kind for frame in settle_frames(np.zeros((40, 140, 3), np.uint8), frames, [], [], [])]
+
+    assert [kinds(4), kinds(22), kinds(30)] == [["checkbox"], ["checkbox"], ["checkbox", "button"]]
+
+
 def test_a_detected_title_bar_makes_a_dialog():
     body, bar = Box(100, 130, 400, 300), detection("dialog", Box(100, 108, 400, 130))
     shown = [
