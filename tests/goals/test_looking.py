@@ -76,6 +76,13 @@ def test_a_field_is_no_button_by_the_label_beside_it():
     assert not [e for e in named(Step("click", 'the "cancel" button'), view) if e.tag == "input"]
 
 
+def test_the_field_is_the_page_s_and_not_the_browser_s():
+    tab, address = at("input", "", 200, 5, label="Shop"), at("input", "example.org/cart", 100, 50)
+    own, browser = at("input", "", 10, 200), replace(WINDOW, app="Chromium")
+    view = painted(tab, address, own, windows=(browser,))
+    assert named(Step("type", "the text field", text="a"), view) == [own]
+
+
 def test_a_row_s_button_sends_no_form():
     field, cells = at("input", "", 120, 10, label="Invoice"), row("td", "1001 Smith", 100)
     form = Form('Edit "1004"', ["Edit"], [])

@@ -11,7 +11,7 @@ from deskhand.engine.proposal import SECRET_NAME
 from deskhand.engine.risk_words import group
 from deskhand.engine.view import View
 from deskhand.goals.fitting import fit
-from deskhand.goals.sight import is_address_bar
+from deskhand.goals.sight import is_the_browsers_field
 from deskhand.goals.views import front, in_front
 from deskhand.ranking.spans import Role, ScoredSpan, SpanRanker, Value
 from deskhand.ranking.spelling import same_stem, stems, words_of
@@ -72,7 +72,7 @@ class Form:
 
 def fields_of(view: View) -> list[Element]:
     fields = (e for e in in_front(view) if e.tag in FIELD_TAGS and "disabled" not in e.state)
-    return [field for field in fields if not is_address_bar(field, view)]
+    return [field for field in fields if not is_the_browsers_field(field, view)]
 
 
 def entries(form: Form, view: View, spans: SpanRanker) -> list[Move]:

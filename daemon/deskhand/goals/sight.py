@@ -76,7 +76,7 @@ def narrowed(rivals: Sequence[Element], step: Step, view: View) -> list[Element]
     """What a person would tell apart at a glance: a quotation's exact spelling, the page from the browser."""
     quoted = [_plain(text[1:-1]) for text in (found[0] for found in QUOTED.finditer(step.target or ""))]
     tests: list[Callable[[Element], bool]] = [
-        lambda element: not is_address_bar(element, view),
+        lambda element: not is_the_browsers_field(element, view),
         lambda element: _plain(element.name) in quoted,
         lambda element: _plain(element.name).strip(".,") in [text.strip(".,") for text in quoted],
     ]
@@ -86,7 +86,17 @@ def narrowed(rivals: Sequence[Element], step: Step, view: View) -> list[Element]
     return kept
 
 
-def is_address_bar(element: Element, view: View) -> bool:
+def is_the_browsers_field(element: Element, view: View) -> bool:
+    """The address bar, or a tab above it that passes for a field."""
+    window = view.snapshot.window_at(element.box.centre)
+    if window is None or element.tag not in FIELD_TAGS:
+        return False
+    bars = (e for e in view.elements_in(window) if _is_address_bar(e, view))
+    first = min(bars, key=lambda bar: bar.box.y1, default=None)
+    return _is_address_bar(element, view) or (first is not None and element.box.centre[1] < first.box.y1)
+
+
+def _is_address_bar(element: Element, view: View) -> bool:
     window = view.snapshot.window_at(element.box.centre)
     return (
         element.tag in FIELD_TAGS
