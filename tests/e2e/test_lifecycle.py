@@ -9,7 +9,10 @@ from tests.support.person import deskhand, person_at_desktop, until
 
 
 def gone(pid):
-    return not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def test_start_second_start_crash_and_stop(newcomer, tmp_path):
