@@ -24,7 +24,7 @@ from deskhand.tasks.step import Step
 from deskhand.tasks.words import QUOTED
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.links import Link, find_links
-from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element
+from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element, Window
 
 BROWSER_BARS = 140  # pixels from a window's top
 _ADDRESS = re.compile(r"\S+\.\S+/\S*|\w+://\S+|\S+\.\w{2,4}|.*\b(?:url|address)\b.*", re.I)
@@ -89,19 +89,17 @@ def narrowed(rivals: Sequence[Element], step: Step, view: View) -> list[Element]
 def is_the_browsers_field(element: Element, view: View) -> bool:
     """The address bar, or a tab above it that passes for a field."""
     window = view.snapshot.window_at(element.box.centre)
-    if window is None or element.tag not in FIELD_TAGS:
+    if window is None or element.tag not in FIELD_TAGS or not _BROWSERS.search(window.app):
         return False
-    bars = (e for e in view.elements_in(window) if _is_address_bar(e, view))
-    first = min(bars, key=lambda bar: bar.box.y1, default=None)
-    return _is_address_bar(element, view) or (first is not None and element.box.centre[1] < first.box.y1)
+    if _is_address_bar(element, window):
+        return True
+    tops = [e.box.y1 for e in view.elements_in(window) if _is_address_bar(e, window)]
+    return bool(tops) and element.box.centre[1] < min(tops)
 
 
-def _is_address_bar(element: Element, view: View) -> bool:
-    window = view.snapshot.window_at(element.box.centre)
+def _is_address_bar(element: Element, window: Window) -> bool:
     return (
         element.tag in FIELD_TAGS
-        and window is not None
-        and bool(_BROWSERS.search(window.app))
         and element.box.y2 < window.box.y1 + max(BROWSER_BARS, 4 * element.box.height)
         and any(_ADDRESS.fullmatch(text.strip()) for text in (element.text, element.label))
     )
