@@ -49,7 +49,7 @@ def run_against(hub, code):
 
 def test_torch_agrees_with_onnx_and_both_have_the_adapter(ranker, monkeypatch, capfd):
     cosines = ranker.stages.embedder.similarity("save the file", TEXTS)
-    monkeypatch.setattr(models, "_onnx", lambda *model: models._torch(*model, "cpu"))
+    monkeypatch.setattr(models, "_onnx", lambda folder, adapter, _: models._torch(folder, adapter, "cpu"))
     np.testing.assert_allclose(
         Embedder(EMBEDDER, "cpu").similarity("save the file", TEXTS), cosines, atol=1e-4
     )

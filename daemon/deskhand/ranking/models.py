@@ -48,6 +48,7 @@ class Embedder:
         """A unit vector for each text."""
         wanted = [text for text in dict.fromkeys(texts) if text not in self._kept]
         if new := [text for text in wanted if text not in self._cache]:
+            # Copies, since a row that stays in the cache would keep its whole batch alive.
             self._cache.update(zip(new, map(np.copy, self._embed(new)), strict=True))
         known = ChainMap(self._kept, self._cache)
         rows = np.array([known[text] for text in texts], dtype=np.float32)
@@ -91,11 +92,12 @@ class _Encoder:
         self._tokenizer.enable_truncation(MOST_TOKENS)
         self._model = model
         self.adapter = adapter = ADAPTER if is_base(folder) else None
+        edition = _edition(folder, adapter)
         self._forward = gpu.Movable(
-            device, lambda on: _onnx(folder, adapter) if on == "cpu" else _torch(folder, adapter, on)
+            device, lambda on: _onnx(folder, adapter, edition) if on == "cpu" else _torch(folder, adapter, on)
         )
         self._folder = folder
-        self.edition = f"{_edition(folder, adapter)} {device}"
+        self.edition = f"{edition} {device}"
         self._run_cost = RUN_COST if device == "cpu" else BATCH_TOKENS
 
     @cached_property
@@ -151,10 +153,10 @@ def _edition(folder: Path, adapter: Path | None) -> str:
     return f"{GRAPH_VERSION} {fingerprint(folder)}{changes}"
 
 
-def _onnx(folder: Path, adapter: Path | None) -> Forward:
+def _onnx(folder: Path, adapter: Path | None, edition: str) -> Forward:
     path = runtime.compiled(
         "embedder",
-        _edition(folder, adapter),
+        edition,
         "deskhand.ranking.networks",
         [str(folder), str(adapter or "")],
     )
