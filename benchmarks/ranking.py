@@ -30,7 +30,7 @@ from training.ranker.actions import Action, written_actions
 from training.ranker.cases import meant_by
 from training.ranker.screens import Page, Stock
 
-LEAST_GAIN, MOST_LOSS = 3, 0.01
+LEAST_GAIN, MAX_LOSS = 3, 0.01
 ALL = 10**6
 REGION_FIRST, EVERY_ELEMENT = WAYS = "region first", "every element"
 TIMED = {150: 12, 500: 2, 1000: 1, 2000: 1}  # elements, and screens of that size
@@ -96,7 +96,7 @@ def main() -> int:
             print(f"{size} elements, {way}: {seen:.2f} s on a seen screen, {new:.2f} s on a new one")
         new, seen = gains[size] = times[EVERY_ELEMENT] / times[REGION_FIRST]
         print(f"{size} elements: {seen:.1f}x on a seen screen, {new:.1f}x on a new one", flush=True)
-    passed = min(gains[150]) >= LEAST_GAIN and round(top[EVERY_ELEMENT] - top[REGION_FIRST], 6) <= MOST_LOSS
+    passed = min(gains[150]) >= LEAST_GAIN and round(top[EVERY_ELEMENT] - top[REGION_FIRST], 6) <= MAX_LOSS
     print(f"{LEAST_GAIN}x at 150 elements, with top-1 within a point: {'pass' if passed else 'MISS'}")
     return int(not passed)
 

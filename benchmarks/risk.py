@@ -6,7 +6,7 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
-from deskhand.engine.risk import assess
+from deskhand.risk.policy import assess
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element, Region, Screen
 

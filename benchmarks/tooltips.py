@@ -14,8 +14,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from benchmarks.desktop import pixels_only_desktop, run_deskhand
-from deskhand.control.client import Client
 from deskhand.desktop import x11
+from deskhand.ipc.client import Client
 from deskhand_parsers.geometry import Box
 
 APPS = ("geany", "featherpad", "pluma")

@@ -20,18 +20,18 @@ from PIL import Image
 from benchmarks.desktop import pixels_only_desktop
 from benchmarks.drift.judge import Event, Verdict, judge
 from benchmarks.drift.scenarios import TOOLKITS, Scenario
-from deskhand.control.daemon import Daemon
-from deskhand.control.session import open_session
 from deskhand.desktop import x11
 from deskhand.desktop.capture import Camera
 from deskhand.engine.pixels import differ
 from deskhand.jobs.plan import Draft
 from deskhand.jobs.request import Request
-from deskhand.jobs.runner import run_job
+from deskhand.jobs.run.runner import run_job
+from deskhand.server.access import open_session
+from deskhand.server.daemon import Daemon
 from deskhand_service.background import module_command
 
 HERE = Path(__file__).parent
-APP_PATIENCE = 120
+APP_TIMEOUT = 120
 RESTING_PLACE = (1200, 760)
 FILM_EVERY = 0.05
 
@@ -71,7 +71,7 @@ class Station:
         def answers() -> int:
             return sum(event["event"] == what for event in self._events())
 
-        before, deadline = answers(), time.monotonic() + APP_PATIENCE
+        before, deadline = answers(), time.monotonic() + APP_TIMEOUT
         with os.fdopen(os.open(self._folder / toolkit, os.O_RDWR), "w") as inbox:
             print(json.dumps({"do": what, **details}), file=inbox, flush=True)
             while answers() == before:
@@ -120,8 +120,8 @@ def _without_recheck() -> Iterator[None]:
     with (
         patch("deskhand.engine.recheck.window_change", return_value=""),
         patch("deskhand.engine.recheck.looks_untouched", return_value=True),
-        patch("deskhand.engine.actor.Actor._is_ready", return_value=True),
-        patch("deskhand.engine.actor.Actor._require_uncovered"),
+        patch("deskhand.engine.input_sender.InputSender._is_ready", return_value=True),
+        patch("deskhand.engine.input_sender.InputSender._require_uncovered"),
     ):
         yield
 

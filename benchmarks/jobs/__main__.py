@@ -14,7 +14,7 @@ from benchmarks.jobs import scale, trials
 from benchmarks.jobs.trial import Trial
 
 FULL_SIZES = {"awkward": 200, "remote": 20, "kills": 20, "append": 10, "scale": 100_000}
-MOST_GROWTH = 11
+MAX_GROWTH = 11
 
 
 def _on_screen(options: argparse.Namespace, size: int) -> bool:
@@ -45,7 +45,7 @@ def _at_scale(size: int, seed: int) -> bool:
     small, large = scale.measure(size // 10, seed), scale.measure(size, seed)
     growth = {name: round(large[name] / small[name], 1) for name in small}
     print(json.dumps(small), json.dumps(large), json.dumps({"growth": growth}), sep="\n")
-    return max(growth.values()) <= MOST_GROWTH and large["results"] == size
+    return max(growth.values()) <= MAX_GROWTH and large["results"] == size
 
 
 def main() -> int:

@@ -40,15 +40,15 @@ def measure(count: int, seed: int) -> dict[str, float]:
 
 
 def _leave_killed_run(folder: Path, count: int, seed: int) -> None:
-    from deskhand.jobs.database import open_database
-    from deskhand.jobs.ledger import Ledger, remember_keying
     from deskhand.jobs.plan import Draft
-    from deskhand.jobs.runs import Choices, Runs
+    from deskhand.jobs.run.database import open_database
+    from deskhand.jobs.run.ledger import Ledger, remember_keying
+    from deskhand.jobs.run.runs import Choices, Runs
 
     write_rows(rows := folder / "rows.csv", awkward_rows(count, seed))
     plan = Draft(JOB).checked(rows, {})
     assert plan.batch is not None
-    with open_database() as database, database.together():
+    with open_database() as database, database.transaction():
         remember_keying(database, plan.job.name, plan.batch)
         run = Runs(database).begin(plan.job.name, Choices(str(rows), str(folder / "results.csv")), None)
         ledger = Ledger(database, run)

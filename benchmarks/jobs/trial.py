@@ -20,7 +20,7 @@ from deskhand.desktop.virtual import VirtualDesktop
 from deskhand_service.background import module_command
 
 EXAMPLES = Path(str(files("deskhand_assets") / "examples"))
-APP_PATIENCE = 30
+APP_TIMEOUT = 30
 
 
 class Trial:
@@ -38,7 +38,7 @@ class Trial:
         self.app = desktop.launch([sys.executable, str(EXAMPLES / "ledger.py"), str(self._store)], env=env)
         for display in (env, desktop.env):  # or the job's setup would start a second copy
             search = ["xdotool", "search", "--sync", "--onlyvisible", "--name", "Ledger"]
-            subprocess.run(search, env=display, capture_output=True, timeout=APP_PATIENCE, check=True)
+            subprocess.run(search, env=display, capture_output=True, timeout=APP_TIMEOUT, check=True)
         time.sleep(1)
 
     def add_to_job(self, text: str) -> None:

@@ -14,15 +14,15 @@ from benchmarks.mind2web.acting import TOP_K, Actor
 from benchmarks.mind2web.measure import Scorer, measure
 from benchmarks.mind2web.reader import Step, read_steps
 from deskhand.cli.output import print_json, progress
-from deskhand.control.models import Models
-from deskhand.errors import DeskhandError, explained
-from deskhand.logs import log_to_stderr
-from deskhand.paths import Paths
-from deskhand.ranking.chooser import Chooser, load_chooser
+from deskhand.core.errors import DeskhandError, translate_errors
+from deskhand.core.logs import log_to_stderr
+from deskhand.core.paths import Paths
+from deskhand.core.settings import NO_CHOOSER, load_settings
+from deskhand.ranking.llm import Chooser, load_chooser
 from deskhand.ranking.published import PublishedScorer
-from deskhand.settings import NO_CHOOSER, load_settings
-from deskhand_parsers.published_files import BUILTIN
-from deskhand_parsers.runtime import choose_device
+from deskhand.server.models import Models
+from deskhand_parsers.published.files import BUILTIN
+from deskhand_parsers.runtime.devices import choose_device
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
@@ -42,7 +42,7 @@ def main(
     """Print recall@k, MRR, element and one-in-eight accuracy, operation F1, step and task success as JSON."""
     log_to_stderr()
     try:
-        with explained():
+        with translate_errors():
             steps = islice(read_steps(files), limit)
             first = list(islice(steps, 1))  # a wrong file is told before a model is downloaded
             score, act = _scorer(ranker), Actor(_chooser(chooser), top_k)

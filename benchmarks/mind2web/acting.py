@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from benchmarks.mind2web.operations import ScoredAction, score_actions
 from benchmarks.mind2web.reader import Step
-from deskhand.ranking.chooser import Chooser
-from deskhand.ranking.chooser_questions import option
-from deskhand.ranking.listed import scene_of
-from deskhand.ranking.operations import ScoredAction, score_actions
-from deskhand.ranking.spans import SpanRanker
+from deskhand.language.spans import SpanRanker
+from deskhand.ranking.llm import Chooser, option
+from deskhand.ranking.scene import scene_of
 
 TOP_K = 50
 

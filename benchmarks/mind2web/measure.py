@@ -9,9 +9,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from benchmarks.mind2web.acting import operation_f1
+from benchmarks.mind2web.operations import ScoredAction
 from benchmarks.mind2web.reader import Step
-from deskhand.errors import BadInputError, DeskhandError
-from deskhand.ranking.operations import ScoredAction
+from deskhand.core.errors import BadInputError, DeskhandError
 from deskhand.ranking.results import Listed
 
 Scorer = Callable[[str, Sequence[str], Sequence[Listed]], Sequence[float]]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
-LONGEST_TEXT = 200
+MAX_TEXT_LENGTH = 200
 """A container's text is that of the whole page below it."""
 
 _VOID = frozenset(
@@ -72,4 +72,4 @@ class _Page(HTMLParser):
         del self._open[depth:]
 
     def _take_text(self, node: Node, start: int) -> None:
-        node.text = " ".join(self._words[start : start + LONGEST_TEXT // 2])[:LONGEST_TEXT].rstrip()
+        node.text = " ".join(self._words[start : start + MAX_TEXT_LENGTH // 2])[:MAX_TEXT_LENGTH].rstrip()

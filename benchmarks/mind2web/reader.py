@@ -10,10 +10,10 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
+from benchmarks.mind2web.operations import read_action
 from benchmarks.mind2web.page import Node, nodes_of
 from benchmarks.mind2web.records import read_records
-from deskhand.errors import BadInputError
-from deskhand.ranking.operations import read_action
+from deskhand.core.errors import BadInputError
 from deskhand.ranking.results import Listed
 from deskhand_parsers.geometry import Box
 

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
-from deskhand.errors import BadInputError
+from deskhand.core.errors import BadInputError
 
 CHUNK = 1 << 22
-LONGEST_RECORD = 1 << 28
+MAX_RECORD_LENGTH = 1 << 28
 
 _BETWEEN = re.compile(r"[\s,]*")
 
@@ -52,7 +52,7 @@ def _first_object(text: str, file: IO[str]) -> tuple[object, str]:
             record, end = json.JSONDecoder().raw_decode(text)
         except json.JSONDecodeError:
             # Doubling keeps the repeated attempts linear in all.
-            if len(text) > LONGEST_RECORD or not (more := file.read(max(CHUNK, len(text)))):
+            if len(text) > MAX_RECORD_LENGTH or not (more := file.read(max(CHUNK, len(text)))):
                 raise
             text += more
         else:

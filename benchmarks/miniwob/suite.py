@@ -16,7 +16,7 @@ from typing import Any
 import platformdirs
 
 RELEASE = "miniwob==1.1.0"
-LOAD_PATIENCE = 120
+LOAD_TIMEOUT = 120
 # The suite's own time limit is lifted: the time taken is reported instead.
 REFEREE = """<script>
 const tell = (what, body) => fetch("/" + what, {method: "POST", body: JSON.stringify(body)});
@@ -62,7 +62,7 @@ class Suite:
         """Returns the episode's instruction once it is on the screen."""
         self.heard["reward"] = queue.SimpleQueue()
         self.heard["next"].put(f"/miniwob/{task}.html?seed={seed}")
-        return str(self.heard["words"].get(timeout=LOAD_PATIENCE))
+        return str(self.heard["words"].get(timeout=LOAD_TIMEOUT))
 
     def reward(self) -> float | None:
         try:

@@ -12,11 +12,11 @@ from benchmarks.speed import cuda, plot, prompt, resident, sizes
 from benchmarks.speed.figures import HEADING, Figure
 from benchmarks.speed.scenes import SCENES, own_desktop, showing
 from benchmarks.speed.steps import Steps, eyes_of
-from deskhand.control.models import Models
+from deskhand.core.errors import DeskhandError
+from deskhand.core.settings import ModelSettings
 from deskhand.desktop.virtual import VirtualDesktop
 from deskhand.engine.view import Snapshot
-from deskhand.errors import DeskhandError
-from deskhand.settings import ModelSettings
+from deskhand.server.models import Models
 
 PARTS = ("steps", "prompt", "4k", "idle", "memory", "cuda")
 PLOT = Path(__file__).parents[2] / "docs/figures.png"
@@ -30,10 +30,10 @@ def _parts(desktop: VirtualDesktop, rounds: int, steps: int) -> dict[str, Callab
     @cache
     def frames() -> list[tuple[Snapshot, str]]:
         taken = []
-        with eyes_of(Models(ModelSettings(device="cpu"))) as eyes:
+        with eyes_of(Models(ModelSettings(device="cpu"))) as reader:
             for scene in SCENES.values():
                 with showing(scene, desktop):
-                    taken.append((eyes.snapshot(), scene.first.by_name))
+                    taken.append((reader.snapshot(), scene.first.by_name))
         return taken
 
     return {

@@ -11,14 +11,14 @@ from statistics import mean
 from benchmarks.speed.figures import MEGABYTE, Figure, timed
 from benchmarks.speed.stand_ins import work_published_sizes
 from benchmarks.speed.steps import warmed
-from deskhand.control.models import Models
+from deskhand.core.errors import DeskhandError
+from deskhand.core.settings import ModelSettings
+from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import Snapshot, View
-from deskhand.errors import DeskhandError
-from deskhand.settings import ModelSettings
-from deskhand.tasks.step import Step
-from deskhand_parsers import gpu
-from deskhand_parsers.runtime import choose_device
+from deskhand.server.models import Models
+from deskhand_parsers.runtime import devices
+from deskhand_parsers.runtime.devices import choose_device
 
 ROWS = (
     ("CUDA, default models: a never-seen frame to a proposal", " ms", 100),
@@ -44,8 +44,8 @@ def measure(frames: Callable[[], list[tuple[Snapshot, str]]]) -> list[Figure]:
     models = warmed(ModelSettings(device="cuda"))
     work_published_sizes(frames()[0][0].frame.image, models.device)
     values.append(_megabytes_in_use() - before)
-    if gpu.exhausted.is_set():
-        raise DeskhandError(gpu.OUT_OF_MEMORY)
+    if devices.exhausted.is_set():
+        raise DeskhandError(devices.OUT_OF_MEMORY)
     return [
         Figure(name, value, unit, most=most) for (name, unit, most), value in zip(ROWS, values, strict=True)
     ]
@@ -54,7 +54,7 @@ def measure(frames: Callable[[], list[tuple[Snapshot, str]]]) -> list[Figure]:
 def _propose(models: Models, snapshot: Snapshot, words: str) -> str | None:
     view = View(snapshot, models.parser.parse(snapshot.frame.image, windows=snapshot.windows))
     best = models.ranker.locate(words, view.screen).candidates[0]
-    return Proposal.at(Step("click", words), view, best.element).risk
+    return Proposal.at(Input("click", words), view, best.element).risk
 
 
 def _megabytes_in_use() -> float:

@@ -15,10 +15,10 @@ from benchmarks.speed.figures import Figure
 from benchmarks.speed.resident import daemon
 from benchmarks.speed.scenes import SCENES, showing, xdotool
 from benchmarks.speed.steps import WAYS, Steps
-from deskhand.control.client import Client
+from deskhand.core.errors import DeskhandError
 from deskhand.desktop import x11
 from deskhand.desktop.virtual import VirtualDesktop
-from deskhand.errors import DeskhandError
+from deskhand.ipc.client import Client
 
 # Each is asked once, so that no ranking is remembered.
 REQUESTS = (
@@ -33,7 +33,7 @@ REQUESTS = (
 )
 FIRST_KEY_AFTER, BETWEEN_KEYS = 0.4, 0.12
 """A quick typist. Enter follows at the same pace, too soon to count as confirming the prompt's outline."""
-STILL_FOR, PATIENCE = 0.3, 60
+STILL_FOR, TIMEOUT = 0.3, 60
 CARD_TOP = 48
 
 
@@ -56,7 +56,7 @@ def measure(desktop: VirtualDesktop, steps: Steps) -> list[Figure]:
 
 
 def _await_state(client: Client, state: str) -> None:
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while client.ask("status")["state"] != state:
         if time.monotonic() > deadline:
             raise DeskhandError(f"The daemon never came to be {state}.")
@@ -86,7 +86,7 @@ def _ask(words: str, client: Client, display: Any) -> float:
 def _card_painted(client: Client, display: Any, words: str) -> float:
     """The card is the last window to appear. It is painted when its top stops changing."""
     card, seen, since = None, None, time.perf_counter()
-    while (now := time.perf_counter()) - since < PATIENCE:
+    while (now := time.perf_counter()) - since < TIMEOUT:
         while display.pending_events():
             if (event := display.next_event()).type == X.MapNotify and event.override:
                 card = event.window

@@ -13,10 +13,10 @@ import psutil
 
 from benchmarks.desktop import run_deskhand
 from benchmarks.speed.figures import MEGABYTE, Figure
-from deskhand.control.client import Client
+from deskhand.core.errors import DeskhandError
 from deskhand.desktop import x11
 from deskhand.desktop.virtual import VirtualDesktop
-from deskhand.errors import DeskhandError
+from deskhand.ipc.client import Client
 
 IDLE_SECONDS = 15
 BY_MEANING_EVERY, TASK_EVERY = 10, 100

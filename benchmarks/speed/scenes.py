@@ -13,9 +13,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+from deskhand.core.errors import DeskhandError
 from deskhand.desktop.virtual import VirtualDesktop
 from deskhand.desktop.windows import Windows
-from deskhand.errors import DeskhandError
 
 SIZE = 1920, 1080
 PEOPLE = ("Amara Okafor", "Jonas Weber", "Mei Tanaka", "Lucía Ortega", "Tom Hill", "Priya Nair", "Ivo Kovač")

@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.speed.figures import Figure, timed
 from benchmarks.speed.steps import warmed
-from deskhand.settings import ModelSettings
+from deskhand.core.settings import ModelSettings
 from deskhand_parsers.screen import Pixels
 
 

@@ -12,8 +12,8 @@ from deskhand.ranking import published
 from deskhand.ranking.checkpoints import BASE, checkpoint
 from deskhand.ranking.results import Listed
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.published_files import CaptionerFiles
-from deskhand_parsers.runtime import Device
+from deskhand_parsers.published.files import CaptionerFiles
+from deskhand_parsers.runtime.devices import Device
 from deskhand_parsers.screen import Pixels
 
 ICONS, CANDIDATES = 64, 50
@@ -23,7 +23,8 @@ def work_published_sizes(
     image: Pixels, device: Device, icons: int = ICONS, candidates: int = CANDIDATES
 ) -> None:
     """All three are loaded at once. Random weights find nothing, so each is given its work."""
-    from deskhand_parsers import published_captioner, published_detector
+    from deskhand_parsers.published import captioner as published_captioner
+    from deskhand_parsers.published import detector as published_detector
 
     tokenizer = checkpoint(BASE) / "tokenizer.json"
     with (
@@ -49,7 +50,7 @@ def work_published_sizes(
 
 def _yolo() -> Any:
     """YOLO11m, of 20M parameters."""
-    from deskhand_parsers.network import build_network
+    from deskhand_parsers.detect.network import build_network
 
     build_network(None)  # imports ultralytics without its reporting
     from ultralytics.nn.tasks import DetectionModel

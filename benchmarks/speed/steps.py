@@ -16,18 +16,17 @@ from PIL import Image, ImageDraw, ImageFont
 from benchmarks.speed.baseline import Baseline
 from benchmarks.speed.figures import Figure, Time, timed
 from benchmarks.speed.scenes import SCENES, Scene, showing, xdotool
-from deskhand.control.models import Models
+from deskhand.core.paths import Paths
+from deskhand.core.settings import ModelSettings, Settings
 from deskhand.desktop.capture import Camera
 from deskhand.desktop.virtual import VirtualDesktop
 from deskhand.desktop.windows import Windows
-from deskhand.engine.eyes import Eyes
-from deskhand.engine.learnt import LearntIcons
-from deskhand.engine.menu_look import is_found_in_menu, look_in_menus
+from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
+from deskhand.engine.screen_reader import ScreenReader, is_found_in_menu, look_in_menus
+from deskhand.engine.store.icon_names import LearntIcons
 from deskhand.engine.view import View
-from deskhand.paths import Paths
-from deskhand.settings import ModelSettings, Settings
-from deskhand.tasks.step import Step
+from deskhand.server.models import Models
 from deskhand_parsers.screen import Pixels
 
 NEW, NEXT = "A never-seen 1080p frame", "The next step, after a menu opened"
@@ -54,24 +53,26 @@ def warmed(settings: ModelSettings) -> Models:
 
 
 @contextmanager
-def eyes_of(models: Models) -> Iterator[Eyes]:
+def eyes_of(models: Models) -> Iterator[ScreenReader]:
     learnt = LearntIcons(Paths.current().learnt)
     with (
         closing(Windows()) as windows,
-        closing(Eyes(models.parser, windows, Settings().accessibility, learnt)) as eyes,
+        closing(ScreenReader(models.parser, windows, Settings().accessibility, learnt)) as reader,
     ):
-        yield eyes
+        yield reader
 
 
-def propose(eyes: Eyes, models: Models, words: str, earlier: View | None = None) -> tuple[str, View]:
+def propose(
+    reader: ScreenReader, models: Models, words: str, earlier: View | None = None
+) -> tuple[str, View]:
     """As a task does: a menu that has opened since the `earlier` view is read first."""
-    snapshot = eyes.snapshot()
-    view = earlier and look_in_menus(eyes, snapshot, earlier)
+    snapshot = reader.snapshot()
+    view = earlier and look_in_menus(reader, snapshot, earlier)
     ranking = view and models.ranker.locate(words, view.screen, meant_in=view.shortlist)
     if not (view and ranking and is_found_in_menu(ranking, view)):
-        view = eyes.parse(snapshot)
+        view = reader.parse(snapshot)
         ranking = models.ranker.locate(words, view.screen)
-    proposal = Proposal.at(Step("click", words), view, ranking.candidates[0].element)
+    proposal = Proposal.at(Input("click", words), view, ranking.candidates[0].element)
     return f"{proposal.summary} ({ranking.status}{', risky' if proposal.risk else ''})", view
 
 
@@ -121,16 +122,16 @@ class Steps:
             WAYS, *map(astuple, (scene.first, scene.in_menu, scene.later)), strict=True
         ):
             models = warmed(ModelSettings(device="cpu"))
-            with eyes_of(models) as eyes:
-                (answer, view), spent = timed(partial(propose, eyes, models, first))
+            with eyes_of(models) as reader:
+                (answer, view), spent = timed(partial(propose, reader, models, first))
                 note(NEW, way, spent, answer)
                 with menu_of(scene):
-                    (answer, _), spent = timed(partial(propose, eyes, models, then, view))
+                    (answer, _), spent = timed(partial(propose, reader, models, then, view))
                     note(NEXT, way, spent, answer)
-                eyes.parse(eyes.snapshot())
+                reader.parse(reader.snapshot())
                 xdotool("key", scene.small_change)
                 time.sleep(MENU_OPENS_IN)
-                (answer, _), spent = timed(partial(propose, eyes, models, later))
+                (answer, _), spent = timed(partial(propose, reader, models, later))
                 note(KEYED, way, spent, answer)
         note(KEYED, "baseline", self.baseline_for(scene.later.by_name))
 

@@ -1,7 +1,7 @@
 """Deskhand works a desktop from plain words. Only the names below are public; every submodule is internal."""
 
 from deskhand.api import Condition, Desktop, TableRow, Target, connect
-from deskhand.errors import (
+from deskhand.core.errors import (
     AmbiguousError,
     BadInputError,
     DeclinedError,

@@ -9,10 +9,10 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, TypedDict, Unpack
 
-from deskhand.errors import BadInputError, explained
+from deskhand.core.errors import BadInputError, translate_errors
 
 if TYPE_CHECKING:
-    from deskhand.tasks.command import Command, Reply
+    from deskhand.core.command import Command, Reply
 
 
 class _TargetKeys(TypedDict, total=False):
@@ -92,13 +92,13 @@ class Desktop:
     """Made by `connect`. Each method waits for its target, and raises a DeskhandError if it can't go on."""
 
     def __init__(self, yes: bool, secrets: Sequence[str], defaults: _Defaults) -> None:
-        from deskhand.control.session import open_session
+        from deskhand.server.access import open_session
 
         self._defaults = defaults
         self._cleanup = ExitStack()
         self._closed = False
         self._command("expect", {})  # a bad default is refused before any model loads
-        with explained():
+        with translate_errors():
             listed = [secrets] if isinstance(secrets, str) else secrets
             self._session = self._cleanup.enter_context(open_session(yes=yes, secrets=listed))
 
@@ -207,8 +207,8 @@ class Desktop:
         return self._session.perform(command)
 
     def _command(self, action: str, options: _Defaults, **parts: Any) -> Command:
-        from deskhand.control.validation import validated
-        from deskhand.tasks.command import Command
+        from deskhand.core.command import Command
+        from deskhand.ipc.wire import validated
 
         if self._closed:
             raise BadInputError("This desktop is closed. Call deskhand.connect() again.")

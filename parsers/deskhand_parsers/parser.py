@@ -4,27 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from deskhand_parsers.captions import join_captions
-from deskhand_parsers.containers import Containers
-from deskhand_parsers.context import settle_bare_text
-from deskhand_parsers.controls import build_elements
-from deskhand_parsers.detector import Detector
-from deskhand_parsers.frames import settle_frames
-from deskhand_parsers.fusion import fuse
+from deskhand_parsers.detect.detector import Detector
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.icons import IconNamer
-from deskhand_parsers.labels import attach_labels
-from deskhand_parsers.memory import Memory
-from deskhand_parsers.published_files import BUILTIN
-from deskhand_parsers.readback import read_content
-from deskhand_parsers.recogniser import UNREAD, Reading, Recogniser
-from deskhand_parsers.regions import arrange
-from deskhand_parsers.runtime import Device, workers
+from deskhand_parsers.icons.namer import IconNamer
+from deskhand_parsers.layout.context import settle_bare_text
+from deskhand_parsers.layout.controls import build_elements
+from deskhand_parsers.layout.frames import settle_frames
+from deskhand_parsers.layout.labels import attach_labels, join_captions, join_wrapped
+from deskhand_parsers.layout.regions import Containers, arrange
+from deskhand_parsers.layout.surfaces import find_surfaces, window_at
+from deskhand_parsers.ocr.readback import read_content
+from deskhand_parsers.ocr.recogniser import UNREAD, Reading, Recogniser
+from deskhand_parsers.parse_cache import Memory
+from deskhand_parsers.published.files import BUILTIN
+from deskhand_parsers.runtime.devices import Device, workers
 from deskhand_parsers.screen import Element, Pixels, Screen, Window
-from deskhand_parsers.stacking import window_at
-from deskhand_parsers.surfaces import find_surfaces
-from deskhand_parsers.tree import TreeNode
-from deskhand_parsers.wrapping import join_wrapped
+from deskhand_parsers.tree.fusion import fuse
+from deskhand_parsers.tree.reader import TreeNode
 
 __all__ = ["Parser", "Reading"]
 
@@ -36,7 +32,7 @@ class Parser:
         self._recogniser = Recogniser(device)
         self._published = None
         if model != BUILTIN:
-            from deskhand_parsers.published_parser import PublishedParser
+            from deskhand_parsers.published.parser import PublishedParser
 
             self._published = PublishedParser.load(model, device)
         self._namer = (self._published and self._published.captioner) or IconNamer(device)

@@ -12,7 +12,7 @@ from deskhand_service.background import detach
 from deskhand_service.launcher import WONT_START
 
 PAUSE = 2
-MOST_STARTS = 5
+MAX_STARTS = 5
 WITHIN = 120
 """Seconds. A daemon that needs more starts than that within them is given up."""
 
@@ -20,9 +20,9 @@ WITHIN = 120
 def keep_running(command: list[str], stop_mark: Path) -> bool:
     """False where it gave up. Making the file `stop_mark` calls off any restart."""
     stop_mark.unlink(missing_ok=True)
-    starts: deque[float] = deque(maxlen=MOST_STARTS)
+    starts: deque[float] = deque(maxlen=MAX_STARTS)
     while not stop_mark.exists():
-        if len(starts) == MOST_STARTS and time.monotonic() - starts[0] < WITHIN:
+        if len(starts) == MAX_STARTS and time.monotonic() - starts[0] < WITHIN:
             return False
         starts.append(time.monotonic())
         daemon = detach(command, stderr=subprocess.DEVNULL)

@@ -14,7 +14,7 @@ from deskhand_service.launcher import Launcher
 from deskhand_service.manager import Alive, Manager, run_tool, try_tool
 
 LABEL = "org.deskhand.daemon"
-UNLOAD_PATIENCE = 20.0
+UNLOAD_TIMEOUT = 20.0
 
 
 class Launchd(Manager):
@@ -57,7 +57,7 @@ class Launchd(Manager):
     def stop(self) -> None:
         """Unloading lasts until the next login. A mere signal would leave a pending restart in place."""
         try_tool("launchctl", "bootout", self._target)
-        deadline = time.monotonic() + UNLOAD_PATIENCE
+        deadline = time.monotonic() + UNLOAD_TIMEOUT
         while self._describe() is not None and time.monotonic() < deadline:
             time.sleep(0.2)
 

@@ -18,7 +18,7 @@ RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
 # Where Task Manager's "Startup apps" keeps its switches. An odd first byte means off.
 APPROVED_KEY = r"Software\Microsoft\Windows\CurrentVersion\Explorer\StartupApproved\Run"
 PLACE = rf"HKEY_CURRENT_USER\{RUN_KEY}\{NAME}"
-LONGEST_COMMAND = 260
+MAX_COMMAND_LENGTH = 260
 REGISTRY_FILE = 'Windows Registry Editor Version 5.00\n\n[HKEY_CURRENT_USER\\{key}]\n"{name}"="{value}"\n'
 
 
@@ -61,9 +61,9 @@ class Logon(Manager):
         return None if (value := _value(RUN_KEY)) is None else str(value)
 
     def _write(self, place: str, text: str | None) -> None:
-        if text and len(text) > LONGEST_COMMAND:
+        if text and len(text) > MAX_COMMAND_LENGTH:
             raise ServiceError(
-                f"Windows ignores a logon command of over {LONGEST_COMMAND} characters, and this one has "
+                f"Windows ignores a logon command of over {MAX_COMMAND_LENGTH} characters, and this one has "
                 f"{len(text)}. Give Deskhand or {HOME_VARIABLE} a shorter path."
             )
         _set(RUN_KEY, text)

@@ -13,7 +13,7 @@ from deskhand_service.background import detach
 from deskhand_service.errors import ServiceError
 from deskhand_service.launcher import Launcher
 
-PATIENCE = 30
+TIMEOUT = 30
 REPAIR = "Run `deskhand service install`."
 
 Alive = Callable[[], bool]
@@ -159,7 +159,7 @@ def run_tool(*command: str) -> str:
             capture_output=True,
             text=True,
             errors="replace",
-            timeout=PATIENCE,
+            timeout=TIMEOUT,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise ServiceError(

@@ -8,7 +8,7 @@ import shlex
 from pathlib import Path
 
 from deskhand_service.errors import ServiceError
-from deskhand_service.keeper import MOST_STARTS, PAUSE, WITHIN
+from deskhand_service.keeper import MAX_STARTS, PAUSE, WITHIN
 from deskhand_service.launcher import SERVICE_COMMAND, Launcher, variables_in
 from deskhand_service.manager import Alive, Manager, run_tool, try_tool
 
@@ -67,7 +67,7 @@ class Systemd(Manager):
             command=" ".join(_unit_word(word.replace("$", "$$")) for word in run),
             environment="".join(f"Environment={variable}\n" for variable in variables),
             within=WITHIN,
-            most_starts=MOST_STARTS,
+            most_starts=MAX_STARTS,
             pause=PAUSE,
         )
         autostart = AUTOSTART.format(command=" ".join(map(_desktop_word, login)))

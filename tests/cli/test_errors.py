@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from deskhand import settings
-from deskhand.errors import BadInputError
-from deskhand.paths import Paths
+from deskhand.core import settings
+from deskhand.core.errors import BadInputError
+from deskhand.core.paths import Paths
 from tests.support.person import deskhand
 
 

@@ -13,12 +13,12 @@ from unittest import mock
 
 import pytest
 
+from deskhand.core.keys import EDITING
 from deskhand.desktop import system
 from deskhand.desktop.capture import Camera
 from deskhand.desktop.clipboard import Clipboard
 from deskhand.desktop.hotkeys import Hotkeys
-from deskhand.desktop.input import Input
-from deskhand.desktop.keys import EDITING
+from deskhand.desktop.input import InputDevices
 from deskhand.desktop.virtual import VirtualDesktop
 from deskhand.desktop.windows import Windows
 from deskhand_parsers.geometry import Box
@@ -31,7 +31,7 @@ class Probe:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         self._process = cleanup.enter_context(subprocess.Popen(command, **pipes))
         cleanup.callback(self._process.terminate)
-        self.hands = cleanup.enter_context(closing(Input()))
+        self.hands = cleanup.enter_context(closing(InputDevices()))
         self.windows = cleanup.enter_context(closing(Windows()))
         self.ask("text")
         self.window = until(

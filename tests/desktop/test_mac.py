@@ -8,12 +8,12 @@ import mss.darwin
 import numpy as np
 import pytest
 
+from deskhand.core.errors import DeskhandError, NoDesktopError, StoppedError
 from deskhand.desktop import system
 from deskhand.desktop.capture import Camera
 from deskhand.desktop.hotkeys import Hotkeys
-from deskhand.desktop.input import Input
+from deskhand.desktop.input import InputDevices
 from deskhand.desktop.windows import Windows
-from deskhand.errors import DeskhandError, NoDesktopError, StoppedError
 from deskhand_parsers.geometry import Box
 from tests.desktop.fake_mac import Mac
 from tests.support.person import until
@@ -46,14 +46,14 @@ def test_a_retina_pixel_and_one_left_of_the_origin_are_clicked_in_points(mac, mo
     ]
     monkeypatch.setattr(mss.darwin, "IMAGE_OPTIONS", mss.darwin.IMAGE_OPTIONS)
     monkeypatch.setattr(mss, "MSS", lambda: SimpleNamespace(monitors=listed, grab=grab, close=lambda: None))
-    frame, hands = Camera().capture(), Input()
+    frame, hands = Camera().capture(), InputDevices()
     for y, x in np.argwhere(frame.image[..., 0]):
         hands.click(frame.to_pointer((x, y)))
     assert [event.point for event in mac.posted if event.kind == 1] == [(-290, -30), (40, 255)]
 
 
 def test_a_double_click_counts_and_a_drag_drags(mac):
-    hands = Input()
+    hands = InputDevices()
     hands.click((5, 5), count=2)
     assert [(event.kind, event.fields[1]) for event in mac.posted] == [(1, 1), (2, 1), (1, 2), (2, 2)]
     mac.posted.clear()
@@ -66,19 +66,19 @@ def test_a_double_click_counts_and_a_drag_drags(mac):
 @pytest.mark.parametrize(("layout", "code"), [(FRENCH, 1), ((list("фы"), list("ФЫ"), list("as")), 0)])
 def test_select_all_is_never_quit(mac, layout, code):
     mac.layout = layout
-    Input().press(("super", "a"))
+    InputDevices().press(("super", "a"))
     sent = [(event.code, event.down, event.flags) for event in mac.posted]
     assert sent == [(0x37, True, COMMAND), (code, True, COMMAND), (code, False, COMMAND), (0x37, False, 0)]
 
 
 def test_a_key_that_the_layout_lacks_presses_nothing(mac):
     with pytest.raises(DeskhandError, match=r"no key for super\+z"):
-        Input().press(("super", "z"))
+        InputDevices().press(("super", "z"))
     assert mac.posted == []
 
 
 def test_text_goes_as_unicode_on_its_own_key_where_there_is_one(mac):
-    Input().write("a1😀\n", 0, lambda: None)
+    InputDevices().write("a1😀\n", 0, lambda: None)
     sent = [(event.code, event.text, event.flags) for event in mac.posted if event.down]
     assert sent == [(1, "a", 0), (0x38, "", SHIFT), (3, "1", SHIFT), (0, "😀", 0), (ENTER, "", 0)]
 
@@ -94,7 +94,7 @@ def test_a_stop_at_any_point_of_a_chord_leaves_nothing_down(mac, count):
 
     mac.library.CGEventPost = interrupted
     with pytest.raises(StoppedError):
-        Input().press(("shift", "super", "a"))
+        InputDevices().press(("shift", "super", "a"))
     assert not any({event.code: event.down for event in mac.posted}.values())
     assert mac.posted[-1].flags == 0
 
@@ -125,10 +125,10 @@ def test_a_paused_tap_comes_back_and_a_lost_one_is_reported(mac):
 
 @pytest.mark.parametrize(("grant", "name"), [("trusted", "Accessibility"), ("recording", "Screen Recording")])
 def test_nothing_works_blind_without_a_permission(mac, grant, name):
-    hands = Input()
+    hands = InputDevices()
     setattr(mac, grant, False)
     assert [what for what, _ in system.missing_permissions()] == [name]
-    for attempt in (Input, Windows, Camera().capture, lambda: hands.check_reach(1)):
+    for attempt in (InputDevices, Windows, Camera().capture, lambda: hands.check_reach(1)):
         with pytest.raises(NoDesktopError, match=f"Privacy & Security > {name}"):
             attempt()
 

@@ -10,11 +10,11 @@ from unittest import mock
 
 import pytest
 
+from deskhand.core.errors import DeskhandError, NoDesktopError, StoppedError
 from deskhand.desktop import system
 from deskhand.desktop.hotkeys import Hotkeys
-from deskhand.desktop.input import Input
+from deskhand.desktop.input import InputDevices
 from deskhand.desktop.windows import Windows
-from deskhand.errors import DeskhandError, NoDesktopError, StoppedError
 from deskhand_parsers.geometry import Box
 from tests.support.person import until
 
@@ -73,7 +73,7 @@ def win(pretend, monkeypatch):
 
 
 def test_text_goes_as_utf16_and_shift_home_is_not_the_number_pads(win):
-    hands = Input()
+    hands = InputDevices()
     hands.write("😀\t", 0, lambda: None)
     hands.press(("shift", "home"))
     hands.press(("ctrl", "/"))
@@ -89,7 +89,7 @@ def test_text_goes_as_utf16_and_shift_home_is_not_the_number_pads(win):
 
 def test_a_left_handed_click_and_a_sideways_notch_left_of_the_origin(win):
     win.api.GetSystemMetrics = lambda index: 1
-    hands = Input()
+    hands = InputDevices()
     hands.click((-900, 40))
     hands.scroll((-900, 40), "left", 2)
     assert (win.pointer, win.sent) == ((-900, 40), [(0x8, 0), (0x10, 0), (0x1000, -120), (0x1000, -120)])
@@ -98,35 +98,35 @@ def test_a_left_handed_click_and_a_sideways_notch_left_of_the_origin(win):
 def test_no_button_is_sent_where_the_pointer_did_not_arrive(win):
     win.dll.SetCursorPos = lambda *point: 0
     with pytest.raises(DeskhandError, match="didn't stay"):
-        Input().click((70, 70), "right")
+        InputDevices().click((70, 70), "right")
     assert win.sent == []
 
 
 def test_a_drag_that_ends_in_a_corner_lets_go(win):
     win.down = {1}
     with pytest.raises(StoppedError):
-        Input().drag((-2560, 0), (50, 50))
+        InputDevices().drag((-2560, 0), (50, 50))
     assert win.sent == [(0x2, 0), (0x4, 0)]
 
 
 def test_a_killed_processs_modifier_is_released_at_the_start(win):
     win.down = {CTRL}
-    Input()
+    InputDevices()
     assert win.sent == [(CTRL, CTRL + 1, UP)]
 
 
 def test_an_elevated_or_unknown_process_is_refused(win, monkeypatch):
     levels = {os.getpid(): 0x2000, -1: 0x1000, -2: 0x3000, -3: None}
     monkeypatch.setattr(importlib.import_module("deskhand.desktop.win_processes"), "integrity_of", levels.get)
-    Input().check_reach(-1)
+    InputDevices().check_reach(-1)
     for pid in (-2, -3):
         with pytest.raises(DeskhandError, match="as administrator"):
-            Input().check_reach(pid)
+            InputDevices().check_reach(pid)
 
 
 def test_a_process_with_scaled_coordinates_is_refused(win):
     win.dll.GetAwarenessFromDpiAwarenessContext.return_value = 1
-    for part in (Input, Windows):
+    for part in (InputDevices, Windows):
         with pytest.raises(NoDesktopError, match="display scaling"):
             part()
 

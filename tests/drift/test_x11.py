@@ -11,7 +11,7 @@ import pytest
 from Xlib import X
 
 from deskhand.desktop import x11
-from deskhand.desktop.input import Input
+from deskhand.desktop.input import InputDevices
 from deskhand.desktop.virtual import VirtualDesktop
 from deskhand.desktop.windows import Windows
 from deskhand.desktop.x11_interlock import before_each_press
@@ -52,7 +52,7 @@ def test_no_window_takes_the_keyboard_between_the_check_and_the_key(app):
             raise LookupError
 
     with ExitStack() as cleanup:
-        hands, windows = (cleanup.enter_context(closing(part())) for part in (Input, Windows))
+        hands, windows = (cleanup.enter_context(closing(part())) for part in (InputDevices, Windows))
         with before_each_press(check), pytest.raises(LookupError):
             hands.write("ab", 0, app.sync)
     app.sync()

@@ -8,7 +8,7 @@ from unittest import mock
 import pytest
 from Xlib import XK, X
 
-from deskhand.logs import LARGEST_LOG
+from deskhand.core.logs import LARGEST_LOG
 from tests.support.person import until
 from tests.ui.harness import Server
 

@@ -5,17 +5,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from deskhand.core.errors import BadInputError, DeclinedError, DeskhandError, ExpiredError
+from deskhand.core.settings import ApprovalSettings
 from deskhand.engine import gate as gate_module
-from deskhand.engine.gate import Consent, Gate
+from deskhand.engine.gate import SEEN_AFTER, Consent, Gate, PromptApproval
+from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
-from deskhand.engine.sighting import SEEN_AFTER, Sighting
-from deskhand.errors import BadInputError, DeclinedError, DeskhandError, ExpiredError
-from deskhand.settings import ApprovalSettings
-from deskhand.tasks.step import Step
 from tests.support.painted import at, painted
 
 VIEW = painted(at("button", "Save", 10, 10), at("button", "Delete account", 300, 200))
-SAVE, DELETE = (Proposal.at(Step("click", e.text), VIEW, e) for e in VIEW.screen.elements)
+SAVE, DELETE = (Proposal.at(Input("click", e.text), VIEW, e) for e in VIEW.screen.elements)
 
 
 class Bench:
@@ -131,13 +130,13 @@ def test_approving_the_rest_does_not_cover_what_replaces_this_steps_control():
 
 
 def test_keys_whose_window_lost_the_focus_are_refused_in_plain_words():
-    keys = Proposal.at_focus(Step("press", keys=("f5",)), VIEW)
+    keys = Proposal.at_focus(Input("press", keys=("f5",)), VIEW)
     with pytest.raises(DeskhandError, match="Another window took the keyboard"):
         Bench().approve([keys], Consent(unattended=True), unsure=True)
 
 
 def test_a_seen_outline_approves_its_click_once_and_a_failed_recheck_asks():
-    bench, consent = Bench(), Consent(sighting=Sighting(SAVE, SEEN_AFTER))
+    bench, consent = Bench(), Consent(sighting=PromptApproval(SAVE, SEEN_AFTER))
     approval = bench.approve([Proposal.at(SAVE.step, VIEW, SAVE.target)], consent)
     assert approval.asked and not bench.shown
     with pytest.raises(ExpiredError):
@@ -156,11 +155,14 @@ NEVER_BY_OUTLINE = [
     replace(SAVE, target=replace(SAVE.target, source="icon")),
     replace(SAVE, target=None),
     replace(SAVE, step=replace(SAVE.step, from_guest=True)),
-    *(replace(SAVE, step=Step(action, "Save")) for action in ("right_click", "double_click", "type", "fill")),
+    *(
+        replace(SAVE, step=Input(action, "Save"))
+        for action in ("right_click", "double_click", "type", "fill")
+    ),
 ]
 LOOK_ALIKES = [
     PUBLISH,
-    replace(SAVE, step=Step("click", "Sav")),
+    replace(SAVE, step=Input("click", "Sav")),
     replace(SAVE, view=replace(VIEW)),
     replace(SAVE, target=replace(SAVE.target, box=SAVE.box.moved(0, 40))),
 ]
@@ -173,7 +175,7 @@ doubts = st.sampled_from(
 @given(proposals, st.none() | proposals, st.floats(-1, 1) | st.just(float("nan")) | st.just(9), doubts, flags)
 def test_enter_confirms_just_the_ordinary_click_that_was_seen(seen, other, seconds, doubt, allow_risky):
     bench, proposed = Bench(), other or seen
-    consent = Consent(allow_risky=allow_risky, sighting=Sighting(seen, seconds))
+    consent = Consent(allow_risky=allow_risky, sighting=PromptApproval(seen, seconds))
     with contextlib.suppress(DeclinedError):
         bench.approve([proposed], consent, ["decline"], **doubt)
     confirmed = proposed is seen and seen not in NEVER_BY_OUTLINE and seconds >= SEEN_AFTER and not doubt
@@ -183,5 +185,5 @@ def test_enter_confirms_just_the_ordinary_click_that_was_seen(seen, other, secon
 
 @pytest.mark.parametrize("proposed", [*LOOK_ALIKES, *NEVER_BY_OUTLINE])
 def test_an_outline_covers_no_look_alike_and_nothing_but_an_ordinary_click(proposed):
-    assert not Sighting(SAVE, 9).covers(proposed)
-    assert Sighting(proposed, 9).covers(proposed) == (proposed in LOOK_ALIKES)
+    assert not PromptApproval(SAVE, 9).covers(proposed)
+    assert PromptApproval(proposed, 9).covers(proposed) == (proposed in LOOK_ALIKES)

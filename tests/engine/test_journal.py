@@ -1,14 +1,14 @@
 import sqlite3
 
-from deskhand.engine.journal import Journal
-from deskhand.engine.outcome import StepResult
+from deskhand.core.secrets import Secrets
+from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
-from deskhand.engine.secrecy import Secrets
-from deskhand.tasks.step import Step
+from deskhand.engine.store.journal import Journal
+from deskhand.engine.task import StepResult
 from tests.support.painted import at, painted
 
 FIELD = at("input", "old words", 10, 10, label="Name")
-STEP = Step("type", "Name", "new words")
+STEP = Input("type", "Name", "new words")
 RESULT = StepResult(STEP, Proposal.at(STEP, painted(FIELD), FIELD), input_sent=True)
 
 

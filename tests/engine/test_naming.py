@@ -1,5 +1,4 @@
-from deskhand.engine.learnt import LearntIcons
-from deskhand.engine.naming import describes_a_neighbour, with_learnt_names
+from deskhand.engine.store.icon_names import LearntIcons, describes_a_neighbour, with_learnt_names
 from tests.support.painted import WINDOW, at, painted
 
 

@@ -3,11 +3,11 @@ from dataclasses import replace
 
 import pytest
 
-from deskhand.engine.picks import Picks
+from deskhand.core.secrets import Secrets
+from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
-from deskhand.engine.secrecy import Secrets
+from deskhand.engine.store.picks import Picks
 from deskhand.ranking.results import Candidate, Ranking
-from deskhand.tasks.step import Step
 from tests.support.painted import WINDOW, at, painted
 
 UNSURE = Ranking("ambiguous", 0.3, (), 2)
@@ -56,7 +56,7 @@ def test_a_pick_lowers_no_risk(picks):
     view = rows("Ash", "Birch", caption="Delete")
     picks.learn("tidy", False, view, view.screen.elements[3], Secrets())
     chosen = picks.prefer("tidy", False, view, UNSURE).candidates[0].element
-    assert Proposal.at(Step("click", "tidy"), view, chosen).risk
+    assert Proposal.at(Input("click", "tidy"), view, chosen).risk
 
 
 def test_a_newer_file_is_left_whole_and_only_ignored(picks, tmp_path):

@@ -2,11 +2,10 @@ from contextlib import nullcontext
 
 import pytest
 
-from deskhand.control.guests import only_step
-from deskhand.engine.intent import require_fit
-from deskhand.engine.proposal import Proposal
-from deskhand.errors import BadInputError, NotFoundError
-from deskhand.tasks.words import read_steps
+from deskhand.core.errors import BadInputError, NotFoundError
+from deskhand.engine.proposal import Proposal, require_fit
+from deskhand.language.verbs import read_steps
+from deskhand.server.untrusted import only_step
 from tests.support.painted import at, painted
 
 NAME, PASSWORD = (at("input", "", 10, y, label=label) for y, label in ((10, "Name"), (50, "Password")))

@@ -3,12 +3,12 @@ from contextlib import closing
 
 import pytest
 
-from deskhand.engine.outcome import Outcome, StepResult
+from deskhand.core.errors import BadInputError, DeskhandError
+from deskhand.core.secrets import Secrets
+from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
-from deskhand.engine.recent import MOST_TASKS, RecentTasks
-from deskhand.engine.secrecy import Secrets
-from deskhand.errors import BadInputError, DeskhandError
-from deskhand.tasks.step import Step
+from deskhand.engine.store.recent import MAX_TASKS, RecentTasks
+from deskhand.engine.task import Outcome, StepResult
 from tests.support.painted import at, painted
 
 NAME = at("input", "", 10, 10, label="Name")
@@ -17,7 +17,7 @@ VIEW = painted(NAME, DOTTED)
 
 
 def typed(field, sent=True, target="Name"):
-    step = Step("type", target, "hunter2")
+    step = Input("type", target, "hunter2")
     return StepResult(step, field and Proposal.at(step, VIEW, field), sent)
 
 
@@ -36,9 +36,9 @@ def path(tmp_path):
         ("log in as ada hunter2", "stopped", [typed(NAME)]),
         ('type "hunter2" into Name', "not_found", [typed(None, sent=False)]),
         ('type "hunter2" into Name', "declined", [typed(NAME, sent=False)]),
-        ('click Next, then type "hunter2" into Key', "declined", [StepResult(Step("click", "Next"))]),
+        ('click Next, then type "hunter2" into Key', "declined", [StepResult(Input("click", "Next"))]),
         ("click Next and enter hunter2", "not_found", []),
-        ("hunter2", "not_found", [StepResult(Step("click", "hunter2"))]),
+        ("hunter2", "not_found", [StepResult(Input("click", "hunter2"))]),
         ('type "hunter2', "invalid", []),
     ],
 )
@@ -69,10 +69,10 @@ def test_tasks_are_capped_listed_once_and_forgotten_without_a_trace(path):
     recent = RecentTasks(path)
     with pytest.raises(BadInputError, match="no task to repeat"):
         recent.last()
-    for number in (*range(MOST_TASKS + 2), 7):
+    for number in (*range(MAX_TASKS + 2), 7):
         recent.note(f"click Row {number}.", Outcome(), Secrets())
-    assert recent.listed()[:2] == ["click Row 7.", f"click Row {MOST_TASKS + 1}."]
-    assert len(set(recent.listed())) == len(recent.listed()) == MOST_TASKS
+    assert recent.listed()[:2] == ["click Row 7.", f"click Row {MAX_TASKS + 1}."]
+    assert len(set(recent.listed())) == len(recent.listed()) == MAX_TASKS
     recent.forget("click Row 7.")
     assert b"Row 7." not in path.read_bytes()
     with pytest.raises(BadInputError, match="forgotten"):

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deskhand.engine import last_look, recheck
+from deskhand.engine.inputs import Input
 from deskhand.engine.last_look import Watch
 from deskhand.engine.proposal import Proposal
-from deskhand.tasks.step import Step
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element, Region, Window
 from tests.support.painted import WINDOW, at, painted
@@ -19,7 +19,7 @@ SAVE = at("button", "Save", 200, 100)
 
 
 def change(before, target, after):
-    proposal = Proposal.at(Step("click", target.text), before, target)
+    proposal = Proposal.at(Input("click", target.text), before, target)
     if moved := recheck.window_change(proposal, after.snapshot):
         return moved
     return (
@@ -32,7 +32,7 @@ def test_a_target_that_the_second_parse_misses_is_judged_in_that_parse_s_regions
     before, after = painted(target), painted(target)
     before = replace(before, screen=replace(before.screen, regions=regions))
     after = replace(after, screen=replace(after.screen, elements=()))
-    assert recheck.content_change(Proposal.at(Step("click", "Save"), before, target), after) == ""
+    assert recheck.content_change(Proposal.at(Input("click", "Save"), before, target), after) == ""
 
 
 def test_hover_colours_and_a_far_clock_are_no_change():
@@ -80,7 +80,7 @@ def test_one_digit_of_the_target_itself_counts(first, second):
 
 
 def test_keys_need_the_same_focus():
-    proposal = Proposal.at_focus(Step("press", keys=("f5",)), painted(SAVE))
+    proposal = Proposal.at_focus(Input("press", keys=("f5",)), painted(SAVE))
     assert "keyboard" in recheck.window_change(proposal, painted(SAVE, focus=7).snapshot)
 
 

@@ -5,13 +5,13 @@ import json
 from contextlib import contextmanager, nullcontext
 from textwrap import dedent
 
-from deskhand.errors import DeskhandError, NotFoundError
-from deskhand.jobs.database import open_database
-from deskhand.jobs.history import past_runs, settle, uncertain_rows
+from deskhand.core.command import Reply
+from deskhand.core.errors import DeskhandError, NotFoundError
 from deskhand.jobs.plan import Draft
 from deskhand.jobs.request import Request
-from deskhand.jobs.runner import run_job
-from deskhand.tasks.command import Reply
+from deskhand.jobs.run.database import open_database
+from deskhand.jobs.run.history import past_runs, settle, uncertain_rows
+from deskhand.jobs.run.runner import run_job
 
 ENTER = """
     rows: {key: Invoice}

@@ -9,9 +9,9 @@ import jsonschema
 import pytest
 from ruamel.yaml import YAML
 
-from deskhand.errors import BadInputError
+from deskhand.core.errors import BadInputError
+from deskhand.jobs.file.schema import job_schema
 from deskhand.jobs.plan import Draft
-from deskhand.jobs.schema import job_schema
 from tests.jobs.memory import ENTER
 
 ASSETS = files("deskhand_assets")
@@ -79,11 +79,11 @@ def test_a_file_past_the_limits_is_refused_before_anything_heavy_loads(bench, te
     command = [sys.executable, "-X", "importtime", "-m", "deskhand", "run", bench.file]
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert done.returncode == 2 and message in done.stderr.splitlines()[-1]
-    assert "deskhand.jobs.grammar" not in done.stderr and "numpy" not in done.stderr
+    assert "deskhand.jobs.file.grammar" not in done.stderr and "numpy" not in done.stderr
 
 
 def test_the_published_schema_is_current():
-    """Renew it with: python -m deskhand.jobs.schema > assets/job.schema.json"""
+    """Renew it with: python -m deskhand.jobs.file.schema > assets/job.schema.json"""
     assert json.loads((ASSETS / "job.schema.json").read_text()) == job_schema()
 
 

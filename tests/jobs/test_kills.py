@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from deskhand.errors import StoppedError
+from deskhand.core.errors import StoppedError
 from tests.jobs.memory import ENTER, Bench
 
 INVOICES = ["1", "2"]

@@ -5,9 +5,9 @@ from contextlib import closing
 
 import pytest
 
-from deskhand.errors import BadInputError, DeclinedError, DeskhandError, StoppedError
-from deskhand.jobs.runs import only_run_of
-from deskhand.paths import Paths
+from deskhand.core.errors import BadInputError, DeclinedError, DeskhandError, StoppedError
+from deskhand.core.paths import Paths
+from deskhand.jobs.run.runs import only_run_of
 from tests.jobs.memory import ENTER
 
 BY_CONTENT = ENTER.replace("rows: {key: Invoice}", "")

@@ -9,16 +9,16 @@ import openpyxl
 import pytest
 
 from deskhand.cli.job_progress import Pace
-from deskhand.engine.proposal import quote
-from deskhand.errors import AmbiguousError, BadInputError
-from deskhand.jobs.database import open_database
-from deskhand.jobs.files import STANDARD_STREAM
+from deskhand.core.errors import AmbiguousError, BadInputError
+from deskhand.core.files import STANDARD_STREAM
+from deskhand.core.paths import Paths
+from deskhand.core.secrets import Secrets
+from deskhand.core.text import quote
 from deskhand.jobs.plan import Draft
-from deskhand.jobs.preparation import prepare
-from deskhand.jobs.rehearsal import rehearse
 from deskhand.jobs.request import Request
-from deskhand.jobs.vault import Redactor
-from deskhand.paths import Paths
+from deskhand.jobs.run.database import open_database
+from deskhand.jobs.run.dry_run import rehearse
+from deskhand.jobs.run.preparation import prepare
 from tests.jobs.memory import ENTER
 from tests.support.person import deskhand
 
@@ -55,7 +55,7 @@ def test_a_bad_results_file_is_refused_before_any_input(bench, app, name, messag
 
 
 def test_results_are_saved_while_a_long_run_goes_on(bench, app, monkeypatch):
-    monkeypatch.setattr("deskhand.jobs.runner.SAVE_EVERY", 0)
+    monkeypatch.setattr("deskhand.jobs.run.runner.SAVE_EVERY", 0)
     bench.rows("1", "2")
     seen = []
     app.after.append(lambda _: seen.append(bench.results_file.exists() and bench.statuses))
@@ -89,7 +89,7 @@ def test_a_secret_is_typed_and_written_nowhere(bench, app, home, monkeypatch, ca
 
 def test_a_long_secret_is_masked_where_a_quotation_cuts_it_short():
     token = "".join(map(str, range(100)))
-    assert Redactor([token])(f"It shows {quote('Key ' + token)}.") == "It shows “Key •••”."
+    assert Secrets([token]).conceal(f"It shows {quote('Key ' + token)}.") == "It shows “Key ••••”."
 
 
 def test_secrets_come_from_the_keyring_too(bench, app):

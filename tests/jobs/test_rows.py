@@ -10,11 +10,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.errors import BadInputError
-from deskhand.jobs.cell_formats import displayed
-from deskhand.jobs.gathering import Gathered
-from deskhand.jobs.grammar import TableSpec
-from deskhand.tasks.command import TableRow
+from deskhand.core.command import TableRow
+from deskhand.core.errors import BadInputError
+from deskhand.jobs.file.grammar import TableSpec
+from deskhand.jobs.rows.workbook import displayed
+from deskhand.jobs.run.table_pages import Gathered
 
 HEADER = ["Invoice", "Customer", "Amount"]
 ROWS = [["007", "Café Zoë, S.A.", "1.10"], ["008", 'The "Best"; 5 €', ""], ["009", "No", "12:30"]]

@@ -9,12 +9,12 @@ from unittest import mock
 
 import pytest
 
-from deskhand.errors import BadInputError, DeskhandError
+from deskhand.core.errors import BadInputError, DeskhandError
+from deskhand.core.paths import Paths
 from deskhand.jobs.request import Request
-from deskhand.jobs.runs import only_run_of
+from deskhand.jobs.run.runs import only_run_of
 from deskhand.jobs.saved import save_job, saved_jobs, start_saved_job
-from deskhand.jobs.timetable import keep_time
-from deskhand.paths import Paths
+from deskhand.jobs.scheduler import keep_time
 from tests.support.person import deskhand
 
 NOON = datetime(2026, 5, 4, 12).astimezone()

@@ -6,10 +6,10 @@ from unittest import mock
 
 import pytest
 
-from deskhand.errors import BadInputError, DeclinedError
+from deskhand.core.command import Command, TableRow
+from deskhand.core.errors import BadInputError, DeclinedError
 from deskhand.jobs.plan import Draft
-from deskhand.jobs.runner import deadline_of
-from deskhand.tasks.command import Command, TableRow
+from deskhand.jobs.run.runner import deadline_of
 from tests.jobs.memory import ENTER
 from tests.support.person import until
 
@@ -175,7 +175,7 @@ def test_a_program_that_cannot_start_leaves_the_row_undone(bench):
 def test_the_deadline_lets_only_a_committed_row_finish(bench, app, late_from, statuses):
     bench.job(ENTER, "deadline: 1h")
     bench.rows("1", "2")
-    with mock.patch("deskhand.jobs.performer.time") as clock:
+    with mock.patch("deskhand.jobs.run.interpreter.time") as clock:
         clock.time = lambda: datetime.now().timestamp() + 7200 * (len(app.inputs) >= late_from)
         ending = bench.run()
     assert (ending.exit_code, bench.statuses) == (4, statuses)
@@ -245,7 +245,7 @@ def test_the_question_before_a_launch_holds_no_secret(bench, app, monkeypatch):
     monkeypatch.setenv("DESKHAND_SECRET_PIN", "4'7'1")
     bench.job("steps: [launch: ['true', '${secret.pin}']]")
     bench.run(yes=False)
-    assert app.commands[0].text == "Start true '•••'?"
+    assert app.commands[0].text == "Start true '••••'?"
 
 
 def test_a_cell_that_fill_would_refuse_is_found_before_any_input(bench, app):

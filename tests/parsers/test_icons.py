@@ -8,13 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
-from deskhand.engine.risk import assess
-from deskhand_parsers import icons
+from deskhand.risk.policy import assess
 from deskhand_parsers.errors import ModelError
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.icon_crop import SIDE, surroundings, tile
-from deskhand_parsers.icon_vocabulary import Vocabulary
-from deskhand_parsers.icons import IconNamer
+from deskhand_parsers.icons import namer as icons
+from deskhand_parsers.icons.crop import SIDE, surroundings, tile
+from deskhand_parsers.icons.namer import IconNamer, Vocabulary
 from deskhand_parsers.screen import Element, Screen
 
 LENS = ["ring 2 2 17 17", "15 15 22 22"]
@@ -187,7 +186,7 @@ def test_naming_on_a_cpu_does_not_import_torch():
     script = """
 import sys, numpy
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.icons import IconNamer
+from deskhand_parsers.icons.namer import IconNamer
 IconNamer("cpu").name(numpy.eye(24, dtype="uint8")[..., None].repeat(3, 2) * 255, [Box(0, 0, 24, 24)])
 sys.exit("torch" in sys.modules)
 """

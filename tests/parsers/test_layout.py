@@ -6,18 +6,15 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand_parsers import grid
-from deskhand_parsers.captions import join_captions
-from deskhand_parsers.frames import settle_frames
+from deskhand_parsers.detect import grid
+from deskhand_parsers.detect.grid import Detection, link
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.labels import attach_labels
-from deskhand_parsers.linking import Detection, link
+from deskhand_parsers.layout.frames import settle_frames
+from deskhand_parsers.layout.labels import attach_labels, join_captions, join_wrapped
+from deskhand_parsers.layout.regions import arrange
+from deskhand_parsers.layout.surfaces import Surface, showing_part, window_at
 from deskhand_parsers.markup import screen_html
-from deskhand_parsers.regions import arrange
 from deskhand_parsers.screen import Element, Window
-from deskhand_parsers.stacking import showing_part, window_at
-from deskhand_parsers.surfaces import Surface
-from deskhand_parsers.wrapping import join_wrapped
 from training.detector import samples
 from training.detector.page import Mark, Page
 

@@ -5,12 +5,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from deskhand_parsers import tree
-from deskhand_parsers.fusion import fuse
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element, Window
-from deskhand_parsers.tree import TreeNode, TreeReader
-from deskhand_parsers.tree_worker import describe
+from deskhand_parsers.tree import reader as tree
+from deskhand_parsers.tree.fusion import fuse
+from deskhand_parsers.tree.reader import TreeNode, TreeReader
+from deskhand_parsers.tree.worker import describe
 
 WINDOW = Window(1, Box(0, 0, 400, 300), "Editor", pid=7)
 ICON = Element("icon", Box(18, 48, 34, 64))

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from huggingface_hub.utils import disable_progress_bars
 
-from deskhand.settings import ModelSettings, load_settings
-from deskhand_parsers import hub as fetching
+from deskhand.core.settings import ModelSettings, load_settings
+from deskhand_parsers.runtime import hub as fetching
 from tests.published import tiny
 from tests.support.person import deskhand
 

@@ -2,8 +2,8 @@ import pytest
 import torch
 import transformers
 
-from deskhand.ranking import chooser_files
-from deskhand.ranking.chooser_local import LocalModel
+from deskhand.ranking import checkpoints
+from deskhand.ranking.llm_local import LocalModel
 from deskhand_parsers.errors import ModelError
 from tests.published import tiny
 
@@ -45,7 +45,7 @@ def test_it_takes_the_letter_that_transformers_would_generate(tmp_path, kind, pr
 
 def test_missing_and_damaged_weights(tmp_path):
     saved(tmp_path, "chat")
-    last = chooser_files.present(str(tmp_path))[-1]
+    last = checkpoints.present(str(tmp_path))[-1]
     last.write_bytes(b"damaged")
     with pytest.raises(ModelError, match="Can't load the chooser"):
         LocalModel(str(tmp_path), "cpu")

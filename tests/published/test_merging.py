@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.published_merging import Found, merge, tag_for
+from deskhand_parsers.published.merging import Found, merge, tag_for
 from deskhand_parsers.screen import Element
 
 FRAME, CAPTION = Box(0, 0, 100, 30), Box(30, 8, 70, 22)

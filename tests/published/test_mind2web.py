@@ -12,7 +12,7 @@ from benchmarks.mind2web import records
 from benchmarks.mind2web.measure import measure
 from benchmarks.mind2web.page import nodes_of
 from benchmarks.mind2web.reader import Step, read_steps
-from deskhand.errors import BadInputError, DeskhandError
+from deskhand.core.errors import BadInputError, DeskhandError
 from deskhand.ranking.results import Listed
 from deskhand_parsers.geometry import Box
 from tests.published import tiny

@@ -5,12 +5,12 @@ import pytest
 
 from benchmarks.mind2web.acting import Actor, operation_f1
 from benchmarks.mind2web.measure import measure
+from benchmarks.mind2web.operations import score_actions
 from benchmarks.mind2web.page import nodes_of
 from benchmarks.mind2web.reader import read_steps
-from deskhand.ranking.chooser import Chooser
-from deskhand.ranking.operations import score_actions
+from deskhand.language.spans import SpanRanker
+from deskhand.ranking.llm import Chooser
 from deskhand.ranking.results import Listed
-from deskhand.ranking.spans import SpanRanker
 
 PAGE = """<input backend_node_id="0" aria_label="From"/><input backend_node_id="1" aria_label="To"/>
 <select backend_node_id="2" aria_label="Passengers"><option><text>1 adult</text></option>
@@ -64,8 +64,8 @@ def in_turn(task, history, candidates):
     return [20.0 * (place == len(history)) for place in range(len(candidates))]
 
 
-def action_figures(steps, actor):
-    figures = measure(steps, in_turn, act=actor)
+def action_figures(steps, sender):
+    figures = measure(steps, in_turn, act=sender)
     names = ("action_element_accuracy", "operation_f1", "step_success", "task_success", "tasks")
     return [figures[name] for name in names]
 

@@ -6,13 +6,13 @@ import pytest
 import torch
 from safetensors.torch import load_file, save_file
 
-from deskhand.control.models import Models
-from deskhand.settings import ModelSettings
+from deskhand.core.settings import ModelSettings
+from deskhand.server.models import Models
 from deskhand_parsers.errors import ModelError
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.published_checkpoint import load_checkpoint
-from deskhand_parsers.published_files import present
-from deskhand_parsers.published_parser import PublishedParser
+from deskhand_parsers.published.detector import load_checkpoint
+from deskhand_parsers.published.files import present
+from deskhand_parsers.published.parser import PublishedParser
 from deskhand_parsers.screen import Element, Window
 from tests.published import tiny
 

@@ -1,8 +1,7 @@
 import pytest
 import torch
 
-from deskhand.ranking.published import PublishedScorer
-from deskhand.ranking.published_formats import deberta_pair, julia_pair
+from deskhand.ranking.published import PublishedScorer, deberta_pair, julia_pair
 from deskhand.ranking.results import Listed
 from deskhand_parsers.errors import ModelError
 from deskhand_parsers.geometry import Box

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from deskhand.ranking.glossary import in_english
 from deskhand.ranking.headlines import entries_of
+from deskhand.ranking.priors import in_english
 from deskhand.ranking.scene import Scene
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element, Region

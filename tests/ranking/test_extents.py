@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from deskhand_parsers.captions import join_captions
-from deskhand_parsers.context import settle_bare_text
 from deskhand_parsers.geometry import Box
+from deskhand_parsers.layout.context import settle_bare_text
+from deskhand_parsers.layout.labels import join_captions
 from deskhand_parsers.screen import Element, Window
 
 MENU = Box(50, 40, 300, 160)

@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from deskhand.core.text import Match, likeness, match
 from deskhand.ranking.layout import distance, gap, misplacement, reading_order
-from deskhand.ranking.spelling import Match, likeness, match
 from deskhand_parsers.geometry import Box
 
 BOXES = st.builds(

@@ -4,8 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from deskhand.ranking.scorer import MARGIN, overruled
-from deskhand.ranking.stages import Stages
+from deskhand.ranking.stages import MARGIN, Stages, overruled
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element, Region
 from tests.ranking.screens import FORM, TABLE, at, buttons, screen_of

@@ -2,9 +2,9 @@ import math
 
 import pytest
 
-from deskhand.ranking.listed import scene_of
 from deskhand.ranking.request import Request
 from deskhand.ranking.results import Listed
+from deskhand.ranking.scene import scene_of
 from deskhand.ranking.stages import BEAMS, Stages
 from deskhand_parsers.geometry import Box
 

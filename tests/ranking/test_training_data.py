@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from benchmarks.mind2web.reader import Step
-from deskhand.errors import BadInputError
+from deskhand.core.errors import BadInputError
 from deskhand.ranking.results import Listed
 from training.ranker.actions import written_actions
 from training.ranker.cases import goal_cases, labelled_cases, mind2web_case, screen_cases, trimmed

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from deskhand.ranking import vector_cache
-from deskhand.ranking.vector_cache import cached_vectors
+from deskhand.ranking import models
+from deskhand.ranking.models import cached_vectors
 
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(vector_cache.platformdirs, "user_cache_path", lambda _: tmp_path / "cache")
+    monkeypatch.setattr(models.platformdirs, "user_cache_path", lambda _: tmp_path / "cache")
     return tmp_path / "cache"
 
 

@@ -213,7 +213,7 @@ def test_windows_gets_no_console_and_no_command_that_it_would_ignore(registry):
         ("kill -TERM $$", 1),
         ('touch "$0.stop"; kill -KILL $$', 1),
         ('[ "$(wc -l < "$0")" = 2 ] || kill -KILL $$', 2),
-        ("exit 1", keeper.MOST_STARTS),
+        ("exit 1", keeper.MAX_STARTS),
     ],
 )
 def test_the_keeper_restarts_after_a_crash_alone(tmp_path, monkeypatch, ending, starts):
@@ -221,4 +221,4 @@ def test_the_keeper_restarts_after_a_crash_alone(tmp_path, monkeypatch, ending, 
     log, mark = tmp_path / "starts", tmp_path / "starts.stop"
     mark.touch()  # from before the last logout
     kept = keeper.keep_running(["sh", "-c", f'echo >> "$0"; {ending}', str(log)], mark)
-    assert (len(log.read_text()), kept) == (starts, starts < keeper.MOST_STARTS)
+    assert (len(log.read_text()), kept) == (starts, starts < keeper.MAX_STARTS)

@@ -7,21 +7,21 @@ import numpy as np
 import pytest
 import torch
 
-from deskhand.control import models
-from deskhand.control.upkeep import Upkeep
-from deskhand.paths import Paths
+from deskhand.core.paths import Paths
+from deskhand.core.settings import ModelSettings
 from deskhand.ranking.checkpoints import BASE
 from deskhand.ranking.models import Embedder
 from deskhand.ranking.published import PublishedScorer
 from deskhand.ranking.results import Listed
-from deskhand.settings import ModelSettings
-from deskhand_parsers import gpu
+from deskhand.server import models
+from deskhand.server.maintenance import Maintenance
 from deskhand_parsers.errors import ModelError
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.parser import Parser
-from deskhand_parsers.published_captioner import Captioner
-from deskhand_parsers.published_detector import USUAL_THRESHOLDS, PublishedDetector
-from deskhand_parsers.published_files import CaptionerFiles
+from deskhand_parsers.published.captioner import Captioner
+from deskhand_parsers.published.detector import USUAL_THRESHOLDS, PublishedDetector
+from deskhand_parsers.published.files import CaptionerFiles
+from deskhand_parsers.runtime import devices
 from tests.published import tiny
 from tests.speed.desks import Desk
 
@@ -31,8 +31,8 @@ FORM = Desk(Random(0)).picture()[24:184, 36:356]
 @pytest.fixture(autouse=True)
 def moved(monkeypatch):
     networks = []
-    monkeypatch.setattr(gpu, "_moved", lambda network, device: networks.append(network) or network)
-    monkeypatch.setattr(gpu, "exhausted", threading.Event())
+    monkeypatch.setattr(devices, "_moved", lambda network, device: networks.append(network) or network)
+    monkeypatch.setattr(devices, "exhausted", threading.Event())
     return networks
 
 
@@ -53,10 +53,10 @@ def test_the_parser_runs_in_half_precision_and_outlives_the_memory(parser, moved
     assert precisions(moved) == [torch.float16] * 3
     assert named(on_gpu.parse(FORM)) == named(expected)
     assert ("input", "1001", "Invoice") in named(expected)
-    assert not gpu.exhausted.is_set()
+    assert not devices.exhausted.is_set()
     moved[0].register_forward_pre_hook(run_out)
     assert on_gpu.parse(FORM) == expected
-    assert caplog.messages == [gpu.OUT_OF_MEMORY]
+    assert caplog.messages == [devices.OUT_OF_MEMORY]
 
 
 def test_the_embedder_runs_in_half_precision(moved):
@@ -108,15 +108,19 @@ def test_no_memory_at_load_is_told_once_and_shows_in_the_status(monkeypatch, cap
 
     monkeypatch.setattr(models, "choose_device", lambda wanted: "cuda")
     loaded, notices = models.Models(ModelSettings()), []
-    upkeep = Upkeep(Paths.current(), print, print, lambda title, detail: notices.append(detail))
+    upkeep = Maintenance(Paths.current(), print, print, lambda title, detail: notices.append(detail))
     assert loaded.device == "cuda"
-    assert [gpu.Movable("cuda", load).current for _ in range(2)] == ["on the CPU"] * 2
+    assert [devices.Movable("cuda", load).current for _ in range(2)] == ["on the CPU"] * 2
     upkeep._follow_gpu()
     upkeep._follow_gpu()
-    assert (loaded.device, notices, caplog.messages) == ("cpu", [gpu.OUT_OF_MEMORY], [gpu.OUT_OF_MEMORY])
+    assert (loaded.device, notices, caplog.messages) == (
+        "cpu",
+        [devices.OUT_OF_MEMORY],
+        [devices.OUT_OF_MEMORY],
+    )
 
 
 def test_other_faults_are_not_hidden():
     with pytest.raises(RuntimeError, match="size"):
-        gpu.Movable("cuda", str).use(lambda _: torch.ones(2) + torch.ones(3))
-    assert not gpu.exhausted.is_set()
+        devices.Movable("cuda", str).use(lambda _: torch.ones(2) + torch.ones(3))
+    assert not devices.exhausted.is_set()

@@ -7,14 +7,14 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from deskhand.core.settings import AccessibilitySettings
 from deskhand.desktop.frame import Frame
-from deskhand.engine.eyes import Eyes
-from deskhand.engine.learnt import LearntIcons
+from deskhand.engine.screen_reader import ScreenReader
+from deskhand.engine.store.icon_names import LearntIcons
 from deskhand.engine.view import Snapshot
-from deskhand.settings import AccessibilitySettings
-from deskhand_parsers import cascade, detector, grid
+from deskhand_parsers.detect import detector, grid, incremental
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.memory import Memory, Recent
+from deskhand_parsers.parse_cache import Memory, Recent
 from deskhand_parsers.parser import Parser
 from tests.speed.desks import SIZE, Desk
 
@@ -41,7 +41,7 @@ def test_each_stage_redoes_all_that_a_change_can_reach(monkeypatch):
         picture[y, x] ^= 128
         kept = cells(picture, memory)
     np.testing.assert_allclose(kept, cells(picture, Memory()), rtol=0, atol=1e-5)
-    monkeypatch.setattr(cascade, "_TILE", (224, 192))
+    monkeypatch.setattr(incremental, "_TILE", (224, 192))
     np.testing.assert_allclose(kept, cells(picture, Memory()), rtol=0, atol=1e-5)
 
 
@@ -58,14 +58,14 @@ def test_a_small_change_is_little_work_even_in_the_same_array(parser, monkeypatc
 
 def test_the_end_of_a_task_drops_every_picture(parser, tmp_path):
     no_tree, learnt = AccessibilitySettings(enabled=False), LearntIcons(tmp_path / "learnt")
-    eyes = Eyes(parser, SimpleNamespace(), no_tree, learnt)
-    image = eyes.parse(
+    reader = ScreenReader(parser, SimpleNamespace(), no_tree, learnt)
+    image = reader.parse(
         Snapshot(Frame.of([(Box(0, 0, *SIZE), Desk(Random(0)).picture())]))
     ).snapshot.frame.image
-    (maps,) = eyes._memory.maps._values.values()
-    lines = [strokes.ink for strokes in eyes._memory.strokes._values.values() if strokes]
+    (maps,) = reader._memory.maps._values.values()
+    lines = [strokes.ink for strokes in reader._memory.strokes._values.values() if strokes]
     kept = [weakref.ref(each) for each in (image, maps.picture, *maps.answers.values(), *lines)]
     del image, maps, lines
     assert all(each() is not None for each in kept)
-    eyes.forget()
+    reader.forget()
     assert all(each() is None for each in kept)

@@ -4,7 +4,7 @@ from random import Random
 from types import SimpleNamespace
 
 from deskhand.desktop.frame import Frame
-from deskhand.engine.menu_look import is_found_in_menu, look_in_menus
+from deskhand.engine.screen_reader import is_found_in_menu, look_in_menus
 from deskhand.engine.view import Snapshot, View
 from deskhand.ranking.results import Candidate, Ranking
 from deskhand_parsers.geometry import Box
@@ -21,12 +21,12 @@ def test_a_menu_alone_reads_as_on_the_whole_screen(parser):
     def said(view, window):
         return [(element.tag, element.text) for element in view.elements_in(window)]
 
-    eyes, desk = SimpleNamespace(parse=parse), Desk(Random(4))
+    reader, desk = SimpleNamespace(parse=parse), Desk(Random(4))
     earlier = parse(snapshot())
-    assert look_in_menus(eyes, snapshot(), earlier) is None
+    assert look_in_menus(reader, snapshot(), earlier) is None
     desk.toggle_menu()
     desk.values[0] = "77777777777777777"
-    view = look_in_menus(eyes, snapshot(), earlier)
+    view = look_in_menus(reader, snapshot(), earlier)
     assert said(view, desk.menu) == said(parse(snapshot()), desk.menu)
     assert [element.text for element in view.elements_in(desk.menu)] == ["Open", "Save as...", "Quit"]
     assert "1001" not in [element.text for element in view.screen.elements]
@@ -36,4 +36,4 @@ def test_a_menu_alone_reads_as_on_the_whole_screen(parser):
         assert (view.screen.regions_of(element)[0].kind == "menu") == in_menu
     assert "Save" in [element.text for element in view.shortlist.elements]
     desk.move()
-    assert look_in_menus(eyes, snapshot(), earlier) is None
+    assert look_in_menus(reader, snapshot(), earlier) is None

@@ -12,12 +12,12 @@ from deskhand.ranking.checkpoints import BASE, PURPOSES
 from deskhand.ranking.models import Embedder
 from deskhand.ranking.purposes import Purposes
 from deskhand.ranking.scene import Scene
-from deskhand_parsers.entries import marks_beside_captions
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.recogniser import Recogniser, _is_beyond_doubt
+from deskhand_parsers.layout.entries import marks_beside_captions
+from deskhand_parsers.ocr.recogniser import Recogniser, _is_beyond_doubt
+from deskhand_parsers.ocr.strokes import lift
 from deskhand_parsers.screen import Element, Screen
-from deskhand_parsers.strokes import lift
-from deskhand_parsers.tree_worker import describe
+from deskhand_parsers.tree.worker import describe
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from unittest import mock
 
-from deskhand.control.client import Client
 from deskhand.desktop.virtual import VirtualDesktop
+from deskhand.ipc.client import Client
 
 DESKHAND = [sys.executable, "-m", "deskhand"]
 

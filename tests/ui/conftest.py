@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from deskhand.paths import Paths
+from deskhand.core.paths import Paths
 from tests.ui.harness import PATIENCE_S, FakeDaemon, Server
 
 

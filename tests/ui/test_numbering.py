@@ -3,8 +3,7 @@ from itertools import combinations
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deskhand.ui.numbering import place_labels
-from deskhand.ui.placement import emptiest, out_of_the_way
+from deskhand.ui.placement import emptiest, out_of_the_way, place_labels
 from deskhand_parsers.geometry import Box
 
 SCREEN = Box(-1920, 0, 0, 1080)

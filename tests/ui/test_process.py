@@ -2,7 +2,7 @@ import json
 import subprocess
 import sys
 
-from deskhand.paths import Paths
+from deskhand.core.paths import Paths
 from deskhand_parsers.geometry import Box
 from tests.ui.harness import PATIENCE_S, eventually
 

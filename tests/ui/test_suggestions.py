@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand.control.aiming import Aimer
-from deskhand.control.suggestions import naming, suggest
-from deskhand.errors import BadInputError
-from deskhand.tasks.words import read_steps
+from deskhand.core.errors import BadInputError
+from deskhand.language.verbs import read_steps
+from deskhand.server.prompt_session import Aimer
+from deskhand.server.suggestions import naming, suggest
 from tests.support.painted import at, painted
 
 VIEW = painted(

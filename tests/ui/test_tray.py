@@ -1,8 +1,8 @@
 """The real tray in a real tray host, worked by mouse and keys."""
 
+from deskhand.core.paths import Paths
 from deskhand.jobs.request import Request
 from deskhand.jobs.saved import save_job
-from deskhand.paths import Paths
 from deskhand_parsers.geometry import Box
 from tests.ui.harness import PATIENCE_S, eventually
 

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from deskhand_parsers.network import WEIGHTS
+from deskhand_parsers.detect.network import WEIGHTS
 
 PAGES = {"drawn": 1700, "gtk": 1500, "tk": 900, "web": 450, "qt": 550}
 ROOT = Path(__file__).parents[2]

@@ -10,7 +10,7 @@ from random import Random
 
 from PySide6.QtWidgets import QApplication
 
-from deskhand_parsers.grid import FRAME_KINDS
+from deskhand_parsers.detect.grid import FRAME_KINDS
 from deskhand_parsers.parser import Parser
 from training.detector import gtk, qt, tk, web
 from training.detector.page import Mark, Page

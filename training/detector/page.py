@@ -11,9 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from deskhand_parsers.geometry import Box
-from deskhand_parsers.grid import CONTAINER_KINDS, INK_KINDS
-from deskhand_parsers.ordering import in_lines
+from deskhand_parsers.detect.grid import CONTAINER_KINDS, INK_KINDS
+from deskhand_parsers.geometry import Box, in_lines
 from deskhand_parsers.screen import Pixels
 
 UNSURE = "unsure"

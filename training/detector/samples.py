@@ -7,8 +7,8 @@ from random import Random
 import cv2
 import numpy as np
 
+from deskhand_parsers.detect.grid import CONTAINER_KINDS, LAYERS, REACH, STRIDE, Floats
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.grid import CONTAINER_KINDS, LAYERS, REACH, STRIDE, Floats
 from deskhand_parsers.screen import Pixels
 from training.detector.page import UNSURE, Page, scaled
 

@@ -14,8 +14,8 @@ from safetensors.torch import save_file
 from torch.nn import functional
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
-from deskhand_parsers import grid
-from deskhand_parsers.network import build_network
+from deskhand_parsers.detect import grid
+from deskhand_parsers.detect.network import build_network
 from training.detector import samples
 from training.detector.page import Page
 

@@ -11,8 +11,8 @@ from pathlib import Path
 import cv2
 import torch
 
-from deskhand_parsers.icon_network import load_network
-from deskhand_parsers.icons import VOCABULARY, WEIGHTS
+from deskhand_parsers.icons.namer import VOCABULARY, WEIGHTS
+from deskhand_parsers.icons.network import load_network
 from training.icons import library, measure
 from training.icons.sets import DEBIAN, NPM, TESTING, TUNING
 from training.icons.train import train

@@ -20,9 +20,9 @@ from PySide6.QtSvg import QSvgRenderer
 from training.icons.sets import Drawing, drawings
 
 OTHER = "(other)"
-MOST_PER_CONCEPT = 14
-MOST_REMOVING = 60
-MOST_OTHERS = 450
+MAX_PER_CONCEPT = 14
+MAX_REMOVING = 60
+MAX_OTHERS = 450
 _VARIANT = re.compile(r"-(alt|variant|simple|lg|one|two|rounded|\d)$")
 
 Rgba = NDArray[np.uint8]
@@ -70,10 +70,10 @@ def load(name: str, work: Path) -> list[Icon]:
         rng.shuffle(group)
         if labels[concept].startswith("folder"):
             group.sort(key=lambda drawing: "folder" not in drawing.names)
-        most = {OTHER: MOST_OTHERS, "(removes)": MOST_REMOVING}.get(labels[concept], MOST_PER_CONCEPT)
+        most = {OTHER: MAX_OTHERS, "(removes)": MAX_REMOVING}.get(labels[concept], MAX_PER_CONCEPT)
         for drawing in group[:most]:
             # Where a set has few drawings of a concept, their hinting at several sizes adds variety.
-            count = 2 if len(group) < MOST_PER_CONCEPT / 2 else 1
+            count = 2 if len(group) < MAX_PER_CONCEPT / 2 else 1
             for size in [drawing.size] if drawing.size else rng.sample([16, 20, 24, 32], count):
                 pixels = _render(drawing.source, size)
                 if pixels[..., 3].max() > 60:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from deskhand_parsers.icon_vocabulary import SEPARATOR, Chances, Vocabulary
+from deskhand_parsers.icons.namer import SEPARATOR, Chances, Vocabulary
 from training.icons import samples
 from training.icons.library import OTHER, Icon, concepts
 
@@ -18,7 +18,7 @@ TILES_PER_CONCEPT = 8
 TILES_PER_RISKY_CONCEPT = 40
 OTHER_TILES = 400
 LEAST_PRECISION = 0.95
-MOST_RISKY_MISSED = 0.01
+MAX_RISKY_MISSED = 0.01
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ def tuned(tried: Trial) -> Vocabulary:
         for vocabulary in [replace(cautious, least_chance=percent / 100, most_risk=risk)]
     ]
     allowed = [
-        s for s in scored if s[0].precision >= LEAST_PRECISION and s[0].risky_missed <= MOST_RISKY_MISSED
+        s for s in scored if s[0].precision >= LEAST_PRECISION and s[0].risky_missed <= MAX_RISKY_MISSED
     ]
     if not allowed:
         raise SystemExit("The model is not precise enough at any threshold. Train it for longer.")

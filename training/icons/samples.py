@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.icon_crop import surroundings, tile
+from deskhand_parsers.icons.crop import surroundings, tile
 from deskhand_parsers.screen import Pixels
 from training.icons.library import Rgba
 

@@ -15,8 +15,8 @@ import torch
 from safetensors.torch import save_file
 from torch.nn import functional
 
-from deskhand_parsers.icon_crop import SIDE
-from deskhand_parsers.icon_network import IconNetwork
+from deskhand_parsers.icons.crop import SIDE
+from deskhand_parsers.icons.network import IconNetwork
 from deskhand_parsers.screen import Pixels
 from training.detector.train import Muon
 from training.icons import samples

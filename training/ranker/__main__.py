@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 
 from benchmarks.mind2web.reader import Step, read_steps
-from deskhand.errors import BadInputError
+from deskhand.core.errors import BadInputError
+from deskhand.core.text import words_of
 from deskhand.ranking.checkpoints import ADAPTER, BASE, PURPOSES, SCORER
 from deskhand.ranking.features import Evidence
 from deskhand.ranking.markup import plain
 from deskhand.ranking.models import Embedder
 from deskhand.ranking.purposes import Purposes, look_of, roots
-from deskhand.ranking.spelling import words_of
 from training.ranker.actions import Action, written_actions
 from training.ranker.cases import (
     Case,
@@ -36,7 +36,7 @@ WORK = ROOT / "training" / "work" / "ranker"
 PLOT = ROOT / "docs" / "ranking-reliability.png"
 GOALS = 300
 FAMILIAR_CASES = 450
-MOST_STEPS = 1500  # of Mind2Web, for the scorer; the adapter draws from the others
+MAX_STEPS = 1500  # of Mind2Web, for the scorer; the adapter draws from the others
 
 
 def purpose_table(actions: Sequence[Action], embedder: Embedder, *, everything: bool) -> dict[str, Any]:
@@ -70,7 +70,7 @@ def rebuild_scorer(actions: Sequence[Action], given: Sequence[Case]) -> None:
 def _split(steps: Sequence[Step]) -> tuple[list[Step], list[Step]]:
     """By task, since the scorer must see how the adapter does on goals that are new to it."""
     held_out = set(list(dict.fromkeys(step.task for step in steps))[1::4])
-    return [s for s in steps if s.task not in held_out], [s for s in steps if s.task in held_out][:MOST_STEPS]
+    return [s for s in steps if s.task not in held_out], [s for s in steps if s.task in held_out][:MAX_STEPS]
 
 
 def main() -> None:

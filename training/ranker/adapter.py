@@ -15,7 +15,7 @@ from safetensors.torch import save_file
 from benchmarks.mind2web.reader import Step
 from deskhand.ranking.checkpoints import BASE, checkpoint
 from deskhand.ranking.markup import plain
-from deskhand.ranking.models import MOST_TOKENS
+from deskhand.ranking.models import MAX_TOKENS
 from training.ranker.actions import Action
 from training.ranker.lessons import Lesson, batches
 
@@ -45,7 +45,7 @@ class Tower(torch.nn.Module):  # type: ignore[misc]
 
     def forward(self, texts: Sequence[str]) -> Any:
         """Unit vectors. Texts of like length run together, since padding costs as much as text."""
-        ids = self.tokenizer(list(texts), truncation=True, max_length=MOST_TOKENS)["input_ids"]
+        ids = self.tokenizer(list(texts), truncation=True, max_length=MAX_TOKENS)["input_ids"]
         order = sorted(range(len(ids)), key=lambda index: len(ids[index]))
         parts: list[list[list[int]]] = []
         for index in order:

@@ -10,12 +10,11 @@ from random import Random
 from typing import Any
 
 from benchmarks.mind2web.reader import Step
-from deskhand.errors import BadInputError
-from deskhand.ranking.listed import scene_of
+from deskhand.core.errors import BadInputError
 from deskhand.ranking.purposes import key_of
 from deskhand.ranking.request import Request
 from deskhand.ranking.results import Listed
-from deskhand.ranking.scene import Scene
+from deskhand.ranking.scene import Scene, scene_of
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element
 from training.ranker.actions import Action, as_icon

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from deskhand.ranking.meanings import Scores
-from deskhand.ranking.scorer import Net
+from deskhand.ranking.stages import Net
 
 STEPS = 150
 

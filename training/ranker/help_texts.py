@@ -12,7 +12,7 @@ from training.ranker.actions import Action
 
 # None of these is an app that the ranker is measured on.
 PACKAGES = ("atril", "caja", "dia", "engrampa", "eom", "gimp", "gnucash", "nemo", "pluma")
-MOST_PER_PACKAGE = 110
+MAX_PER_PACKAGE = 110
 LABEL = re.compile(r"(?=[^_]*_[^_]*$)_?[A-Z][\w .…-]+")
 HELP = re.compile(r"[A-Z][a-z]+( [A-Za-z0-9',.-]+){2,12}")
 RELOCATIONS, RELATIVE = 4, 8  # ELF's SHT_RELA and R_X86_64_RELATIVE
@@ -26,7 +26,7 @@ def fetched_actions(work: Path) -> list[Action]:
         named = [(label, text) for label, text in helps.items() if label.lower() != text.lower()]
         actions += [
             Action(package, "menuitem", [label], [text], fetched=True)
-            for label, text in named[:: 1 + len(named) // MOST_PER_PACKAGE]
+            for label, text in named[:: 1 + len(named) // MAX_PER_PACKAGE]
         ]
     return actions
 

@@ -8,10 +8,10 @@ from itertools import groupby
 from random import Random
 
 from benchmarks.mind2web.reader import Step
-from deskhand.ranking.listed import scene_of
 from deskhand.ranking.markup import plain, pseudo_html, state
 from deskhand.ranking.purposes import key_of
 from deskhand.ranking.results import Listed
+from deskhand.ranking.scene import scene_of
 from training.ranker.actions import Action, as_icon
 from training.ranker.goals import draw_goal
 from training.ranker.wording import misread, mistaken, naming, wish

@@ -8,17 +8,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from deskhand.ranking.doubts import is_doubtful
 from deskhand.ranking.features import Evidence
 from deskhand.ranking.meanings import Scores
-from deskhand.ranking.scorer import Net, Scorer, lead_features, overruled
-from deskhand.ranking.stages import BEAMS, beams_of, with_beam
+from deskhand.ranking.stages import BEAMS, Net, Scorer, beams_of, lead_features, overruled, with_beam
+from deskhand.ranking.vetoes import is_doubtful
 from training.ranker.cases import FAMILIAR, Case
 from training.ranker.fitting import Choice, fit
 
 FOLDS = 3
 OTHER_KIND = 0.1  # the weight of a single step for the scorer of goals
-MOST_ITEMS = 20  # of a case; of those that fit worse, a sample is enough
+MAX_ITEMS = 20  # of a case; of those that fit worse, a sample is enough
 
 
 @dataclass(frozen=True)
@@ -102,7 +101,7 @@ def _cross_fitted(
 def _first_choice(case: Case, evidence: Evidence) -> Choice:
     promise = evidence.fits + evidence.cheap["purpose"] + evidence.cheap["counted"]
     order = np.argsort(-promise).tolist()
-    kept = sorted({*case.right, *order[:MOST_ITEMS], *order[MOST_ITEMS::5]})
+    kept = sorted({*case.right, *order[:MAX_ITEMS], *order[MAX_ITEMS::5]})
     features = {name: column[kept] for name, column in evidence.cheap.items()}
     right = [place for place, index in enumerate(kept) if index in case.right]
     return Choice(features, np.zeros(len(kept)), right)

@@ -8,8 +8,7 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from deskhand.ranking.span_features import Lexicon
-from deskhand.ranking.span_network import VERSION, WEIGHTS
+from deskhand.language.spans import VERSION, WEIGHTS, Lexicon
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 

@@ -12,9 +12,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from deskhand.ranking.span_features import CUE_WORDS, Lexicon
-from deskhand.ranking.span_tokens import MOST_WORDS, spans_of, tokens_of
-from deskhand.ranking.spans import ROLES
+from deskhand.language.spans import CUE_WORDS, MAX_WORDS, ROLES, Lexicon, spans_of, tokens_of
 from training.spans.goals import Goal
 from training.spans.network import Network
 
@@ -56,7 +54,7 @@ def fit(goals: Iterable[Goal], lexicon: Lexicon, epochs: int) -> Network:
 def _grid(count: int) -> Any:
     """Every run of tokens, so that goals of one length share their spans."""
     first, last = np.triu_indices(count)
-    return np.stack([first, last])[:, last - first < MOST_WORDS]
+    return np.stack([first, last])[:, last - first < MAX_WORDS]
 
 
 def _example(goal: Goal, lexicon: Lexicon) -> tuple[Any, ...] | None:

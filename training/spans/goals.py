@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from deskhand.ranking.spans import Role
+from deskhand.language.spans import Role
 from training.spans.texts import makers
 
 Place = tuple[int, int]

@@ -9,7 +9,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from deskhand.ranking.spans import SpanRanker
+from deskhand.language.spans import SpanRanker
 from training.ranker.actions import written_actions
 from training.spans.texts import without_values
 

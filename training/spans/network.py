@@ -1,4 +1,4 @@
-"""The span network in torch, with the tensor names that `deskhand.ranking.span_network` reads."""
+"""The span network in torch, with the tensor names that `deskhand.language.spans` reads."""
 
 from __future__ import annotations
 
@@ -8,10 +8,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from deskhand.ranking.span_features import CUE_WORDS
-from deskhand.ranking.span_network import WORD_GAIN
-from deskhand.ranking.span_tokens import MOST_WORDS
-from deskhand.ranking.spans import ROLES
+from deskhand.language.spans import CUE_WORDS, MAX_WORDS, ROLES, WORD_GAIN
 
 CUE, READER, FIELD, MATCHER, HEAD = 20, 64, 40, 32, 48
 
@@ -20,7 +17,7 @@ class Head(nn.Module):  # type: ignore[misc]
     def __init__(self, inputs: int, outputs: int) -> None:
         super().__init__()
         self.first, self.last, self.inside = (nn.Linear(inputs, HEAD) for _ in range(3))
-        self.lengths = nn.Embedding(MOST_WORDS, HEAD)
+        self.lengths = nn.Embedding(MAX_WORDS, HEAD)
         self.out = nn.Linear(HEAD, outputs)
         nn.init.zeros_(self.lengths.weight)
 
@@ -31,7 +28,7 @@ class Head(nn.Module):  # type: ignore[misc]
         mean = ((places >= starts) & (places <= ends)) / (ends - starts + 1)
         picker = torch.cat([(places == starts).float(), (places == ends).float(), mean], 1)
         parts = torch.cat([self.first(states), self.last(states), self.inside(states)], 1)
-        return self.out((picker @ parts + self.lengths((last - first).clamp(max=MOST_WORDS - 1))).relu())
+        return self.out((picker @ parts + self.lengths((last - first).clamp(max=MAX_WORDS - 1))).relu())
 
 
 class Network(nn.Module):  # type: ignore[misc]

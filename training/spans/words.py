@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from deskhand.language.spans import CUE_WORDS, tokens_of, words_of
 from deskhand.ranking.checkpoints import BASE, checkpoint
-from deskhand.ranking.span_features import CUE_WORDS, words_of
-from deskhand.ranking.span_tokens import tokens_of
 
 COMMON_WORDS = 10_000
 DIMENSIONS = 80

@@ -9,9 +9,9 @@ import typer
 
 from deskhand.cli.output import JsonFlag, print_json, print_text
 from deskhand.cli.record import ForceFlag, report
-from deskhand.errors import BadInputError, DeskhandError, ExpiredError, error_for, explained
-from deskhand.jobs.mistakes import tell
-from deskhand.recording.destination import checked_destination
+from deskhand.core.diagnostics import tell
+from deskhand.core.errors import BadInputError, DeskhandError, ExpiredError, error_for, translate_errors
+from deskhand.recorder.destination import checked_destination
 
 YesFlag = Annotated[bool, typer.Option("--yes", "-y", help="Approve ordinary steps without asking.")]
 RiskyFlag = Annotated[
@@ -31,12 +31,12 @@ def do(
     force: ForceFlag = False,
 ) -> None:
     """Do what the words say, once you confirm it on the overlay."""
-    from deskhand.control.access import acting
-    from deskhand.tasks.reading import check_words
+    from deskhand.language.intents import check_words
+    from deskhand.server.access import acting
 
     client = None
     try:
-        with explained():
+        with translate_errors():
             check_words(words)  # bad words are refused before any model loads
             if force and not save:
                 raise BadInputError("--force goes with --save JOB. To skip the questions, use --yes.")
@@ -44,7 +44,7 @@ def do(
             with acting() as client:
                 outcome = client.ask("do", words=words, yes=yes, allow_risky=allow_risky, save=saving)
     except DeskhandError as error:
-        steps = client.last_words.get("steps", []) if client else []
+        steps = client.abandoned_result.get("steps", []) if client else []
         outcome = {"status": error.status, "reason": str(error), "steps": steps}
     saved, unsaved = outcome.pop("saved", None), outcome.pop("unsaved", None)
     if as_json:
@@ -70,7 +70,7 @@ def confirm(
     ] = False,
 ) -> None:
     """Approve the waiting proposal."""
-    from deskhand.control.client import Client
+    from deskhand.ipc.client import Client
 
     if (client := Client.find()) is None:
         raise ExpiredError(
@@ -83,7 +83,7 @@ def confirm(
 
 def cancel() -> None:
     """Decline the waiting proposal, or stop the running task or recording."""
-    from deskhand.control.client import Client
+    from deskhand.ipc.client import Client
 
     cancelled = False
     if client := Client.find():

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import IO
 
 from deskhand.cli.output import print_json, progress
-from deskhand.control.wire import LONGEST_LINE, Message, parse_line
-from deskhand.errors import BadInputError
+from deskhand.core.errors import BadInputError
+from deskhand.ipc.wire import MAX_LINE_LENGTH, Message, parse_line
 
 
 def run_batch(source: Path, what: str, answer: Callable[[Message], Message]) -> None:
@@ -50,11 +50,13 @@ def _request(line: bytes) -> Message:
 
 
 def _lines(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
-    for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), b""), 1):
+    for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_LENGTH + 1), b""), 1):
         if number == 1 and line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             raise BadInputError("The batch is UTF-16 text. Save it as UTF-8.")
         rest = line
-        while len(rest) > LONGEST_LINE and not rest.endswith(b"\n"):  # skips what is left of an overlong line
-            rest = file.readline(LONGEST_LINE + 1)
+        while len(rest) > MAX_LINE_LENGTH and not rest.endswith(
+            b"\n"
+        ):  # skips what is left of an overlong line
+            rest = file.readline(MAX_LINE_LENGTH + 1)
         if line.removeprefix(codecs.BOM_UTF8).strip():
             yield number, line

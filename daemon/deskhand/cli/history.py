@@ -8,8 +8,8 @@ import typer
 
 from deskhand.cli.jobs import run_as_json
 from deskhand.cli.output import JsonFlag, print_json, print_text
-from deskhand.errors import BadInputError
-from deskhand.jobs.mistakes import counted, quoted
+from deskhand.core.diagnostics import counted, quoted
+from deskhand.core.errors import BadInputError
 
 app = typer.Typer(help="List the runs of jobs, and settle uncertain rows.", rich_markup_mode=None)
 
@@ -23,9 +23,9 @@ def _list(
 ) -> None:
     if context.invoked_subcommand is not None:
         return
-    from deskhand.jobs.database import open_database
-    from deskhand.jobs.history import past_runs, uncertain_rows
-    from deskhand.jobs.standing import in_words
+    from deskhand.jobs.run.database import open_database
+    from deskhand.jobs.run.history import past_runs, uncertain_rows
+    from deskhand.jobs.run.row_status import in_words
 
     with open_database() as database:
         runs, doubts = past_runs(database, job, last), uncertain_rows(database, job)
@@ -59,8 +59,8 @@ def settle(
     redo: Annotated[bool, typer.Option("--redo", help="The app lacks it. The next run enters it.")] = False,
 ) -> None:
     """Say what became of uncertain rows."""
-    from deskhand.jobs import history
-    from deskhand.jobs.database import open_database
+    from deskhand.jobs.run import history
+    from deskhand.jobs.run.database import open_database
 
     if done == redo:
         raise BadInputError("Give --done if the app has the row, or --redo if it doesn't.")

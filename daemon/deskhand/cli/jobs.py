@@ -9,13 +9,13 @@ import typer
 
 from deskhand.cli.acting import RiskyFlag, YesFlag
 from deskhand.cli.output import JsonFlag, print_json, print_text
-from deskhand.errors import BadInputError, DeskhandError, error_for, explained
-from deskhand.jobs.mistakes import counted, quoted, tell
+from deskhand.core.diagnostics import counted, quoted, tell
+from deskhand.core.errors import BadInputError, DeskhandError, error_for, translate_errors
 from deskhand.jobs.request import Request
 
 if TYPE_CHECKING:
-    from deskhand.jobs.runner import Ending
-    from deskhand.jobs.runs import Run
+    from deskhand.jobs.run.runner import Ending
+    from deskhand.jobs.run.runs import Run
 
 JobFile = Annotated[Path, typer.Argument(metavar="JOB", help="The job's YAML file.")]
 RowsFile = Annotated[
@@ -33,7 +33,7 @@ Settings = Annotated[
 VirtualFlag = Annotated[bool, typer.Option("--virtual", help="Work on a private display. Needs --yes.")]
 Workers = Annotated[int, typer.Option(metavar="N", help="Share the rows over N private displays.")]
 
-MOST_LISTED = 20
+MAX_LISTED = 20
 
 
 def variables_from(settings: list[str] | None) -> dict[str, str]:
@@ -49,7 +49,7 @@ def variables_from(settings: list[str] | None) -> dict[str, str]:
 def check(job: JobFile, rows: RowsFile = None, settings: Settings = None, as_json: JsonFlag = False) -> None:
     """Find the mistakes in a job and its rows. Needs no display."""
     try:
-        with explained():
+        with translate_errors():
             counts, notes = _check(Request(job, rows, variables=variables_from(settings)))
     except DeskhandError as error:
         if as_json:
@@ -58,7 +58,7 @@ def check(job: JobFile, rows: RowsFile = None, settings: Settings = None, as_jso
     if as_json:
         print_json({"status": "done", "reason": "", "rows": counts, "notes": notes})
         return
-    from deskhand.jobs.standing import in_words
+    from deskhand.jobs.run.row_status import in_words
 
     print_text(
         "\n".join(
@@ -71,10 +71,10 @@ def _check(request: Request) -> tuple[dict[str, int], list[str]]:
     from deskhand.jobs.plan import Draft
 
     draft = Draft(request.file)  # a file past the limits is refused before the rest has loaded
-    from deskhand.jobs.database import open_database
-    from deskhand.jobs.preparation import prepare
-    from deskhand.jobs.standing import count
-    from deskhand.jobs.vault import take_secrets
+    from deskhand.jobs.run.database import open_database
+    from deskhand.jobs.run.preparation import prepare
+    from deskhand.jobs.run.row_status import count
+    from deskhand.jobs.run.secrets import take_secrets
 
     with open_database() as database:
         prepared = prepare(draft, request, database)
@@ -108,7 +108,7 @@ def run(
 ) -> None:
     """Run a job. Finished rows are never repeated."""
     try:
-        with explained():
+        with translate_errors():
             if dry_run and (virtual or workers > 1):
                 raise BadInputError(
                     "A dry run starts no app, so a private display would be empty. Use your own."
@@ -137,8 +137,8 @@ def carry_out(request: Request) -> Ending:
 
     draft = Draft(request.file)
     from deskhand.cli.job_progress import row_progress
-    from deskhand.control.session import open_session
-    from deskhand.jobs.runner import run_job
+    from deskhand.jobs.run.runner import run_job
+    from deskhand.server.access import open_session
 
     return run_job(draft, request, open_session, row_progress)
 
@@ -159,7 +159,7 @@ def run_as_json(run: Run) -> dict[str, Any]:
 
 def announce(ending: Ending, as_json: bool) -> None:
     """Raises unless the run is done."""
-    from deskhand.jobs.standing import in_words
+    from deskhand.jobs.run.row_status import in_words
 
     run, doubts = ending.run, ending.uncertain
     if as_json:
@@ -171,7 +171,7 @@ def announce(ending: Ending, as_json: bool) -> None:
         (tell if run.choices.results == "-" else print_text)(f"{run.name}, run {run.id}: {summary}.{report}")
     if doubts:
         tell(f"{counted(len(doubts), 'row')} may have taken effect. Look in the app, then settle each:")
-        for row_id, number, label in doubts[:MOST_LISTED]:
+        for row_id, number, label in doubts[:MAX_LISTED]:
             tell(f"  row {number}, {quoted(label)}: deskhand history settle {row_id} --done (or --redo)")
     if run.status != "done":
         raise error_for(run.status)(f"{run.message} Report: {run.report}")
@@ -181,10 +181,10 @@ def _rehearse(request: Request, as_json: bool) -> None:
     from deskhand.jobs.plan import Draft
 
     draft = Draft(request.file)
-    from deskhand.control.session import open_session
-    from deskhand.jobs.database import open_database
-    from deskhand.jobs.preparation import prepare
-    from deskhand.jobs.rehearsal import rehearse
+    from deskhand.jobs.run.database import open_database
+    from deskhand.jobs.run.dry_run import rehearse
+    from deskhand.jobs.run.preparation import prepare
+    from deskhand.server.access import open_session
 
     with open_database() as database:
         prepared = prepare(draft, request, database)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from deskhand.cli.output import JsonFlag, print_json, print_text
-from deskhand.errors import BadInputError
+from deskhand.core.errors import BadInputError
 
 app = typer.Typer(
     help="List or forget what was learnt from tooltips, picks and menus.", rich_markup_mode=None
@@ -21,10 +21,10 @@ def _default(context: typer.Context, as_json: JsonFlag = False) -> None:
 
 
 def _entries() -> list[dict[str, str]]:
-    from deskhand.engine.learnt import LearntIcons
-    from deskhand.engine.picks import Picks
-    from deskhand.goals.menu_memory import MenuMemory
-    from deskhand.paths import Paths
+    from deskhand.core.paths import Paths
+    from deskhand.engine.store.icon_names import LearntIcons
+    from deskhand.engine.store.menus import MenuMemory
+    from deskhand.engine.store.picks import Picks
 
     path = Paths.current().learnt
     apps = MenuMemory(Paths.current().menus).apps()
@@ -58,10 +58,10 @@ def forget(
     everything: Annotated[bool, typer.Option("--all", help="Forget everything, recent tasks too.")] = False,
 ) -> None:
     """Forget some of it, so that tooltips are read, or alternatives offered, again."""
-    from deskhand.engine.learnt import LearntIcons
-    from deskhand.engine.picks import Picks
-    from deskhand.goals.menu_memory import MenuMemory
-    from deskhand.paths import Paths
+    from deskhand.core.paths import Paths
+    from deskhand.engine.store.icon_names import LearntIcons
+    from deskhand.engine.store.menus import MenuMemory
+    from deskhand.engine.store.picks import Picks
 
     if sum(map(bool, (ids, of_app, everything))) != 1:
         raise BadInputError("Say what to forget: give ids, or --app NAME, or --all.")

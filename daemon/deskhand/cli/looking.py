@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from deskhand.cli.output import JsonFlag, print_json, print_text, progress
-from deskhand.errors import BadInputError, NotFoundError
+from deskhand.core.errors import BadInputError, NotFoundError
 
 BATCH_HELP = "A JSON Lines file of questions, or - for standard input."
 TargetsFlag = Annotated[
@@ -27,7 +27,7 @@ def parse(
     targets: TargetsFlag = False,
 ) -> None:
     """List the controls on the screen or in pictures."""
-    from deskhand.control.access import looking
+    from deskhand.server.access import looking
 
     sources: list[Path | None] = [*images] if images else [None]
     if as_json and html:
@@ -68,7 +68,7 @@ def locate(
 ) -> None:
     """Find the control that the words mean, and print it as JSON."""
     from deskhand.cli.batch import run_batch
-    from deskhand.control.access import looking
+    from deskhand.server.access import looking
 
     if (words is None) == (batch is None):
         raise BadInputError('Give either words, as in `deskhand locate "Save"`, or --batch FILE.')
@@ -89,7 +89,7 @@ def locate(
 def rank(batch: Annotated[Path, typer.Option(metavar="FILE", help=BATCH_HELP)]) -> None:
     """Rank candidates that come from a DOM or another parser."""
     from deskhand.cli.batch import run_batch
-    from deskhand.control.access import looking
+    from deskhand.server.access import looking
 
     fields = ("task", "history", "candidates")
     with looking() as ask:

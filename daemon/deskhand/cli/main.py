@@ -9,9 +9,9 @@ from typing import Annotated
 import typer
 
 from deskhand.cli import acting, history, jobs, learnt, looking, models, record, running, schedule, service
-from deskhand.errors import DeskhandError, explained, stop_on_signals
-from deskhand.jobs.mistakes import tell
-from deskhand.logs import log_to_stderr
+from deskhand.core.diagnostics import tell
+from deskhand.core.errors import DeskhandError, stop_on_signals, translate_errors
+from deskhand.core.logs import log_to_stderr
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
@@ -65,7 +65,7 @@ def main() -> None:
     log_to_stderr()
     stop_on_signals()
     try:
-        with explained():
+        with translate_errors():
             app(prog_name="deskhand")
     except DeskhandError as error:
         if isinstance(error.__cause__, BrokenPipeError):  # as with `| head`

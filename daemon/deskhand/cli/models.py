@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from deskhand.cli.output import JsonFlag, print_json, print_text
-from deskhand.errors import BadInputError, DeskhandError
+from deskhand.core.errors import BadInputError, DeskhandError
 
 if TYPE_CHECKING:
-    from deskhand.control.model_catalog import Model
-    from deskhand.control.model_reports import Report
-    from deskhand.settings import ModelSettings
+    from deskhand.core.settings import ModelSettings
+    from deskhand.server.model_catalog import Model, Report
 
 app = typer.Typer(help="List, fetch and check the models.", rich_markup_mode=None)
 
@@ -33,7 +32,7 @@ def _default(context: typer.Context, as_json: JsonFlag = False) -> None:
 @app.command("list")
 def list_models(context: typer.Context, as_json: JsonFlag = False) -> None:
     """List the models that the settings call for. The default."""
-    from deskhand.control.model_reports import listed
+    from deskhand.server.model_catalog import listed
 
     models, as_json = _chosen(_settings(), None), as_json or context.obj
     reports = _show(map(listed, models), as_json)
@@ -44,7 +43,7 @@ def list_models(context: typer.Context, as_json: JsonFlag = False) -> None:
 @app.command()
 def fetch(context: typer.Context, roles: Roles = None, as_json: JsonFlag = False) -> None:
     """Download the models that are not on this machine yet."""
-    from deskhand.control.model_reports import fetched
+    from deskhand.server.model_catalog import fetched
 
     _demand(_show(map(fetched, _chosen(_settings(), roles)), as_json or context.obj))
 
@@ -52,8 +51,8 @@ def fetch(context: typer.Context, roles: Roles = None, as_json: JsonFlag = False
 @app.command()
 def check(context: typer.Context, roles: Roles = None, as_json: JsonFlag = False) -> None:
     """Verify, load and try each model, without the network. A remote chooser is asked only if named."""
-    from deskhand.control.model_reports import checked
-    from deskhand_parsers.runtime import choose_device
+    from deskhand.server.model_catalog import checked
+    from deskhand_parsers.runtime.devices import choose_device
 
     settings = _settings()
     models, device = _chosen(settings, roles), choose_device(settings.device)
@@ -61,14 +60,14 @@ def check(context: typer.Context, roles: Roles = None, as_json: JsonFlag = False
 
 
 def _settings() -> ModelSettings:
-    from deskhand.paths import Paths
-    from deskhand.settings import load_settings
+    from deskhand.core.paths import Paths
+    from deskhand.core.settings import load_settings
 
     return load_settings(Paths.current().settings).models
 
 
 def _chosen(settings: ModelSettings, roles: list[str] | None) -> list[Model]:
-    from deskhand.control.model_catalog import catalog
+    from deskhand.server.model_catalog import catalog
 
     models = catalog(settings)
     known = [model.role for model in models]

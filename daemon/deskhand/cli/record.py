@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from deskhand.cli.output import print_text
-from deskhand.errors import BadInputError, DeskhandError, StoppedError
-from deskhand.jobs.files import STANDARD_STREAM
-from deskhand.jobs.mistakes import counted, tell
-from deskhand.recording.destination import checked_destination
+from deskhand.core.diagnostics import counted, tell
+from deskhand.core.errors import BadInputError, DeskhandError, StoppedError
+from deskhand.core.files import STANDARD_STREAM
+from deskhand.recorder.destination import checked_destination
 
 if TYPE_CHECKING:
-    from deskhand.control.wire import Message
+    from deskhand.ipc.wire import Message
 
 ForceFlag = Annotated[bool, typer.Option("--force", help="Replace the job's file if it exists.")]
 
@@ -49,15 +49,15 @@ def _checked_rows(rows: Path | None) -> str | None:
         return None
     if rows == STANDARD_STREAM:
         raise BadInputError("The rows can't come from stdin here. Give their file.")
-    from deskhand.jobs.grammar import RowOptions
-    from deskhand.jobs.rows import read_rows
+    from deskhand.jobs.file.grammar import RowOptions
+    from deskhand.jobs.rows.reader import read_rows
 
     read_rows(rows, RowOptions(), ())
     return str(rows.absolute())
 
 
 def _save_last(request: Message) -> Message:
-    from deskhand.control.client import Client
+    from deskhand.ipc.client import Client
 
     if (client := Client.find()) is None:
         raise DeskhandError(
@@ -68,15 +68,15 @@ def _save_last(request: Message) -> Message:
 
 
 def _watch(request: Message) -> Message:
-    from deskhand.control.access import acting
+    from deskhand.server.access import acting
 
     began = time.time()
     with acting() as client:
         try:
             return client.ask("record", **request)
         except StoppedError:  # Ctrl+C is one of the ways to finish
-            if client.last_words:
-                return client.last_words
+            if client.abandoned_result:
+                return client.abandoned_result
             if client.last_error:
                 raise client.last_error from None
             if (job := Path(request["job"])).exists() and job.stat().st_mtime >= began:

@@ -26,10 +26,10 @@ def demo(
 
 def start() -> None:
     """Start the daemon and the tray, and return once they are ready."""
-    from deskhand.control.launch import start_daemon
+    from deskhand.core.paths import Paths
+    from deskhand.core.settings import load_settings
     from deskhand.desktop.system import require_desktop
-    from deskhand.paths import Paths
-    from deskhand.settings import load_settings
+    from deskhand.server.launch import start_daemon
 
     keys = load_settings(Paths.current().settings).hotkeys
     require_desktop()
@@ -39,14 +39,14 @@ def start() -> None:
 
 def stop() -> None:
     """Stop the daemon and the tray."""
-    from deskhand.control.launch import stop_daemon, stop_tray
+    from deskhand.server.launch import stop_daemon, stop_tray
 
     print("Deskhand has stopped." if any([stop_daemon(), stop_tray()]) else "Deskhand wasn't running.")
 
 
 def status(as_json: JsonFlag = False) -> None:
     """Show the daemon's state and the waiting proposal. Exits 1 if no daemon runs."""
-    from deskhand.control.launch import daemon_status
+    from deskhand.server.launch import daemon_status
 
     state = daemon_status() or {"running": False, "state": "stopped", "proposal": None}
     if as_json:
@@ -70,7 +70,7 @@ def doctor(as_json: JsonFlag = False) -> None:
     """Check everything that Deskhand needs, and say how to mend what is wrong. Sends no input."""
     from dataclasses import asdict
 
-    from deskhand.doctor.rounds import examine
+    from deskhand.doctor.runner import examine
 
     failed = False
     for name, finding in examine():

@@ -10,8 +10,8 @@ import typer
 from deskhand.cli import jobs
 from deskhand.cli.acting import RiskyFlag, YesFlag
 from deskhand.cli.output import JsonFlag, print_json, print_text
-from deskhand.errors import BadInputError, DeskhandError, StoppedError, explained
-from deskhand.jobs.mistakes import quoted, tell
+from deskhand.core.diagnostics import quoted, tell
+from deskhand.core.errors import BadInputError, DeskhandError, StoppedError, translate_errors
 from deskhand.jobs.request import Request
 
 if TYPE_CHECKING:
@@ -56,9 +56,9 @@ def add(
     workers: jobs.Workers = 1,
 ) -> None:
     """Check a job and save it with these options. It replaces one of the same name."""
-    from deskhand.jobs.database import open_database
     from deskhand.jobs.plan import Draft
-    from deskhand.jobs.preparation import prepare
+    from deskhand.jobs.run.database import open_database
+    from deskhand.jobs.run.preparation import prepare
     from deskhand.jobs.saved import save_job
 
     if Path("-") in (job, rows, results):
@@ -85,15 +85,15 @@ def remove(name: SavedName) -> None:
 @app.command("run")
 def run_saved(name: SavedName) -> None:
     """Run a saved job now. A failure raises a desktop notification."""
-    from deskhand.jobs.database import open_database
-    from deskhand.jobs.notices import notify
-    from deskhand.jobs.runs import Runs, now
+    from deskhand.desktop.notify import notify
+    from deskhand.jobs.run.database import open_database
+    from deskhand.jobs.run.runs import Runs, now
     from deskhand.jobs.saved import saved_job
 
     job = saved_job(name)
     ending = None
     try:
-        with explained():
+        with translate_errors():
             jobs.announce(ending := jobs.carry_out(job.request), as_json=False)
     except DeskhandError as error:
         notify(f"{job.name} didn't finish", str(error))
@@ -104,9 +104,9 @@ def run_saved(name: SavedName) -> None:
 
 
 def _show(job: SavedJob, as_json: bool) -> None:
-    from deskhand.jobs.database import open_database
-    from deskhand.jobs.history import past_runs
-    from deskhand.jobs.runs import now
+    from deskhand.jobs.run.database import open_database
+    from deskhand.jobs.run.history import past_runs
+    from deskhand.jobs.run.runs import now
 
     with open_database() as database:
         last = next(iter(past_runs(database, job.job, 1)), None)
@@ -122,7 +122,7 @@ def _show(job: SavedJob, as_json: bool) -> None:
 
 
 def _warn_if_stopped() -> None:
-    from deskhand.control.client import Client
+    from deskhand.ipc.client import Client
 
     if client := Client.find():
         with client:

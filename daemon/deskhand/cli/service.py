@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from deskhand.cli.output import JsonFlag, print_json, print_text
-from deskhand.errors import BadInputError, DeskhandError, NoDesktopError
+from deskhand.core.errors import BadInputError, DeskhandError, NoDesktopError
 
 if TYPE_CHECKING:
     from deskhand_service.manager import Manager
@@ -54,7 +54,7 @@ def install(
 @app.command()
 def uninstall(platform: PlatformOption = None) -> None:
     """Remove the login entry, and stop Deskhand. Settings and history stay."""
-    from deskhand.control.launch import stop_daemon, stop_tray
+    from deskhand.server.launch import stop_daemon, stop_tray
     from deskhand_service.launcher import Launcher
 
     manager = _manager(platform)
@@ -67,7 +67,7 @@ def uninstall(platform: PlatformOption = None) -> None:
 @app.command()
 def status(platform: PlatformOption = None, as_json: JsonFlag = False) -> None:
     """Say whether the login entry is sound. Exits 1 if it is missing, stale or disabled."""
-    from deskhand.control.launch import daemon_status
+    from deskhand.server.launch import daemon_status
     from deskhand_service.launcher import Launcher
     from deskhand_service.manager import REPAIR
 
@@ -89,7 +89,7 @@ def status(platform: PlatformOption = None, as_json: JsonFlag = False) -> None:
 @app.command()
 def run() -> None:
     """Run the daemon in the foreground, as the login entry does."""
-    from deskhand.control.background import run_as_service
+    from deskhand.server.background import run_as_service
 
     raise typer.Exit(run_as_service())
 
@@ -97,9 +97,9 @@ def run() -> None:
 @app.command(hidden=True)
 def login(assignments: Annotated[list[str] | None, typer.Argument()] = None) -> None:
     """What the autostart and logon entries run."""
-    from deskhand.control.launch import stop_mark
-    from deskhand.jobs.notices import notify
-    from deskhand.paths import Paths
+    from deskhand.core.paths import Paths
+    from deskhand.desktop.notify import notify
+    from deskhand.server.launch import stop_mark
     from deskhand_service.keeper import keep_running
     from deskhand_service.launcher import Launcher, variables_in
 
@@ -122,8 +122,8 @@ def _manager(platform: Platform | None, only_print: bool = False) -> Manager:
 
 
 def _start_now(on_this_desktop: bool) -> None:
-    from deskhand.control.launch import daemon_status, start_daemon
     from deskhand.desktop.system import require_desktop
+    from deskhand.server.launch import daemon_status, start_daemon
 
     try:
         require_desktop()

@@ -14,16 +14,16 @@ from pathlib import Path
 import psutil
 from PIL import Image
 
-from deskhand.control.client import Client
-from deskhand.control.launch import start_daemon, stop_daemon, stop_tray
-from deskhand.demo.visitors import AtTheKeyboard, AtTheTerminal, Visitor, await_state
+from deskhand.core.errors import BadInputError, DeskhandError, NoDesktopError
+from deskhand.core.paths import Paths
+from deskhand.core.settings import load_settings
+from deskhand.demo.drivers import AtTheKeyboard, AtTheTerminal, Visitor, await_state
 from deskhand.desktop import system
 from deskhand.desktop.capture import Camera
 from deskhand.desktop.virtual import VirtualDesktop
 from deskhand.desktop.windows import Windows
-from deskhand.errors import BadInputError, DeskhandError, NoDesktopError
-from deskhand.paths import Paths
-from deskhand.settings import load_settings
+from deskhand.ipc.client import Client
+from deskhand.server.launch import start_daemon, stop_daemon, stop_tray
 from deskhand_parsers.geometry import Box
 from deskhand_service.background import module_command
 

@@ -12,8 +12,8 @@ from collections.abc import Collection, Mapping
 from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Any, Generic, Literal, Protocol, TypeVar
 
-from deskhand.desktop.keys import Chord, Direction
-from deskhand.errors import DeskhandError
+from deskhand.core.errors import DeskhandError
+from deskhand.core.keys import Chord, Direction
 from deskhand_parsers.geometry import Box, Point
 
 SYSTEM = {"darwin": "mac", "win32": "win"}.get(sys.platform, "x11")

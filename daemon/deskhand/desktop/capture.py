@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from deskhand.core.errors import NoDesktopError
 from deskhand.desktop import backend
 from deskhand.desktop.frame import Frame
-from deskhand.errors import NoDesktopError
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Pixels
 

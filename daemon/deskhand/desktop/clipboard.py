@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import time
 
+from deskhand.core.errors import DeskhandError
 from deskhand.desktop import backend
-from deskhand.errors import DeskhandError
 
-PATIENCE = 3.0
+TIMEOUT = 3.0
 
 
 class Clipboard:
@@ -20,7 +20,7 @@ class Clipboard:
         if self._earlier is None:
             self._earlier = system.read()
         system.write(content)
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + TIMEOUT
         while system.read() != content:
             if time.monotonic() > deadline:
                 raise DeskhandError(

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 
+from deskhand.core.keys import Chord
 from deskhand.desktop import backend
-from deskhand.desktop.keys import Chord
 
 
 class Hotkeys:

@@ -7,16 +7,16 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from deskhand.core.errors import DeskhandError, StoppedError
+from deskhand.core.keys import Chord, Direction
 from deskhand.desktop import backend
 from deskhand.desktop.backend import IN_A_CORNER, BaseHands, Button
-from deskhand.desktop.keys import Chord, Direction
-from deskhand.errors import DeskhandError, StoppedError
 from deskhand_parsers.geometry import Box, Point
 
 DRAG_MOVES = 15
 
 
-class Input:
+class InputDevices:
     def __init__(self) -> None:
         self._hands: BaseHands[Any] = backend.load("input").Hands()
         self._keys: list[Any] = []
@@ -27,7 +27,7 @@ class Input:
 
     def check_corner(self) -> None:
         if self.position() in corners(self._hands.monitors()):
-            raise StoppedError(IN_A_CORNER)
+            raise StoppedError(IN_A_CORNER, cause="corner")
 
     def check_reach(self, pid: int | None) -> None:
         """Raises where the system would silently drop input to that process."""

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from Xlib import X, Xatom
 
-from deskhand.errors import DeskhandError
+from deskhand.core.errors import DeskhandError
 
 # Apps look a keycode up when they get round to its event, so a binding must outlive its last key press.
 BINDING_LIFE = 0.5

@@ -14,11 +14,11 @@ from typing import Any
 import objc  # type: ignore[import-not-found, import-untyped, unused-ignore]
 import Quartz
 
+from deskhand.core.errors import NoDesktopError
+from deskhand.core.keys import Chord
 from deskhand.desktop import mac_keys, mac_session
 from deskhand.desktop.backend import BaseEars, Hear
-from deskhand.desktop.keys import Chord
 from deskhand.desktop.mac_layout import CARBON
-from deskhand.errors import NoDesktopError
 
 KEYPAD_ENTER = 0x4C
 CARBON_MODIFIERS = {"super": 0x100, "shift": 0x200, "alt": 0x800, "ctrl": 0x1000}

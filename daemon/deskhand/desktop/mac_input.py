@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 
 import Quartz
 
+from deskhand.core.keys import KEY_OF_CHARACTER, Chord, Direction, no_such_key
 from deskhand.desktop import mac_keys, mac_session, mac_windows
 from deskhand.desktop.backend import BaseHands, Button
-from deskhand.desktop.keys import KEY_OF_CHARACTER, Chord, Direction, no_such_key
 from deskhand_parsers.geometry import Box, Point
 
 BUTTONS = {"left": Quartz.kCGMouseButtonLeft, "right": Quartz.kCGMouseButtonRight}
@@ -26,7 +26,7 @@ CAPS_LOCK, FN = 0x39, 0x3F
 HOLDABLE = [code for code in range(0x7F) if code not in (CAPS_LOCK, FN)]
 LINES_TO_A_NOTCH = 3
 # Events are only queued, so the pointer arrives a moment later.
-ARRIVAL_PATIENCE = 0.3
+ARRIVAL_TIMEOUT = 0.3
 EVENT_PAUSE = 0.005
 
 
@@ -74,7 +74,7 @@ class Hands(BaseHands[Key]):
     def move(self, point: Point) -> None:
         kind = Quartz.kCGEventLeftMouseDragged if self._dragging else Quartz.kCGEventMouseMoved
         self._post(Quartz.CGEventCreateMouseEvent(self._source, kind, point, BUTTONS["left"]))
-        deadline = time.monotonic() + ARRIVAL_PATIENCE
+        deadline = time.monotonic() + ARRIVAL_TIMEOUT
         while self.position() != point and time.monotonic() < deadline:
             time.sleep(EVENT_PAUSE)
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import Quartz
 
+from deskhand.core.errors import DeskhandError
+from deskhand.core.keys import Chord
 from deskhand.desktop import mac_layout
-from deskhand.desktop.keys import Chord
-from deskhand.errors import DeskhandError
 
 MODIFIERS = {"ctrl": 0x3B, "alt": 0x3A, "shift": 0x38, "super": 0x37}
 FLAGS = {
@@ -40,7 +40,7 @@ NAMED = {
     "up": 0x7E,
     **{f"f{number}": code for number, code in enumerate(FUNCTION_KEYS, 1)},
 }
-PATIENCE = 5.0
+TIMEOUT = 5.0
 
 
 class Layout(NamedTuple):
@@ -69,7 +69,7 @@ def read_layout() -> Layout:
     command = [sys.executable, "-I", "-S", mac_layout.__file__]
     try:
         done = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, timeout=PATIENCE, check=True
+            command, stdin=subprocess.DEVNULL, capture_output=True, timeout=TIMEOUT, check=True
         )
         return Layout(*json.loads(done.stdout))
     except (OSError, ValueError, subprocess.SubprocessError) as error:

@@ -9,7 +9,7 @@ import ApplicationServices
 import psutil
 import Quartz
 
-from deskhand.errors import NoDesktopError
+from deskhand.core.errors import NoDesktopError
 
 VANISHING = ()
 # mss lists the monitors once in an object's life, and here an object costs little.

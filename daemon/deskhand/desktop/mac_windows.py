@@ -23,9 +23,9 @@ Kind = Literal["window", "dialog", "menu"]
 MODAL_LAYER, DOCK_LAYER, MENU_BAR_LAYER, MENU_LAYER = 8, 20, 24, 101
 TOOLTIP_LAYERS = (103, 200)
 CURSOR_LAYERS = 2**30
-MOST_MONITORS = 32
+MAX_MONITORS = 32
 # An app that hangs would otherwise hold each question up for six seconds.
-ANSWER_PATIENCE = 0.5
+ANSWER_TIMEOUT = 0.5
 
 
 class Listed(NamedTuple):
@@ -41,7 +41,7 @@ class Windows(BaseWindows):
     def __init__(self) -> None:
         mac_session.require_permissions()
         self._system = Accessibility.AXUIElementCreateSystemWide()
-        Accessibility.AXUIElementSetMessagingTimeout(self._system, ANSWER_PATIENCE)
+        Accessibility.AXUIElementSetMessagingTimeout(self._system, ANSWER_TIMEOUT)
         self._kinds: dict[int, Kind] = {}
 
     def stack(self) -> Stack:
@@ -100,7 +100,7 @@ class Windows(BaseWindows):
 
 
 def monitors() -> list[Box]:
-    _, displays, _ = Quartz.CGGetActiveDisplayList(MOST_MONITORS, None, None)
+    _, displays, _ = Quartz.CGGetActiveDisplayList(MAX_MONITORS, None, None)
     return [_box(*rect.origin, *rect.size) for rect in map(Quartz.CGDisplayBounds, displays or ())]
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
+from deskhand.core.errors import NoDesktopError
+from deskhand.core.keys import Chord
 from deskhand.desktop import backend
-from deskhand.desktop.keys import Chord
-from deskhand.errors import NoDesktopError
 
 
 def require_desktop() -> None:

@@ -18,7 +18,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, Self
 
-from deskhand.errors import NoDesktopError
+from deskhand.core.errors import NoDesktopError
 
 PR_SET_PDEATHSIG = 1
 FAMILY_LOCAL = 256

@@ -7,10 +7,10 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from deskhand.core.errors import NoDesktopError
+from deskhand.core.keys import ALIASES, KEYSYMS, MODIFIER_KEYSYMS, Chord, Direction
 from deskhand.desktop import backend
-from deskhand.desktop.doings import Doing, Moved, Pressed, Struck, Watcher, Wheeled
-from deskhand.desktop.keys import ALIASES, KEYSYMS, MODIFIER_KEYSYMS, Chord, Direction
-from deskhand.errors import NoDesktopError
+from deskhand.desktop.events import Doing, KeyEvent, Moved, Pressed, Watcher, WheelEvent
 
 LOCKS = ("caps_lock", "num_lock", "scroll_lock")
 
@@ -70,7 +70,7 @@ class CallbackWatcher:
     def _scroll(self, x: int, y: int, across: int, up: int) -> None:
         direction: Direction = "up" if up > 0 else "down" if up else "right" if across > 0 else "left"
         for _ in range(abs(up or across)):
-            self._report(Wheeled(time.monotonic(), (x, y), direction, self._held))
+            self._report(WheelEvent(time.monotonic(), (x, y), direction, self._held))
 
     def _release(self, key: Any) -> None:
         self._down.discard(_name_of(key))
@@ -83,7 +83,7 @@ class CallbackWatcher:
             text = " " if name == "space" else getattr(key, "char", None) or ""
             # Windows reports AltGr as Ctrl and Alt.
             writes = text.isprintable() and set(held) - {"shift"} in (set(), {"ctrl", "alt"})
-            self._report(Struck(time.monotonic(), (*held, name) if name else (), text if writes else ""))
+            self._report(KeyEvent(time.monotonic(), (*held, name) if name else (), text if writes else ""))
 
 
 def _name_of(key: Any) -> str:

@@ -7,7 +7,7 @@ from ctypes import c_int32, c_size_t, c_uint16, c_uint32, c_void_p
 from functools import cache
 from typing import Any
 
-from deskhand.errors import DeskhandError, NoDesktopError
+from deskhand.core.errors import DeskhandError, NoDesktopError
 
 PER_MONITOR_AWARE_V2 = -4
 PER_MONITOR_AWARENESS = 2

@@ -12,7 +12,7 @@ import win32con
 import win32gui
 
 ENCODING = "utf-16-le", "surrogatepass"
-PATIENCE = 1.0
+TIMEOUT = 1.0
 
 
 def encode(text: str) -> bytes:
@@ -39,7 +39,7 @@ def _opened() -> Iterator[None]:
     """Only a window may fill the clipboard, and only one program may have it open at a time."""
     window = win32gui.CreateWindow("STATIC", "", 0, 0, 0, 0, 0, win32con.HWND_MESSAGE, 0, 0, None)
     try:
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + TIMEOUT
         while True:
             try:
                 win32clipboard.OpenClipboard(window)

@@ -12,11 +12,11 @@ from contextlib import suppress
 from ctypes import byref, c_size_t, c_ssize_t, c_uint32, c_void_p, wintypes
 from typing import Any
 
+from deskhand.core.errors import DeskhandError, NoDesktopError
+from deskhand.core.keys import Chord
 from deskhand.desktop import win_keys
 from deskhand.desktop.backend import BaseEars, Hear
-from deskhand.desktop.keys import Chord
 from deskhand.desktop.win_api import KEY_UP, dll, is_down, send_key
-from deskhand.errors import DeskhandError, NoDesktopError
 
 KEYBOARD_HOOK = 13
 INJECTED, RELEASED = 0x10, 0x80
@@ -25,7 +25,7 @@ UNASSIGNED_KEY = 0xE8
 # Windows silently removes a hook that once answered late, and serves the newest hook first.
 RENEW_MS = 2000
 # A held key repeats within a second at the slowest setting.
-LONGEST_REPEAT_MS = 1500
+MAX_REPEAT_MS = 1500
 REGISTERED_MODIFIERS = {"alt": 0x1, "ctrl": 0x2, "shift": 0x4, "super": 0x8}
 
 
@@ -91,7 +91,7 @@ class Ears(BaseEars):
         if event.flags & INJECTED:
             return False
         down, modifiers = not event.flags & RELEASED, _modifiers_down()
-        fresh = (event.time - self._last_heard.get(event.code, 0)) % 2**32 > LONGEST_REPEAT_MS
+        fresh = (event.time - self._last_heard.get(event.code, 0)) % 2**32 > MAX_REPEAT_MS
         self._last_heard[event.code] = event.time
         withheld = self._report(event.code, self._names.get((modifiers, event.code)), down, fresh)
         if withheld and down and modifiers & {"alt", "super"}:

@@ -14,9 +14,10 @@ from typing import NamedTuple
 import pywintypes
 import win32api
 
+from deskhand.core.errors import DeskhandError, NoDesktopError
+from deskhand.core.keys import KEY_OF_CHARACTER, Chord, Direction, no_such_key
 from deskhand.desktop import win_keys, win_processes
 from deskhand.desktop.backend import BaseHands, Button
-from deskhand.desktop.keys import KEY_OF_CHARACTER, Chord, Direction, no_such_key
 from deskhand.desktop.win_api import (
     KEY_EXTENDED,
     KEY_UNICODE,
@@ -27,7 +28,6 @@ from deskhand.desktop.win_api import (
     send_mouse,
     use_real_pixels,
 )
-from deskhand.errors import DeskhandError, NoDesktopError
 from deskhand_parsers.geometry import Box, Point
 
 BUTTON_DOWN = {"left": 0x2, "right": 0x8}

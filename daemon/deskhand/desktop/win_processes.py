@@ -14,11 +14,11 @@ import win32security
 from deskhand.desktop.win_api import dll
 
 QUERY_LIMITED_INFORMATION = 0x1000
-LONGEST_PATH = 1024
+MAX_PATH_LENGTH = 1024
 
 
 def name_of(pid: int) -> str:
-    path, room = ctypes.create_unicode_buffer(LONGEST_PATH), ctypes.c_uint32(LONGEST_PATH)
+    path, room = ctypes.create_unicode_buffer(MAX_PATH_LENGTH), ctypes.c_uint32(MAX_PATH_LENGTH)
     with suppress(pywintypes.error), _opened(pid) as process:
         dll("kernel32").QueryFullProcessImageNameW(ctypes.c_void_p(int(process)), 0, path, ctypes.byref(room))
     return PureWindowsPath(path.value).stem.lower()

@@ -9,8 +9,8 @@ from typing import Any
 
 import win32process
 
+from deskhand.core.errors import NoDesktopError
 from deskhand.desktop.win_api import dll, use_real_pixels
-from deskhand.errors import NoDesktopError
 
 VANISHING = ()
 # The device context of an mss object has to be released by the thread that took it.

@@ -9,7 +9,7 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
-from deskhand.errors import NoDesktopError
+from deskhand.core.errors import NoDesktopError
 
 
 def require_x11() -> None:

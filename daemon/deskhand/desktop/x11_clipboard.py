@@ -5,10 +5,10 @@ from __future__ import annotations
 import shutil
 import subprocess
 
-from deskhand.errors import DeskhandError
+from deskhand.core.errors import DeskhandError
 
 XCLIP = ("xclip", "-selection", "clipboard")
-PATIENCE = 3.0
+TIMEOUT = 3.0
 
 encode = str.encode
 
@@ -19,7 +19,7 @@ def read() -> bytes:
             "Pasting needs xclip. Install it (sudo apt-get install xclip), or use input: keys."
         )
     try:
-        return subprocess.run([*XCLIP, "-out"], capture_output=True, timeout=PATIENCE).stdout
+        return subprocess.run([*XCLIP, "-out"], capture_output=True, timeout=TIMEOUT).stdout
     except subprocess.TimeoutExpired:
         return b""
 

@@ -13,10 +13,10 @@ from typing import Any
 from Xlib import X
 from Xlib.error import BadAccess, CatchError, ConnectionClosedError
 
+from deskhand.core.keys import Chord, keysym_of_key
 from deskhand.desktop import x11
 from deskhand.desktop.backend import BaseEars, Hear
 from deskhand.desktop.keymap import read_rows
-from deskhand.desktop.keys import Chord, keysym_of_key
 
 log = logging.getLogger(__name__)
 

@@ -10,11 +10,11 @@ from typing import Any
 from Xlib import X
 from Xlib.ext.xtest import fake_input
 
+from deskhand.core.errors import DeskhandError, StoppedError
+from deskhand.core.keys import MODIFIER_KEYSYMS, Chord, Direction, keysym_of_character, keysym_of_key
 from deskhand.desktop import x11, x11_interlock
 from deskhand.desktop.backend import IN_A_CORNER, BaseHands, Button
 from deskhand.desktop.keymap import Keymap, Stroke
-from deskhand.desktop.keys import MODIFIER_KEYSYMS, Chord, Direction, keysym_of_character, keysym_of_key
-from deskhand.errors import DeskhandError, StoppedError
 from deskhand_parsers.geometry import Box, Point
 
 CAPS_LOCK = 0xFFE5
@@ -133,7 +133,7 @@ class Hands(BaseHands[int]):
         try:
             yield
         except self._gui.FailSafeException:
-            raise StoppedError(IN_A_CORNER) from None
+            raise StoppedError(IN_A_CORNER, cause="corner") from None
 
     def _keycodes(self, key: Stroke, modifiers: list[Stroke]) -> list[int]:
         if key.shifted:

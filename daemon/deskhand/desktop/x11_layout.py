@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from ctypes import c_char_p, c_int, c_void_p
 from typing import Any
 
-from deskhand.desktop.keys import KEYSYMS
-from deskhand.errors import NoDesktopError
+from deskhand.core.errors import NoDesktopError
+from deskhand.core.keys import KEYSYMS
 
 SHIFT_MASK, MODIFIER_BITS, GROUP_SHIFT, GROUPS = 1, 0xFF, 13, 4
 COMPOSING, COMPOSED, CANCELLED = 1, 2, 3

@@ -16,7 +16,7 @@ from Xlib.protocol.event import ClientMessage
 from deskhand.desktop import x11
 
 # A window manager is expected to answer, but not bound to.
-MANAGER_PATIENCE = 0.2
+MANAGER_TIMEOUT = 0.2
 
 
 class Pinger:
@@ -41,7 +41,7 @@ class Pinger:
                 return False
             # The manager works in order too, so by its answer it has opened or moved what the program wanted.
             self._errand.configure(x=self._count, y=self._count % 2)
-            self._await(lambda e: e.type == X.ConfigureNotify and e.window == self._errand, MANAGER_PATIENCE)
+            self._await(lambda e: e.type == X.ConfigureNotify and e.window == self._errand, MANAGER_TIMEOUT)
             return True
         finally:
             self._root.change_attributes(event_mask=X.NoEventMask)

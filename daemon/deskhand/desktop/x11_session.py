@@ -13,7 +13,7 @@ from Xlib.error import ConnectionClosedError, XError
 from deskhand.desktop import x11
 
 LOCKER_CLASSES = {"i3lock", "xlock", "xsecurelock"}
-LOGIND_PATIENCE = 2.0
+LOGIND_TIMEOUT = 2.0
 VANISHING = (ConnectionClosedError,)
 # mss lists the monitors once in an object's life, so an object is kept only this many seconds.
 GRABBER_LIFE = 2.0
@@ -58,7 +58,7 @@ def _is_locker(window: Any) -> bool:
 def _logind_says_locked(terminal: int | None) -> bool:
     command = ["loginctl", "show-session", os.environ.get("XDG_SESSION_ID") or "auto"]
     try:
-        report = subprocess.run(command, capture_output=True, text=True, timeout=LOGIND_PATIENCE).stdout
+        report = subprocess.run(command, capture_output=True, text=True, timeout=LOGIND_TIMEOUT).stdout
     except (OSError, subprocess.TimeoutExpired):
         return False
     session = dict(line.partition("=")[::2] for line in report.splitlines())

@@ -12,16 +12,16 @@ from Xlib import X
 from Xlib.error import ConnectionClosedError
 from Xlib.ext import record
 
+from deskhand.core.keys import Direction
 from deskhand.desktop import x11
-from deskhand.desktop.doings import Doing, Moved, Pressed, Struck, Wheeled
-from deskhand.desktop.keys import Direction
+from deskhand.desktop.events import Doing, KeyEvent, Moved, Pressed, WheelEvent
 from deskhand.desktop.x11_hotkeys import MASKS
 from deskhand.desktop.x11_layout import Layout
 
 BUTTONS = {1: "left", 2: "middle", 3: "right"}
 WHEELS: dict[int, Direction] = {4: "up", 5: "down", 6: "left", 7: "right"}
 CHANGE_KEYBOARD_MAPPING = 100
-LONGEST_LAG = 10.0
+MAX_LAG = 10.0
 
 
 class X11Watcher:
@@ -55,9 +55,11 @@ class X11Watcher:
             self._follow_layout()
             if key := self._layout.read(event.detail, event.state):
                 name, text = key
-                self._report(Struck(when, (*held, name) if name else (), "" if {*held} - {"shift"} else text))
+                self._report(
+                    KeyEvent(when, (*held, name) if name else (), "" if {*held} - {"shift"} else text)
+                )
         elif event.type == X.ButtonPress and event.detail in WHEELS:
-            self._report(Wheeled(when, point, WHEELS[event.detail], held))
+            self._report(WheelEvent(when, point, WHEELS[event.detail], held))
         elif event.type != X.KeyRelease and event.detail not in WHEELS:
             button = BUTTONS.get(event.detail, "side")
             self._report(Pressed(when, point, button, event.type == X.ButtonPress, held))
@@ -82,7 +84,7 @@ def _moment(server_time: int) -> float:
     """A local server counts the milliseconds of our own clock, which tells how late we hear of an event."""
     now = time.monotonic()
     lag = (int(now * 1000) - server_time) % 2**32 / 1000
-    return now - lag if lag < LONGEST_LAG else now
+    return now - lag if lag < MAX_LAG else now
 
 
 def _listener(hear: Callable[[Any], None], rebind: Callable[[bytes], None], control: Any) -> Any:

@@ -17,7 +17,7 @@ from deskhand_parsers.screen import Window
 OWN_CLASS = "deskhand"
 FROM_A_PAGER = 2
 DEEPEST_FRAME = 3
-LONGEST_PROPERTY = 256  # in units of four bytes
+MAX_PROPERTY_LENGTH = 256  # in units of four bytes
 
 
 class Windows(BaseWindows):
@@ -137,7 +137,7 @@ class Windows(BaseWindows):
         return bool(types and types.value[0] == self._display.get_atom(f"_NET_WM_WINDOW_TYPE_{name}"))
 
     def _property(self, window: Any, name: str) -> Any:
-        found = window.get_property(self._display.get_atom(name), X.AnyPropertyType, 0, LONGEST_PROPERTY)
+        found = window.get_property(self._display.get_atom(name), X.AnyPropertyType, 0, MAX_PROPERTY_LENGTH)
         return found if found is not None and len(found.value) else None
 
     def _numbers(self, window: Any, name: str, count: int) -> list[int]:

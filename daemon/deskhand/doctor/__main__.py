@@ -8,9 +8,9 @@ import re
 import sys
 from dataclasses import asdict
 
+from deskhand.core.errors import DeskhandError
 from deskhand.doctor.checks import CHECKS, Check
 from deskhand.doctor.finding import Finding
-from deskhand.errors import DeskhandError
 from deskhand_parsers.errors import ModelError
 from deskhand_service.errors import ServiceError
 

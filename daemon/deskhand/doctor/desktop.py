@@ -7,12 +7,12 @@ import sys
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
+from deskhand.core.errors import DeskhandError
 from deskhand.doctor.finding import Finding
 from deskhand.doctor.installation import usable_settings
-from deskhand.errors import DeskhandError
 
 if TYPE_CHECKING:
-    from deskhand.control.wire import Message
+    from deskhand.ipc.wire import Message
 
 TREE_FIX = "Deskhand works from pixels without it. To add names and states, " + {
     "linux": "install at-spi2-core, run "
@@ -80,8 +80,8 @@ def sending_input() -> Finding:
 
 
 def hotkeys() -> Finding:
+    from deskhand.core.keys import parse_chord
     from deskhand.desktop import system
-    from deskhand.desktop.keys import parse_chord
     from deskhand.jobs.saved import saved_jobs
 
     if sys.platform == "linux" and (lacking := _lacking_extension("RECORD")):
@@ -149,7 +149,7 @@ def _lacking_extension(name: str) -> Finding | None:
 
 
 def _daemons_checkup() -> Message | None:
-    from deskhand.control.client import Client
+    from deskhand.ipc.client import Client
 
     with suppress(DeskhandError):  # the checks of the files and of the daemon tell of that
         if client := Client.find():

@@ -6,17 +6,17 @@ import shutil
 import tempfile
 from typing import TYPE_CHECKING
 
+from deskhand.core.errors import BadInputError
 from deskhand.doctor.finding import Finding
-from deskhand.errors import BadInputError
 
 if TYPE_CHECKING:
-    from deskhand.settings import Settings
+    from deskhand.core.settings import Settings
 
 
 def usable_settings() -> Settings:
     """The defaults where the file is at fault, which has a check of its own."""
-    from deskhand.paths import Paths
-    from deskhand.settings import Settings, load_settings
+    from deskhand.core.paths import Paths
+    from deskhand.core.settings import Settings, load_settings
 
     try:
         return load_settings(Paths.current().settings)
@@ -25,8 +25,8 @@ def usable_settings() -> Settings:
 
 
 def settings() -> Finding:
-    from deskhand.paths import Paths
-    from deskhand.settings import load_settings
+    from deskhand.core.paths import Paths
+    from deskhand.core.settings import load_settings
 
     path = Paths.current().settings
     load_settings(path)
@@ -34,7 +34,7 @@ def settings() -> Finding:
 
 
 def files() -> Finding:
-    from deskhand.paths import Paths
+    from deskhand.core.paths import Paths
 
     paths = Paths.current()
     for folder in (paths.log.parent, paths.daemon_lock.parent):
@@ -44,8 +44,7 @@ def files() -> Finding:
 
 
 def models() -> Finding:
-    from deskhand.control.model_catalog import catalog
-    from deskhand.control.model_reports import listed
+    from deskhand.server.model_catalog import catalog, listed
 
     reports = [listed(model) for model in catalog(usable_settings().models)]
     if failed := [f"{report.role}: {report.error}" for report in reports if report.status == "failed"]:
@@ -58,7 +57,7 @@ def models() -> Finding:
 
 
 def gpu() -> Finding:
-    from deskhand_parsers.runtime import choose_device
+    from deskhand_parsers.runtime.devices import choose_device
 
     wanted = usable_settings().models.device
     if (device := choose_device(wanted)) != "cpu":
@@ -90,7 +89,7 @@ def service() -> Finding:
 
 
 def daemon() -> Finding:
-    from deskhand.control.launch import daemon_status
+    from deskhand.server.launch import daemon_status
 
     if (status := daemon_status()) is None:
         return Finding("ok", "Not running. `deskhand start` starts it.")

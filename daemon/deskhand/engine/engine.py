@@ -10,26 +10,23 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
+from deskhand.core.errors import DeskhandError, NotFoundError, translate_errors
 from deskhand.desktop import system
 from deskhand.engine import recheck
-from deskhand.engine.actor import Actor, ScreenChangedError
-from deskhand.engine.clocks import without_clocks
-from deskhand.engine.eyes import Eyes
 from deskhand.engine.gate import Approval, Gate, unsettled
-from deskhand.engine.intent import require_fit
-from deskhand.engine.journal import Journal
-from deskhand.engine.outcome import Outcome, StepResult
-from deskhand.engine.picks import Picks
-from deskhand.engine.proposal import Proposal
-from deskhand.engine.task import Task
+from deskhand.engine.input_sender import InputSender, ScreenChangedError
+from deskhand.engine.inputs import Input
+from deskhand.engine.proposal import Proposal, require_fit
+from deskhand.engine.screen_reader import ScreenReader
+from deskhand.engine.store.journal import Journal
+from deskhand.engine.store.picks import Picks
+from deskhand.engine.task import Outcome, StepResult, Task
 from deskhand.engine.tooltips import TooltipReader
 from deskhand.engine.verify import verify
-from deskhand.engine.view import Snapshot, View
-from deskhand.errors import DeskhandError, NotFoundError, explained
-from deskhand.ranking.chooser import Chooser
+from deskhand.engine.view import Snapshot, View, without_clocks
+from deskhand.ranking.llm import Chooser
 from deskhand.ranking.ranker import Ranker
 from deskhand.ranking.results import Ranking
-from deskhand.tasks.step import Step
 from deskhand_parsers.screen import Screen
 
 log = logging.getLogger(__name__)
@@ -37,39 +34,39 @@ log = logging.getLogger(__name__)
 Offer = tuple[list[Proposal], bool]
 """What a step could act on, and whether a person must settle that."""
 
-MOST_PROPOSALS = 4
+MAX_PROPOSALS = 4
 # A later step's target may be in a menu or dialog that the step before is still opening.
-NEXT_TARGET_PATIENCE = 4.0
+NEXT_TARGET_TIMEOUT = 4.0
 LOOK_AGAIN_AFTER = 0.2
-REPAINT_PATIENCE = 0.5
+REPAINT_TIMEOUT = 0.5
 
 
 @dataclass(frozen=True)
 class Engine:
-    eyes: Eyes
+    reader: ScreenReader
     ranker: Ranker
     gate: Gate
-    actor: Actor
+    sender: InputSender
     journal: Journal
     tooltips: TooltipReader
     picks: Picks
     chooser: Chooser | None = None
 
-    def do(self, steps: Sequence[Step], task: Task, view: View | None = None) -> Outcome:
+    def do(self, steps: Sequence[Input], task: Task, view: View | None = None) -> Outcome:
         """`view` is the screen as it was when the person asked, where that was some time ago."""
         outcome = Outcome()
         try:
             for step in steps:
-                self.actor.vet(step)
+                self.sender.vet(step)
             for number, step in enumerate(steps):
                 outcome.steps.append(result := StepResult(step))
-                patience = NEXT_TARGET_PATIENCE if number else 0.0
+                patience = NEXT_TARGET_TIMEOUT if number else 0.0
                 propose = partial(
                     self._await_offer, step, task, patience, [view] if view and not number else []
                 )
                 with self.recording(result, task):
                     proposal, before = self.send(result, task, propose, more_steps=number + 1 < len(steps))
-                    result.verified = verify(self.eyes, proposal, before, task.checkpoint)
+                    result.verified = verify(self.reader, proposal, before, task.checkpoint)
         except DeskhandError as error:
             outcome.status, outcome.reason = error.status, str(error)
         else:
@@ -81,7 +78,7 @@ class Engine:
         """Puts the step in the journal, however it ends."""
         status = DeskhandError.status
         try:
-            with explained(), system.desktop_may_vanish():
+            with translate_errors(), system.desktop_may_vanish():
                 yield
             status = "done"
         except DeskhandError as error:
@@ -101,7 +98,7 @@ class Engine:
     ) -> tuple[Proposal, Snapshot]:
         """Takes a step as far as its input. Returns what was done, and the screen just before."""
         change, window, asked = "", None, False
-        for _ in range(MOST_PROPOSALS):
+        for _ in range(MAX_PROPOSALS):
             task.announce("looking")
             choices, unsure = propose()
             # What covers a control may have one of the same name; only a person may switch to that.
@@ -133,10 +130,12 @@ class Engine:
                 task.history.append(proposal.as_history)
                 return proposal, before
         raise DeskhandError(
-            f"The screen keeps changing ({change}), so nothing was pressed. Let it settle first."
+            f"The screen keeps changing ({change}), so nothing was pressed.",
+            fix="Let it settle first.",
+            says_if_sent=True,
         )
 
-    def propose(self, step: Step, view: View) -> Proposal:
+    def propose(self, step: Input, view: View) -> Proposal:
         """For when nobody can be asked which control is meant."""
         if step.target is None:
             return Proposal.at_focus(step, view)
@@ -149,7 +148,7 @@ class Engine:
         """Opens, closes or scrolls without asking. Raises ScreenChangedError if it can't be done as seen."""
         approval = self.gate.permit_looking(proposal)
         if proposal.step.action == "hover":
-            self.actor.hover(approval, task.checkpoint)
+            self.sender.hover(approval, task.checkpoint)
         else:
             self._act(approval, StepResult(proposal.step), task)
 
@@ -159,14 +158,14 @@ class Engine:
         if proposal.target and not proposal.secret:
             self.picks.learn(step.query, step.writes, proposal.view, proposal.target, task.secrets)
 
-    def rank(self, step: Step, history: Sequence[str], view: View) -> Ranking:
+    def rank(self, step: Input, history: Sequence[str], view: View) -> Ranking:
         wants: Literal["any", "field"] = "field" if step.writes else "any"
         ranking = self.ranker.locate(
             step.query, view.screen, history=history, wants=wants, meant_in=view.shortlist
         )
         return self.picks.prefer(step.query, step.writes, view, ranking)
 
-    def reconsider(self, step: Step, task: Task, screen: Screen, ranking: Ranking) -> Ranking:
+    def reconsider(self, step: Input, task: Task, screen: Screen, ranking: Ranking) -> Ranking:
         """The second stage, if any. It is slow and may be remote, so it is asked only before an offer."""
         if self.chooser is None:
             return ranking
@@ -175,14 +174,14 @@ class Engine:
             ranking, screen, step.query, task.history, task.secrets.conceal, wants=wants
         )
 
-    def _await_offer(self, step: Step, task: Task, patience: float, earlier: list[View]) -> Offer:
+    def _await_offer(self, step: Input, task: Task, patience: float, earlier: list[View]) -> Offer:
         """Uses up the earlier view first, but only a fresh one can show that the target is absent."""
         deadline = time.monotonic() + patience
         rank = partial(self.rank, step, list(task.history))
         while True:
             task.checkpoint()
             last_look = not earlier and time.monotonic() >= deadline
-            view = earlier.pop() if earlier else self.eyes.parse(self.eyes.snapshot())
+            view = earlier.pop() if earlier else self.reader.parse(self.reader.snapshot())
             if step.target is None:
                 return [Proposal.at_focus(step, view)], False
             ranking = rank(view)
@@ -190,8 +189,8 @@ class Engine:
                 break
             time.sleep(LOOK_AGAIN_AFTER)
         if step.target and not step.writes and self.tooltips.explore(view, ranking, task, rank):
-            self.eyes.forget()
-            view = self.eyes.parse(self.eyes.snapshot())
+            self.reader.forget()
+            view = self.reader.parse(self.reader.snapshot())
             ranking = rank(view)
         return offer_of(step, view, self.reconsider(step, task, view.screen, ranking))
 
@@ -204,7 +203,7 @@ class Engine:
         def on_input() -> None:
             result.input_sent = True
 
-        self.actor.act(
+        self.sender.act(
             approval,
             checkpoint=task.checkpoint,
             recheck=lambda: before.append(self._recheck(proposal)),
@@ -214,20 +213,20 @@ class Engine:
 
     def _await_repaint(self, proposal: Proposal) -> None:
         """Without a compositor, the app has to draw again what the overlay covered."""
-        deadline = time.monotonic() + REPAINT_PATIENCE
-        while time.monotonic() < deadline and not recheck.looks_untouched(proposal, self.eyes.snapshot()):
+        deadline = time.monotonic() + REPAINT_TIMEOUT
+        while time.monotonic() < deadline and not recheck.looks_untouched(proposal, self.reader.snapshot()):
             time.sleep(0.03)
 
     def _recheck(self, proposal: Proposal) -> Snapshot:
         if proposal.destination:
             self._recheck(proposal.destination)
-        now = self.eyes.snapshot()
+        now = self.reader.snapshot()
         if change := recheck.window_change(proposal, now):
             raise ScreenChangedError(change)
         if recheck.looks_untouched(proposal, now):
             return now
-        parsed = self.eyes.parse(now, proposal.window.box)
-        now = self.eyes.snapshot()
+        parsed = self.reader.parse(now, proposal.window.box)
+        now = self.reader.snapshot()
         proposal, parsed = replace(proposal, view=without_clocks(proposal.view)), without_clocks(parsed)
         if change := recheck.content_change(proposal, parsed) or recheck.window_change(proposal, now):
             raise ScreenChangedError(change)
@@ -236,7 +235,7 @@ class Engine:
         return now
 
 
-def offer_of(step: Step, view: View, ranking: Ranking) -> Offer:
+def offer_of(step: Input, view: View, ranking: Ranking) -> Offer:
     if ranking.status == "not_found":
         raise NotFoundError(
             f"Nothing on the screen matches “{step.target}”. Bring it into view, or use its own words."

@@ -8,16 +8,38 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
-from deskhand.engine.proposal import Proposal, quote
-from deskhand.engine.sighting import Sighting
-from deskhand.errors import AmbiguousError, BadInputError, DeclinedError, DeskhandError, ExpiredError
-from deskhand.settings import ApprovalSettings
+from deskhand.core.errors import AmbiguousError, BadInputError, DeclinedError, DeskhandError, ExpiredError
+from deskhand.core.settings import ApprovalSettings
+from deskhand.core.text import quote
+from deskhand.engine.proposal import Proposal
 
+# How long the prompt's outline must have stood for Enter to answer it, and not merely to end the words.
+SEEN_AFTER = 0.4
 Verdict = Literal["confirm", "confirm_rest", "decline", "choose"]
 
 # A hand that was already on its way to the confirm chord must not approve what it hasn't seen.
-DEAF_AFTER_CHANGE = 0.8
+IGNORE_CONFIRM_SECONDS = 0.8
 POLL = 0.05
+
+
+@dataclass(frozen=True)
+class PromptApproval:
+    """What the prompt outlined for exactly the words that were submitted, and for how long before Enter."""
+
+    proposal: Proposal
+    seconds: float
+
+    def covers(self, proposal: Proposal) -> bool:
+        seen = self.proposal
+        same = vars(proposal) | {"id": seen.id} == vars(seen)  # a view equals only itself
+        return same and self.seconds >= SEEN_AFTER and needs_no_question(proposal)
+
+
+def needs_no_question(proposal: Proposal) -> bool:
+    """Whether an outline says all there is to say about it: an ordinary click."""
+    step, target = proposal.step, proposal.target
+    plain = step.action == "click" and not step.from_guest
+    return plain and target is not None and "disabled" not in target.state and not proposal.risk
 
 
 @dataclass
@@ -30,7 +52,7 @@ class Consent:
     rest_approved: bool = False
     last_used: float | None = None
     on_question: Callable[[str, str], None] = lambda question_id, summary: None
-    sighting: Sighting | None = None
+    sighting: PromptApproval | None = None
     """Good for the very next proposal alone."""
 
 
@@ -130,7 +152,7 @@ class Gate:
                 note = f"{note} This is the closest match, not a sure one.".strip()
             seconds = self._settings.expires_after
             question = Question(choices, unsure, note, more_steps, seconds, progress or Progress())
-            proposal = self._ask(question, consent, checkpoint, DEAF_AFTER_CHANGE if change else 0)
+            proposal = self._ask(question, consent, checkpoint, IGNORE_CONFIRM_SECONDS if change else 0)
         consent.last_used = self._clock()
         return Approval(proposal, self._clock() + self._settings.expires_after, self._clock, asked)
 
@@ -185,7 +207,9 @@ class Gate:
             return True
         if consent.unattended:
             raise DeclinedError(
-                f"This step needs a person: {risk}. Confirm it without --yes, or add --allow-risky."
+                f"This step needs a person: {risk}.",
+                fix="Confirm it without --yes, or add --allow-risky.",
+                cause="risky",
             )
         return False
 

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from deskhand.core.errors import NoDesktopError
 from deskhand.desktop import backend
 from deskhand.desktop.frame import Frame
 from deskhand.engine import recheck
 from deskhand.engine.pixels import changed_pixels
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import Snapshot
-from deskhand.errors import NoDesktopError
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import FIELD_TAGS, Element, Pixels, Window
 
@@ -31,8 +31,8 @@ PROMPT = 0.25
 TRIES_FOR_FIRST_ANSWER = 12
 # Toolkits draw when they have nothing else to do, which is after they have answered.
 DRAWING_PAUSE = 0.005
-LONGEST_BLINK = 1.0
-CARET_PATIENCE = 3.0
+MAX_BLINK_SECONDS = 1.0
+CARET_TIMEOUT = 3.0
 POLL = 0.02
 # The thickest border of a field that leaves room for a caret at its start.
 FRAME = 3
@@ -121,7 +121,7 @@ class Watch:
         before, after = (Snapshot(Frame(picture[..., :3], ())) for picture in (self._first, now))
         return all(recheck.drawn_alike(element, before, after) for element in self._elements)
 
-    def stirred(self) -> list[bool]:
+    def changed_areas(self) -> list[bool]:
         """For each element, whether even a caret or a focus ring has come or gone."""
         changed = changed_pixels(self._first, self._shoot(self._area))
         return [bool(changed[element.box.grown(1).slices].any()) for element in self._elements]
@@ -146,8 +146,8 @@ def caret_stayed_elsewhere(fields: Watch, checkpoint: Callable[[], None]) -> boo
     """After a click on the first field. What it shows may include a caret that doesn't blink."""
     began, in_doubt = time.monotonic(), fields.was_blank()
     while True:
-        late = time.monotonic() - began > (CARET_PATIENCE if in_doubt else LONGEST_BLINK)
-        own, *others = fields.stirred()
+        late = time.monotonic() - began > (CARET_TIMEOUT if in_doubt else MAX_BLINK_SECONDS)
+        own, *others = fields.changed_areas()
         if own or not (others or in_doubt):
             return False
         if any(others) and not in_doubt:

@@ -6,17 +6,15 @@ import re
 import secrets
 from dataclasses import dataclass, field
 
-from deskhand.engine.risk import assess
+from deskhand.core.errors import BadInputError, NotFoundError
+from deskhand.core.secrets import SECRET_NAME
+from deskhand.core.text import quote
+from deskhand.engine.inputs import Input
 from deskhand.engine.view import View
-from deskhand.errors import NotFoundError
-from deskhand.tasks.step import Step
+from deskhand.risk.policy import assess
 from deskhand_parsers.geometry import Box, Point
 from deskhand_parsers.screen import Element, Window
 
-SECRET_NAME = re.compile(
-    r"pass(word|wort|phrase|code)|kennwort|mot\s*de\s*passe|contrase[ñn]a|\bpin\b|secret|token|\bcv[cv]\b",
-    re.I,
-)
 KINDS = {
     "input": "field",
     "textarea": "text area",
@@ -27,12 +25,17 @@ KINDS = {
     "td": "cell",
 }
 VERBS = {"click": "Click", "double_click": "Double-click", "right_click": "Right-click", "hover": "Point at"}
-LONGEST_QUOTE = 120
+GIVES_TEXT = re.compile(r"(?:enter|write|put|set|change|input|insert|paste) .+ (?:into|in|to|as) .+", re.I)
+SWITCHES = re.compile(
+    r"(?P<off>uncheck|untick|unselect|deselect|disable|(?:turn|switch)(?: off| .+ off$))\b"
+    r"|(?:check|tick|enable|(?:turn|switch)(?: on| .+ on$))\b",
+    re.I,
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Proposal:
-    step: Step
+    step: Input
     view: View
     window: Window
     target: Element | None
@@ -44,12 +47,12 @@ class Proposal:
     id: str = field(default_factory=lambda: secrets.token_hex(4))
 
     @classmethod
-    def at(cls, step: Step, view: View, target: Element) -> Proposal:
+    def at(cls, step: Input, view: View, target: Element) -> Proposal:
         snapshot = view.snapshot
         return cls(step, view, snapshot.window_at(target.box.centre) or desktop_of(view), target)
 
     @classmethod
-    def at_focus(cls, step: Step, view: View) -> Proposal:
+    def at_focus(cls, step: Input, view: View) -> Proposal:
         if (window := view.snapshot.window(view.snapshot.focus)) is None:
             raise NotFoundError("No window has the keyboard. Click the window you mean, or name a control.")
         return cls(step, view, window, None)
@@ -162,6 +165,19 @@ def desktop_of(view: View) -> Window:
     return Window(0, view.snapshot.frame.box)
 
 
-def quote(text: str) -> str:
-    shown = text.replace("\n", "⏎").replace("\t", "⇥")
-    return f"“{shown}”" if len(shown) <= LONGEST_QUOTE else f"“{shown[:LONGEST_QUOTE]}…”"
+def require_fit(proposal: Proposal) -> None:
+    step, target = proposal.step, proposal.target
+    if step.action != "click" or step.after_verb or target is None:
+        return
+    words = step.target or ""
+    if target.tag in ("input", "textarea") and GIVES_TEXT.fullmatch(words):
+        raise BadInputError('It isn\'t clear what to type. Put the text in quotes: type "Zoë" into Name.')
+    if target.tag == "checkbox" and (switch := SWITCHES.match(words)):
+        ticked = "checked" in target.state
+        # A box may be called "Disable sounds", and those words then ask for a tick.
+        wanted = not switch["off"] or target.name.casefold().startswith(switch[0].casefold())
+        if ticked == wanted:
+            raise NotFoundError(
+                f"The {proposal.name} looks {'ticked' if ticked else 'unticked'} already, and a click would "
+                "undo that. Say “click …” to click it all the same."
+            )

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from deskhand.core.text import quote
 from deskhand.engine.pixels import changed_pixels, differ, more_than_caret, same_ink
-from deskhand.engine.proposal import Proposal, quote
+from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import Snapshot, View
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element

@@ -8,32 +8,31 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from deskhand.engine.actor import Actor
-from deskhand.engine.eyes import Eyes
 from deskhand.engine.gate import Gate
-from deskhand.engine.learnt import LearntIcons
-from deskhand.engine.naming import describes_a_neighbour, is_nameless_icon
+from deskhand.engine.input_sender import InputSender
+from deskhand.engine.inputs import Input
 from deskhand.engine.pixels import changed_pixels, differ
 from deskhand.engine.proposal import Proposal
+from deskhand.engine.screen_reader import ScreenReader
+from deskhand.engine.store.icon_names import LearntIcons, describes_a_neighbour, is_nameless_icon
 from deskhand.engine.task import Task
 from deskhand.engine.view import Snapshot, View
 from deskhand.ranking.results import Ranking
-from deskhand.tasks.step import Step
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element, Pixels
 
 # GTK waits 0.5 s before a first tooltip, and Qt 0.7 s.
-TOOLTIP_PATIENCE = 1.4
+TOOLTIP_TIMEOUT = 1.4
 POLL = 0.05
 NEAR = 60
 SMALLEST_TOOLTIP = 14
-LONGEST_NAME = 160
+MAX_NAME_LENGTH = 160
 
 
 @dataclass(frozen=True)
 class TooltipReader:
-    eyes: Eyes
-    actor: Actor
+    reader: ScreenReader
+    sender: InputSender
     gate: Gate
     learnt: LearntIcons
     seconds: float
@@ -55,23 +54,23 @@ class TooltipReader:
         if not (waiting := [e for e in icons if e not in tried]):
             return False
         deadline, last = time.monotonic() + self.seconds, None
-        with self.actor.returning_pointer():
+        with self.sender.returning_pointer():
             while waiting and not ranking.settled and time.monotonic() < deadline:
                 icon = _likeliest(waiting, ranking, view)
                 waiting.remove(icon)
-                proposal = Proposal(Step("hover"), view, window, icon)
-                self.actor.hover(self.gate.permit_looking(proposal), task.checkpoint)
+                proposal = Proposal(Input("hover"), view, window, icon)
+                self.sender.hover(self.gate.permit_looking(proposal), task.checkpoint)
                 name, last = self._await_tooltip(snapshot, icon, last, task)
-                now = self.eyes.snapshot()
+                now = self.reader.snapshot()
                 if (
-                    not self.actor.rests_on(proposal)
+                    not self.sender.rests_on(proposal)
                     or now.window(window.id) != window
                     or now.focus != window.id
                 ):
                     break  # the person has taken over, so what was seen may be of something else
                 name = "" if describes_a_neighbour(name, icon, view.elements_in(window)) else name
                 self.learnt.learn(snapshot, window, icon, name)
-                ranking = rank(self.eyes.with_learnt_names(view)) if name else ranking
+                ranking = rank(self.reader.with_learnt_names(view)) if name else ranking
         self._await_quiet(snapshot, last)
         return True
 
@@ -79,11 +78,11 @@ class TooltipReader:
         self, before: Snapshot, icon: Element, last: tuple[Box, Pixels] | None, task: Task
     ) -> tuple[str, tuple[Box, Pixels] | None]:
         """The last icon's tooltip lingers, so this one's must differ from it, and have faded in."""
-        deadline, seen = time.monotonic() + TOOLTIP_PATIENCE, None
-        while time.monotonic() < deadline or (seen and time.monotonic() < deadline + TOOLTIP_PATIENCE):
+        deadline, seen = time.monotonic() + TOOLTIP_TIMEOUT, None
+        while time.monotonic() < deadline or (seen and time.monotonic() < deadline + TOOLTIP_TIMEOUT):
             time.sleep(POLL)
             task.checkpoint()
-            now = self.eyes.snapshot()
+            now = self.reader.snapshot()
             box = _tooltip_box(before, now, icon.box)
             earlier, seen = seen, (box, now.crop(box)) if box else None
             if _same(seen, last):
@@ -91,18 +90,18 @@ class TooltipReader:
             elif (
                 seen
                 and _same(seen, earlier)
-                and (text := self.eyes.read(now, seen[0].grown(-2)).text.strip())
+                and (text := self.reader.read(now, seen[0].grown(-2)).text.strip())
             ):
                 lines = [line for line in text.splitlines() if len(line) > 1]  # a shadow reads as a dash
-                return " ".join(lines)[:LONGEST_NAME], seen
+                return " ".join(lines)[:MAX_NAME_LENGTH], seen
         return "", last
 
     def _await_quiet(self, before: Snapshot, last: tuple[Box, Pixels] | None) -> None:
-        deadline = time.monotonic() + TOOLTIP_PATIENCE
+        deadline = time.monotonic() + TOOLTIP_TIMEOUT
         while (
             last
             and time.monotonic() < deadline
-            and differ(before.crop(last[0]), self.eyes.snapshot().crop(last[0]))
+            and differ(before.crop(last[0]), self.reader.snapshot().crop(last[0]))
         ):
             time.sleep(POLL)
 

@@ -5,26 +5,28 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 
-from deskhand.engine.eyes import Eyes
+from deskhand.core.errors import DeskhandError
 from deskhand.engine.pixels import changed_pixels, differ, more_than_caret
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.recheck import RIM
+from deskhand.engine.screen_reader import ScreenReader
 from deskhand.engine.view import Snapshot
-from deskhand.errors import DeskhandError
 
-EFFECT_PATIENCE = 1.0
+EFFECT_TIMEOUT = 1.0
 STILL_FOR = 0.1
 
 
-def verify(eyes: Eyes, proposal: Proposal, before: Snapshot, checkpoint: Callable[[], None]) -> bool:
+def verify(
+    reader: ScreenReader, proposal: Proposal, before: Snapshot, checkpoint: Callable[[], None]
+) -> bool:
     """Many clicks rightly change nothing, so only text that never shows up is a failure."""
     step, target = proposal.step, proposal.target
-    deadline = time.monotonic() + EFFECT_PATIENCE * (3 if step.writes else 1)
+    deadline = time.monotonic() + EFFECT_TIMEOUT * (3 if step.writes else 1)
     last, typed = before, _squeezed(step.text)
     while True:
         time.sleep(STILL_FOR)
         checkpoint()
-        now = eyes.snapshot()
+        now = reader.snapshot()
         changed, late = _shows_effect(proposal, before, now), time.monotonic() > deadline
         still = not differ(last.crop(proposal.window.box), now.crop(proposal.window.box))
         last = now
@@ -36,7 +38,7 @@ def verify(eyes: Eyes, proposal: Proposal, before: Snapshot, checkpoint: Callabl
             continue
         if step.action == "type" and not typed:
             return changed
-        seen, held = _squeezed(eyes.read(now, target.box).text), _squeezed(target.text)
+        seen, held = _squeezed(reader.read(now, target.box).text), _squeezed(target.text)
         # A field may have ended with this text before, so that alone shows nothing.
         if seen == typed if step.action == "fill" else changed and seen != held and seen.endswith(typed):
             return True

@@ -1,12 +1,19 @@
-"""What was on the screen at one moment. Every box here is in the frame's pixels."""
+"""What was on the screen at one moment, and questions about it. Boxes are in the frame's pixels."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
+from deskhand.core.errors import NotFoundError
 from deskhand.desktop.frame import Frame
 from deskhand_parsers.geometry import Box, Point
 from deskhand_parsers.screen import Element, Pixels, Screen, Window
+
+_PLAIN = ("text", "td", "menuitem", "a", "tab")
+# Only what counts seconds: a time such as 14:30 may be all that tells one row from another.
+_TICKS = re.compile(r"\b\d?\d:\d\d:\d\d\b|\d ?(?:s|secs?|seconds?)\b|\btime (?:left|remaining)", re.I)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,3 +44,86 @@ class View:
     def elements_in(self, window: Window) -> list[Element]:
         """Those that belong to it, and not to a window that lies over it."""
         return [e for e in self.screen.elements if self.snapshot.window_at(e.box.centre) == window]
+
+
+def clocks_in(view: View) -> list[Box]:
+    """With room for a digit more."""
+    return [element.box.grown(4) for element in _clocks(view)]
+
+
+def without_clocks(view: View) -> View:
+    clocks = _clocks(view)
+    kept = tuple(element for element in view.screen.elements if element not in clocks)
+    return replace(view, screen=replace(view.screen, elements=kept)) if clocks else view
+
+
+def _clocks(view: View) -> list[Element]:
+    """Several in one column are a list's data. The parser may cut one into pieces."""
+    numbers = [e for e in view.screen.elements if e.tag in _PLAIN and any(c.isdigit() for c in e.text)]
+    timed = [e.box for e in numbers if _TICKS.search(e.text)]
+    alone = [one for one in timed if not any(_is_in_line_with(one, other) for other in timed)]
+    return [e for e in numbers if any(_adjoins(e.box, box) for box in alone)]
+
+
+def _is_in_line_with(one: Box, other: Box) -> bool:
+    return other.x1 < one.x2 and one.x1 < other.x2 and not one.same_line(other)
+
+
+def _adjoins(one: Box, other: Box) -> bool:
+    return one.same_line(other) and bool(one.grown(one.height // 2).overlap(other).area)
+
+
+def again(element: Element, before: View, now: View) -> Element:
+    """The same control on a later look. Among twins, only the one that is still in its place will do."""
+    if now is before:
+        return element
+    alike = [
+        e for e in now.screen.elements if e.name == element.name and e.interactive == element.interactive
+    ]
+    had_twins = sum(e.name == element.name and e.tag == element.tag for e in before.screen.elements) > 1
+    window = before.snapshot.window_at(element.box.centre)
+    alike = [e for e in alike if _id(now.snapshot.window_at(e.box.centre)) == _id(window)]
+    if had_twins or len(alike) > 1 or not element.name:
+        alike = [e for e in alike if e.box.iou(element.box) > 0.6 and _line(e, now) == _line(element, before)]
+    if len(alike) != 1:
+        raise NotFoundError("The control moved or went before it could be used. Let the screen settle first.")
+    return alike[0]
+
+
+def front(view: View) -> Window:
+    """The window that the person is busy with."""
+    snapshot = view.snapshot
+    window = snapshot.window(snapshot.focus) or next((w for w in snapshot.windows if w.kind != "menu"), None)
+    return window or Window(0, snapshot.frame.box)
+
+
+def in_front(view: View) -> list[Element]:
+    """The front window's elements, without its title bar."""
+    window = front(view)
+    elements = view.elements_in(window) if window.id else view.screen.elements
+    return [element for element in elements if element.box.centre[1] >= window.box.y1 + window.title_bar]
+
+
+def texts_in(view: View, is_inside: Callable[[Box], bool]) -> list[tuple[str, int]]:
+    """Each with its rough height on the screen, so that two views of one place can be compared."""
+    shown = (e for e in without_clocks(view).screen.elements if e.text and e.tag != "textarea")
+    return [(e.text, e.box.centre[1] // 8) for e in shown if is_inside(e.box)]
+
+
+def is_behind_a_dialog(element: Element, view: View) -> bool:
+    return (
+        front(view).kind == "dialog" and _id(view.snapshot.window_at(element.box.centre)) == front(view).owner
+    )
+
+
+def has_open_menu(view: View) -> bool:
+    return any(window.kind == "menu" for window in view.snapshot.windows[:1])
+
+
+def _id(window: Window | None) -> int:
+    return window.id if window else 0
+
+
+def _line(element: Element, view: View) -> list[str]:
+    level = (e for e in without_clocks(view).screen.elements if e.box.same_line(element.box))
+    return [e.text for e in level if e.tag in ("text", "td")]

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from deskhand.errors import BadInputError
-from deskhand.jobs.mistakes import Mistakes
-from deskhand.jobs.source import read_source
-from deskhand.paths import Paths
+from deskhand.core.diagnostics import Mistakes
+from deskhand.core.errors import BadInputError
+from deskhand.core.paths import Paths
+from deskhand.jobs.file.source import read_source
 
 if TYPE_CHECKING:
-    from deskhand.jobs.batch import Batch
-    from deskhand.jobs.job import Job
-    from deskhand.jobs.needs import Needs
+    from deskhand.jobs.file.analysis import Needs
+    from deskhand.jobs.file.job import Job
+    from deskhand.jobs.rows.batch import Batch
 
 
 @dataclass(frozen=True)
@@ -43,15 +43,15 @@ class Draft:
     def __init__(self, file: Path) -> None:
         tree, files = read_source(file)
         # Only now, so that a file past the limits is refused before pydantic and numpy have loaded.
-        from deskhand.jobs.loader import build_job
+        from deskhand.jobs.file.loader import build_job
 
         self._mistakes = Mistakes()
         self.job = build_job(file, tree, files, self._mistakes)
 
     def checked(self, rows: Path | None, variables: Mapping[str, str]) -> Plan:
-        from deskhand.jobs.batch import read_batch
-        from deskhand.jobs.needs import survey
-        from deskhand.settings import load_settings
+        from deskhand.core.settings import load_settings
+        from deskhand.jobs.file.analysis import survey
+        from deskhand.jobs.rows.batch import read_batch
 
         hotkeys = load_settings(Paths.current().settings).hotkeys.chords()
         del hotkeys["decline"]  # heard only while a proposal waits

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from deskhand.errors import BadInputError
+from deskhand.core.errors import BadInputError
 
-MOST_WORKERS = 32
+MAX_WORKERS = 32
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,8 @@ class Request:
     again: bool = False
 
     def __post_init__(self) -> None:
-        if not 1 <= self.workers <= MOST_WORKERS:
-            raise BadInputError(f"--workers takes a number from 1 to {MOST_WORKERS}.")
+        if not 1 <= self.workers <= MAX_WORKERS:
+            raise BadInputError(f"--workers takes a number from 1 to {MAX_WORKERS}.")
         if self.private and not self.yes:
             raise BadInputError("Nobody can confirm a step on a private display. Add --yes.")
 

@@ -12,15 +12,15 @@ from cronsim import CronSim, CronSimError
 from filelock import FileLock
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, ValidationError
 
-from deskhand.desktop.keys import parse_chord
-from deskhand.errors import BadInputError, DeskhandError
-from deskhand.jobs.files import read_at_most, replacing
-from deskhand.jobs.mistakes import quoted, suggestion
-from deskhand.jobs.notices import notify
+from deskhand.core.diagnostics import quoted, suggestion
+from deskhand.core.errors import BadInputError, DeskhandError
+from deskhand.core.files import read_at_most, replacing
+from deskhand.core.keys import parse_chord
+from deskhand.core.paths import Paths
+from deskhand.core.settings import ChordText, is_ordinary_typing, load_settings
+from deskhand.desktop.notify import notify
 from deskhand.jobs.request import Request
-from deskhand.jobs.runs import is_running, job_id, now
-from deskhand.paths import Paths
-from deskhand.settings import ChordText, is_ordinary_typing, load_settings
+from deskhand.jobs.run.runs import is_running, job_id, now
 from deskhand_service.background import detach, module_command
 
 LARGEST_FILE = 2**20

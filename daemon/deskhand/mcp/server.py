@@ -14,11 +14,9 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from deskhand.control.validation import validated
-from deskhand.control.wire import Message
-from deskhand.errors import BadInputError, DeskhandError, explained
-from deskhand.mcp.call import Call
-from deskhand.mcp.tools import TOOLS
+from deskhand.core.errors import BadInputError, DeskhandError, translate_errors
+from deskhand.ipc.wire import Message, validated
+from deskhand.mcp.tools import TOOLS, Call
 
 INSTRUCTIONS = (
     "Deskhand is your eyes and hands on the user's desktop. Read the screen, then propose one step a call. "
@@ -76,7 +74,7 @@ async def _list_tools(*_: object) -> types.ListToolsResult:
 
 def _answer(request: types.CallToolRequestParams, call: Call) -> types.CallToolResult:
     try:
-        with explained():
+        with translate_errors():
             if (tool := TOOLS.get(request.name)) is None:
                 raise BadInputError(f"There is no tool “{request.name[:80]}”. Use {', '.join(TOOLS)}.")
             answer = validated(tool, request.arguments or {}).run(call)

@@ -1,23 +1,88 @@
-"""All that a client can ask for. It is told each tool's docstring, and can give only its fields."""
+"""The tools that a client can call. It is told each one's docstring, and can give only its fields."""
 
 from __future__ import annotations
 
+import os
+import threading
 import time
 from abc import abstractmethod
+from contextlib import suppress
 from typing import ClassVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from deskhand.control.guests import LONGEST_TEXT, only_step
-from deskhand.control.wire import Message
-from deskhand.errors import DeskhandError
-from deskhand.jobs.database import open_database
-from deskhand.jobs.history import past_runs
+from deskhand.core.errors import DeskhandError, NoDesktopError, StoppedError
+from deskhand.core.paths import Paths
+from deskhand.ipc.client import Client
+from deskhand.ipc.wire import Message
+from deskhand.jobs.run.database import open_database
+from deskhand.jobs.run.history import past_runs
 from deskhand.jobs.saved import SavedJob, saved_job, saved_jobs, start_saved_job
-from deskhand.mcp.call import Call
-from deskhand.tasks.words import LONGEST_INSTRUCTION
+from deskhand.language.verbs import MAX_INSTRUCTION_LENGTH
+from deskhand.server.access import acting, looking
+from deskhand.server.launch import display_note, is_held
+from deskhand.server.untrusted import MAX_TEXT_LENGTH, only_step
 
-JOB_START_PATIENCE = 25.0
+JOB_START_TIMEOUT = 25.0
+
+
+class Call:
+    # Without a daemon, two calls would share an engine that the first one closes.
+    _acting: ClassVar = threading.Lock()
+    _latest: ClassVar[Call | None] = None
+
+    def __init__(self, has_display: bool) -> None:
+        self._has_display = has_display
+        self._client: Client | None = None
+        self.ended = threading.Event()
+
+    def look(self, op: str, **request: object) -> Message:
+        self._find_display()
+        with looking() as ask:
+            return ask(op, request)
+
+    def suggest(self, op: str, words: str) -> Message:
+        self._find_display()
+        if not self._acting.acquire(timeout=0.5):
+            raise DeskhandError("Your last proposal is still waiting. Wait for its answer.")
+        Call._latest = self
+        try:
+            with acting() as self._client:
+                if self.ended.is_set():
+                    raise StoppedError("The call was cancelled.")
+                return self._client.ask(op, words=words)
+        finally:
+            self._client = None
+            self._acting.release()
+
+    def hang_up(self) -> None:
+        """The daemon takes a proposal back when the connection that made it ends."""
+        self.ended.set()
+        if client := self._client:
+            client.__exit__()
+
+    @classmethod
+    def wind_down(cls) -> None:
+        """An engine in this process must let go of its keys before the process ends."""
+        if cls._latest:
+            cls._latest.hang_up()
+        cls._acting.acquire(timeout=5)
+
+    def _find_display(self) -> None:
+        """Most hosts start a server without DISPLAY. A running daemon then says which one is meant."""
+        if self._has_display:
+            return
+        displays = []
+        for note in Paths.current().runtime.glob(f"*{display_note(Paths.current()).suffix}"):
+            with suppress(OSError):
+                if is_held(note.with_suffix(".lock")):
+                    displays.append(note.read_text())
+        if len(displays) != 1:
+            raise NoDesktopError(
+                f"This server was given no DISPLAY, and Deskhand runs on {len(displays) or 'no'} displays. "
+                "The user can run `deskhand start`, or add DISPLAY and XAUTHORITY to the server's `env`."
+            )
+        os.environ["DISPLAY"] = displays[0]
 
 
 class Tool(BaseModel):
@@ -39,7 +104,9 @@ class Locate(Tool):
     """Find the control that the words mean. Sends no input. `status` is found, ambiguous or not_found.
     `best` is the top candidate whatever the status, so rely on it only when found."""
 
-    words: str = Field(max_length=LONGEST_INSTRUCTION, description="Such as: Open in the row of Invoice 1004")
+    words: str = Field(
+        max_length=MAX_INSTRUCTION_LENGTH, description="Such as: Open in the row of Invoice 1004"
+    )
 
     def run(self, call: Call) -> Message:
         return call.look("locate", instruction=self.words)
@@ -52,10 +119,10 @@ class ProposeStep(Tool):
 
     only_looks = False
     words: str = Field(
-        max_length=LONGEST_INSTRUCTION,
+        max_length=MAX_INSTRUCTION_LENGTH,
         description="One of: click Save | double-click report.pdf | right-click Edit | "
         'type "Zoë" into Name | fill Amount with "12.50" | press ctrl+s | scroll down 5 in Orders. '
-        f"Text may have {LONGEST_TEXT} characters; type longer text in parts.",
+        f"Text may have {MAX_TEXT_LENGTH} characters; type longer text in parts.",
     )
 
     def run(self, call: Call) -> Message:
@@ -82,7 +149,7 @@ class RunJob(Tool):
         before = _last_run(job)
         if not call.suggest("guest_job", job.name)["started"]:
             start_saved_job(job.name)
-        deadline = time.monotonic() + JOB_START_PATIENCE
+        deadline = time.monotonic() + JOB_START_TIMEOUT
         while not call.ended.wait(0.2) and time.monotonic() < deadline:
             if (run := _last_run(job)) and (before is None or run["run"] != before["run"]):
                 return run

@@ -1,27 +1,36 @@
-"""Everything that the learnt scorers know about a request and the items of a scene."""
+"""What the learnt scorers know of a request and a scene's items: shared words, position and history.
+
+The position features follow GUI-JEPA's click reranker.
+"""
 
 from __future__ import annotations
 
+import math
+import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
+from deskhand.core.text import likeness, mentions, other_number, squashed, stems, words_of
 from deskhand.ranking import vocabulary as v
 from deskhand.ranking.headlines import Entry, entries_of
-from deskhand.ranking.history_features import history_features
+from deskhand.ranking.layout import counted, lines_of
 from deskhand.ranking.literal import Answer, Resolver
 from deskhand.ranking.markup import state
 from deskhand.ranking.meanings import Meanings, Scores
 from deskhand.ranking.models import Embedder
-from deskhand.ranking.position_features import count_features, place_features
 from deskhand.ranking.purposes import Purposes
 from deskhand.ranking.request import Request
-from deskhand.ranking.scene import Scene
+from deskhand.ranking.scene import Item, Scene
 from deskhand.ranking.signals import TERMS, Signals
-from deskhand.ranking.wording_features import shared, wording_features
 from deskhand_parsers.screen import FIELD_TAGS
 
+_LOW, _HIGH = "(?:small|low|old|cheap|earl|short|a\\b)\\w*", "(?:large|big|high|new|late|long|z\\b)\\w*"
+MAX_ACTIONS = 30
+_ACTION = re.compile(r"(?:\[[^\]]*\])?(.*?)(?:->[^:]*:?(.*))?", re.DOTALL)
 Features = dict[str, Scores]
 
 _KEPT = ("is text", "is icon", "is button", "is field", "is nameless", "asks ")
@@ -33,6 +42,192 @@ _FAMILIES = {
     "field": ("input", "textarea", "select"),
     "toggle": ("checkbox", "radio"),
 }
+
+
+class Shared(NamedTuple):
+    share: float
+    """Of the name's words, those that the request has."""
+    places: frozenset[int]
+    """Where the request has them."""
+
+
+def shared(request: Request, names: Sequence[str]) -> Shared:
+    """By the name that shares most."""
+    best = Shared(0.0, frozenset())
+    for name in names:
+        places = [request.place_of(word) for word in stems(name)]
+        found = frozenset(place for place in places if place is not None)
+        if found and (len(found & request.content), len(found) / len(places)) > (
+            len(best.places & request.content),
+            best.share,
+        ):
+            best = Shared(len(found) / len(places), found)
+    return best
+
+
+def is_opposite(request: Request, item: Item) -> bool:
+    """Whether the name has the opposite of a word of the request, and the request lacks the name's own."""
+    ours, names = {*request.words, *_orders(request)}, [words_of(name) for name in item.names[:1]]
+    theirs = {word for name in names for word in name}
+    pairs = {pair for name in names for pair in pairwise(name)}
+    return (
+        any(
+            ours & one and theirs & other and not (ours & other or theirs & one)
+            for pair in v.OPPOSITES
+            for one, other in (pair, pair[::-1])
+        )
+        or any((word, v.PARTICLES.get(particle)) in pairs for word, particle in pairwise(request.words))
+        or any(
+            prefix + word in others
+            for own, others in ((ours - theirs, theirs - ours), (theirs - ours, ours - theirs))
+            for word in own
+            for prefix in ("un", "dis", "de")
+        )
+    )
+
+
+def _orders(request: Request) -> list[str]:
+    """An embedding can't tell "high to low" from "low to high"."""
+    text = " ".join(request.words)
+    forms = {"ascending": rf"\b{_LOW} to {_HIGH}", "descending": rf"\b{_HIGH} to {_LOW}"}
+    return [order for order, form in forms.items() if re.search(form, text)]
+
+
+def wording_features(request: Request, scene: Scene, shares: Sequence[Shared]) -> dict[str, Scores]:
+    items, content = scene.items, request.content
+    holders = np.zeros(len(request.words))
+    for found in shares:
+        holders[list(found.places)] += 1
+    # A word that many items have says little.
+    worth = np.array([(place in content) / max(1.0, count) ** 0.5 for place, count in enumerate(holders)])
+    around = {context: shared(request, [context]).places for context in set(scene.contexts)}
+    hinted = {phrase.name for phrase in request.hints}
+    opposite = {item.names[:1]: item for item in items}
+    opposed = {names for names, item in opposite.items() if is_opposite(request, item)}
+    columns = {
+        "name shared": [found.share for found in shares],
+        "whole name shared": [found.share == 1 and bool(found.places & content) for found in shares],
+        "request shared": [len(found.places & content) / max(1, len(content)) for found in shares],
+        "rare words shared": [min(3.0, worth[list(found.places)].sum()) for found in shares],
+        "shared early": [
+            1 / (1 + sum(c < min(f.places) for c in content)) if f.places else 0 for f in shares
+        ],
+        "context shared": [
+            min(2, len(around[context] & content - found.places))
+            for context, found in zip(scene.contexts, shares, strict=True)
+        ],
+        "hinted": [any(item.match(name) for name in hinted) for item in items],
+        "holds a hint": [any(mentions(own, name) for name in hinted for own in item.names) for item in items],
+        "holds the request": [bool(content) and content <= found.places for found in shares],
+        "opposite": [item.names[:1] in opposed for item in items],
+        "other number": [other_number(request.text, " ".join(item.names)) for item in items],
+        "name length": [np.log1p(len(stems(item.names[0]))) if item.names else 0 for item in items],
+    }
+    return {name: np.array(column, dtype=np.float64) for name, column in columns.items()}
+
+
+def count_features(request: Request, scene: Scene, entries: Sequence[Entry]) -> dict[str, Scores]:
+    """People count among things that look alike: "the third picture" skips the icons between them."""
+    counts, alike = np.zeros((2, len(scene.items)))
+    groups: dict[tuple[str, int, int], list[int]] = {}
+    for index, item in enumerate(scene.items if request.ordinals else ()):
+        width = 0 if item.tag in ("text", "a", "td") else _size_class(item.box.width)
+        groups.setdefault((item.tag, width, _size_class(item.box.height)), []).append(index)
+    for members in groups.values():
+        alike[members] = math.log(len(members))
+        if len(members) > 1:
+            counts[[members[i] for i in _counted(request, [scene.items[i] for i in members])]] = 1
+    return {"counted": counts, "look-alikes": alike, "result": _results(request, scene, entries)}
+
+
+def _results(request: Request, scene: Scene, entries: Sequence[Entry]) -> Scores:
+    """For "the first result"."""
+    fits = np.zeros(len(scene.items))
+    if not v.RESULTS.isdisjoint(request.words):
+        headlines = [scene.items.index(entry.headline) for entry in entries]
+        fits[headlines] = 0.5
+        fits[counted(headlines, next((number for number, _ in request.ordinals), 1))] = 1
+    return fits
+
+
+def _size_class(pixels: int) -> int:
+    return round(3 * math.log2(max(1, pixels)))
+
+
+def _counted(request: Request, items: list[Item]) -> list[int]:
+    lines = lines_of([item.box for item in items])
+    row = next((number for number, word in request.ordinals if word in ("row", "line")), None)
+    number = next((number for number, word in request.ordinals if word not in ("row", "line")), None)
+    across, down = request.sides if "from" in request.words else (0, 0)
+    backwards = across > 0 or (down > 0 and not (across or row))
+    lines = [line[::-1] if backwards else line for line in (lines[::-1] if down > 0 else lines)]
+    order = [index for line in (counted(lines, row) if row else lines) for index in line]
+    return counted(order, number) if number else order
+
+
+def place_features(request: Request, scene: Scene, indices: Sequence[int]) -> dict[str, Scores]:
+    items, frame = [scene.items[index] for index in indices], scene.frame
+    width, height = max(1, frame.width), max(1, frame.height)
+    drawn = np.array([item.box.area > 0 for item in items])
+    x = drawn * np.array([2 * (item.box.centre[0] - frame.x1) / width - 1 for item in items]).clip(-1, 1)
+    y = drawn * np.array([2 * (item.box.centre[1] - frame.y1) / height - 1 for item in items]).clip(-1, 1)
+    across, down = request.sides
+    columns = {
+        # Only real layouts can teach where targets tend to be, and those that we have are lists.
+        "x": x * request.listed,
+        "y": y * request.listed,
+        "on the named side": across * x,
+        "at the named end": down * y,
+        "off centre": np.hypot(x, y) * bool({"middle", "centre", "center"} & set(request.words)),
+        "width": [min(1.0, item.box.width / width) ** 0.5 for item in items],
+        "height": [min(1.0, item.box.height / height) ** 0.5 for item in items],
+        "squareness": [
+            min(item.box.width, item.box.height) / max(1, item.box.width, item.box.height) for item in items
+        ],
+        "editable": [item.tag in FIELD_TAGS for item in items],
+        "checked": ["checked" in item.element.state for item in items],
+        "disabled": ["disabled" in item.element.state for item in items],
+    }
+    return {name: np.array(column, dtype=np.float64) for name, column in columns.items()}
+
+
+def actions_of(history: Sequence[str]) -> list[tuple[str, str]]:
+    """The name of each control that was used, and what was typed or selected there."""
+    parts = (_ACTION.fullmatch(line.strip()[:400]) for line in history[-MAX_ACTIONS:])
+    return [(part[1].strip(), (part[2] or "").strip()) for part in parts if part]
+
+
+def already_used(scene: Scene, history: Sequence[str]) -> Scores:
+    """A goal's next step is seldom on a control that an earlier one used."""
+    used = {squashed(name) for name, _ in actions_of(history)}
+    return np.array([float(any(squashed(name) in used for name in item.names)) for item in scene.items])
+
+
+def history_features(request: Request, scene: Scene, shares: Sequence[Shared]) -> dict[str, Scores]:
+    # The steps of a task on the desktop each have their own words, so only a goal is used up by its history.
+    history = request.history if request.is_goal else ()
+    actions, count = actions_of(history), len(scene.items)
+    spent = {place for action in actions for text in action for place in shared(request, [text]).places}
+    left = request.content - spent
+    typed = actions[-1][1] if actions else ""
+    last = np.flatnonzero(already_used(scene, history[-1:]))
+    steps_on = np.arange(count) - (last[0] if len(last) else count)
+    used = already_used(scene, history)
+    empty = [
+        i for i, item in enumerate(scene.items) if request.is_goal and item.tag == "input" and not used[i]
+    ]
+    columns = {
+        "first empty field": np.isin(np.arange(count), empty[:1]),
+        "started": [bool(actions)] * count,
+        "just typed": [bool(typed)] * count,
+        "goal left": [len(left) / max(1, len(request.content)) if actions else 1] * count,
+        "used": used,
+        "spent words": [bool(found.places & spent) and not found.places & left for found in shares],
+        "open words": [found.share * bool(actions and found.places & left) for found in shares],
+        "suggests": [max((likeness(typed, name) for name in item.names), default=0) for item in scene.items],
+        "follows": np.where(steps_on > 0, 1 / np.maximum(1, steps_on) ** 0.5, 0),
+    }
+    return {name: np.array(column, dtype=np.float64) for name, column in columns.items()}
 
 
 class Evidence:

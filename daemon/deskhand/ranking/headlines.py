@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from deskhand.ranking.scene import Item, Scene
-from deskhand.ranking.surround import ADDRESS
-from deskhand_parsers.recogniser import FIRST_EAST_ASIAN
+from deskhand.ranking.window_chrome import ADDRESS
+from deskhand_parsers.ocr.recogniser import FIRST_EAST_ASIAN
 
 LARGER = 1.1  # than the body's type; bold type of the same size is about that much wider
 SHORTEST = 10  # letters

@@ -6,13 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 
+from deskhand.core.text import Match, match
 from deskhand.ranking import vocabulary as v
-from deskhand.ranking.anchors import items_mentioning, regions_meant
 from deskhand.ranking.layout import counted, misplacement, reading_order
-from deskhand.ranking.neighbours import adjacent, fields_labelled, standing
 from deskhand.ranking.phrases import Phrase
+from deskhand.ranking.relations import adjacent, fields_labelled, items_mentioning, regions_meant, standing
 from deskhand.ranking.scene import Item, Scene
-from deskhand.ranking.spelling import Match, match
 from deskhand.ranking.vocabulary import Place, Relation
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import FIELD_TAGS

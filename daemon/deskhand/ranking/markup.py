@@ -4,25 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from deskhand.ranking.spelling import undecorated
+from deskhand.core.text import undecorated
 
-MOST_NAME = 80  # characters
-MOST_CONTEXT = 40
-MOST_GOAL = 180
+MAX_NAME = 80  # characters
+MAX_CONTEXT = 40
+MAX_GOAL = 180
 # Every token costs time, and these would take several.
 _SHORT_TAGS = {"menuitem": "menu", "textarea": "editor", "checkbox": "check", "a": "link", "td": "cell"}
 
 
 def plain(name: str) -> str:
-    return undecorated(name)[:MOST_NAME].rstrip(".…: ").lower() or name[:MOST_NAME]
+    return undecorated(name)[:MAX_NAME].rstrip(".…: ").lower() or name[:MAX_NAME]
 
 
 def pseudo_html(tag: str, names: Sequence[str], context: str = "") -> str:
     """As in "<button> edit | invoice 1004": the kind, what it is called, and the row or region it is in."""
     html = f"<{_SHORT_TAGS.get(tag, tag)}> {', '.join(map(plain, names))}"
-    return f"{html} | {plain(context)[:MOST_CONTEXT]}" if context else html
+    return f"{html} | {plain(context)[:MAX_CONTEXT]}" if context else html
 
 
 def state(task: str, history: Sequence[str]) -> str:
     """A goal and how far it has come."""
-    return f"{task[:MOST_GOAL]} | after {history[-1]}" if history else task
+    return f"{task[:MAX_GOAL]} | after {history[-1]}" if history else task

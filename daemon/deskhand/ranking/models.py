@@ -1,30 +1,49 @@
-"""The embedder, run by torch on a GPU or by ONNX on the CPU."""
+"""The embedder, run by torch on a GPU or by ONNX on the CPU, and its cache of standard vectors."""
 
 from __future__ import annotations
 
+import hashlib
+import os
 import zlib
 from collections import ChainMap, OrderedDict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+import platformdirs
 from numpy.typing import NDArray
 
 from deskhand.ranking.checkpoints import ADAPTER, checkpoint, fingerprint, is_base
-from deskhand.ranking.vector_cache import cached_vectors
-from deskhand_parsers import gpu, runtime
 from deskhand_parsers.errors import ModelError
-from deskhand_parsers.runtime import Device
+from deskhand_parsers.runtime import devices
+from deskhand_parsers.runtime.devices import Device
 
 Rows = NDArray[np.float32]
+
+
+def cached_vectors(texts: Sequence[str], model: str, embed: Callable[[Sequence[str]], Rows]) -> Rows:
+    """`model` must change whenever its vectors do. A file that can't be read or written only costs time."""
+    key = hashlib.sha256("\n".join([model, *texts]).encode()).hexdigest()[:16]
+    path = platformdirs.user_cache_path("deskhand") / f"captions-{key}.npy"
+    with suppress(OSError, ValueError, EOFError):
+        return np.asarray(np.load(path))
+    rows = embed(texts)
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        np.save(partial := path.with_suffix(f".{os.getpid()}.npy"), rows)
+        partial.replace(path)
+    return rows
+
+
 Forward = Callable[[dict[str, NDArray[np.int64]]], Rows]
 
 GRAPH_VERSION = 2  # raise it whenever networks.py exports something else
 BATCH_TOKENS = 512
 RUN_COST = 20  # in tokens: even the shortest run on a CPU reads all the weights
 CACHED_TEXTS = 8192  # 12 MB at 384 dimensions
-MOST_TOKENS = 64
+MAX_TOKENS = 64
 
 
 def cosines_to(rows: Rows, vector: Rows) -> Rows:
@@ -89,11 +108,11 @@ class _Encoder:
         except Exception as error:  # tokenizers raises nothing narrower
             raise ModelError(f"Can't read {folder / 'tokenizer.json'}: {error}. Fetch it again.") from error
         self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MOST_TOKENS)
+        self._tokenizer.enable_truncation(MAX_TOKENS)
         self._model = model
         self.adapter = adapter = ADAPTER if is_base(folder) else None
         edition = _edition(folder, adapter)
-        self._forward = gpu.Movable(
+        self._forward = devices.Movable(
             device, lambda on: _onnx(folder, adapter, edition) if on == "cpu" else _torch(folder, adapter, on)
         )
         self._folder = folder
@@ -154,13 +173,13 @@ def _edition(folder: Path, adapter: Path | None) -> str:
 
 
 def _onnx(folder: Path, adapter: Path | None, edition: str) -> Forward:
-    path = runtime.compiled(
+    path = devices.compiled(
         "embedder",
         edition,
         "deskhand.ranking.networks",
         [str(folder), str(adapter or "")],
     )
-    session = runtime.onnx_session(path)
+    session = devices.onnx_session(path)
     names = [item.name for item in session.get_inputs()]
     return lambda batch: np.asarray(session.run(None, {name: batch[name] for name in names})[0])
 
@@ -168,7 +187,7 @@ def _onnx(folder: Path, adapter: Path | None, edition: str) -> Forward:
 def _torch(folder: Path, adapter: Path | None, device: Device) -> Forward:
     from deskhand.ranking.networks import Network
 
-    network = gpu.placed(Network(folder, adapter, "cpu"), device)
-    network.device = gpu.device_of(network)
+    network = devices.placed(Network(folder, adapter, "cpu"), device)
+    network.device = devices.device_of(network)
     forward: Forward = network.run
     return forward

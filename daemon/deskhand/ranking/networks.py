@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from safetensors.torch import load_file
 
 from deskhand_parsers.errors import ModelError
-from deskhand_parsers.runtime import Device
+from deskhand_parsers.runtime.devices import Device
 
 INPUTS = ("input_ids", "attention_mask", "token_type_ids")
 

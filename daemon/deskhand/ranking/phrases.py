@@ -1,8 +1,4 @@
-"""Reads words as descriptions of a control.
-
-"Last Page", "Select All" and "Open in New Window" are captions, yet they hold an ordinal, a verb and a
-relation. So words have several readings, the most literal first, and the screen decides between them.
-"""
+"""Reads words as descriptions of a control."""
 
 from __future__ import annotations
 
@@ -11,15 +7,34 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from deskhand.core.text import ARTICLES
 from deskhand.ranking import vocabulary as v
-from deskhand.ranking.reordering import in_plain_order
 from deskhand.ranking.vocabulary import Kind, Place, Relation
 
+_NTH = "|".join(v.ORDINALS)
+_LEADS = "|".join(("to the left of", "to the right of", *v.RELATIONS))
+_VERBS = "|".join(sorted(v.POINTING_VERBS | v.CHOOSING_VERBS))
+_CONTRACTED = "(?:let|it|what|that|there|here|who|where)['’]"
+_PROPER = r"(?-i:[A-Z\d])\w{0,30}"
+_FRONTED = re.compile(rf"^((?:{_LEADS}) [^,]+), (.+?)\.?$", re.IGNORECASE)
+_FORMS = (
+    # "in the Export dialog, click Close"
+    (_FRONTED.pattern, r"\2 \1"),
+    # "the icon in the second row, third column"
+    (
+        rf"the (\w+) (?:(?:which|that) is )?in (?:the )?({_NTH}) row,? (?:and )?(?:the )?({_NTH}) \w+",
+        r"the \3 \1 in the \2 row",
+    ),
+    # "second row third image"
+    (rf"\b({_NTH}) row,? ({_NTH}) (\w+)", r"\2 \3 in the \1 row"),
+    # "Birch's Delete button"
+    (rf"\b(?!(?:{_VERBS}) |{_CONTRACTED})((?:{_PROPER} ){{0,3}}{_PROPER})['’]s (.+)$", r"\2 for \1"),
+)
 Words = tuple[str, ...]
 
-MOST_WORDS = 30  # a longer text is a goal or a paragraph, and is only read literally
-MOST_NESTING = 2
-LONGEST_ENTRY = 4  # words, in the vocabulary
+MAX_WORDS = 30  # a longer text is a goal or a paragraph, and is only read literally
+MAX_NESTING = 2
+MAX_ENTRY_LENGTH = 4  # words, in the vocabulary
 
 _WORD = re.compile(
     r"""("[^"]+"|“[^”]+”|„[^“]+“|«[^»]+»|'.{1,200}?'|‘.{1,200}?’)(?=[\s.,:;!?]|$)[.,:;!?]*|(\S+)"""
@@ -27,6 +42,13 @@ _WORD = re.compile(
 _LOOSE_QUOTES = re.compile(r'(?<=\w)" ([^"]{1,200}) "')  # as in: click the" Save "button
 _ASIDE = re.compile(r"\s\(([^()]{3,80})\)")
 _QUOTED = re.compile(r"""["“„«'‘](.+)["”“»'’]""")
+
+
+def in_plain_order(text: str) -> str:
+    text = text[:1].lower() + text[1:] if _FRONTED.match(text) else text
+    for pattern, plain in _FORMS:
+        text = re.sub(pattern, plain, text, count=1, flags=re.IGNORECASE)
+    return text
 
 
 @dataclass(frozen=True)
@@ -48,7 +70,7 @@ class Phrase:
 
 def read(text: str) -> tuple[Phrase, ...]:
     words = _split(text)
-    if len(words) > MOST_WORDS:
+    if len(words) > MAX_WORDS:
         return (Phrase(" ".join(words)),)
     readings = [Phrase(_name(words))]
     while rest := next(_after(words, v.COURTESIES), ()):
@@ -73,7 +95,7 @@ def hints(text: str) -> tuple[Phrase, ...]:
 
     They leave words out, so they may order and offer candidates but never find one.
     """
-    words = _split(_ASIDE.sub("", text))[: 2 * MOST_WORDS]
+    words = _split(_ASIDE.sub("", text))[: 2 * MAX_WORDS]
     typing = any(_key((word,)) in v.TYPING_VERBS for word in words)  # then a quote is what is typed
     found = [Phrase(quoted[1]) for word in words if not typing and (quoted := _QUOTED.fullmatch(word))]
     clauses = [rest for i in range(len(words)) for rest in list(_after(words[i:], v.POINTING_VERBS))[:1]]
@@ -84,7 +106,7 @@ def hints(text: str) -> tuple[Phrase, ...]:
         part = _before_purpose(clause)
         # With no verb before it, only a kind word shows that a part names a control.
         names_one = clause != words or _key(part[-1:]) in v.NEVER_IN_CAPTIONS
-        if names_one and len(part) <= MOST_WORDS // 2:
+        if names_one and len(part) <= MAX_WORDS // 2:
             found += [phrase for phrase in _phrases(part, 1) if phrase.name]
     return tuple(found)
 
@@ -138,7 +160,7 @@ def _phrases(words: Words, depth: int) -> tuple[Phrase, ...]:
         if len(head) < start and (place := _place(words[start:])):
             counted_from = "from" in words[len(head) : start]
             phrases += [_placed(p, place, counted_from) for p in _heads(head)]
-        if depth < MOST_NESTING:
+        if depth < MAX_NESTING:
             phrases += _related(head, words[start:], depth, after_glue=len(head) < start)
     return tuple(dict.fromkeys(phrases))
 
@@ -150,7 +172,7 @@ def _placed(phrase: Phrase, place: Place, counted_from: bool) -> Phrase:
 
 
 def _related(head: Words, rest: Words, depth: int, *, after_glue: bool) -> Iterator[Phrase]:
-    for length in range(1, min(LONGEST_ENTRY, len(rest) - 1) + 1):
+    for length in range(1, min(MAX_ENTRY_LENGTH, len(rest) - 1) + 1):
         if (relation := v.RELATIONS.get(_key(rest[:length]))) is None:
             continue
         anchor = _phrases(rest[length:], depth + 1)
@@ -166,7 +188,7 @@ def _heads(words: Words) -> Iterator[Phrase]:
     """The readings of "the second Delete button", from the whole as a name down to "Delete"."""
     if not words:
         return
-    bare = next(_after(words, v.ARTICLES), words)
+    bare = next(_after(words, ARTICLES), words)
     definite = bare != words
     if definite:
         yield Phrase(_name(words))
@@ -186,7 +208,7 @@ def _with_kind(words: Words, base: Phrase, definite: bool) -> Iterator[Phrase]:
         for kind_words, name in ((words[-length:], words[:-length]), (words[:length], words[length:])):
             key = _key(kind_words)
             # In "close the tab", "close the" is no name.
-            if key not in v.KINDS or (len(name) > 1 and _key(name[-1:]) in v.ARTICLES - {"a"}):
+            if key not in v.KINDS or (len(name) > 1 and _key(name[-1:]) in ARTICLES - {"a"}):
                 continue
             named = next(_after(name, v.NAMING), name)
             capital = not kind_words[-1].islower()
@@ -208,7 +230,7 @@ def _place(words: Words) -> Place | None:
 
 def _after(words: Words, starts: Collection[str]) -> Iterator[Words]:
     """What is left after each of the starts that the words have, longest start first."""
-    for length in range(min(LONGEST_ENTRY, len(words) - 1), 0, -1):
+    for length in range(min(MAX_ENTRY_LENGTH, len(words) - 1), 0, -1):
         if _key(words[:length]) in starts:
             yield words[length:]
 

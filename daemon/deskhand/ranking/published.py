@@ -1,25 +1,76 @@
-"""Scores candidates with a published ranker: Julia-1-Mind2Web or the DeBERTa candidate ranker."""
+"""Scores candidates with a published ranker: Julia-1-Mind2Web or the DeBERTa candidate ranker.
+
+Each gets the texts that it was trained on. Another wording would quietly rank worse.
+"""
 
 from __future__ import annotations
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from deskhand.ranking.checkpoints import checkpoint
-from deskhand.ranking.published_formats import FORMATS, Format
 from deskhand.ranking.results import Listed
-from deskhand_parsers import gpu
-from deskhand_parsers.errors import ModelError
-from deskhand_parsers.published_faults import fault
-from deskhand_parsers.runtime import Device
+from deskhand_parsers.errors import ModelError, fault
+from deskhand_parsers.runtime import devices
+from deskhand_parsers.runtime.devices import Device
 
-_MOST_TOKENS = 512
-_MOST_CHARACTERS = 16 * _MOST_TOKENS  # spares tokenising a whole page only to cut it off
+Format = Callable[[str, Sequence[str], Listed], tuple[str, str]]
+"""From a task, its history and a candidate to the model's pair of texts."""
+
+# Both models know only web pages, so the tags that only Deskhand has become what a page would use.
+_AS_HTML: dict[str, tuple[str, dict[str, str]]] = {
+    "icon": ("button", {}),
+    "checkbox": ("input", {"type": "checkbox"}),
+    "radio": ("input", {"type": "radio"}),
+    "tab": ("button", {"role": "tab"}),
+    "menuitem": ("li", {"role": "menuitem"}),
+    "text": ("span", {}),
+}
+_DEBERTA_ATTRIBUTES = ("placeholder", "role", "type", "name", "title", "value", "is_clickable")
+_MAX_TOKENS = 512
+_MAX_CHARACTERS = 16 * _MAX_TOKENS  # spares tokenising a whole page only to cut it off
 _BATCH = 16
+
+
+def julia_pair(task: str, history: Sequence[str], candidate: Listed) -> tuple[str, str]:
+    node = _as_html(candidate)
+    last = history[-1] if history else "None"
+    return (
+        f"Task: {task}\nPrevious Action: {last}\nWhich element should be interacted with?",
+        f"<{node.tag}> {node.label} {node.text}".rstrip(),
+    )
+
+
+def deberta_pair(task: str, history: Sequence[str], candidate: Listed) -> tuple[str, str]:
+    node = _as_html(candidate)
+    box = node.box and f"{node.box.x1},{node.box.y1},{node.box.width},{node.box.height}"
+    fields = {
+        "tag": node.tag,
+        # It was never shown inner text, so that goes where it does look for a name.
+        "aria_label": " ".join(dict.fromkeys(filter(None, (node.label, node.text)))),
+        **{name: node.attributes.get(name) for name in _DEBERTA_ATTRIBUTES},
+        "bounding_box_rect": node.attributes.get("bounding_box_rect") or box,
+    }
+    return (
+        " | ".join(f"{name}: {value}" for name, value in fields.items() if value),
+        f"task is: {task}\nPrevious actions: {'; '.join(history[-3:])}",
+    )
+
+
+FORMATS: dict[str, Format] = {"modernbert": julia_pair, "deberta-v2": deberta_pair}
+"""By the model_type in config.json. DeBERTa-v3 models have the type of v2."""
+
+
+def _as_html(candidate: Listed) -> Listed:
+    tag, implied = _AS_HTML.get(candidate.tag.lower(), (candidate.tag.lower(), {}))
+    attributes = implied | {name.replace("-", "_"): value for name, value in candidate.attributes.items()}
+    label = candidate.label or attributes.get("aria_label", "")
+    return replace(candidate, tag=tag, label=label, attributes=attributes)
 
 
 class PublishedScorer:
@@ -31,7 +82,7 @@ class PublishedScorer:
         self._format = _format_for(folder)
         try:
             self._tokenizer = _tokenizer(folder)
-            self._movable = gpu.Movable(device, partial(_placed, folder))
+            self._movable = devices.Movable(device, partial(_placed, folder))
         except Exception as error:  # tokenizers, transformers, safetensors and torch each raise their own
             raise fault(
                 f"Can't load the ranker {model}", error, "Check that its files are a ranker's, and whole."
@@ -74,7 +125,7 @@ class PublishedScorer:
             inputs["token_type_ids"] = [encoding.type_ids for encoding in encodings]
         with torch.inference_mode():
             tensors = {
-                name: torch.tensor(rows, device=gpu.device_of(network)) for name, rows in inputs.items()
+                name: torch.tensor(rows, device=devices.device_of(network)) for name, rows in inputs.items()
             }
             logits: list[float] = network(**tensors).logits[:, 0].tolist()
         if not all(map(math.isfinite, logits)):
@@ -84,7 +135,7 @@ class PublishedScorer:
 
 def _encodable(text: str) -> str:
     """JSON can carry half a surrogate pair, which a tokenizer refuses."""
-    return text[:_MOST_CHARACTERS].encode(errors="replace").decode()
+    return text[:_MAX_CHARACTERS].encode(errors="replace").decode()
 
 
 def _format_for(folder: Path) -> Format:
@@ -106,7 +157,7 @@ def _tokenizer(folder: Path) -> Any:
 
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.no_padding()
-    tokenizer.enable_truncation(_MOST_TOKENS)
+    tokenizer.enable_truncation(_MAX_TOKENS)
     tokenizer.encode_special_tokens = True  # "[SEP]" on a page is text, not the end of the candidate
     return tokenizer
 
@@ -114,7 +165,7 @@ def _tokenizer(folder: Path) -> Any:
 def _placed(folder: Path, device: Device) -> Any:
     network = _network(folder)
     overflows_in_half = network.config.model_type.startswith("deberta")
-    return gpu.placed(network, device, half=not overflows_in_half)
+    return devices.placed(network, device, half=not overflows_in_half)
 
 
 def _network(folder: Path) -> Any:

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from deskhand.core.text import squashed, undecorated, words_of
 from deskhand.ranking.markup import plain
 from deskhand.ranking.models import Rows, cosines_to, unit
-from deskhand.ranking.spelling import squashed, undecorated, words_of
 
 ROOT_LETTERS = 5
 SHORTEST_REPAIRED = 6  # letters; in a shorter caption, another letter makes another word

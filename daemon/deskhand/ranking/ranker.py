@@ -8,22 +8,21 @@ from typing import Literal
 
 import numpy as np
 
-from deskhand.ranking.doubts import is_doubtful, is_its_sibling
-from deskhand.ranking.implied import as_understood
-from deskhand.ranking.listed import scene_of
+from deskhand.core.text import likeness
 from deskhand.ranking.literal import Answer, Resolver
 from deskhand.ranking.models import Embedder
+from deskhand.ranking.priors import as_understood
 from deskhand.ranking.published import PublishedScorer
 from deskhand.ranking.request import Request
 from deskhand.ranking.results import Candidate, Listed, Ranking, Status
-from deskhand.ranking.scene import Scene
-from deskhand.ranking.spelling import likeness
+from deskhand.ranking.scene import Scene, scene_of
 from deskhand.ranking.stages import Scored, Stages
-from deskhand_parsers.runtime import Device
+from deskhand.ranking.vetoes import is_doubtful, is_its_sibling
+from deskhand_parsers.runtime.devices import Device
 from deskhand_parsers.screen import FIELD_TAGS, Screen
 
-MOST_CANDIDATES = 10
-MOST_RIVALS = 9
+MAX_CANDIDATES = 10
+MAX_RIVALS = 9
 SURE = 0.8  # the confidence from which a match by meaning is found
 WORTH_OFFERING = -1.0  # a logit against "none of these"
 RIVAL_MARGIN = 2.0
@@ -80,13 +79,13 @@ def _by_name(answer: Answer, scene: Scene) -> Ranking:
     count = len(answer.items)
     status: Status = "found" if count == 1 else "ambiguous"
     confidence = (GUESSED if answer.items[0].guessed else CERTAIN) / count
-    rivals = 0 if status == "found" else min(count, MOST_RIVALS)
-    return Ranking(status, confidence, tuple(candidates[:MOST_CANDIDATES]), rivals, literal=True)
+    rivals = 0 if status == "found" else min(count, MAX_RIVALS)
+    return Ranking(status, confidence, tuple(candidates[:MAX_CANDIDATES]), rivals, literal=True)
 
 
 def _by_likeness(scored: Scored, *, hopeless: bool) -> Ranking:
     scores, evidence = scored.scores, scored.evidence
-    order = [int(index) for index in np.argsort(-scores, kind="stable")[:MOST_CANDIDATES]]
+    order = [int(index) for index in np.argsort(-scores, kind="stable")[:MAX_CANDIDATES]]
     chances = np.exp(scores - np.logaddexp.reduce([0.0, *scores]))
     candidates = tuple(Candidate(evidence.scene.items[i].element, float(chances[i])) for i in order)
     # Invoice 1001 is no "did you mean" for Invoice 1004.
@@ -99,7 +98,7 @@ def _by_likeness(scored: Scored, *, hopeless: bool) -> Ranking:
             return Ranking("found", confidence, candidates)
         confidence = STRETCHED
     rivals = 0
-    for index in order[:MOST_RIVALS] if scores.max() >= WORTH_OFFERING or evidence.literal else ():
+    for index in order[:MAX_RIVALS] if scores.max() >= WORTH_OFFERING or evidence.literal else ():
         unwritable = evidence.request.field and evidence.scene.items[index].tag not in FIELD_TAGS
         if unwritable or scores[index] < scores.max() - RIVAL_MARGIN:
             break

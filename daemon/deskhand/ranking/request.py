@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from deskhand.core.text import same_stem, words_of
 from deskhand.ranking import vocabulary as v
 from deskhand.ranking.phrases import Phrase, hints, read
-from deskhand.ranking.spelling import same_stem, words_of
 
-MOST_WORDS = 60
-MOST_CHARACTERS = 600
+MAX_WORDS = 60
+MAX_CHARACTERS = 600
 _SEARCH_RESULT = re.compile(r"\bsearch (?=results?\b)", re.IGNORECASE)
 _FIND_A_CONTROL = re.compile(
     r"^(?:find|locate|look for) (?:and (?=(?:click|select|open|choose|press) )"
@@ -33,16 +33,16 @@ class Request:
     @cached_property
     def gist(self) -> str:
         """Without words that look like a wish to search and are none."""
-        text = self.text[:MOST_CHARACTERS]
+        text = self.text[:MAX_CHARACTERS]
         return text if self.listed else _SEARCH_RESULT.sub("", _FIND_A_CONTROL.sub("", text))
 
     @cached_property
     def readings(self) -> tuple[Phrase, ...]:
-        return read(self.text[:MOST_CHARACTERS]) or (Phrase(),)
+        return read(self.text[:MAX_CHARACTERS]) or (Phrase(),)
 
     @cached_property
     def hints(self) -> tuple[Phrase, ...]:
-        return hints(self.text[:MOST_CHARACTERS])
+        return hints(self.text[:MAX_CHARACTERS])
 
     @cached_property
     def all_readings(self) -> tuple[Phrase, ...]:
@@ -62,7 +62,7 @@ class Request:
 
     @cached_property
     def words(self) -> tuple[str, ...]:
-        return words_of(re.sub(r"(?<=\w)[-_/](?=\w)", " ", self.gist))[:MOST_WORDS]
+        return words_of(re.sub(r"(?<=\w)[-_/](?=\w)", " ", self.gist))[:MAX_WORDS]
 
     @cached_property
     def content(self) -> frozenset[int]:

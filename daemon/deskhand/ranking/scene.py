@@ -1,20 +1,49 @@
-"""The candidates of a screen: its elements, with each label folded into its control."""
+"""The candidates of a screen or a DOM: its elements, with each label folded into its control."""
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from deskhand.core.text import Match, match, squashed
 from deskhand.ranking.layout import distance, gap
-from deskhand.ranking.spelling import Match, match, squashed
-from deskhand.ranking.surround import ADDRESS, Surround
+from deskhand.ranking.results import Listed
 from deskhand.ranking.vocabulary import Kind
+from deskhand.ranking.window_chrome import ADDRESS, Surround
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.icon_vocabulary import SEPARATOR
-from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element, Region, Screen
+from deskhand_parsers.icons.namer import SEPARATOR
+from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element, Region, Screen, Tag
 
-LONGEST_NAME = 200  # characters; past that it is content
+MAX_NAME_LENGTH = 200  # characters; past that it is content
 ADDRESS_BAR = "address bar"
+_NOWHERE = Box(0, 0, 0, 0)
+_NAMING_ATTRIBUTES = (
+    "aria-label",
+    "aria_label",
+    "label",
+    "title",
+    "alt",
+    "placeholder",
+    "value",
+    "name",
+    "id",
+)
+# HTML tags, input types and ARIA roles
+_KNOWN: dict[Tag, str] = {
+    "button": "button submit reset summary",
+    "icon": "icon img image svg i",
+    "input": "input textbox searchbox spinbutton",
+    "textarea": "textarea",
+    "select": "select combobox listbox",
+    "checkbox": "checkbox switch",
+    "radio": "radio",
+    "tab": "tab",
+    "menuitem": "menuitem option",
+    "a": "a link",
+    "td": "td th cell gridcell",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +76,7 @@ class Item:
             return (ADDRESS_BAR,)  # its words are those of the page, and would outbid the page's own
         labels = self.label.split(SEPARATOR) if self.element.source in ("icon", "tooltip") else [self.label]
         names = (self.implied, *((*labels, text) if self.tag in FIELD_TAGS else (text, *labels)))
-        return tuple(dict.fromkeys(name.strip()[:LONGEST_NAME] for name in names if name.strip()))
+        return tuple(dict.fromkeys(name.strip()[:MAX_NAME_LENGTH] for name in names if name.strip()))
 
     def may_be(self, kind: Kind) -> bool:
         """A button may pass for a field, but has no label beside it."""
@@ -184,3 +213,25 @@ def _just_above(text: Box, control: Box) -> bool:
 
 def _within(pixels: float | None, limit: float) -> bool:
     return pixels is not None and pixels <= limit
+
+
+_TAGS = {word: tag for tag, words in _KNOWN.items() for word in words.split()}
+
+
+def scene_of(candidates: Sequence[Listed]) -> Scene:
+    """An item for each candidate, in the same order."""
+    elements = [
+        Element(_tag(c), c.box or _NOWHERE, c.text, c.label or _attribute_name(c)) for c in candidates
+    ]
+    frame = Box.around([_NOWHERE, *(element.box for element in elements)])
+    return Scene(frame, tuple(Item(element, element.label) for element in elements))
+
+
+def _tag(candidate: Listed) -> Tag:
+    words = (candidate.attributes.get("role", ""), candidate.attributes.get("type", ""), candidate.tag)
+    return next((_TAGS[word.lower()] for word in words if word.lower() in _TAGS), "text")
+
+
+def _attribute_name(candidate: Listed) -> str:
+    name = next(filter(None, map(candidate.attributes.get, _NAMING_ATTRIBUTES)), "")
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[-_]+", " ", name)

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from deskhand.core.text import likeness, other_number
 from deskhand.ranking import vocabulary as v
-from deskhand.ranking.anchors import regions_meant
 from deskhand.ranking.layout import counted, distance, gap, lines_of, misplacement, reading_order
 from deskhand.ranking.meanings import Meanings, Scores
 from deskhand.ranking.phrases import Phrase
+from deskhand.ranking.relations import regions_meant
 from deskhand.ranking.scene import Item, Scene
-from deskhand.ranking.spelling import likeness, other_number
 from deskhand.ranking.vocabulary import Relation
 from deskhand_parsers.screen import FIELD_TAGS
 

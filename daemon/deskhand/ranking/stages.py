@@ -2,25 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from deskhand.ranking.checkpoints import PURPOSES, SCORER
-from deskhand.ranking.expectations import with_expectations
-from deskhand.ranking.features import Evidence
-from deskhand.ranking.history_features import already_used
+from deskhand.ranking.features import Evidence, already_used
 from deskhand.ranking.meanings import Scores
 from deskhand.ranking.models import Embedder
+from deskhand.ranking.priors import with_expectations
 from deskhand.ranking.purposes import Purposes
 from deskhand.ranking.request import Request
 from deskhand.ranking.results import Listed
 from deskhand.ranking.scene import Item, Scene
-from deskhand.ranking.scorer import Scorer, overruled
 from deskhand_parsers.screen import FIELD_TAGS, Region
 
+MARGIN = 0.25
+"""In logits: by how much the reranker must prefer another item to overrule the first choice."""
 Beams = Sequence[tuple[int, int]]
 
 BEAMS: Beams = ((3, 8), (12, 20))
@@ -35,6 +37,66 @@ ALREADY_USED = 1.0
 NOT_A_FIELD = 8.0
 # Generated goals have one right order, so they teach too little trust in a name that a goal has yet to use.
 STILL_WANTED = 2.0
+
+
+@dataclass(frozen=True)
+class Net:
+    """A linear model beside one hidden layer. Its scores are logits against "none of these", which has 0."""
+
+    names: NDArray[np.str_]
+    direct: Scores
+    inner: Scores
+    offsets: Scores
+    outer: Scores
+    bias: Scores
+
+    def __call__(self, features: Mapping[str, Scores]) -> Scores:
+        table = np.array([features[name] for name in self.names]).T
+        hidden = np.tanh(table @ self.inner + self.offsets)
+        return np.asarray(table @ self.direct + hidden @ self.outer + self.bias)
+
+
+@dataclass(frozen=True)
+class Scorer:
+    first: Net
+    """Scores every item by its cheap features."""
+    goal: Net
+    """The same where the words are a whole goal, in which much is not about the next step."""
+    reranker: Net
+    """Corrects the scores of a beam."""
+    calibration: Net
+    """The logit of the chance that the best item is right."""
+
+    @classmethod
+    def load(cls, path: Path) -> Scorer:
+        with np.load(path) as file:
+            return cls(*(Net(*(file[f"{n.name}.{p.name}"] for p in fields(Net))) for n in fields(cls)))
+
+    def save(self, path: Path) -> None:
+        parts = {f"{n}.{p}": array for n, net in vars(self).items() for p, array in vars(net).items()}
+        np.savez_compressed(path, **parts)
+
+    def confidence(self, scores: Scores, features: Mapping[str, Scores]) -> float:
+        logit = float(self.calibration(lead_features(scores, features))[0])
+        return 0.5 + 0.5 * float(np.tanh(logit / 2))
+
+
+def overruled(first: Scores, second: Scores) -> Scores:
+    """The second scores, unless they prefer another item only narrowly: then the two change places."""
+    scores, ours, theirs = second.copy(), int(first.argmax()), int(second.argmax())
+    if second[theirs] - second[ours] < MARGIN:
+        scores[[ours, theirs]] = second[[theirs, ours]]
+    return scores
+
+
+def lead_features(scores: Scores, features: Mapping[str, Scores]) -> dict[str, Scores]:
+    """How far the best item leads the others and "none of these"."""
+    best = int(scores.argmax())
+    rest = np.logaddexp.reduce([0.0, *np.delete(scores, best)])
+    # Not "said for it": the calibration sees only new words, so it would learn to distrust familiar ones.
+    names = ("purpose behind any", "standard", "name shared", "is text")
+    kept = {name: features[name][[best]] for name in names}
+    return kept | {"lead": np.array([scores[best] - rest]), "score": scores[[best]]}
 
 
 class Published(Protocol):

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
 
+from deskhand.core.text import FILLERS
+
 Relation = Literal["beside", "right", "left", "above", "below", "row", "column", "in", "of"]
 Place = tuple[int | None, int | None]
 """Across and down: -1, 0 or 1 for the start, the middle or the end, and None where nothing was said."""
@@ -123,8 +125,6 @@ DOWN = _table((-1, "top, upper, topmost"), (1, "bottom, lower, lowest"))
 MIDDLE = _set("middle, centre, center")
 PLACE_NOUNS = _set("corner, side, hand, edge, most, part")
 
-ARTICLES = _set("the, a, an, my, your, this")
-FILLERS = ARTICLES | _set("to, of, in, on, for, and, with, at, it, is, me, i, from, as")
 COURTESIES = _set("please, now, then, and, can you, could you, i want to, i need to, i would like to")
 NAMING = _set(
     "labelled, labeled, named, called, titled, saying, that says, which says, that reads, with the text, "
@@ -140,22 +140,6 @@ TOGGLING_VERBS = _set("check, uncheck, tick, untick, toggle, enable, disable, tu
 TYPING_VERBS = _set("type, enter, write, input, put")
 FILLING_VERBS = _set("fill, fill in, fill out, set")
 
-_DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-SYMBOLS: tuple[tuple[frozenset[str], frozenset[str]], ...] = tuple(
-    (frozenset(glyphs), frozenset([*glyphs, *names.split()]))
-    for glyphs, names in (
-        ("+", "plus addition"),
-        ("-", "minus subtract subtraction"),
-        ("×*x", "times multiply multiplication"),
-        ("÷/", "divide dividedby division"),
-        ("=", "equals equal"),
-        (".,", "point dot decimal decimalpoint"),
-        ("%", "percent percentage"),
-        ("√", "squareroot sqrt"),
-        *((str(digit), name) for digit, name in enumerate(_DIGITS)),
-    )
-)
-"""The glyphs that mean one thing, and all that a person may write for them, without spaces."""
 
 NOUNS = _table(
     ("picture", "image, picture, photo, thumbnail, logo, pic, card"),

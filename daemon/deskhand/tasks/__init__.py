@@ -1,1 +1,1 @@
-"""Plain words in, steps out."""
+"""The planner: from intents to commands, looking in menus and tabs on the way."""

@@ -9,8 +9,8 @@ from contextlib import ExitStack
 
 from filelock import FileLock, Timeout
 
-from deskhand.errors import DeskhandError, NoDesktopError
-from deskhand.paths import Paths
+from deskhand.core.errors import DeskhandError, NoDesktopError
+from deskhand.core.paths import Paths
 
 
 def main() -> int:

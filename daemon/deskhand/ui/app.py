@@ -12,9 +12,9 @@ from contextlib import contextmanager
 from PySide6.QtCore import QSocketNotifier
 from PySide6.QtWidgets import QApplication
 
-from deskhand.paths import Paths
+from deskhand.core.paths import Paths
 from deskhand.ui.link import Link
-from deskhand.ui.stage import Stage
+from deskhand.ui.overlay import Stage
 
 
 def make_application() -> QApplication:

@@ -1,20 +1,22 @@
-"""The card that explains a proposal, and the toast that tells how a task ended."""
+"""The card that explains a proposal and its plan, and the toast that tells how a task ended."""
 
 from __future__ import annotations
 
 import math
 import time
+from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from deskhand.control.messages import Choice, Hotkeys, NoticeEvent, ProposalEvent
-from deskhand.ui import blocks, plan, theme
-from deskhand.ui.blocks import Block, Hint
+from deskhand.ipc.messages import Choice, Hotkeys, NoticeEvent, ProposalEvent
+from deskhand.ui import blocks, theme
+from deskhand.ui.blocks import Block, Hint, key_names
 from deskhand.ui.placement import CARD_GAP, Monitor, Size
 from deskhand.ui.surface import Surface
-from deskhand.ui.text import key_names
 
+MARK_SIZE = 16
+INDENT = MARK_SIZE + 8
 CARD_WIDTH = 400
 TOAST_WIDTH = 420
 PADDING = 18
@@ -23,6 +25,43 @@ FOOTER_PADDING = 12
 # The lines for what was done and for what is next, from a card with room down to one with none.
 PLAN_LINES = ((3, 4), (1, 2), (1, 1), (0, 0))
 TONES = {"done": ("✓", theme.GREEN), "warning": ("!", theme.AMBER), "error": ("×", theme.RED)}
+
+
+def done_block(steps: Sequence[str], width: int, most_lines: int) -> Block:
+    """The latest are kept, since they lead up to the step that is asked about."""
+    kept = _kept(len(steps), most_lines)
+    cut = len(steps) - kept
+    lines = [f"{_count(cut, 'earlier ' if kept else '')} done"] if cut and most_lines else []
+    return blocks.stack([_line("✓", theme.GREEN, text, width) for text in (*lines, *steps[cut:])], 3)
+
+
+def upcoming_block(steps: Sequence[str], first_number: int, width: int, most_lines: int) -> Block:
+    kept = _kept(len(steps), most_lines)
+    rows = [
+        _line(str(number), theme.GREY, text, width) for number, text in enumerate(steps[:kept], first_number)
+    ]
+    if (cut := len(steps) - kept) and most_lines:
+        rows.append(_line("+", theme.GREY, f"{'and' if kept else 'then'} {_count(cut, 'more ')}", width))
+    return blocks.stack(rows, 3)
+
+
+def _kept(count: int, most_lines: int) -> int:
+    """Saying how many were cut takes a line too."""
+    return count if count <= most_lines else max(0, most_lines - 1)
+
+
+def _count(steps: int, kind: str) -> str:
+    return f"{steps} {kind}step{'s' * (steps != 1)}"
+
+
+def _line(symbol: str, colour: str, text: str, width: int) -> Block:
+    words = blocks.paragraph(text, width - INDENT, size=13, colour=theme.MUTED, lines=1)
+
+    def paint(painter: QPainter, x: int, y: int) -> None:
+        theme.draw_disc(painter, QRectF(x, y + 1, MARK_SIZE, MARK_SIZE), colour, symbol)
+        words.paint(painter, x + INDENT, y)
+
+    return Block(words.height, paint)
 
 
 def colour_of(proposal: ProposalEvent) -> str:
@@ -95,9 +134,9 @@ class ProposalCard(Surface):
         self._body = blocks.stack(
             [
                 blocks.space(HEADING_HEIGHT),
-                plan.done_block(done, self._room, plan_lines[0]),
+                done_block(done, self._room, plan_lines[0]),
                 self._step,
-                plan.upcoming_block(upcoming, len(done) + 2, self._room, plan_lines[1]),
+                upcoming_block(upcoming, len(done) + 2, self._room, plan_lines[1]),
             ],
             9,
         )

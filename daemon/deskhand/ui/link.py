@@ -10,7 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 from PySide6.QtNetwork import QLocalSocket
 
-from deskhand.control.transport import address
+from deskhand.ipc.transport import address
 
 log = logging.getLogger(__name__)
 

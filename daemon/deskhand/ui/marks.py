@@ -8,8 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen, QRegion
 
 from deskhand.ui import theme
-from deskhand.ui.numbering import place_labels
-from deskhand.ui.placement import BADGE_SIZE, RING_WIDTH, Monitor, place_badges, ring_around
+from deskhand.ui.placement import BADGE_SIZE, RING_WIDTH, Monitor, place_badges, place_labels, ring_around
 from deskhand.ui.surface import Surface, rect_of, rounded_region
 from deskhand_parsers.geometry import Box
 

@@ -1,9 +1,11 @@
-"""Where rings, badges and cards go. Plain geometry, with no Qt."""
+"""Where rings, badges, numbers and cards go. Plain geometry, with no Qt."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain, product
 from typing import Literal, NamedTuple
 
 from deskhand_parsers.geometry import Box, Point
@@ -17,6 +19,11 @@ BADGE_SIZE = 24
 CARD_GAP = 10
 # How many pixels of detour it is worth to stay on a side that is one place more wanted.
 SIDE_PREFERENCE = 12
+CELL = 64
+# A label rides this far over its control's edge, which ties the two together yet spares the caption.
+GRIP = 3
+CLEARANCE = 4
+FURTHEST_STEPS = 3
 
 
 class Monitor(NamedTuple):
@@ -65,8 +72,8 @@ def place_badges(rings: Sequence[Box], area: Box) -> list[Box]:
     size = BADGE_SIZE, BADGE_SIZE
     badges: list[Box] = []
     for ring in rings:
-        wishes = [_beside(ring, size, side) for side in ("left", "above", "right", "below")]
-        badges.append(_place(size, wishes, [*rings, *badges], area))
+        intents = [_beside(ring, size, side) for side in ("left", "above", "right", "below")]
+        badges.append(_place(size, intents, [*rings, *badges], area))
     return badges
 
 
@@ -76,11 +83,11 @@ def place_card(size: Size, marks: Sequence[Box], area: Box) -> Box:
     group = Box.around(spaced)
     # Beside a control are its label and its row, which a person needs in order to judge the step.
     order: tuple[Side, ...] = ("below", "above", "right", "left")
-    wishes = [_beside(group, size, side) for side in order]
-    roomy = _place(size, wishes, spaced, area.grown(-CARD_GAP))
+    intents = [_beside(group, size, side) for side in order]
+    roomy = _place(size, intents, spaced, area.grown(-CARD_GAP))
     if roomy.overlap(area) == roomy and not _covered(roomy, marks):
         return roomy
-    tight = _place(size, wishes, marks, area)
+    tight = _place(size, intents, marks, area)
     return min(roomy, tight, key=lambda spot: (spot.overlap(area) != spot, _covered(spot, marks)))
 
 
@@ -126,15 +133,15 @@ def _beside(anchor: Box, size: Size, side: Side) -> Point:
     }[side]
 
 
-def _place(size: Size, wishes: Sequence[Point], obstacles: Sequence[Box], area: Box) -> Box:
+def _place(size: Size, intents: Sequence[Point], obstacles: Sequence[Box], area: Box) -> Box:
     """The free spot nearest a wished-for corner.
 
     A free spot can slide until it meets an obstacle or the area's edge, so trying those edges finds one
     whenever there is one.
     """
     width, height = size
-    xs = [x for x, _ in wishes] + [x for box in obstacles for x in (box.x1 - width, box.x2)]
-    ys = [y for _, y in wishes] + [y for box in obstacles for y in (box.y1 - height, box.y2)]
+    xs = [x for x, _ in intents] + [x for box in obstacles for x in (box.x1 - width, box.x2)]
+    ys = [y for _, y in intents] + [y for box in obstacles for y in (box.y1 - height, box.y2)]
     spots = [
         Box(x, y, x + width, y + height)
         for x in _within(xs, area.x1, area.x2 - width)
@@ -142,7 +149,7 @@ def _place(size: Size, wishes: Sequence[Point], obstacles: Sequence[Box], area: 
     ]
     spots.sort(
         key=lambda spot: min(
-            math.dist(spot[:2], wish) + rank * SIDE_PREFERENCE for rank, wish in enumerate(wishes)
+            math.dist(spot[:2], intent) + rank * SIDE_PREFERENCE for rank, intent in enumerate(intents)
         )
     )
     free = next((spot for spot in spots if not _covered(spot, obstacles)), None)
@@ -164,3 +171,77 @@ def _covered(spot: Box, obstacles: Sequence[Box]) -> int:
 
 def _distance(a: Box, b: Box) -> float:
     return math.hypot(max(0, a.x1 - b.x2, b.x1 - a.x2), max(0, a.y1 - b.y2, b.y1 - a.y2))
+
+
+class _Crowd:
+    """Boxes by the cells that they touch, since trying hundreds against hundreds would be seen to lag."""
+
+    def __init__(self) -> None:
+        self._cells: defaultdict[Point, list[Box]] = defaultdict(list)
+
+    def add(self, box: Box) -> None:
+        for cell in _cells_of(box):
+            self._cells[cell].append(box)
+
+    def touching(self, box: Box) -> set[Box]:
+        near = (other for cell in _cells_of(box) for other in self._cells[cell])
+        return {o for o in near if o.x1 < box.x2 and box.x1 < o.x2 and o.y1 < box.y2 and box.y1 < o.y2}
+
+
+def place_labels(controls: Sequence[Box], sizes: Sequence[Size], area: Box) -> list[Box]:
+    """Each on its own control where that can be, and clear of the other labels before all else."""
+    crowd, taken = _Crowd(), _Crowd()
+    shown = [control.overlap(area) for control in controls]
+    for control in shown:
+        crowd.add(control)
+    labels: dict[int, Box] = {}
+    # Small controls have the fewest places to offer, so they choose first.
+    for index in sorted(range(len(shown)), key=lambda index: shown[index].area):
+        labels[index] = _best_spot(shown[index], sizes[index], area, crowd, taken)
+        taken.add(labels[index].grown(1))
+    return [labels[index] for index in range(len(shown))]
+
+
+def _best_spot(control: Box, size: Size, area: Box, crowd: _Crowd, taken: _Crowd) -> Box:
+    def on_a_neighbour(spot: Box) -> bool:
+        return any(not other.holds(control.centre) for other in crowd.touching(spot.grown(CLEARANCE)))
+
+    inside = [_spot(corner, size, area) for corner in _inside_corners(control, size)]
+    outside = [_spot(corner, size, area) for corner in _outside_corners(control, size)]
+    further = (_spot(corner, size, area) for corner in _further_corners(control, size))
+    # A label that lay on or against a neighbour would be read as the neighbour's.
+    spots = chain((spot for spot in outside if not on_a_neighbour(spot)), inside, outside, further)
+    return next((spot for spot in spots if not taken.touching(spot)), inside[0])
+
+
+def _inside_corners(control: Box, size: Size) -> list[Point]:
+    return [(x, y) for y in (control.y1, control.y2 - size[1]) for x in (control.x1, control.x2 - size[0])]
+
+
+def _outside_corners(control: Box, size: Size) -> list[Point]:
+    """None for a control that has room for a label beside its caption."""
+    width, height = size
+    if control.height >= 2 * height and control.width >= 2 * width:
+        return []
+    beside = (control.x1 - width + GRIP, control.centre[1] - height // 2)
+    return [beside, (control.x1, control.y1 - height + GRIP), (control.x1, control.y2 - GRIP)]
+
+
+def _further_corners(control: Box, size: Size) -> Iterator[Point]:
+    width, height = size
+    steps = range(-2 * FURTHEST_STEPS, 2 * FURTHEST_STEPS + 1)
+    offsets = [
+        (across * (width + 2) // 2, down * (height + 2) // 2) for across, down in product(steps, steps)
+    ]
+    for dx, dy in sorted(offsets, key=lambda offset: offset[0] ** 2 + offset[1] ** 2):
+        yield control.x1 + dx, control.y1 + dy
+
+
+def _spot(corner: Point, size: Size, area: Box) -> Box:
+    x = max(area.x1, min(corner[0], area.x2 - size[0]))
+    y = max(area.y1, min(corner[1], area.y2 - size[1]))
+    return Box(x, y, x + size[0], y + size[1])
+
+
+def _cells_of(box: Box) -> Iterator[Point]:
+    return product(range(box.x1 // CELL, box.x2 // CELL + 1), range(box.y1 // CELL, box.y2 // CELL + 1))

@@ -1,20 +1,24 @@
-"""The box that a task is typed into. Each is used once and destroyed, so no words outlive it."""
+"""The box that a task is typed into, with its suggestions. Each is used once, so no words outlive it."""
 
 from __future__ import annotations
 
 from PySide6.QtCore import QEvent, QObject, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPalette
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter, QPalette
 from PySide6.QtWidgets import QLineEdit
 
-from deskhand.control.messages import NUMBERS, Suggestion, is_command
+from deskhand.ipc.messages import NUMBERS, Suggestion, is_command
 from deskhand.ui import blocks, theme
-from deskhand.ui.blocks import Hint
+from deskhand.ui.blocks import Block, Hint, wrap
 from deskhand.ui.keyboard import KeyboardHold
 from deskhand.ui.placement import Size
-from deskhand.ui.suggestion_list import SuggestionList
 from deskhand.ui.surface import Surface
-from deskhand.ui.text import wrap
 
+ROW_HEIGHT = 32
+MARGIN = 8
+TEXT_INDENT = 64
+DOT_INDENT = 31
+DOT_SIZE = 8
+COLOURS = {"control": theme.BLUE, "recent": theme.GREY, "command": theme.AMBER}
 WIDTH = 660
 NUMBERED_WIDTH = 500
 FIELD_HEIGHT = 68
@@ -22,11 +26,65 @@ FOOTER_PADDING = 11
 LOGO_SIZE = 30
 PADDING = 20
 TEXT_LEFT = PADDING + LOGO_SIZE + 12
-LONGEST_ENTER = 300
+MAX_HINT_WIDTH = 300
 EXAMPLES = 'Try: click Save, or type "Zoë" into Name'
 NUMBERED_EXAMPLES = 'Try: 12, or type "Zoë" into 12'
 CLOSING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
 STEPS: dict[int, int] = {Qt.Key.Key_Down: 1, Qt.Key.Key_Tab: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_Backtab: -1}
+
+
+class SuggestionList:
+    def __init__(self) -> None:
+        self.rows: list[Suggestion] = []
+        self.place: int | None = None
+        """None while the words are the person's own."""
+        self._outdated = False
+        self._owed = 0
+
+    @property
+    def picked(self) -> Suggestion | None:
+        return None if self.place is None else self.rows[self.place]
+
+    def outdate(self) -> None:
+        """The person has typed on, so these rows are for other words."""
+        self.place, self._outdated, self._owed = None, True, 0
+
+    def offer(self, rows: list[Suggestion]) -> bool:
+        """Says whether that picked one. The list holds still while the person steps through it."""
+        if self.picked:
+            return False
+        self.rows, self._outdated = rows, False
+        return bool(self._owed) and self.step(0)
+
+    def step(self, by: int) -> bool:
+        """Goes round, by way of the person's own words. A step that outruns the rows waits for them."""
+        self._owed += by
+        if self._outdated or not self.rows:
+            return False
+        stops = [None, *range(len(self.rows))]
+        self.place, self._owed = stops[(stops.index(self.place) + self._owed) % len(stops)], 0
+        return True
+
+    def block(self, width: int) -> Block:
+        rows = [_row(row, width, place == self.place) for place, row in enumerate(self.rows)]
+        return blocks.stack(rows, 0)
+
+
+def _row(row: Suggestion, width: int, picked: bool) -> Block:
+    room = width - TEXT_INDENT - 2 * MARGIN - 4
+    detail_width = min(room // 2, QFontMetrics(theme.font(12)).horizontalAdvance(row["detail"]) + 2)
+    words = blocks.paragraph(row["words"], room - detail_width - 12, size=15, colour=theme.TEXT, lines=1)
+    detail = blocks.paragraph(row["detail"], detail_width, size=12, colour=theme.MUTED, lines=1)
+
+    def paint(painter: QPainter, x: int, y: int) -> None:
+        if picked:
+            theme.fill(painter, QRectF(x + MARGIN, y, width - 2 * MARGIN, ROW_HEIGHT), theme.KEY, 7)
+        dot = QRectF(x + DOT_INDENT, y + (ROW_HEIGHT - DOT_SIZE) / 2, DOT_SIZE, DOT_SIZE)
+        theme.fill(painter, dot, COLOURS[row["kind"]], DOT_SIZE / 2)
+        words.paint(painter, x + TEXT_INDENT, y + (ROW_HEIGHT - words.height) // 2)
+        detail.paint(painter, x + TEXT_INDENT + room - detail_width, y + (ROW_HEIGHT - detail.height) // 2)
+
+    return Block(ROW_HEIGHT, paint)
 
 
 class Prompt(Surface):
@@ -98,7 +156,7 @@ class Prompt(Surface):
     def _keys(self) -> list[Hint]:
         enter = Hint(["Enter"], "Show the numbers" if is_command(self.words, NUMBERS) else "Ask me first")
         if self.enter:
-            (doing,) = wrap(f"{self.enter} now", theme.font(13), LONGEST_ENTER, 1)
+            (doing,) = wrap(f"{self.enter} now", theme.font(13), MAX_HINT_WIDTH, 1)
             enter = Hint(["Enter"], doing, theme.GREEN)
         picked = self.suggestions.picked
         if picked and picked["kind"] == "recent":

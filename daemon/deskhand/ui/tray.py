@@ -1,4 +1,4 @@
-"""The tray icon: it shows the daemon's state, and starts and stops it."""
+"""The tray icon: it shows the daemon's state, starts and stops it, and saves its last task as a job."""
 
 from __future__ import annotations
 
@@ -6,24 +6,94 @@ import logging
 import threading
 from collections.abc import Callable
 from pathlib import Path
+from typing import Literal
 
-from PySide6.QtCore import QCoreApplication, QObject, QTimer, QUrl, Signal
-from PySide6.QtGui import QAction, QColor, QCursor, QDesktopServices, QPalette
-from PySide6.QtWidgets import QMenu, QSystemTrayIcon
+from PySide6.QtCore import QCoreApplication, QObject, QRectF, Qt, QTimer, QUrl, Signal
+from PySide6.QtGui import QAction, QColor, QCursor, QDesktopServices, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtWidgets import QFileDialog, QMenu, QSystemTrayIcon
 
-from deskhand.control.launch import start_daemon, stop_daemon
-from deskhand.control.messages import DaemonState, Event, NoticeEvent
-from deskhand.errors import DeskhandError
+from deskhand.core.diagnostics import counted
+from deskhand.core.errors import DeskhandError
+from deskhand.core.paths import Paths
+from deskhand.core.settings import write_template
+from deskhand.ipc.client import Client
+from deskhand.ipc.messages import DaemonState, Event, NoticeEvent
+from deskhand.ipc.wire import Message
 from deskhand.jobs.saved import saved_jobs
-from deskhand.paths import Paths
-from deskhand.settings import write_template
+from deskhand.server.launch import start_daemon, stop_daemon
 from deskhand.ui import theme
-from deskhand.ui.icons import Look, icon_for
-from deskhand.ui.job_saver import JobSaver
+from deskhand.ui.blocks import key_names
 from deskhand.ui.surface import monitors
-from deskhand.ui.text import key_names
 
+Look = Literal["stopped", "loading", "idle", "working", "waiting", "recording"]
+SIZES = (16, 22, 24, 32, 48, 64)
+FAILED = "The task can't be saved"
 log = logging.getLogger(__name__)
+
+
+def icon_for(look: Look) -> QIcon:
+    icon = QIcon()
+    for size in SIZES:
+        pixmap = QPixmap(size, size)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            _draw(painter, theme.inset(QRectF(pixmap.rect()), size // 16), look)
+        icon.addPixmap(pixmap)
+    return icon
+
+
+def _draw(painter: QPainter, rect: QRectF, look: Look) -> None:
+    side = rect.width()
+    if look == "stopped":
+        theme.draw_logo(painter, rect, theme.GREY, hollow=True)
+    elif look == "loading":
+        theme.fill(painter, rect, theme.GREY, side * 0.26)
+        for across in (0.16, 0.41, 0.66):
+            dot = QRectF(rect.x() + side * across, rect.y() + side * 0.41, side * 0.18, side * 0.18)
+            theme.fill(painter, dot, theme.INK, side * 0.09)
+    elif look == "idle":
+        theme.draw_logo(painter, rect, theme.BLUE)
+    elif look == "working":
+        theme.fill(painter, rect, theme.GREEN, side / 2)
+        theme.draw_logo(painter, theme.inset(rect, side * 0.1), theme.GREEN)
+    elif look == "recording":
+        for margin, colour in ((0, theme.RED), (0.12, theme.INK), (0.24, theme.RED)):
+            theme.fill(painter, theme.inset(rect, side * margin), colour, side * (0.5 - margin))
+    else:
+        theme.draw_disc(painter, rect, theme.AMBER, "?")
+
+
+class JobSaver:
+    def __init__(self, notify: Callable[[NoticeEvent], None]) -> None:
+        self._notify = notify
+        self._dialog: QFileDialog | None = None
+
+    def begin(self) -> None:
+        if self._ask("last_task") is None:
+            return
+        self._dialog = dialog = QFileDialog(None, "Save the last task as a job", str(Path.home()))
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setNameFilter("Jobs (*.yaml *.yml)")
+        dialog.setDefaultSuffix("yaml")
+        dialog.fileSelected.connect(self._save)
+        dialog.show()
+
+    def _save(self, path: str) -> None:
+        if saved := self._ask("save_last", job=path, force=True):  # the dialog has asked about replacing
+            notes = f" It has {counted(len(saved['notes']), 'note')} for you." * bool(saved["notes"])
+            detail = f"{counted(saved['steps'], 'step')} in {saved['path']}.{notes}"
+            self._notify(NoticeEvent(event="notice", tone="done", title="The job is saved", detail=detail))
+
+    def _ask(self, op: str, **arguments: object) -> Message | None:
+        try:
+            if (client := Client.find()) is None:
+                raise DeskhandError("Deskhand has stopped, and the task went with it.")
+            with client:
+                return client.ask(op, **arguments)
+        except DeskhandError as error:
+            self._notify(NoticeEvent(event="notice", tone="error", title=FAILED, detail=str(error)))
+        return None
+
 
 LOOKS: dict[DaemonState | None, Look] = {
     None: "stopped",

@@ -1,0 +1,1 @@
+"""Carries out commands: the runner, the locators, and a driver for each kind of widget."""

@@ -1,1 +1,0 @@
-"""The daemon process, its socket and its client."""

@@ -1,0 +1,248 @@
+"""The one place that sends input."""
+
+from __future__ import annotations
+
+import itertools
+import time
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+
+from deskhand.core.errors import BadInputError, DeskhandError, StoppedError
+from deskhand.core.keys import EDITING, Chord
+from deskhand.desktop import backend
+from deskhand.desktop.backend import Button
+from deskhand.desktop.clipboard import Clipboard
+from deskhand.desktop.input import InputDevices
+from deskhand.desktop.windows import Windows
+from deskhand.desktop.x11_interlock import before_each_press
+from deskhand.engine import last_look
+from deskhand.engine.gate import Approval
+from deskhand.engine.inputs import Input
+from deskhand.engine.last_look import Apps, Watch
+from deskhand.engine.proposal import Proposal
+from deskhand.engine.recheck import watched
+from deskhand_parsers.geometry import Point
+
+HOVER = 0.06
+KEYS_UP_TIMEOUT = 10.0
+FOCUS_TIMEOUT = 2.0
+APP_TIMEOUT = 10.0
+MAX_LOOKS = 3
+# Two clicks on one spot within this time would reach the app as a double click.
+DOUBLE_CLICK_TIME = 0.55
+# A remote desktop has to hear of new clipboard content before the keys that paste it.
+CLIPBOARD_PAUSE = 0.2
+POLL = 0.01
+
+
+class ScreenChangedError(Exception):
+    """What was approved is no longer there. Nothing has been pressed."""
+
+
+class KeyboardLostError(DeskhandError):
+    typed = 0
+    """How many characters had been sent."""
+
+
+class InputSender:
+    def __init__(
+        self, hands: InputDevices, windows: Windows, hotkeys: Collection[Chord], key_delay: float
+    ) -> None:
+        self._hands = hands
+        self._windows = windows
+        self._hotkeys = hotkeys
+        self._key_delay = key_delay
+        self._last_click = ((-1, -1), 0.0)
+        self._clipboard = Clipboard()
+        self.apps = Apps()
+
+    def finish(self) -> None:
+        """Puts back what a task borrowed."""
+        self._clipboard.restore()
+        self.apps.close()
+
+    def vet(self, step: Input) -> None:
+        # Escape is a hotkey only while a proposal waits, so it isn't among these.
+        if step.keys in self._hotkeys:
+            raise BadInputError(
+                f"{'+'.join(step.keys)} is one of Deskhand's own hotkeys, which it never presses. "
+                "Change that hotkey in the settings if an app needs it."
+            )
+
+    def act(
+        self,
+        approval: Approval,
+        *,
+        checkpoint: Callable[[], None],
+        recheck: Callable[[], None],
+        on_input: Callable[[], None],
+    ) -> None:
+        """Calls `recheck` before pressing, and `on_input` once that and a last look have passed."""
+        proposal = approval.proposal
+        self.vet(proposal.step)
+        for part in filter(None, (proposal, proposal.destination)):
+            self._hands.check_reach(part.window.pid)
+        self.await_keys_up(checkpoint)
+        approval.spend()
+        if proposal.uses_pointer:
+            self._aim(proposal)
+        frame = proposal.view.snapshot.frame
+        with last_look.shooting(frame) as shoot:
+            fields = last_look.fields_of(proposal)
+            for _ in range(MAX_LOOKS):
+                self._await_app(proposal, checkpoint)
+                context = Watch(shoot, frame, watched(proposal, proposal.view))
+                recheck()
+                carets = Watch(shoot, frame, fields) if fields else None
+                if self._is_ready(proposal, context, checkpoint):
+                    break
+            else:
+                raise ScreenChangedError("it changed while it was being checked")
+            self._point(proposal, on_input)
+            if carets:
+                self._await_caret(proposal, carets, checkpoint)
+        if proposal.step.writes or proposal.step.action == "press":
+            self._keys(proposal, checkpoint)
+
+    def hover(self, approval: Approval, checkpoint: Callable[[], None]) -> None:
+        self.await_keys_up(checkpoint)
+        approval.spend()
+        x, y = approval.proposal.point
+        for point in (
+            (x - 1, y),
+            (x, y),
+        ):  # some toolkits start their timer only on a move within the control
+            self._hands.move(point)
+            time.sleep(POLL)
+
+    def pointer(self) -> Point:
+        return self._hands.position()
+
+    def rests_on(self, proposal: Proposal) -> bool:
+        return self._hands.position() == proposal.point
+
+    @contextmanager
+    def returning_pointer(self) -> Iterator[None]:
+        start = self._hands.position()
+        yield
+        self._hands.move(start)
+
+    def await_keys_up(self, checkpoint: Callable[[], None], patience: float = KEYS_UP_TIMEOUT) -> None:
+        """A modifier that is still down would turn a click or a letter into something else."""
+        deadline = time.monotonic() + patience
+        checkpoint()
+        while self._hands.anything_held():
+            if not patience:
+                raise ScreenChangedError("a key or button was pressed")
+            if time.monotonic() > deadline:
+                raise StoppedError("A key or mouse button is being held down. Let go of it and try again.")
+            time.sleep(POLL)
+            checkpoint()
+
+    def _aim(self, proposal: Proposal) -> None:
+        """Hovering comes before the re-check, since it can reveal or shift controls."""
+        self._hands.move(proposal.point)
+        (x, y), when = self._last_click
+        same_spot = max(abs(x - proposal.point[0]), abs(y - proposal.point[1])) < 8
+        time.sleep(max(HOVER, same_spot * (when + DOUBLE_CLICK_TIME - time.monotonic())))
+
+    def _await_app(self, proposal: Proposal, checkpoint: Callable[[], None]) -> None:
+        if not self.apps.await_idle(proposal.window, proposal.view.snapshot, checkpoint, APP_TIMEOUT):
+            raise DeskhandError(f"The app hasn't answered for {APP_TIMEOUT:g} s. Wait for it, and try again.")
+
+    def _is_ready(self, proposal: Proposal, context: Watch, checkpoint: Callable[[], None]) -> bool:
+        """The picture comes last, since whatever follows it is time in which a change goes unseen."""
+        self.await_keys_up(checkpoint, patience=0)
+        if proposal.uses_pointer and not self.rests_on(proposal):
+            raise ScreenChangedError("the mouse was moved")
+        return self.apps.is_idle(proposal.window, proposal.view.snapshot) and context.is_unchanged()
+
+    def _require_uncovered(self, proposal: Proposal) -> None:
+        if proposal.uses_pointer and (self._windows.at(proposal.point) or 0) != proposal.window.id:
+            raise ScreenChangedError("another window covers it")
+
+    def _point(self, proposal: Proposal, on_input: Callable[[], None]) -> None:
+        step, begun = proposal.step, False
+
+        def begin() -> None:
+            nonlocal begun
+            if not begun:  # the first half of a double click may rightly open a window
+                self._require_uncovered(proposal)
+                on_input()
+                begun = True
+
+        clicks = proposal.target is not None and step.action not in ("hover", "scroll")
+        if not (clicks and backend.SYSTEM == "x11"):
+            begin()
+        with self._hands.modified_by(step.keys if clicks else ()), before_each_press(begin):
+            if step.action == "scroll":
+                self._hands.scroll(proposal.point, step.direction, step.notches)
+            elif proposal.destination:
+                self._hands.drag(proposal.point, proposal.destination.point)
+            elif clicks:
+                button: Button = "right" if step.action == "right_click" else "left"
+                self._hands.click(proposal.point, button, 2 if step.action == "double_click" else 1)
+                self._last_click = proposal.point, time.monotonic()
+
+    def _await_caret(self, proposal: Proposal, fields: Watch, checkpoint: Callable[[], None]) -> None:
+        self._await_app(proposal, checkpoint)
+        if last_look.caret_stayed_elsewhere(fields, checkpoint):
+            self._require_keyboard(proposal, typed=0)
+            raise DeskhandError(
+                f"The {proposal.name} was clicked, but no caret came into it, so nothing was typed. "
+                "Check that it is enabled. If the app draws no caret, click it and type with no target."
+            )
+
+    def _require_keyboard(self, proposal: Proposal, typed: int) -> None:
+        if self._windows.focused() != proposal.window.id:
+            error = KeyboardLostError("The window lost the keyboard, so typing stopped. Check what arrived.")
+            error.typed = typed
+            raise error
+
+    def _keys(self, proposal: Proposal, checkpoint: Callable[[], None]) -> None:
+        step, typed = proposal.step, 0
+        key_delay = self._key_delay if step.key_delay is None else step.key_delay
+        characters = itertools.count()
+
+        def require_keyboard() -> None:
+            self._require_keyboard(proposal, typed)
+
+        def guard() -> None:
+            self.await_keys_up(checkpoint)
+            require_keyboard()
+
+        def guard_character() -> None:
+            nonlocal typed
+            typed = next(characters)
+            guard()
+
+        deadline = time.monotonic() + FOCUS_TIMEOUT
+        while self._windows.focused() != proposal.window.id and time.monotonic() < deadline:
+            time.sleep(POLL)
+        chords = [step.keys] if step.keys else _caret_moves(proposal)
+        # Clipboard managers keep what passes through them, so a secret is typed all the same.
+        if pasting := step.paste and step.text and not proposal.secret:
+            self._clipboard.put(step.text)
+            time.sleep(CLIPBOARD_PAUSE)
+            chords.append(EDITING.paste)
+        with before_each_press(require_keyboard):
+            for chord in chords:
+                guard()
+                self._hands.press(chord)
+                time.sleep(key_delay)
+            if step.text and not pasting:
+                self._hands.write(step.text, key_delay, guard_character)
+
+
+def _caret_moves(proposal: Proposal) -> list[Chord]:
+    """The click left the caret anywhere in the text. Ctrl+A won't do for selecting: in Tk it means Home."""
+    if proposal.target is None:
+        return []
+    many_lines = proposal.target.tag == "textarea"
+    moves = [EDITING.text_end if many_lines else EDITING.line_end]
+    if proposal.step.action == "fill":
+        *reach, start = EDITING.text_start if many_lines else EDITING.line_start
+        moves.append((*reach, "shift", start))
+        if not proposal.step.text:
+            moves.append(("backspace",))
+    return moves

@@ -1,0 +1,162 @@
+"""Captures and parses the live screen, or only its open menus."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import takewhile
+
+import numpy as np
+
+from deskhand.core.errors import NoDesktopError
+from deskhand.core.settings import AccessibilitySettings
+from deskhand.desktop.capture import Camera
+from deskhand.desktop.windows import Windows
+from deskhand.engine.store.icon_names import LearntIcons, with_learnt_names
+from deskhand.engine.view import Snapshot, View
+from deskhand.ranking.results import Ranking
+from deskhand_parsers.geometry import Box, in_lines
+from deskhand_parsers.parse_cache import Memory
+from deskhand_parsers.parser import Parser, Reading
+from deskhand_parsers.runtime.devices import return_free_memory
+from deskhand_parsers.screen import Pixels, Screen, Window
+from deskhand_parsers.tree.reader import TreeNode, TreeReader
+
+FEWEST_ENTRIES = 3  # a tooltip is a window of the same kind
+
+
+class ScreenReader:
+    def __init__(
+        self, parser: Parser, windows: Windows, accessibility: AccessibilitySettings, learnt: LearntIcons
+    ) -> None:
+        self._camera = Camera()
+        self._parser = parser
+        self._learnt = learnt
+        self._windows = windows
+        self._tree = TreeReader(accessibility.deadline) if accessibility.enabled else None
+        self._parsing = threading.Lock()
+        self._memory = Memory()
+        self._last: tuple[tuple[Box, int], View] | None = None
+
+    def close(self) -> None:
+        self._camera.close()
+        if self._tree:
+            self._tree.close()
+
+    def snapshot(self) -> Snapshot:
+        stack = self._windows.stack()
+        frame = self._camera.capture()
+        placed = (replace(w, box=frame.box_to_pixels(w.box).overlap(frame.box)) for w in stack.windows)
+        windows = tuple(window for window in placed if window.box.area)
+        if windows and not frame.image[::4, ::4].any():
+            raise NoDesktopError("The screen is entirely black. Wake and unlock it, then try again.")
+        return Snapshot(frame, windows, stack.focus, tuple(map(frame.box_to_pixels, stack.ignored)))
+
+    def parse(self, snapshot: Snapshot, area: Box | None = None, *, menus: bool = False) -> View:
+        """An area of open `menus` is seen only once, so it doesn't push the others out of the memory."""
+        area = area or snapshot.frame.box
+        with self._parsing:
+            key, last = (area, self._learnt.edition), self._last
+            if last and last[0] == key and _alike(last[1].snapshot, snapshot, area):
+                return View(snapshot, last[1].screen)
+            tree, memory = self._start_tree(snapshot, area if menus else None), self._memory
+            image = _without_own_windows(snapshot)
+            screen = self._parser.parse(
+                image, area=area, windows=snapshot.windows, tree=tree, memory=None if menus else memory
+            )
+            kept = (e for e in screen.elements if not any(b.holds(e.box.centre) for b in snapshot.ignored))
+            view = self.with_learnt_names(View(snapshot, replace(screen, elements=tuple(kept))))
+            if memory is self._memory:  # or else its task has ended meanwhile
+                self._last = key, view
+            return view
+
+    def with_learnt_names(self, view: View) -> View:
+        return with_learnt_names(view, self._learnt)
+
+    def read(self, snapshot: Snapshot, box: Box) -> Reading:
+        with self._parsing:
+            return self._parser.read(snapshot.frame.image, box)
+
+    def activate(self, window: Window) -> None:
+        self._windows.activate(window.id)
+
+    def forget(self) -> None:
+        """A task's pictures of the screen aren't kept."""
+        self._last, self._memory = None, Memory()
+        return_free_memory()
+
+    def _start_tree(self, snapshot: Snapshot, menus: Box | None) -> Callable[[], list[TreeNode]]:
+        window = snapshot.window(snapshot.focus) or next(iter(snapshot.windows), None)
+        if self._tree is None or window is None or window.pid is None:
+            return list
+        self._tree.start(window.pid, menus and snapshot.frame.box_to_pointer(menus))
+        return partial(self._collect, self._tree, snapshot, window)
+
+    def _collect(self, tree: TreeReader, snapshot: Snapshot, window: Window) -> list[TreeNode]:
+        to_pixels, from_tree = snapshot.frame.box_to_pixels, self._windows.from_tree
+        nodes = (replace(node, box=to_pixels(from_tree(node.box))) for node in tree.collect())
+        # A covered control still calls itself showing, and must not lend its name to what covers it.
+        return [n for n in nodes if (top := snapshot.window_at(n.box.centre)) and top.pid == window.pid]
+
+
+def _without_own_windows(snapshot: Snapshot) -> Pixels:
+    """Dropping their elements afterwards isn't enough: their text would still name regions and fields."""
+    own = [box for box in (each.overlap(snapshot.frame.box) for each in snapshot.ignored) if box.area]
+    image = snapshot.frame.image.copy() if own else snapshot.frame.image
+    for box in own:
+        image[box.slices] = image[max(0, box.y1 - 1), max(0, box.x1 - 1)]
+    return image
+
+
+def _alike(first: Snapshot, second: Snapshot, area: Box) -> bool:
+    same_windows = (first.windows, first.ignored) == (second.windows, second.ignored)
+    return same_windows and np.array_equal(first.crop(area), second.crop(area))
+
+
+def look_in_menus(reader: ScreenReader, snapshot: Snapshot, earlier: View) -> View | None:
+    """None unless only menus have opened or closed since the earlier view.
+
+    The rest of the view is what the earlier one had and still looks the same. That may be incomplete, so it
+    is context, and no place to find a target.
+    """
+    menus, before = _open_menus(snapshot), earlier.snapshot
+    others, old = snapshot.windows[len(menus) :], before.windows[len(_open_menus(before)) :]
+    if not menus or others != old or snapshot.frame.box != before.frame.box:
+        return None
+    fresh = reader.parse(snapshot, Box.around(menu.box for menu in menus), menus=True).screen
+    offset = len(earlier.screen.regions)
+
+    def shifted(region: int | None) -> int | None:
+        return None if region is None else region + offset
+
+    entries = [
+        replace(e, region=shifted(e.region))
+        for e in fresh.elements
+        if snapshot.window_at(e.box.centre) in menus
+    ]
+    if sum(entry.tag == "menuitem" for entry in entries) < FEWEST_ENTRIES:
+        return None
+    context = [
+        e
+        for e in earlier.screen.elements
+        if snapshot.window_at(e.box.centre) not in menus
+        and np.array_equal(before.crop(e.box), snapshot.crop(e.box))
+    ]
+    regions = [replace(r, id=r.id + offset, parent=shifted(r.parent)) for r in fresh.regions]
+    ordered = tuple(e for line in in_lines([*entries, *context], lambda e: e.box) for e in line)
+    screen = Screen(fresh.size, ordered, (*earlier.screen.regions, *regions))
+    # The controls around a menu stay its rivals: Send must not lose "send it" to Send later.
+    rivals = tuple(e for e in ordered if e in entries or e.tag not in ("text", "td", "textarea"))
+    return View(snapshot, screen, replace(screen, elements=rivals))
+
+
+def is_found_in_menu(ranking: Ranking, view: View) -> bool:
+    if ranking.status != "found":
+        return False
+    return view.snapshot.window_at(ranking.candidates[0].element.box.centre) in _open_menus(view.snapshot)
+
+
+def _open_menus(snapshot: Snapshot) -> list[Window]:
+    return list(takewhile(lambda window: window.kind == "menu", snapshot.windows))

@@ -1,0 +1,1 @@
+"""The journal, and what is learnt about apps."""

@@ -1,0 +1,208 @@
+"""The keys of a job file and the values they take. The loader and the JSON Schema follow these tables."""
+
+from __future__ import annotations
+
+import codecs
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import time
+from functools import cache
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, model_validator
+
+from deskhand.core.command import Verify
+from deskhand.core.errors import BadInputError
+from deskhand.core.keys import Direction, parse_chord, typable
+from deskhand.core.targets import Condition, Spec, Target, WindowTitle, Words
+from deskhand.language.intents import spelled_out
+
+MAX_TEXT_LENGTH = 100_000
+UNITS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
+AMOUNT = r"(\d+(?:\.\d+)?) ?(ms|s|m|h) ?"
+
+
+def _seconds(value: Any) -> Any:
+    if isinstance(value, str) and re.fullmatch(f"(?:{AMOUNT})+", value):
+        return sum(float(number) * UNITS[unit] for number, unit in re.findall(AMOUNT, value))
+    return value
+
+
+def _deadline(text: str) -> float | time:
+    try:
+        if clock := re.fullmatch(r"(\d\d?):(\d\d)", text):
+            return time(int(clock[1]), int(clock[2]))
+        if 0 < (seconds := float(_seconds(text))) < 366 * 86400:
+            return seconds
+    except ValueError:
+        pass
+    raise ValueError("write a length of time, such as 90s, 45m or 2h30m, or a time of day, such as 06:00")
+
+
+def _accepted_by(read: Callable[[str], object]) -> AfterValidator:
+    def check(text: str) -> str:
+        try:
+            read(text)
+        except (BadInputError, LookupError) as error:
+            raise ValueError(str(error)) from error
+        return text
+
+    return AfterValidator(check)
+
+
+def _matching(pattern: str, problem: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text, re.S):
+            raise ValueError(problem)
+        return text
+
+    return AfterValidator(check)
+
+
+Seconds = Annotated[float, BeforeValidator(_seconds)]
+Typed = Annotated[str, Field(max_length=MAX_TEXT_LENGTH), _accepted_by(typable)]
+Name = Annotated[str, _matching(r"\w(?:[\w -]*\w)?", "a name is made of letters, digits, _, - and spaces")]
+Program = Annotated[
+    list[Annotated[str, _matching(r"[^\0]*", "an argument can't hold U+0000")]],
+    Field(min_length=1),
+    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+]
+
+
+class RowOptions(Spec):
+    key: Words | None = None
+    group_by: Words | None = None
+    sheet: Words | None = None
+    header: int | None = Field(default=None, ge=1, le=1000)
+    separator: Annotated[str, _matching(r'tab|[^"\r\n]', "a separator is one character, or tab")] | None = (
+        None
+    )
+    encoding: Annotated[Words, _accepted_by(lambda name: "".encode(codecs.lookup(name).name))] | None = None
+    date_format: Words | None = None
+
+
+class Repeat(Spec):
+    until: Condition
+    max: int = Field(default=100, ge=1, le=1_000_000)
+
+
+class TableSpec(Spec):
+    columns: list[Words] = Field(min_length=1)
+    key: Words | None = None
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if len(set(self.columns)) < len(self.columns):
+            raise ValueError("a column is named twice. Remove one")
+        if self.key is not None and self.key not in self.columns:
+            raise ValueError("the key must be one of the columns. Add it to them")
+        return self
+
+
+@dataclass(frozen=True)
+class Kind:
+    value: Any
+    summary: str
+    field: str = "target"
+    """The Command field that the step's own value goes into."""
+    needs: tuple[str, ...] = ()
+    takes: tuple[str, ...] = ()
+    acts: bool = True
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return (*self.needs, *self.takes, *INHERITED, "commit", *(("then", "risky") if self.acts else ()))
+
+
+INHERITED = ("window", "timeout", "settle", "key_delay", "input")
+STEP_LISTS = ("steps", "else", "setup", "reset")
+STEPS = {
+    "click": Kind(Target, "Click a control."),
+    "double_click": Kind(Target, "Double-click a control."),
+    "right_click": Kind(Target, "Right-click a control."),
+    "hover": Kind(Target, "Rest the pointer on a control."),
+    "focus": Kind(Target, "Give the keyboard to a field, or to the window with this title."),
+    "fill": Kind(Target, "Replace a field's text, and read it back.", needs=("with",), takes=("verify",)),
+    "type": Kind(Typed, "Type at the caret.", "text"),
+    "press": Kind(Annotated[str, _accepted_by(parse_chord)], "Press a key or a chord.", "text"),
+    "select": Kind(Target, "Choose an option of a list.", needs=("option",)),
+    "check": Kind(Target, "Tick a box, unless it is ticked."),
+    "uncheck": Kind(Target, "Clear a box, unless it is clear."),
+    "menu": Kind(Annotated[list[Target], Field(min_length=1)], "Walk down a menu.", "path"),
+    "drag": Kind(Target, "Drag a control onto another.", needs=("to",)),
+    "scroll": Kind(Direction, "Turn the wheel.", "direction", takes=("over", "notches", "until")),
+    "do": Kind(Annotated[str, _accepted_by(spelled_out)], "Carry out plain words.", "text"),
+    "launch": Kind(Program, "Start a program: its name, then its arguments."),
+    "read": Kind(Target, "Read a control's text into a variable.", needs=("into",), acts=False),
+    "read_table": Kind(TableSpec, "Read a table's rows into the results.", acts=False),
+    "expect": Kind(Condition, "Wait until a condition holds.", "until", acts=False),
+    "confirm": Kind(Words, "Ask the user a question.", "text", acts=False),
+    "screenshot": Kind(
+        Annotated[str, _matching(r"(?i).*\.png", "the name must end in .png")], "Save a picture.", acts=False
+    ),
+    "if": Kind(
+        Condition, "Do steps if a condition holds now.", needs=("steps",), takes=("else",), acts=False
+    ),
+    "repeat": Kind(Repeat, "Do steps until a condition holds.", needs=("steps",), acts=False),
+    "for_each": Kind(Name, "Do steps for each row of the group.", needs=("steps",), acts=False),
+    "run": Kind(str, "Do the steps of another file.", acts=False),
+}
+VALUES: dict[str, Any] = {
+    **{name: kind.value for name, kind in STEPS.items()},
+    "with": Typed,
+    "option": Annotated[Words, _accepted_by(typable)],
+    "verify": Verify,
+    "to": Target,
+    "over": Target,
+    "notches": Annotated[int, Field(ge=1, le=100)],
+    "until": Condition,
+    "then": Condition,
+    "into": Name,
+    "commit": bool,
+    "risky": Literal["allow"],
+    "window": WindowTitle,
+    "timeout": Annotated[Seconds, Field(ge=0, le=86400)],
+    "settle": Annotated[Seconds, Field(ge=0, le=60)],
+    "key_delay": Annotated[Seconds, Field(ge=0, le=2)],
+    "input": Literal["keys", "paste"],
+    "when": Condition,
+    "version": Annotated[
+        str, _matching("1", "this Deskhand reads version 1. Upgrade it, or write version: 1")
+    ],
+    "name": Annotated[Words, Field(max_length=200)],
+    "rows": RowOptions,
+    "done_if": Condition,
+    "on_row_failure": Literal["stop", "continue"],
+    "deadline": Annotated[str, AfterValidator(_deadline)],
+    "on_failure": Program,
+}
+JOB_NEEDS = ("version", "name", "steps")
+JOB_KEYS = (
+    *JOB_NEEDS,
+    *INHERITED,
+    *("rows", "reset", "setup", "interruptions", "done_if", "on_row_failure", "deadline", "on_failure"),
+)
+INCLUDED_KEYS = (*JOB_NEEDS, *INHERITED)
+INTERRUPTION_NEEDS = ("when", "steps")
+INTERRUPTION_KEYS = (*INTERRUPTION_NEEDS, *INHERITED)
+# These shape the run before it has any values to fill in.
+LITERAL_KEYS = frozenset(
+    {
+        "version",
+        "name",
+        "rows",
+        "on_row_failure",
+        "deadline",
+        "commit",
+        "into",
+        "for_each",
+        "read_table",
+        "run",
+    }
+)
+
+
+@cache
+def adapter(key: str) -> TypeAdapter[Any]:
+    return TypeAdapter(VALUES[key])

@@ -1,0 +1,1 @@
+"""Runs a job, and records what became of each row."""

@@ -1,0 +1,142 @@
+"""The results file: every row of the rows file with its outcome, and what the job read."""
+
+from __future__ import annotations
+
+import csv
+import itertools
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TextIO
+
+from deskhand.core.errors import BadInputError
+from deskhand.core.files import STANDARD_STREAM, replacing
+from deskhand.core.secrets import Secrets
+from deskhand.jobs.plan import Plan
+from deskhand.jobs.rows.batch import Entry
+from deskhand.jobs.run.row_status import RowStatus
+
+FORMATS = (".csv", ".tsv", ".txt", ".jsonl", ".xlsx")
+FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+NUMBER = re.compile(r"-\d[\d.,]*")
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def vet_destination(path: Path, plan: Plan) -> None:
+    if path == STANDARD_STREAM:
+        return
+    if path.suffix.lower() not in FORMATS:
+        raise BadInputError(
+            f"{path} is no kind of results file. End its name in one of {', '.join(FORMATS)}."
+        )
+    if path.is_dir() or not os.access(path.resolve().parent, os.W_OK) or not path.parent.is_dir():
+        raise BadInputError(f"Can't write {path}. Give a file in a folder that you can write to.")
+    inputs = [*plan.job.files, *([plan.batch.file] if plan.batch else [])]
+    if path.exists() and any(_is_same(path, file) for file in inputs):
+        raise BadInputError(f"The results would replace {path}, which the job reads. Give another name.")
+
+
+def _is_same(path: Path, source: Path) -> bool:
+    try:
+        found = os.fstat(sys.stdin.fileno()) if source == STANDARD_STREAM else source.stat()
+    except OSError:
+        return False
+    return os.path.samestat(path.stat(), found)
+
+
+def would_only_erase(path: Path, plan: Plan, rows: Sequence[RowStatus]) -> bool:
+    """A job without rows has no ledger, so the file holds the only copy of what its last run read."""
+    if plan.batch or not (plan.job.variables or plan.job.table_columns) or rows[0].outcome == "done":
+        return False
+    return path != STANDARD_STREAM and path.exists() and not any(json.loads(rows[0].output or "{}").values())
+
+
+def write_results(path: Path, plan: Plan, rows: Iterable[RowStatus], masker: Secrets) -> None:
+    given = plan.batch.columns if plan.batch else ()
+    header = _distinct([*given, *plan.job.variables, *plan.job.table_columns, "status", "problem"])
+    lines = ([masker.conceal_exact(cell) for cell in line] for row in rows for line in _lines(plan, row))
+    if path == STANDARD_STREAM:
+        _write_text(sys.stdout, ".csv", header, lines)
+        return
+    try:
+        with replacing(path.resolve()) as file:
+            if path.suffix.lower() == ".xlsx":
+                _write_workbook(file, itertools.chain([header], lines))
+            else:
+                _write_text(file, path.suffix.lower(), header, lines)
+    except OSError as error:
+        fix = (
+            "The results are safe in the ledger: go on with --resume and another --results."
+            if plan.batch
+            else "Give another --results. The job has no rows, so its steps will all be done again."
+        )
+        raise BadInputError(f"Can't write {path}: {error.strerror}. {fix}") from error
+
+
+def _lines(plan: Plan, row: RowStatus) -> Iterator[list[str]]:
+    """One for each row of the file, or, where the job read a table, for each row of that."""
+    output = json.loads(row.output) if row.output else {"variables": {}, "table": []}
+    variables = [output["variables"].get(name, "") for name in plan.job.variables]
+    status = "done" if row.outcome == "skipped" else row.outcome
+    problem = row.message.partition("\n")[0]
+    for cells, clipped in output["table"]:
+        note = " ".join(filter(None, [clipped and f"Cut off on the screen: {', '.join(clipped)}.", problem]))
+        read = [cells.get(name, "") for name in plan.job.table_columns]
+        yield [*(row.entry.cells if row.entry else ()), *variables, *read, status, note]
+    empty_table = row.entry is None and plan.job.table_columns and status == "done"
+    if not output["table"] and not empty_table:
+        for given, own in _with_line_variables(plan, row.entry, output.get("lines", {})):
+            read = [own.get(name, shared) for name, shared in zip(plan.job.variables, variables, strict=True)]
+            yield [*given, *read, *[""] * len(plan.job.table_columns), status, problem]
+
+
+def _with_line_variables(
+    plan: Plan, entry: Entry | None, lines: Mapping[str, Mapping[str, str]]
+) -> Iterator[tuple[Sequence[str], Mapping[str, str]]]:
+    """What was read inside `for_each` belongs to one line, and is blank on the others."""
+    if entry is None or plan.batch is None:
+        yield (), {}
+        return
+    blanks = {name: "" for read in lines.values() for name in read}
+    keys = entry.line_keys(plan.batch.ids) if lines else [""] * len(entry.records)
+    for record, key in zip(entry.records, keys, strict=True):
+        yield record.cells, {**blanks, **lines.get(key, {})}
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    found: list[str] = []
+    for name in names:
+        taken = {other.casefold() for other in found}
+        options = itertools.chain([name], (f"{name} ({number})" for number in itertools.count(2)))
+        found.append(next(option for option in options if option.casefold() not in taken))
+    return found
+
+
+def _as_text(cell: str) -> str:
+    return f"'{cell}" if FORMULA.match(cell) and not NUMBER.fullmatch(cell) else cell
+
+
+def _write_text(file: TextIO, suffix: str, header: list[str], lines: Iterable[list[str]]) -> None:
+    if suffix == ".jsonl":
+        for line in lines:
+            print(json.dumps(dict(zip(header, line, strict=True)), ensure_ascii=False), file=file)
+        return
+    writer = csv.writer(file, delimiter="\t" if suffix == ".tsv" else ",")
+    writer.writerows(map(_as_text, line) for line in itertools.chain([header], lines))
+
+
+def _write_workbook(file: TextIO, lines: Iterable[list[str]]) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("Results")
+    for line in lines:
+        cells = [WriteOnlyCell(sheet, NOT_IN_XML.sub("\ufffd", text)) for text in line]
+        for cell in cells:
+            cell.data_type, cell.number_format = "s", "@"
+        sheet.append(cells)
+    book.save(file.buffer)

@@ -1,0 +1,1 @@
+"""From a person's clicks and keys, or a finished task, to a job."""

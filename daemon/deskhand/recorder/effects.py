@@ -1,0 +1,86 @@
+"""What a step was seen to do, as a condition that will come true again."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from deskhand.actions.matching import Matcher
+from deskhand.core.targets import Target
+from deskhand.engine.pixels import same_ink
+from deskhand.engine.proposal import Proposal
+from deskhand.recorder.stable_text import steady_words
+from deskhand.recorder.targets import Describer
+from deskhand_parsers.screen import FIELD_TAGS, Element
+
+# Loose text may be data, such as a customer's name. This is how an app reports that it has finished.
+STATUS = re.compile(
+    r"\b([a-z]{2,}[^e]ed|sent|done|ready|complete|success\w*|thank|welcome|editing|draft)\b", re.I
+)
+WELL_READ = re.compile(r"(?:[^\W\d_]|[ ',.!?:…&-]){2,40}")
+MAX_IN_A_MESSAGE = 12
+
+
+def effect_of(
+    done: Proposal, before: Describer, after: Matcher, new_windows_only: bool
+) -> dict[str, Target] | None:
+    """Both screens are limited to the step's window, as they will be when the job runs."""
+    old, new = before.matcher, after
+    closed = done.window.kind != "menu" and not new.view.snapshot.window(done.window.id)
+    if closed:
+        for element in _ranked([*filter(None, [done.target]), *old.view.elements_in(done.window)], done):
+            if (target := _target_for(element, before)) and not new.find(target, "see"):
+                return {"gone": target}
+    arrivals = list(_differences(old, new))
+    if new_windows_only:
+        arrivals = [
+            e for e in arrivals if new.view.snapshot.window_at(e.box.centre) not in old.view.snapshot.windows
+        ]
+    for element in _ranked(arrivals, done):
+        if (target := _target_for(element, before)) and not old.find(target, "see"):
+            return {"visible": target}
+    pressed = done.target if done.target and done.target.tag == "button" else None
+    if pressed and not closed and pressed in _differences(new, old) and not new_windows_only:
+        target = _target_for(pressed, before)
+        return {"gone": target} if target and not new.find(target, "see") else None
+    return None
+
+
+def _ranked(elements: list[Element], done: Proposal) -> list[Element]:
+    """A dialog's own buttons are at its foot. Those higher up may name folders or documents."""
+    brief = len(elements) <= MAX_IN_A_MESSAGE
+
+    def doubt(element: Element) -> tuple[bool, bool, bool, int]:
+        reports = brief and element.tag == "text" and STATUS.search(element.text) is not None
+        return element != done.target, not reports, element.tag == "text", -element.box.centre[1] // 20
+
+    return sorted((e for e in elements if e.tag in ("button", "tab", "text")), key=doubt)
+
+
+def _target_for(element: Element, known: Describer) -> Target | None:
+    words = steady_words(element.text, known.values)
+    if not WELL_READ.fullmatch(words) or known.is_secret(element.text):
+        return None
+    if element.tag == "text" and not (STATUS.search(words) or element.text.endswith(":")):
+        return None
+    return Target(text=words) if words == element.text.strip(" :") else Target(contains=words)
+
+
+def _differences(old: Matcher, new: Matcher) -> Iterator[Element]:
+    """What only `new` has, and not by being uncovered, moved, lit by the pointer or read another way."""
+    first, second = old.view.snapshot, new.view.snapshot
+    fields = [e.box for e in new.view.screen.elements if e.tag in FIELD_TAGS]
+    for element in new.view.screen.elements:
+        place = element.box.centre
+        window = second.window_at(place)
+        if not window or window.kind == "menu" or place[1] < window.box.y1 + window.title_bar:
+            continue
+        if any(box.holds(place) for box in fields):
+            continue
+        if (was := first.window(window.id)) is None or (
+            was.box == window.box
+            and not any(w.box.overlap(element.box).area for w in first.windows[: first.windows.index(was)])
+            and not any(box.overlap(element.box).area for box in first.ignored)
+            and not same_ink(first.crop(element.box), second.crop(element.box))
+        ):
+            yield element

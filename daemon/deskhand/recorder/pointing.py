@@ -1,0 +1,226 @@
+"""What a person's clicks, drags and scrolls meant."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from deskhand.core.text import quote
+from deskhand.engine.inputs import Action, Input
+from deskhand.engine.pixels import differ
+from deskhand.engine.proposal import Proposal, desktop_of
+from deskhand.engine.store.icon_names import is_nameless_icon
+from deskhand.engine.view import Snapshot, View
+from deskhand.recorder.composer import Composer
+from deskhand.recorder.frame_buffer import Shot, menus_of
+from deskhand.recorder.frame_reader import Sight, control_at, distance, is_text_field
+from deskhand.recorder.gestures import Click, Scroll
+from deskhand.recorder.keyboard import Keyboard
+from deskhand_parsers.geometry import Box, Point
+from deskhand_parsers.screen import Screen, Window
+
+AROUND = 40
+INERT_TAGS = ("input", "textarea", "checkbox", "radio", "td", "button")
+
+
+class Pointing:
+    def __init__(self, sight: Sight, composer: Composer, keyboard: Keyboard) -> None:
+        self._sight, self._composer, self._keyboard = sight, composer, keyboard
+        self._opener: Proposal | None = None
+        """The last click outside a menu."""
+
+    def click(self, click: Click) -> None:
+        window = _window_at(click.before.snapshot, click.point)
+        if self._arranges_windows(click, window):
+            return
+        done = self._at(
+            click.before.snapshot, click.point, "right_click" if click.button == "right" else "click"
+        )
+        again = self._keyboard.clicked is not None and self._keyboard.clicked.box.holds(click.point)
+        if not again:
+            self._keyboard.flush()
+        self._keyboard.lose_track()
+        if click.button not in ("left", "right") or click.held:
+            how = "+".join([*(key.title() for key in click.held), f"{click.button} click"]).capitalize()
+            self._composer.miss(f"{how} {_place(done)}")
+        elif click.hurried and self._may_have_opened(click):
+            self._composer.miss("Make a click that came before the screen was seen", "Record it more slowly.")
+        elif click.dropped:
+            self._drag(click, done, *click.dropped)
+        elif done.target is None:
+            self._on_nothing(click, done)
+        else:
+            self._on_control(click, done)
+
+    def scroll(self, scroll: Scroll) -> None:
+        self._keyboard.flush()
+        done = self._at(scroll.before.snapshot, scroll.point, "scroll")
+        if scroll.held:
+            self._composer.miss(f"Turn the wheel with {'+'.join(scroll.held).title()} {_place(done)}")
+            return
+        named = [e for e in done.view.elements_in(done.window) if e.name and e.tag != "icon"]
+        nearest = min(named, key=lambda element: distance(element.box, scroll.point), default=None)
+        over = done.target if done.target and done.target.tag != "icon" else nearest
+        step = Input("scroll", direction=scroll.direction, notches=scroll.notches)
+        # Only its pixels are wanted.
+        self._composer.add(replace(done, step=step, target=over), View(scroll.after, done.view.screen))
+
+    def _at(self, snapshot: Snapshot, point: Point, action: Action) -> Proposal:
+        window = _window_at(snapshot, point)
+        view = self._sight.view(snapshot, window)
+        return Proposal(Input(action), view, window, control_at(view, point))
+
+    def _arranges_windows(self, click: Click, window: Window) -> bool:
+        """Moving, resizing, raising and minimising are no steps."""
+        now = click.after.window(window.id)
+        if click.dropped and now and now.box != window.box:
+            return True
+        if click.point[1] >= window.box.y1 + window.title_bar or window.kind == "menu":
+            return False
+        if now is None:
+            self._keyboard.flush()
+            advice = "If it was closed, use the app's own button or menu for that."
+            self._composer.miss(f"Close or minimise {quote(window.title)} by its title bar", advice)
+        return True
+
+    def _may_have_opened(self, click: Click) -> bool:
+        """Whether the click before may have put something under this one."""
+        last, before = self._opener, click.before
+        inert = last and last.step.action == "click" and last.target and last.target.tag in INERT_TAGS
+        if not inert or menus_of(before.snapshot) or before.taken > click.time:
+            return True
+        first, second = (each.window_at(click.point) for each in (before.snapshot, click.after))
+        return (first and first.id) != (second and second.id)
+
+    def _on_control(self, click: Click, done: Proposal) -> None:
+        control = done.target
+        assert control is not None
+        if is_nameless_icon(control, done.window):
+            view = self._sight.with_icons_named(done.view, done.window, click.unhovered, control)
+            done = replace(done, view=view, target=control_at(view, click.point))
+        elif control.tag in ("text", "td") and (click.button, click.count) == ("left", 1):
+            around = [e for e in done.view.elements_in(done.window) if is_text_field(e)]
+            done = replace(done, target=next((e for e in around if e.box.holds(click.point)), control))
+        if done.window.kind == "menu":
+            self._walk_menus(click.before, done)
+        else:
+            self._opener = done
+        opened = [menu for menu in menus_of(click.after) if not click.before.snapshot.window(menu.id)]
+        if is_text_field(done.target) and click.button == "left" and not opened:
+            self._keyboard.clicked = replace(done, step=Input("double_click")) if click.count > 1 else done
+            return
+        after = self._sight.view(click.after, done.window)
+        if click.count == 2 and click.button == "left":
+            self._composer.add(replace(done, step=Input("double_click")), after)
+            return
+        for number in range(1, click.count + 1):
+            self._composer.add(done, after if number == click.count else None)
+
+    def _walk_menus(self, shot: Shot, done: Proposal) -> None:
+        """Pointing is enough to open a submenu, or the next menu of a bar. A job clicks its way there."""
+        chain: list[Proposal] = []
+        window, view = done.window, done.view
+        while (point := shot.openers.get(window.id)) is not None:
+            below = view.snapshot.windows[view.snapshot.windows.index(window) + 1 :]
+            parent = next((w for w in below if w.box.holds(point)), None)
+            if parent is None or parent.kind != "menu":
+                self._slide_along_bar(point, view)
+                break
+            level = replace(view, snapshot=replace(view.snapshot, windows=below))
+            if item := control_at(level, point):
+                chain.insert(0, Proposal(Input("click"), view, parent, item))
+            window = parent
+        for parent_item in chain:
+            self._composer.add(parent_item, view)
+
+    def _slide_along_bar(self, point: Point, view: View) -> None:
+        opener = self._opener
+        if opener and opener.target and opener.target.tag == "menuitem" and opener.step.action == "click":
+            title = control_at(opener.view, point)
+            if (
+                title
+                and title != opener.target
+                and title.tag == "menuitem"
+                and title.box.same_line(opener.box)
+            ):
+                self._opener = replace(opener, target=title)
+                self._composer.add(self._opener, view)
+
+    def _drag(self, click: Click, start: Proposal, shot: Shot, point: Point) -> None:
+        over, before = shot.snapshot.window_at(point), click.before.snapshot
+        if start.target and start.box.grown(2).holds(point):  # a slip of the hand, or selecting text
+            if start.target.tag == "textarea":
+                self._composer.miss(f"Select text by dragging {_place(start)}")
+            else:
+                self._on_control(click, start)
+        elif (
+            start.target
+            and over
+            and over.kind == "menu"
+            and not before.window(over.id)
+            and start.target.tag in ("menuitem", "select")
+        ):
+            self._on_control(_ending(click, shot.snapshot), start)  # pressed on a title, let go on an item
+            release = replace(click, before=shot, point=point, dropped=None, hurried=False)
+            self.click(_ending(release, click.after))
+        elif (
+            start.target and start.target.tag == "input" and start.box.same_line(Box(*point, *point).grown(4))
+        ):
+            self._keyboard.clicked = replace(start, step=Input("double_click"))
+        else:
+            end = self._at(before, point, "drag")  # while it lasts, what is dragged covers the place
+            if (
+                start.target
+                and end.target
+                and click.button == "left"
+                and start.window.client == end.window.client
+            ):
+                done = replace(start, step=Input("drag"), destination=end)
+                self._composer.add(done, self._sight.view(click.after, start.window))
+            else:
+                self._composer.miss(
+                    f"Drag from {_place(start).removeprefix('on ')} to {_place(end).removeprefix('on ')}"
+                )
+
+    def _on_nothing(self, click: Click, done: Proposal) -> None:
+        before, after = click.before.snapshot, click.after
+        if menus_of(before) and not menus_of(after) and done.window.kind != "menu":
+            self._composer.add(replace(done, step=Input("press", keys=("escape",))), None)
+            return
+        now = after.window(done.window.id) or (None if done.window.id else done.window)
+        near = Box(*click.point, *click.point).grown(AROUND).overlap(done.window.box)
+        raised = before.focus != after.focus == done.window.id
+        untouched = (
+            now
+            and {w.id for w in after.windows} <= {w.id for w in before.windows}
+            and (raised or not differ(before.crop(near), after.crop(near)))
+        )
+        if untouched and (raised or _words(done.view) == _words(self._sight.view(after, done.window))):
+            effect = "only to raise the window" if raised else "to do nothing"
+            self._composer.remark(f"Left out: a click {_place(done)}, which seemed {effect}.")
+        else:
+            self._composer.miss(f"{done.step.action.replace('_', '-').capitalize()} {_place(done)}")
+
+
+def _ending(click: Click, after: Snapshot) -> Click:
+    ended = replace(click)
+    ended.after = after
+    return ended
+
+
+def _window_at(snapshot: Snapshot, point: Point) -> Window:
+    return snapshot.window_at(point) or desktop_of(View(snapshot, Screen((0, 0), ())))
+
+
+def _place(done: Proposal) -> str:
+    window = f"in {quote(done.window.title)}" if done.window.title else "on the screen"
+    if done.target is None:
+        return f"on a place with no name {window}"
+    return f"on {replace(done, step=Input('fill' if is_text_field(done.target) else 'click')).name} {window}"
+
+
+def _words(view: View) -> list[tuple[str, bool]]:
+    return [
+        (e.text, "checked" in e.state)
+        for e in view.screen.elements
+        if e.tag not in ("icon", "input", "textarea")
+    ]

@@ -1,1 +1,0 @@
-"""From doing something once to a job."""

@@ -1,0 +1,1 @@
+"""Which steps always need a person."""

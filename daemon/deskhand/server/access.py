@@ -1,0 +1,74 @@
+"""Reaching an engine: the daemon's where one runs on this display, and otherwise one in this process."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from typing import TYPE_CHECKING
+
+from deskhand.core.paths import Paths
+from deskhand.desktop import system
+from deskhand.ipc.client import Client
+from deskhand.ipc.session import Session
+from deskhand.ipc.wire import Message
+
+if TYPE_CHECKING:
+    from deskhand.engine.view import View
+
+Ask = Callable[[str, Message], Message]
+
+
+@contextmanager
+def acting() -> Iterator[Client]:
+    """Our own engine gets a socket too, so that the overlay, `status` and `confirm` work the same."""
+    system.require_desktop()
+    with ExitStack() as cleanup:
+        if (client := Client.find()) is None:
+            from deskhand.server.daemon import Daemon
+
+            cleanup.enter_context(Daemon(resident=False))
+            client = Client.find()
+            assert client is not None
+        yield cleanup.enter_context(client)
+
+
+@contextmanager
+def looking() -> Iterator[Ask]:
+    """For parse, locate and rank, which need a display only for the live screen."""
+    if client := Client.find():
+        with client:
+            if not client.ask("status")["embedded"]:  # one inside a command could end at any moment
+                yield lambda op, request: client.ask(op, **request)
+                return
+    from deskhand.core.settings import load_settings
+    from deskhand.server.models import Models
+    from deskhand.server.queries import Queries
+
+    settings = load_settings(Paths.current().settings)
+    models = Models(settings.models)
+
+    def look() -> View:
+        system.require_desktop()
+        from deskhand.desktop.windows import Windows
+        from deskhand.engine.screen_reader import ScreenReader
+        from deskhand.engine.store.icon_names import LearntIcons
+        from deskhand.server.screen_lock import glance
+
+        learnt = LearntIcons(Paths.current().learnt)
+        with (
+            closing(Windows()) as windows,
+            closing(ScreenReader(models.parser, windows, settings.accessibility, learnt)) as reader,
+        ):
+            return glance(reader)
+
+    yield Queries(models, look).answer
+
+
+@contextmanager
+def open_session(
+    *, yes: bool, allow_risky: bool = False, secrets: Sequence[str] = (), began: float | None = None
+) -> Iterator[Session]:
+    """`secrets` are kept out of messages, the journal and pictures. `file` conditions count from `began`."""
+    with acting() as client:
+        client.ask("session", yes=yes, allow_risky=allow_risky, secrets=list(secrets), began=began)
+        yield Session(client)

@@ -1,0 +1,231 @@
+"""The daemon: a desk behind a socket."""
+
+from __future__ import annotations
+
+import os
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict
+
+from deskhand.core.errors import BadInputError, DeskhandError, translate_errors
+from deskhand.core.paths import Paths
+from deskhand.core.secrets import Secrets
+from deskhand.core.settings import Settings, load_settings
+from deskhand.desktop import system
+from deskhand.engine.gate import Consent
+from deskhand.engine.task import Task
+from deskhand.ipc.server import Server, peer_of
+from deskhand.ipc.wire import Message, Wire, validated
+from deskhand.language.intents import check_words
+from deskhand.recorder.saving import Saver
+from deskhand.server import untrusted
+from deskhand.server.maintenance import Maintenance
+from deskhand.server.queries import Queries
+from deskhand.server.recording_service import RecordingService
+from deskhand.server.runtime import Runtime
+from deskhand.server.session_host import serve_session
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(strict=True)
+
+
+class Permissions(Request):
+    yes: bool = False
+    allow_risky: bool = False
+
+
+class SaveRequest(Request):
+    job: str
+    rows: str | None = None
+    force: bool = False
+
+    def saver(self) -> Saver:
+        return Saver(Path(self.job), Path(self.rows) if self.rows else None, self.force)
+
+
+class DoRequest(Permissions):
+    words: str
+    save: SaveRequest | None = None
+
+
+class SessionRequest(Permissions):
+    secrets: list[str] = []
+    began: float | None = None
+
+
+class GuestRequest(Request):
+    words: str
+    """An instruction, or a saved job's name."""
+
+
+class ConfirmRequest(Request):
+    id: str
+    choice: int | None = None
+    rest: bool = False
+
+
+class Daemon:
+    def __init__(self, *, resident: bool) -> None:
+        """One that isn't resident lives inside a command, and takes work from that command alone."""
+        self._resident = resident
+        self._paths = Paths.current()
+        self._first_settings = load_settings(self._paths.settings)
+        self._ready = threading.Event()
+        self.ending = threading.Event()
+
+    def __enter__(self) -> Self:
+        with ExitStack() as cleanup:
+            server = Server(self._paths, self._handle)
+            cleanup.callback(server.close)
+            self.desk = Runtime(self._first_settings, self._paths, self._resident, self.ending.set)
+            cleanup.callback(self.desk.close)
+            self._queries = Queries(self.desk.models, self.desk.look)
+            self._studio = RecordingService(self.desk, self._paths, self._resident)
+            self.upkeep = Maintenance(
+                self._paths, self._reload, partial(self.desk.complain, "The old settings stay in force")
+            )
+            server.start()
+            self.desk.load()
+            self._ready.set()
+            self._cleanup = cleanup.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    def _reload(self, settings: Settings) -> None:
+        self.desk.reload(settings)
+        self._queries = Queries(self.desk.models, self.desk.look)
+
+    def _handle(self, request: Message, wire: Wire) -> Message | None:
+        match request.get("op"):
+            case "watch":
+                self.desk.presenter.serve(wire, self.desk.on_request)
+                return None
+            case "status":
+                return self._status()
+            case "checkup":
+                return {"clashes": self.desk.bindings.clashes, "permissions": system.missing_permissions()}
+            case "stop":
+                self.desk.halt()
+                self.ending.set()
+                return {"pid": os.getpid(), "embedded": not self._resident}
+            case "confirm":
+                answer = validated(ConfirmRequest, request)
+                self.desk.gate.confirm(answer.id, answer.choice, answer.rest)
+                return {}
+            case "cancel":
+                return {"cancelled": self.desk.gate.hear("decline") or self.desk.halt()}
+        return self._work(request, wire)
+
+    def _work(self, request: Message, wire: Wire) -> Message | None:
+        match op := request.get("op"):
+            case "guest_step":
+                self._admit(wire, asks=True)
+                return untrusted.propose_step(
+                    self.desk, validated(GuestRequest, request).words, wire.interrupted
+                )
+            case "guest_job":
+                self._admit(wire, asks=True)
+                job = untrusted.approve_job(
+                    self.desk, validated(GuestRequest, request).words, wire.interrupted
+                )
+                if self._resident:  # any other daemon ends now, and would take the job with it
+                    self.desk.jobs.start(job.name)
+                return {"started": self._resident}
+            case "do":
+                return self._do(validated(DoRequest, request), wire)
+            case "record":
+                return self._record(validated(SaveRequest, request).saver(), wire)
+            case "last_task":
+                return {"steps": sum(bool(entry.keys) for entry in self._studio.last_task().entries)}
+            case "save_last":
+                saver = validated(SaveRequest, request).saver()
+                return dict(saver.save(self._studio.last_task()))
+            case "session":
+                self._session(validated(SessionRequest, request), wire)
+                return None
+            case "parse" | "locate" | "rank":
+                self._ready.wait()
+                return self._queries.answer(op, request)
+        raise BadInputError(f"The daemon knows no “{op}”. If Deskhand was upgraded, stop and start it.")
+
+    def _status(self) -> Message:
+        proposal = None
+        if question := self.desk.gate.waiting:
+            frame = question.choices[0].view.snapshot.frame
+            proposal = {
+                "id": question.id,
+                "summary": question.summary,
+                "note": question.note,
+                "choices": [
+                    {"name": c.name, "where": c.where, "box": frame.box_to_pointer(c.box), "risk": c.risk}
+                    for c in question.choices
+                ],
+            }
+        return {
+            "running": True,
+            "state": self.desk.presenter.state,
+            "pid": os.getpid(),
+            "embedded": not self._resident,
+            "device": self.desk.models.device if self._ready.is_set() else None,
+            "proposal": proposal,
+            "settings_problem": self.upkeep.settings_problem,
+        }
+
+    def _do(self, request: DoRequest, wire: Wire) -> Message:
+        check_words(request.words)
+        saver = request.save.saver() if request.save else None
+        with self._task(request, wire) as task:
+            outcome = self.desk.do(request.words, task)
+            answer = outcome.as_json()
+            if saver and outcome.status == "done":
+                try:
+                    with translate_errors():
+                        answer["saved"] = self._studio.save(outcome, saver)
+                except DeskhandError as error:  # the task itself is done all the same
+                    answer["unsaved"] = str(error)
+            return answer
+
+    def _record(self, saver: Saver, wire: Wire) -> Message:
+        self._admit(wire, asks=False)
+        with self.desk.task(Consent(), wire.interrupted) as task:
+            saved = self._studio.record(
+                saver, task, peer_of(wire)[0], lambda news: wire.send({"progress": news}), wire.interrupted
+            )
+        return dict(saved)
+
+    def _session(self, request: SessionRequest, wire: Wire) -> None:
+        with self._task(request, wire) as task:
+            task.secrets = Secrets(request.secrets)
+            wire.send({"result": {}})
+            serve_session(wire, self.desk.services, task, request.began or time.time())
+
+    def _admit(self, wire: Wire, asks: bool) -> None:
+        if not self._resident and peer_of(wire)[0] != os.getpid():
+            raise DeskhandError(
+                "Deskhand is busy with another command. Wait for it, or run `deskhand cancel`."
+            )
+        self._ready.wait()
+        if asks:
+            self.desk.presenter.start_ui()  # Qt loads while the screen is parsed
+
+    @contextmanager
+    def _task(self, permissions: Permissions, wire: Wire) -> Iterator[Task]:
+        self._admit(wire, asks=not permissions.yes)
+
+        def announce_question(question_id: str, summary: str) -> None:
+            keys = self.desk.settings.hotkeys
+            hint = f"{keys.confirm} confirms, {keys.decline} declines; id {question_id}"
+            wire.send({"progress": f"{summary}  [{hint}]"})
+
+        consent = Consent(permissions.yes, permissions.allow_risky, on_question=announce_question)
+        with self.desk.task(consent, wire.interrupted) as task:
+            yield task

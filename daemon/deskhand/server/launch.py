@@ -1,0 +1,151 @@
+"""Starting and stopping the daemon and the tray."""
+
+from __future__ import annotations
+
+import itertools
+import json
+import logging
+import subprocess
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+from filelock import FileLock, Timeout
+
+from deskhand.core.errors import DeskhandError, StoppedError, error_for, translate_errors
+from deskhand.core.paths import Paths
+from deskhand.ipc.client import Client, HungError
+from deskhand.ipc.wire import Message
+from deskhand_service.background import detach, module_command
+from deskhand_service.launcher import Launcher
+from deskhand_service.manager import Manager
+from deskhand_service.platforms import manager_for
+
+log = logging.getLogger(__name__)
+
+TIMEOUT = 10.0
+POLL = 0.1
+# In polls.
+ASK_MANAGER_EVERY = 10
+SLOW_AFTER = 150
+
+
+def start_report(paths: Paths) -> Path:
+    """Where a daemon that the service started says how its start went."""
+    return paths.daemon_lock.with_suffix(".report")
+
+
+def stop_mark(paths: Paths) -> Path:
+    return paths.daemon_lock.with_suffix(".stopped")
+
+
+def display_note(paths: Paths) -> Path:
+    """Holds a resident daemon's DISPLAY, for programs that were started without one."""
+    return paths.daemon_lock.with_suffix(".display")
+
+
+def daemon_status() -> Message | None:
+    if (client := Client.find()) is None:
+        return None
+    with client, suppress(StoppedError):  # it was just ending
+        return client.ask("status")
+    return None
+
+
+def start_daemon() -> None:
+    """Returns once it is ready. An installed service starts it, so that it is restarted after a crash."""
+    with translate_errors():
+        service = None if daemon_status() else _own_service()
+        report = json.loads(_start_through(service) if service else _start_directly())
+    if "error" in report:
+        raise error_for(report["status"])(report["error"])
+
+
+def stop_daemon() -> bool:
+    """Returns once the process is gone, and says whether there was one."""
+    answer = None
+    if client := Client.find():
+        with client:
+            try:
+                answer = client.ask("stop")
+            except HungError as error:
+                answer = {"pid": error.pid, "embedded": False}
+    # Even with no daemon: one that has just crashed is about to be restarted.
+    stop_mark(Paths.current()).touch()
+    with translate_errors():
+        if service := _own_service():
+            service.stop()
+    if answer and not answer["embedded"]:
+        _await_end(answer["pid"])
+    return answer is not None
+
+
+def stop_tray() -> bool:
+    paths = Paths.current()
+    if not is_held(paths.ui_lock):  # otherwise the pid may be another program's by now
+        return False
+    with suppress(OSError, ValueError, psutil.NoSuchProcess):
+        pid = int(paths.ui_pid.read_text())
+        psutil.Process(pid).terminate()
+        _await_end(pid)
+    return True
+
+
+def _own_service() -> Manager | None:
+    manager = manager_for()
+    return manager if manager.is_for(Launcher.current()) else None
+
+
+def _start_directly() -> str:
+    """Until it is ready it shares our stderr, so that downloads show their progress."""
+    process = detach(module_command("deskhand.server.background"), stdout=subprocess.PIPE)
+    assert process.stdout is not None
+    try:
+        with process.stdout:
+            line = process.stdout.readline().decode()
+    except (KeyboardInterrupt, StoppedError):
+        process.terminate()
+        raise
+    if not line:
+        raise DeskhandError(f"The daemon ended with code {process.wait()}. See {Paths.current().log}.")
+    if "error" in json.loads(line):
+        process.wait()
+    return line
+
+
+def _start_through(service: Manager) -> str:
+    paths = Paths.current()
+    report = start_report(paths)
+    report.unlink(missing_ok=True)
+    alive = service.start()
+    for tick in itertools.count(1):
+        time.sleep(POLL)
+        ended = tick % ASK_MANAGER_EVERY == 0 and not alive()
+        if report.exists():
+            break
+        if ended:
+            raise DeskhandError(f"The service ended before it was ready. See {paths.log}.")
+        if tick == SLOW_AFTER:
+            log.info("Still starting. The first time downloads and compiles models: see %s.", paths.log)
+    return report.read_text("utf-8")
+
+
+def is_held(lock: Path) -> bool:
+    try:
+        with FileLock(lock, blocking=False):
+            return False
+    except Timeout:
+        return True
+
+
+def _await_end(pid: int) -> None:
+    deadline = time.monotonic() + TIMEOUT
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(pid)
+        while process.status() != psutil.STATUS_ZOMBIE:
+            if time.monotonic() > deadline:
+                process.kill()
+            time.sleep(0.02)
+        with suppress(psutil.TimeoutExpired):
+            process.wait(0)  # reaps it, where it is our child

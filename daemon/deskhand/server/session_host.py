@@ -1,0 +1,86 @@
+"""The daemon's side of a Session."""
+
+from __future__ import annotations
+
+import time
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from deskhand.actions.attempt import Attempt, Callbacks, Run
+from deskhand.actions.performing import perform, preview
+from deskhand.actions.pictures import save_picture
+from deskhand.core.command import Command, Interruption
+from deskhand.core.errors import BadInputError, DeskhandError, StoppedError, translate_errors
+from deskhand.core.targets import WindowTitle
+from deskhand.desktop import system
+from deskhand.engine.task import Task
+from deskhand.ipc.server import answer_requests
+from deskhand.ipc.wire import Message, Wire, validated
+from deskhand.tasks.walk import TaskServices
+
+IDLE_POLL = 0.2
+
+
+class CommandRequest(BaseModel):
+    command: Command
+    interruptions: tuple[Interruption, ...] = ()
+
+
+class PictureRequest(BaseModel):
+    path: Path
+    window: WindowTitle | None = None
+    marked: bool = False
+
+
+def serve_session(wire: Wire, services: TaskServices, task: Task, began: float) -> None:
+    run = Run(services, task, began)
+
+    def call_back(call: Message) -> None:
+        wire.send(call)
+        if answer_requests(wire, handle, until=("resume", "abandon")) != "resume":
+            raise StoppedError("Stopped on request.")
+
+    def handle(request: Message, _: Wire) -> Message:
+        if request.get("op") == "picture":
+            wanted = validated(PictureRequest, request)
+            save_picture(run, wanted.path, wanted.window, wanted.marked)
+            return {}
+        asked = validated(CommandRequest, request)
+        callbacks = Callbacks(
+            before_input=lambda: call_back({"call": "before_input"}),
+            interrupt=lambda index: call_back({"call": "interruption", "index": index}),
+            interruptions=asked.interruptions,
+        )
+        return _attempt(str(request.get("op")), Attempt(run, asked.command, callbacks))
+
+    def await_request() -> None:
+        """A stop frees the desktop at once, and the client hears of it in answer to its next request."""
+        while not wire.interrupted(IDLE_POLL):
+            try:
+                task.checkpoint()
+            except StoppedError:
+                if not wire.interrupted():  # which a checkpoint takes for a stop as well
+                    raise
+
+    answer_requests(wire, handle, between=await_request)
+
+
+def _attempt(op: str, attempt: Attempt) -> Message:
+    task = attempt.run.task
+    try:
+        with translate_errors(), system.desktop_may_vanish():
+            if op == "perform":
+                reply = perform(attempt).model_dump(mode="json")
+                task.consent.last_used = time.monotonic()  # a long wait within a step is no idleness
+                return reply
+            if op == "holds" and attempt.command.until:
+                return {"holds": attempt.holds(attempt.command.until)}
+            if op == "preview":
+                matched, description = preview(attempt)
+                return {"matched": matched, "description": task.secrets.conceal(description)}
+    except DeskhandError as error:
+        told = error.reworded(task.secrets.conceal)
+        told.input_sent = attempt.input_sent
+        raise told from None
+    raise BadInputError(f"A session knows no “{op}”. If Deskhand was upgraded, stop and start it.")

@@ -1,0 +1,102 @@
+"""The nth result of a search, which may be further down or on a later page."""
+
+from __future__ import annotations
+
+import re
+
+from deskhand.core.errors import NotFoundError
+from deskhand.engine.inputs import Input
+from deskhand.engine.proposal import Proposal
+from deskhand.engine.view import View, again, in_front
+from deskhand.ranking.vocabulary import ORDINALS
+from deskhand.tasks.effects import await_effect, unseen
+from deskhand.tasks.moves import fields_of
+from deskhand.tasks.scrolling import Scroller
+from deskhand.tasks.sight import with_links
+from deskhand.tasks.walk import Walk
+from deskhand_parsers.geometry import Box
+from deskhand_parsers.screen import Element
+
+RESULTS_TIMEOUT = 4.0
+_NTH_RESULT = re.compile(
+    r"(?:(?:click(?: on)?|open|select|choose|follow|go to) )?(?:the )?(\w+) (?:search )?(?:result|hit)", re.I
+)
+_NEXT_PAGE = re.compile(r"next(?: page)?\W*|[>›]", re.I)
+
+
+def result_number(words: str) -> int | None:
+    if (found := _NTH_RESULT.fullmatch(words)) is None:
+        return None
+    digits = re.fullmatch(r"(\d{1,4})(?:st|nd|rd|th)", found[1])
+    number = int(digits[1]) if digits else ORDINALS.get(found[1].casefold(), 0)
+    return number if number > 0 else None
+
+
+def open_result(walk: Walk, number: int) -> bool:
+    """False, with nothing sent, if the screen shows no list of links."""
+    view = walk.await_view(lambda now: _titles(walk, now)[1], RESULTS_TIMEOUT * bool(walk.outcome.steps))
+    passed, page = 0, 1
+    if not _titles(walk, view)[1]:
+        return False
+    while True:
+        view, seen = _read_page(walk, view, number - passed)
+        view, titles = _titles(walk, view)
+        if passed + len(seen) >= number:
+            _click(walk, view, titles[len(titles) - (len(seen) - (number - passed)) - 1], [])
+            return True
+        passed, page = passed + len(seen), page + 1
+        if not titles or (onward := _way_on(view, titles[-1].box, page)) is None:
+            raise NotFoundError(f"There are only {passed} results. Ask for one of those.")
+        _click(walk, view, onward, [f"Open result {number}"])
+        view = walk.settled()
+
+
+def _click(walk: Walk, view: View, link: Element, ahead: list[str]) -> None:
+    step = Input("click", link.name)
+
+    def offer(now: View) -> tuple[list[Proposal], bool]:
+        now = now if now is view else with_links(now, walk.engine.reader)
+        return [Proposal.at(step, now, again(link, view, now))], False
+
+    result = walk.act(step, offer, view, ahead)
+    if not await_effect(walk, view, link.box):
+        result.verified = False
+        raise unseen(f"the click on “{link.name}”")
+
+
+def _read_page(walk: Walk, view: View, wanted: int) -> tuple[View, list[str]]:
+    """Scrolls until that many have been seen. The last of them are those now on view."""
+    titles = _titles(walk, view)[1]
+    seen = [title.text for title in titles]
+
+    def has_enough(now: View) -> bool:
+        shown = [title.text for title in _titles(walk, now, seen_before=titles[0].box.x1)[1]]
+        shared = max(n for n in range(min(len(seen), len(shown)) + 1) if seen[len(seen) - n :] == shown[:n])
+        seen.extend(shown[shared:])
+        return len(seen) >= wanted
+
+    if titles and len(seen) < wanted:
+        scroller = Scroller(walk, Box.around(title.box for title in titles), view)
+        walk.record_navigation(scroller.until("down", has_enough) or [])
+        view = scroller.view
+    return view, seen
+
+
+def _titles(walk: Walk, view: View, seen_before: int | None = None) -> tuple[View, list[Element]]:
+    """The most links that stand under each other below the search field. Page numbers aren't among them."""
+    view = with_links(view, walk.engine.reader)
+    top = min((field.box.y2 for field in fields_of(view) if field.tag == "input"), default=0)
+    links = [
+        e for e in in_front(view) if e.tag == "a" and e.box.y1 >= top and re.search(r"[^\W\d]{2}", e.text)
+    ]
+    links = [e for e in links if not re.match(r"https?:|www\.", e.text) and not _NEXT_PAGE.fullmatch(e.text)]
+    margins = [seen_before] if seen_before is not None else [link.box.x1 for link in links]
+    columns = [[link for link in links if abs(link.box.x1 - margin) <= 3] for margin in margins]
+    longest: list[Element] = max(columns, key=len, default=[])
+    return view, sorted(longest, key=lambda link: link.box.y1)
+
+
+def _way_on(view: View, last: Box, page: int) -> Element | None:
+    below = [e for e in in_front(view) if e.box.y1 >= last.y2 and "disabled" not in e.state]
+    numbered = [e for e in below if e.text == str(page) and e.interactive]
+    return next(iter(numbered or [e for e in below if _NEXT_PAGE.fullmatch(e.text)]), None)

@@ -1,0 +1,95 @@
+"""Finds ink (text runs and icons), frames (boxed controls) and containers, at the picture's own size."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from deskhand_parsers.detect import grid, network
+from deskhand_parsers.detect.grid import COARSEST_STRIDE, STRIDE, Detection, Floats, link
+from deskhand_parsers.detect.incremental import Stage, advance, on_grid
+from deskhand_parsers.errors import ModelError
+from deskhand_parsers.geometry import Box
+from deskhand_parsers.layout.surfaces import showing_part
+from deskhand_parsers.parse_cache import Memory
+from deskhand_parsers.runtime import devices
+from deskhand_parsers.runtime.devices import Device, compiled, onnx_session
+from deskhand_parsers.screen import Pixels, Window
+
+_CONTEXT = 96
+"""Pixels looked at around an area, so that what is in it is judged as in the whole picture."""
+
+_Network = Callable[[Pixels, Memory], Floats]
+
+
+class Detections(NamedTuple):
+    ink: list[Detection]
+    frames: list[Detection]
+    containers: list[Detection]
+
+
+class Detector:
+    def __init__(self, device: Device) -> None:
+        if not (network.WEIGHTS.is_file() and network.ARCHITECTURE.is_file()):
+            raise ModelError(
+                f"The detector is missing from {network.WEIGHTS.parent}. Install Deskhand again."
+            )
+        self._network = devices.Movable(device, lambda on: _on_cpu() if on == "cpu" else _on_torch(on))
+
+    def detect(
+        self, image: Pixels, area: Box, windows: Sequence[Window], memory: Memory | None = None
+    ) -> Detections:
+        """Those whose centres lie in `area`."""
+        whole = Box(0, 0, image.shape[1], image.shape[0])
+        # On the whole picture's grid, since the network's answers depend on where its cells fall.
+        seen = on_grid(area.grown(_CONTEXT).overlap(whole), COARSEST_STRIDE)
+        patch = image[seen.slices]
+        padding = (0, seen.height - patch.shape[0], 0, seen.width - patch.shape[1])
+        picture = cv2.copyMakeBorder(patch, *padding, cv2.BORDER_REPLICATE)
+        cells = self._network.use(lambda cells_of: cells_of(picture, memory or Memory()))
+        owners = np.full(cells.shape[2:], len(windows), np.int32)
+        for index, window in reversed(list(enumerate(windows))):
+            edges = window.box.moved(-seen.x1, -seen.y1)
+            owners[Box(*((edge + STRIDE // 2 - 1) // STRIDE for edge in edges)).slices] = index
+
+        def found(layer: int) -> list[Detection]:
+            linked = link(cells[layer], grid.LAYERS[layer], owners, (seen.x1, seen.y1))
+            parts = ((d, showing_part(d.box.overlap(whole), d.window, windows)) for d in linked)
+            shown = (d if part == d.box else replace(d, box=part) for d, part in parts)
+            return [each for each in shown if each.box.area and area.holds(each.centre)]
+
+        return Detections(*map(found, range(len(grid.LAYERS))))
+
+
+def _on_cpu() -> _Network:
+    content = hashlib.sha256(network.WEIGHTS.read_bytes() + network.ARCHITECTURE.read_bytes()).hexdigest()
+    whole = compiled("detector", f"{content} {network.STAGES}", network.__name__, [str(network.WEIGHTS)])
+    sessions = {}
+    for stage in network.STAGES:
+        cut = [str(whole), ",".join(stage.inputs), stage.name]
+        path = compiled(f"detector-{stage.name}", whole.name, f"{__package__}.splitting", cut)
+        sessions[stage] = onnx_session(path)
+
+    def run(stage: Stage, inputs: list[Floats]) -> Floats:
+        return np.asarray(sessions[stage].run(None, dict(zip(stage.inputs, inputs, strict=True)))[0])
+
+    def cells(picture: Pixels, memory: Memory) -> Floats:
+        maps = advance(network.STAGES, run, picture, memory.maps.take(picture.shape))
+        return memory.maps.put(picture.shape, maps).answers["cells"]
+
+    return cells
+
+
+def _on_torch(device: Device) -> _Network:
+    """Always on the whole picture: a GPU's rounding depends on the size of its input."""
+    model = devices.placed(network.build_network(network.WEIGHTS), device)
+
+    def run(_: Stage, inputs: list[Floats]) -> Floats:
+        return devices.forward(model, inputs[0])
+
+    return lambda picture, _: advance([network.AT_ONCE], run, picture, None).answers["cells"]

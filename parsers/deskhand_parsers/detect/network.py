@@ -1,0 +1,104 @@
+"""The detector as a torch module. Run as a program, it exports one: `python -m ... WEIGHTS OUTPUT.onnx`."""
+
+from __future__ import annotations
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import deskhand_assets
+from deskhand_parsers.detect.grid import FEATURES
+from deskhand_parsers.detect.incremental import PICTURE, Stage
+
+ARCHITECTURE = Path(deskhand_assets.__file__).with_name("detector.yaml")
+WEIGHTS = ARCHITECTURE.with_suffix(".safetensors")
+
+STAGES = (
+    Stage("fine", (PICTURE,), stride=8, reach=32, step=8),
+    Stage("middle", ("fine",), stride=16, reach=80, step=16),
+    Stage("coarse", ("middle",), stride=32, reach=160, step=32),
+    Stage("joined", ("coarse", "middle"), stride=16, reach=32, step=32),
+    Stage("cells", ("joined", "fine"), stride=8, reach=16, step=16),
+)
+_LAST_LAYERS = (3, 5, 7, 11)
+"""Of each stage but the last, in the architecture's file."""
+AT_ONCE = Stage("cells", (PICTURE,), stride=8, reach=sum(stage.reach for stage in STAGES), step=32)
+
+
+def build_network(weights: Path | None) -> Any:
+    """Maps batch x 4 x H x W features to batch x 3 layers x 16 channels x H/8 x W/8."""
+    import torch
+    from safetensors.torch import load_file
+
+    yolo = _build_yolo()
+    if weights:
+        yolo.load_state_dict(load_file(weights))
+
+    class Network(torch.nn.Module):  # type: ignore[misc]
+        """Stops before ultralytics' own decoding, which expects one cell to see a whole object."""
+
+        def __init__(self) -> None:
+            super().__init__()
+            self.yolo = yolo
+
+        def forward(self, batch: Any) -> Any:
+            return self.stages(batch)[-1]
+
+        def stages(self, batch: Any) -> list[Any]:
+            """The answers of STAGES."""
+            *body, head = self.yolo.model
+            seen = [batch]
+            for layer in body:
+                sources = [layer.f] if isinstance(layer.f, int) else layer.f
+                inputs = [seen[-1 if source == -1 else source + 1] for source in sources]
+                seen.append(layer(inputs[0] if isinstance(layer.f, int) else inputs))
+            branches = zip(head.cv2, head.cv3, (seen[source + 1] for source in head.f), strict=True)
+            cells = torch.stack([torch.cat([edges(x), scores(x)], 1) for edges, scores, x in branches], 1)
+            return [*(seen[layer + 1] for layer in _LAST_LAYERS), cells]
+
+    return Network().eval()
+
+
+def _build_yolo() -> Any:
+    """Left alone, ultralytics reports usage, installs packages, writes settings and takes torch's threads."""
+    before = dict(os.environ)
+    with tempfile.TemporaryDirectory() as settings:
+        os.environ.update(
+            YOLO_OFFLINE="1", YOLO_AUTOINSTALL="false", YOLO_VERBOSE="false", YOLO_CONFIG_DIR=settings
+        )
+        try:
+            from PIL import Image
+
+            plain_open = Image.open
+            from ultralytics.nn.tasks import DetectionModel
+            from ultralytics.utils import SETTINGS, YAML
+
+            Image.open = plain_open  # its replacement tries to install a HEIF plugin for any broken file
+            SETTINGS.update(sync=False)
+            return DetectionModel(YAML.load(ARCHITECTURE), ch=FEATURES, verbose=False)
+        finally:
+            for name in os.environ.keys() - before.keys():
+                del os.environ[name]
+
+
+def export(weights: Path, output: Path) -> None:
+    import torch
+
+    network = build_network(weights)
+    network.forward = network.stages
+    sizes = {PICTURE: 2, **{stage.name: 2 for stage in STAGES}, "cells": 3}
+    torch.onnx.export(
+        network,
+        (torch.zeros(1, FEATURES, 64, 64),),
+        str(output),
+        input_names=[PICTURE],
+        output_names=[stage.name for stage in STAGES],
+        dynamic_axes={name: {at: f"{name}_rows", at + 1: f"{name}_columns"} for name, at in sizes.items()},
+        dynamo=False,
+    )
+
+
+if __name__ == "__main__":
+    export(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -1,0 +1,153 @@
+"""Names icons by their look, or stays silent where the model isn't sure."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+import deskhand_assets
+from deskhand_parsers.errors import ModelError
+from deskhand_parsers.geometry import Box
+from deskhand_parsers.icons.crop import surroundings, tile
+from deskhand_parsers.parse_cache import digest
+from deskhand_parsers.runtime import devices
+from deskhand_parsers.runtime.devices import Device, compiled, onnx_session
+from deskhand_parsers.screen import Element, Pixels
+
+SEPARATOR = " / "
+
+Chances = NDArray[np.float32]
+"""Icons x concepts."""
+WEIGHTS = Path(deskhand_assets.__file__).with_name("icons.safetensors")
+VOCABULARY = WEIGHTS.with_suffix(".json")
+
+_SMALLEST, _LARGEST = 6, 160
+"""A box whose longer side is outside these holds a speck or a picture."""
+_REMEMBERED = 4096
+_BATCH = 64
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    concepts: list[str]
+    """In the model's order. Each is its names, the plainest first. One in brackets is never said."""
+    risky: list[str]
+    """The names that delete or pay."""
+    least_chance: float
+    most_risk: float
+    """A harmless name needs the chance of all risky concepts together to be below this."""
+
+    @classmethod
+    def load(cls, path: Path) -> Vocabulary:
+        return cls(**json.loads(path.read_text("utf-8")))
+
+    def is_risky(self, name: str) -> bool:
+        return not set(name.split(SEPARATOR)).isdisjoint(self.risky)
+
+    def names(self, chances: Chances) -> list[str]:
+        risks = chances[:, [self.is_risky(concept) for concept in self.concepts]].sum(1)
+        return [self._name(row, risk) for row, risk in zip(chances, risks, strict=True)]
+
+    def _name(self, chances: Chances, risk: float) -> str:
+        """Torn between concepts that share a name, such as two ways to sort, it says only that name."""
+        concept = self.concepts[chances.argmax()]
+        if concept.startswith("("):
+            return ""
+        names = concept.split(SEPARATOR)
+        sure = [name for name in names if chances[self._bearers[name]].sum() >= self.least_chance]
+        if self.is_risky(concept):
+            # All or nothing, so that "close / remove" never loses its warning.
+            return concept if names[0] in sure else ""
+        return SEPARATOR.join(sure) if risk < self.most_risk else ""
+
+    @cached_property
+    def _bearers(self) -> dict[str, list[int]]:
+        bearers: dict[str, list[int]] = {}
+        for index, concept in enumerate(self.concepts):
+            for name in concept.split(SEPARATOR):
+                bearers.setdefault(name, []).append(index)
+        return bearers
+
+
+_Model = Callable[[Pixels], Chances]
+
+
+class IconNamer:
+    def __init__(self, device: Device) -> None:
+        if not (WEIGHTS.is_file() and VOCABULARY.is_file()):
+            raise ModelError(f"The icon model is missing from {WEIGHTS.parent}. Install Deskhand again.")
+        self._vocabulary = Vocabulary.load(VOCABULARY)
+        self._model = devices.Movable(device, lambda on: _on_cpu() if on == "cpu" else _on_torch(on))
+        self._known: OrderedDict[bytes, str] = OrderedDict()
+
+    def name(self, image: Pixels, boxes: Sequence[Box]) -> list[str]:
+        """For each box, up to three names joined by " / ", the plainest first, or "" where it is unsure."""
+        patches = [surroundings(image, box) if _may_hold_an_icon(box, image) else None for box in boxes]
+        keys = [b"" if patch is None else digest(patch) for patch in patches]
+        names = {key: self._known.pop(key, None) for key in dict.fromkeys(keys)}
+        tiles = {
+            key: square
+            for key, patch in dict(zip(keys, patches, strict=True)).items()
+            if names[key] is None and patch is not None and (square := tile(patch)) is not None
+        }
+        names |= zip(tiles, self._classify(list(tiles.values())), strict=True)
+        self._known.update((key, name or "") for key, name in names.items())
+        while len(self._known) > _REMEMBERED:
+            self._known.popitem(last=False)
+        return [names[key] or "" for key in keys]
+
+    def label(self, image: Pixels, elements: Sequence[Element]) -> list[Element]:
+        """The same elements, with a label on the icons and buttons that had no name."""
+        nameless = [e for e in elements if e.tag in ("icon", "button") and not e.name]
+        letters = [e for e in elements if _is_letter_among_icons(e, nameless)]
+        nameless += letters
+        names = dict(zip(nameless, self.name(image, [e.box for e in nameless]), strict=True))
+        return [
+            replace(e, tag="icon" if e in letters else e.tag, text="", label=names[e], source="icon")
+            if names.get(e)
+            else e
+            for e in elements
+        ]
+
+    def _classify(self, tiles: list[Pixels]) -> list[str]:
+        batches = (np.stack(tiles[start : start + _BATCH]) for start in range(0, len(tiles), _BATCH))
+        return [name for batch in batches for name in self._vocabulary.names(self._chances(batch))]
+
+    def _chances(self, tiles: Pixels) -> Chances:
+        return self._model.use(lambda model: model(tiles))
+
+
+def _is_letter_among_icons(element: Element, icons: Sequence[Element]) -> bool:
+    """The recogniser reads some icons as letters, and a toolbar's B, I and U really are."""
+    if len(element.text) != 1 or not element.text.isalpha() or element.label:
+        return False
+    near = element.box.grown(3 * max(element.box.height, 20))
+    beside = sum(icon.box.same_line(element.box) and near.holds(icon.box.centre) for icon in icons)
+    return element.tag in ("text", "button", "icon") and beside >= 2
+
+
+def _may_hold_an_icon(box: Box, image: Pixels) -> bool:
+    shown = box.overlap(Box(0, 0, image.shape[1], image.shape[0]))
+    # Half an icon can look like another: the badge that deletes may be the half that is missing.
+    return shown.area > 0.8 * box.area and _SMALLEST <= max(shown.width, shown.height) <= _LARGEST
+
+
+def _on_cpu() -> _Model:
+    exporter = Path(__file__).with_name("network.py")  # importing it would import torch
+    fingerprint = hashlib.sha256(WEIGHTS.read_bytes() + exporter.read_bytes()).hexdigest()
+    session = onnx_session(compiled("icons", fingerprint, f"{__package__}.{exporter.stem}", [str(WEIGHTS)]))
+    return lambda tiles: session.run(None, {"tiles": tiles})[0]
+
+
+def _on_torch(device: Device) -> _Model:
+    from deskhand_parsers.icons.network import load_network
+
+    return partial(devices.forward, devices.placed(load_network(WEIGHTS), device))

@@ -1,0 +1,157 @@
+"""Tells a bare word's role from its neighbours: a menu title, a cell, a label or a title bar's button."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from deskhand_parsers.geometry import Box, in_lines
+from deskhand_parsers.layout.entries import widen_entries
+from deskhand_parsers.layout.surfaces import rules_across
+from deskhand_parsers.screen import TOGGLE_TAGS, Element, Pixels, Tag, Window
+
+_SMALLEST, _LARGEST = 5, 16
+_BUTTONS = 3
+_INK = 60
+_BORDER = 2
+_BARE = ("text", "menuitem", "tab", "td")
+_WIDEST_MARGIN = 250
+"""Between a column's title and the table's side."""
+
+
+def missed_title_buttons(image: Pixels, elements: list[Element], window: Window | None) -> list[Element]:
+    """Only a full set counts: three small marks in a row, evenly spaced, in the bar's last part."""
+    bar = _title_bar(image, elements, window)
+    if bar is None:
+        return []
+    end = bar._replace(x1=max(bar.x1, bar.x2 - 6 * bar.height), x2=bar.x2 - _BORDER)
+    grey = image[end.slices][..., 1].astype(np.int16)
+    if not grey.size:
+        return []
+    ink = np.abs(grey - np.median(grey, axis=1, keepdims=True)) > _INK
+    edges = np.flatnonzero(np.diff(ink.any(axis=0), prepend=False, append=False)).reshape(-1, 2).tolist()
+    rows = np.flatnonzero(ink.any(axis=1)).tolist()
+    marks = [
+        Box(x1, rows[0], x2, rows[-1] + 1).moved(end.x1, end.y1) for x1, x2 in edges if x2 - x1 >= _SMALLEST
+    ]
+    if len(marks) != _BUTTONS or any(max(mark.width, mark.height) > _LARGEST for mark in marks):
+        return []
+    first, second, third = (mark.centre[0] for mark in marks)
+    if abs(first + third - 2 * second) > 4:
+        return []
+    boxes = (mark.grown(1).overlap(bar) for mark in marks)
+    return [Element("icon", box) for box in boxes if not any(e.box.holds(box.centre) for e in elements)]
+
+
+def _title_bar(image: Pixels, elements: list[Element], window: Window | None) -> Box | None:
+    whole = Box(0, 0, image.shape[1], image.shape[0])
+    if window:
+        return window.box._replace(y2=window.box.y1 + window.title_bar).overlap(whole)
+    title = next((e.box for e in elements if len(e.text) > 2 and e.box.y1 < 0.6 * e.box.height), None)
+    return whole._replace(y2=title.y2 + title.y1) if title else None
+
+
+def settle_bare_text(image: Pixels, elements: list[Element], window: Window | None) -> list[Element]:
+    """For the elements of one window."""
+    settled = widen_entries(image, _settled(image, _without_lone_radios(elements), window), window)
+    return settled + missed_title_buttons(image, settled, window)
+
+
+def _without_lone_radios(elements: list[Element]) -> list[Element]:
+    """No choice has only one option, so a round mark with no other near it is an emblem or a bullet."""
+    toggles = [element for element in elements if element.tag in TOGGLE_TAGS]
+
+    def has_a_rival(radio: Element) -> bool:
+        box = radio.box
+        return any(
+            other is not radio and (other.box.same_line(box) or abs(other.box.y1 - box.y1) < 12 * box.height)
+            for other in toggles
+        )
+
+    return [Element("icon", e.box) if e.tag == "radio" and not has_a_rival(e) else e for e in elements]
+
+
+def _settled(image: Pixels, elements: list[Element], window: Window | None) -> list[Element]:
+    bare = [element for element in elements if element.tag in _BARE]
+    others = [element for element in elements if element.tag not in _BARE]
+    lines = in_lines(bare, lambda element: element.box)
+    if window and window.kind == "menu":
+        return others + [
+            each
+            for first, *rest in lines
+            for each in (_as("menuitem", first), *(_as("text", e) for e in rest))
+        ]
+    lines = [_agreed(line, bare) for line in lines]
+    room = window.box if window else Box(0, 0, image.shape[1], image.shape[0])
+    return others + [element for line in _in_columns(image, lines, room) for element in line]
+
+
+def _as(tag: Tag, element: Element) -> Element:
+    return replace(element, tag=tag, state=frozenset() if tag in ("text", "td") else element.state)
+
+
+def _agreed(line: list[Element], everything: list[Element]) -> list[Element]:
+    """Close neighbours on a line are all menu titles or all tabs, if most are. No menu has only one item."""
+    chains = [[line[0]]]
+    for before, after in pairwise(line):
+        if after.box.x1 - before.box.x2 > 3 * before.box.height:
+            chains.append([])
+        chains[-1].append(after)
+    result = []
+    for chain in chains:
+        tags: list[Tag] = [element.tag for element in chain]
+        usual = max(tags, key=tags.count)
+        if usual in ("menuitem", "tab") and tags.count(usual) > max(1, len(tags) / 2):
+            chain = [_as(usual, element) for element in chain]
+        result += chain
+    return [_as("text", e) if e.tag == "menuitem" and _is_alone(e, everything) else e for e in result]
+
+
+def _is_alone(item: Element, everything: list[Element]) -> bool:
+    near = item.box.grown(3 * item.box.height)
+    return not any(
+        other.tag == "menuitem"
+        and other.box != item.box
+        and other.box.overlap(near).area
+        and (other.box.same_line(item.box) or abs(other.box.x1 - item.box.x1) < 6)
+        for other in everything
+    )
+
+
+def _in_columns(image: Pixels, lines: list[list[Element]], room: Box) -> list[list[Element]]:
+    """Widens cells to their ruled columns, so that a centred title stands above its left-aligned values."""
+    columns: list[tuple[int, int]] = []
+    result, bottom = [], 0
+    for line in lines:
+        cells = [element for element in line if element.tag == "td"]
+        if cells and (not columns or cells[0].box.y1 - bottom > 2.5 * cells[0].box.height):
+            columns = _ruled_columns(image, cells, room)
+        if cells:
+            bottom = cells[0].box.y2
+            for left, right in columns:
+                inside = [
+                    element for element in line if left - 3 <= element.box.x1 and element.box.x2 <= right + 3
+                ]
+                if len(inside) == 1:
+                    widened = replace(_as("td", inside[0]), box=inside[0].box._replace(x1=left, x2=right))
+                    line = [widened if element is inside[0] else element for element in line]
+        result.append(line)
+    return result
+
+
+def _ruled_columns(image: Pixels, titles: list[Element], room: Box) -> list[tuple[int, int]]:
+    if len(titles) < 2:
+        return []
+    strip = Box.around(title.box for title in titles)
+    strip = strip._replace(
+        x1=max(room.x1, strip.x1 - _WIDEST_MARGIN), x2=min(room.x2, strip.x2 + _WIDEST_MARGIN)
+    )
+    rules = rules_across(image, strip)
+    columns = []
+    for title in titles:
+        left = max((x for x in rules if x <= title.box.x1 + 2), default=title.box.x1)
+        columns.append((left, min((x for x in rules if x >= title.box.x2 - 2), default=title.box.x2)))
+    is_ruled = all(-1 <= after[0] - before[1] <= 8 for before, after in pairwise(columns))
+    return columns if is_ruled else []

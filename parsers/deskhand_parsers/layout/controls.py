@@ -1,0 +1,251 @@
+"""Turns detections into elements: captions go into their buttons, and values into their fields."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import cast
+
+import numpy as np
+
+from deskhand_parsers.detect.grid import Detection
+from deskhand_parsers.geometry import Box, in_lines
+from deskhand_parsers.layout.entries import marks_beside_captions
+from deskhand_parsers.layout.surfaces import rules_across, showing_part
+from deskhand_parsers.ocr.recogniser import UNREAD, Reading, Recogniser
+from deskhand_parsers.ocr.strokes import Ink, Strokes, lift, split_at_wide_gaps
+from deskhand_parsers.parse_cache import Memory
+from deskhand_parsers.screen import TOGGLE_TAGS, Element, Pixels, State, Tag, Window
+
+_DISABLED = 0.7
+"""Well above even odds, since a job waits in vain for a control that is wrongly called disabled."""
+_SMALLEST_ICON = 10
+_BAND = 16
+_SIGNS = frozenset("+-=×÷*/%.,()<>")
+_MASKS = frozenset("*•●·∙")
+_ARROWS = " ▼▾▽⌄∨√"
+
+
+@dataclass
+class _Run:
+    """A piece of ink, and the frame around it if there is one."""
+
+    found: Detection
+    frame: Detection | None
+    strokes: Strokes | None = None
+    reading: Reading = UNREAD
+
+    @property
+    def box(self) -> Box:
+        return self.strokes.box if self.strokes else self.found.box
+
+    @property
+    def is_text(self) -> bool:
+        text, confidence = self.reading
+        if self.found.kind != "icon":
+            least = 0.6 if not text.isascii() and len(text) < 3 else 0.3 if len(text) < 3 else 0
+            return bool(text) and (confidence > least or self.frame is not None)
+        return confidence > 0.8 and (text in _SIGNS or (text.isascii() and self.found.odds["icon"] < 0.5))
+
+
+def build_elements(
+    image: Pixels,
+    ink: list[Detection],
+    frames: list[Detection],
+    windows: Sequence[Window],
+    recogniser: Recogniser,
+    memory: Memory | None = None,
+) -> list[Element]:
+    """`frames` come smallest first."""
+    whole = Box(0, 0, image.shape[1], image.shape[0])
+    runs = [_Run(found, _frame_around(found, frames)) for found in ink]
+    runs += [_Run(_middle_of(frame), frame) for frame in frames if _is_bare_button(frame, runs)]
+    for run in runs:
+        if _may_be_text(run):
+            room = (
+                run.frame.box.grown(-1)
+                if run.frame
+                else showing_part(run.found.box.grown(40), run.found.window, windows)
+            )
+            room = Box.around([room, run.found.box]).overlap(whole)
+            run.strokes = lift(
+                image,
+                run.found.box,
+                room,
+                in_field=bool(run.frame and run.frame.kind in ("input", "textarea")),
+                memory=memory,
+            )
+    runs = _without_repeats([part for run in runs for part in _parts(run)])
+    arrows_of_menus = _settle_menu_marks(runs, windows)
+    lifted = [(run, _on_its_line(run.strokes, run.frame)) for run in runs if run.strokes]
+    minor = {at for at, (run, _) in enumerate(lifted) if run.box in arrows_of_menus or _is_cut(run, windows)}
+    for (run, _), reading in zip(lifted, recogniser.read([line for _, line in lifted], minor), strict=True):
+        run.reading = reading
+    framed = [_framed(frame, [run for run in runs if run.frame is frame]) for frame in frames]
+    loose = [
+        _loose(run, showing_part(run.box.grown(_SMALLEST_ICON), run.found.window, windows).overlap(whole))
+        for run in runs
+        if _stands_alone(run, runs)
+    ]
+    arrows = [_arrow_button(image, frame) for frame in frames if frame.kind == "select"]
+    return [element for element in framed + loose + arrows if element and element.box.area]
+
+
+def _settle_menu_marks(runs: list[_Run], windows: Sequence[Window]) -> set[Box]:
+    """A mark in a menu's column of icons is one too, however like an 8. Returns those that end a row."""
+    after: set[Box] = set()
+    for place in (place for place, window in enumerate(windows) if window.kind == "menu"):
+        own = {run.box: run for run in runs if run.found.window == place and run.strokes and not run.frame}
+        known = [run.box for run in runs if run.found.window == place and run.found.kind == "icon"]
+        icons, arrows = marks_beside_captions(own, known)
+        after.update(arrows)
+        for run in (own[box] for box in icons):
+            run.found, run.strokes = replace(run.found, odds={"icon": 1.0}), None
+    return after
+
+
+def _is_cut(run: _Run, windows: Sequence[Window]) -> bool:
+    """By a window that lies over it, so that no reading can give its whole text."""
+    return any(run.box.grown(1).overlap(window.box).area for window in windows[: run.found.window])
+
+
+def _arrow_button(image: Pixels, select: Detection) -> Element | None:
+    """A drop-down that takes typing opens only by the button that is ruled off at its end."""
+    box = select.box
+    end = Box(max(box.centre[0], box.x2 - 3 * box.height // 2), box.y1 + 4, box.x2 - 12, box.y2 - 4)
+    rules = rules_across(image, end)
+    return Element("icon", box._replace(x1=rules[-1]), state=_state(select.disabled)) if rules else None
+
+
+def _parts(run: _Run) -> list[_Run]:
+    if run.frame or not run.strokes or run.found.kind == "icon":
+        return [run]
+    return [replace(run, strokes=strokes) for strokes in split_at_wide_gaps(run.strokes)]
+
+
+def _without_repeats(runs: list[_Run]) -> list[_Run]:
+    """Two rough boxes can lead to the same strokes."""
+    kept: list[_Run] = []
+    by_band: dict[int, list[Box]] = defaultdict(list)
+    for run in sorted(runs, key=lambda each: -each.box.area):
+        box, centre = run.box, run.box.centre
+        if not any(
+            other.holds(centre) and box.share_inside(other) > 0.7 for other in by_band[centre[1] // _BAND]
+        ):
+            kept.append(run)
+            for band in range(box.y1 // _BAND, box.y2 // _BAND + 1) if run.strokes else ():
+                by_band[band].append(box)
+    return kept
+
+
+def _frame_around(found: Detection, frames: list[Detection]) -> Detection | None:
+    centre = found.centre
+    for frame in frames:
+        if (
+            frame.box.holds(centre)
+            and frame.window == found.window
+            and found.box.share_inside(frame.box) > 0.6
+        ):
+            return frame
+    return None
+
+
+def _is_bare_button(frame: Detection, runs: list[_Run]) -> bool:
+    return frame.kind == "button" and not any(run.frame is frame for run in runs)
+
+
+def _middle_of(frame: Detection) -> Detection:
+    """A caption as small as a full stop can escape the network."""
+    return replace(
+        frame, box=frame.box.grown(-min(frame.box.height, frame.box.width) // 4), odds={"text": 1.0}
+    )
+
+
+def _may_be_text(run: _Run) -> bool:
+    if run.found.kind == "icon":
+        return run.found.odds["icon"] < 0.5 or bool(run.frame and run.frame.kind == "button")
+    return not (run.frame and run.frame.kind in TOGGLE_TAGS)
+
+
+def _on_its_line(strokes: Strokes, frame: Detection | None) -> Ink:
+    """Blown up to a line's height, a small mark is only a blot. Its frame shows where the line is."""
+    box = strokes.box
+    if not frame or box.height > 7 or frame.kind == "textarea":
+        return strokes.ink
+    middle = frame.box.centre[1]
+    above, below = (min(8, max(0, gap)) for gap in (box.y1 - middle + 6, middle + 6 - box.y2))
+    return np.pad(strokes.ink, ((above, below), (0, 0)))
+
+
+def _stands_alone(run: _Run, runs: list[_Run]) -> bool:
+    if run.frame is None:
+        return True
+    if run.found.kind != "icon" or run.is_text:
+        return run.frame.kind == "textarea"
+    # An icon after a caption, such as a tab's cross, does something else than the caption does.
+    follows_caption = any(r.frame is run.frame and r.is_text and r.box.x2 <= run.box.x1 for r in runs)
+    return run.frame.kind in ("input", "textarea") or (run.frame.kind == "button" and follows_caption)
+
+
+def _state(disabled: float, *others: State) -> frozenset[State]:
+    return frozenset(("disabled", *others) if disabled > _DISABLED else others)
+
+
+def _loose(run: _Run, room: Box) -> Element | None:
+    kind, box = run.found.kind, run.found.box
+    if not run.is_text:
+        if kind != "icon":
+            return None
+        dx, dy = (max(0, _SMALLEST_ICON - side + 1) // 2 for side in (box.width, box.height))
+        box = Box(box.x1 - dx, box.y1 - dy, box.x2 + dx, box.y2 + dy)
+        return Element("icon", box.overlap(room), state=_state(run.found.disabled))
+    tags: dict[str, Tag] = {"flat": "button", "menuitem": "menuitem", "tab": "tab", "td": "td", "a": "a"}
+    tag = "text" if run.frame else "icon" if kind == "icon" else tags.get(kind, "text")
+    state = _state(0 if tag in ("text", "td") else run.found.disabled)
+    return Element(tag, run.box.grown(2).overlap(room), run.reading.text, state=state)
+
+
+def _framed(frame: Detection, runs: list[_Run]) -> Element | None:
+    tag, texts = cast(Tag, frame.kind), [run for run in runs if run.is_text]
+    texts = [run for run in texts if run.found.kind != "icon"] or texts
+    lines = in_lines(texts, lambda run: run.box)
+    text = ("\n" if tag == "textarea" else " ").join(
+        " ".join(run.reading.text for run in line) for line in lines
+    )
+    # A faint caption tells more than a frame does, except in a field, where it may be a placeholder.
+    is_disabled = max([frame.disabled, *(run.found.disabled for run in runs)]) > 0.5
+    faded: frozenset[State] = frozenset({"disabled"} if is_disabled else ())
+    if tag in TOGGLE_TAGS:
+        return Element(tag, frame.box, state=faded | {"checked"} if frame.checked > 0.5 else faded)
+    if tag in ("button", "select"):
+        text = text.rstrip(_ARROWS) or text
+    if tag == "button":
+        if (
+            not text
+            and not any(run.found.kind == "icon" or run.strokes for run in runs)
+            and frame.confidence < 0.8
+        ):
+            return None
+        return Element("button" if text else "icon", frame.box, text, state=faded)
+    if tag != "textarea" and any(is_masked(run.found, run.reading) for run in runs):
+        return Element("input", frame.box, state=_state(frame.disabled, "password"))
+    if (
+        tag == "input"
+        and texts
+        and all(run.strokes and is_hint(run.found, run.strokes) for run in texts)
+        and frame.disabled < 0.5
+    ):
+        return Element(tag, frame.box, label=text)
+    return Element(tag, frame.box, text, state=faded if tag == "select" else _state(frame.disabled))
+
+
+def is_masked(found: Detection, reading: Reading) -> bool:
+    shown = set(reading.text) - {" "}
+    if found.kind == "dots":
+        return not (reading.confidence > 0.9 and any(c.isalnum() for c in shown) and len(shown) > 1)
+    return bool(shown) and shown <= _MASKS and len(reading.text) > 2
+
+
+def is_hint(found: Detection, strokes: Strokes) -> bool:
+    return found.odds.get("hint", 0) > 0.35 and strokes.contrast < 165

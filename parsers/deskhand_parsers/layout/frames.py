@@ -1,0 +1,175 @@
+"""Checks the network's frames against the pixels, which know better where a border runs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from deskhand_parsers.detect.grid import Detection
+from deskhand_parsers.geometry import Box
+from deskhand_parsers.layout.surfaces import Surface, rules_across, showing_part
+from deskhand_parsers.screen import TOGGLE_TAGS, Pixels, Window
+
+_ONE_LINE = ("button", "input", "select")
+_SURE = 0.75
+
+
+def settle_frames(
+    image: Pixels,
+    frames: list[Detection],
+    ink: list[Detection],
+    surfaces: list[Surface],
+    windows: Sequence[Window],
+) -> list[Detection]:
+    """Smallest first."""
+    whole = Box(0, 0, image.shape[1], image.shape[0])
+    controls: list[Detection] = []
+    frames = [frame for frame in frames if not _is_a_row_of_a_menu(frame, windows)]
+    for frame in frames:
+        if frame.kind in _ONE_LINE:
+            room = showing_part(frame.box._replace(x1=0, x2=whole.x2), frame.window, windows)
+            room = Box.around([room, frame.box]) if frame.box.share_inside(room) == 1 else frame.box
+            longer = _along_its_borders(image, frame.box, room)
+            if _is_a_toolbar(longer, ink) and (frame.kind != "button" or not _ink_in(frame.box, ink)):
+                continue
+            frame = frame if _swallows(frame, longer, frames, ink) else replace(frame, box=longer)
+            is_repeat = any(frame.box.share_inside(other.box) > 0.8 for other in controls)
+            if not is_repeat and not _is_really_a_bar(frame, ink):
+                controls += _split(image, frame, ink)
+        elif frame.kind != "textarea" and not _is_really_ink(frame, ink):
+            controls.append(frame)
+    toggles = [each.box for each in controls if each.kind in TOGGLE_TAGS and each.confidence > _SURE]
+    controls = [each for each in controls if not any(_is_a_focus_ring(each, box) for box in toggles)]
+    for area in _text_areas(frames, controls + ink, surfaces, whole, windows):
+        covered = [
+            each for each in controls if each.window == area.window and area.box.holds(each.box.centre)
+        ]
+        controls = [each for each in controls if each not in covered or each.confidence > _SURE]
+        controls.append(area)
+    return sorted(controls, key=lambda frame: frame.box.area)
+
+
+def _is_a_row_of_a_menu(frame: Detection, windows: Sequence[Window]) -> bool:
+    """With its highlight or its arrow, one looks like a button or a drop-down."""
+    window = windows[frame.window] if frame.window < len(windows) else None
+    return bool(window and window.kind == "menu" and frame.box.width > 0.85 * window.box.width)
+
+
+def _is_a_focus_ring(frame: Detection, toggle: Box) -> bool:
+    """Drawn around a checkbox and its label, it looks like a button that starts with the box."""
+    box = frame.box
+    starts_there = box.x1 + 2 < toggle.x2 < box.x1 + 2 * toggle.width < box.x2
+    return frame.kind == "button" and starts_there and box.y1 <= toggle.y1 and toggle.y2 <= box.y2
+
+
+def _along_its_borders(image: Pixels, box: Box, room: Box) -> Box:
+    """A long empty field can come out in pieces. It goes on as far as its top and bottom look the same."""
+    if box.height < 12:
+        return box
+    rows = np.r_[box.y1 - 2 : box.y1 + 4, box.y2 - 4 : box.y2 + 2].clip(0, len(image) - 1)
+    rims = image[rows, room.x1 : room.x2, 1].astype(np.int16)
+    middle = box.centre[0] - room.x1
+    if min(np.ptp(rims[:6, middle]), np.ptp(rims[6:, middle])) < 8:
+        return box
+    breaks = np.flatnonzero(np.abs(rims - rims[:, middle, None]).max(axis=0) > 4) + room.x1
+    left = int(max(breaks[breaks < box.centre[0]][-1:], default=room.x1))
+    right = int(min(breaks[breaks > box.centre[0]][:1], default=room.x2 - 1)) + 1
+    return box._replace(x1=left if left < box.x1 - 3 else box.x1, x2=right if right > box.x2 + 3 else box.x2)
+
+
+def _ink_in(box: Box, ink: list[Detection]) -> list[Detection]:
+    x1, y1, x2, y2 = box
+    return [run for run in ink if y1 <= run.centre[1] < y2 and x1 <= run.centre[0] < x2]
+
+
+def _is_a_toolbar(box: Box, ink: list[Detection]) -> bool:
+    """Its empty end looks like an empty field. No field holds so many icons and hardly a word."""
+    kinds = [run.kind for run in _ink_in(box, ink)]
+    return kinds.count("icon") >= 3 + 3 * (len(kinds) - kinds.count("icon") - kinds.count("flat"))
+
+
+def _swallows(frame: Detection, longer: Box, frames: list[Detection], ink: list[Detection]) -> bool:
+    """A toolbar's rules run on past a control too, and past its neighbours."""
+    if longer == frame.box:
+        return False
+    others = [other for other in _ink_in(longer, frames) if abs(other.box.height - frame.box.height) > 4]
+    others += _ink_in(longer, ink) if frame.kind == "button" else []
+    return any(not frame.box.holds(other.centre) for other in others)
+
+
+def _split(image: Pixels, frame: Detection, ink: list[Detection]) -> list[Detection]:
+    """Buttons that share a thin border can come out as one, whose middle would be neither's."""
+    if frame.kind != "button":
+        return [frame]
+    box = frame.box
+    faces = sorted(_ink_in(box, ink), key=lambda run: run.box)
+    cuts = []
+    for before, after in pairwise(faces):
+        gap = Box(before.box.x2 + 1, box.y1 + 4, after.box.x1 - 1, box.y2 - 4)
+        if rules := rules_across(image, gap):
+            cuts.append(rules[len(rules) // 2])
+        elif before.kind == after.kind == "icon" and gap.width >= 6 and before.box.same_line(after.box):
+            cuts.append(gap.centre[0])
+    return [replace(frame, box=box._replace(x1=x1, x2=x2)) for x1, x2 in pairwise([box.x1, *cuts, box.x2])]
+
+
+def _is_really_a_bar(field: Detection, ink: list[Detection]) -> bool:
+    """A menu bar or a table's header is a long ruled box too, but its words aren't a field's."""
+    words = [run for run in _ink_in(field.box, ink) if run.kind != "icon"]
+    return (
+        field.kind == "input"
+        and bool(words)
+        and all(
+            run.odds["menuitem"] + run.odds["td"] + run.odds["tab"] > field.confidence - 0.25 for run in words
+        )
+    )
+
+
+def _is_really_ink(toggle: Detection, ink: list[Detection]) -> bool:
+    """A square icon, or a round letter at the start of a word."""
+    return any(
+        toggle.box.iou(run.box) > 0.3 if run.kind == "icon" else toggle.box.share_inside(run.box) > 0.5
+        for run in ink
+        if run.confidence > toggle.confidence and (run.kind == "icon" or toggle.confidence < _SURE)
+    )
+
+
+def _text_areas(
+    frames: list[Detection],
+    others: list[Detection],
+    surfaces: list[Surface],
+    whole: Box,
+    windows: Sequence[Window],
+) -> list[Detection]:
+    """The network sees only a text area's rim. Its extent is the flat surface that the rim encloses."""
+    pieces: dict[tuple[Surface, int], list[Detection]] = {}
+    for frame in frames:
+        if frame.kind == "textarea" and not (windows and frame.window == len(windows)):
+            around = (surface for surface in surfaces if frame.box.share_inside(surface.box) > 0.6)
+            pieces.setdefault((next(around, Surface(frame.box, True)), frame.window), []).append(frame)
+    areas = []
+    for (surface, window), seen in pieces.items():
+        touched = sum(abs(a - b) < 2 for a, b in zip(surface.box, whole, strict=True))
+        is_wallpaper = touched >= (4 if surface.is_rectangle else 2)
+        box = showing_part(surface.box, window, windows)
+        inside = [each for each in others if each.window == window and box.holds(each.box.centre)]
+        widgets = [
+            each for each in inside if each.kind not in ("text", "hint", "a") and each.confidence > _SURE
+        ]
+        spanned = Box.around(piece.box for piece in seen).overlap(box)
+        is_enclosed = spanned.width > 0.6 * box.width or spanned.height > 0.6 * box.height
+        if (
+            is_enclosed
+            and not is_wallpaper
+            and min(box.width, box.height) >= 30
+            and len(widgets) <= 0.3 * len(inside)
+        ):
+            areas.append(replace(max(seen, key=lambda piece: piece.box.area), box=box))
+    return [
+        a
+        for a in areas
+        if not any(b.box.area > a.box.area and a.box.share_inside(b.box) > 0.8 for b in areas)
+    ]

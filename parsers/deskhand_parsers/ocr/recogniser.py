@@ -1,0 +1,225 @@
+"""Reads lines of text with the recogniser that comes in RapidOCR's wheel."""
+
+from __future__ import annotations
+
+import importlib.util
+import re
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from deskhand_parsers.errors import ModelError
+from deskhand_parsers.ocr import line_models
+from deskhand_parsers.ocr.line_models import FULL_HEIGHT, QUICK_HEIGHT, Guesses, Steps
+from deskhand_parsers.ocr.signs import bare_signs
+from deskhand_parsers.ocr.strokes import Ink, before_ellipsis, count_marks
+from deskhand_parsers.parse_cache import Recent, digest
+from deskhand_parsers.runtime import devices
+from deskhand_parsers.runtime.devices import Device
+
+_MODEL = "models/PP-OCRv6_rec_small.onnx"
+_WIDEST = 4000
+_REMEMBERED = 8192
+_SURE_OF_A_SIGN, _GLIMPSED = 0.95, 0.5
+_MAX_CAPTION_LENGTH = 24
+_NUMBER = re.compile(r"[-+]?\d(?:[^\w\s]?\d)*")
+_SHORT_ELLIPSIS = re.compile(r"(?<!\.)\.\.$")
+_WORD_AND_DOT = re.compile(r"[^\W\d]\. *$")
+_WHOLE_NUMBER = re.compile(r"\b\d+\b")
+_TWO_MARKS = '"“”„«»%…'
+FIRST_EAST_ASIAN = "\u2e80"
+_WIDE_SIGNS = str.maketrans("，：；！？（）＋－＝％", ",:;!?()+-=%")
+
+
+class Reading(NamedTuple):
+    text: str
+    confidence: float
+    """That of the weakest character, from 0 to 1."""
+
+
+class View(NamedTuple):
+    """How a line is shown to the model."""
+
+    margin: float
+    """Above and below, as a share of the line's height."""
+    stretch: float
+    height: int = FULL_HEIGHT
+    width_step: int = 16
+
+
+_QUICK = View(0.17, 1.2, QUICK_HEIGHT, 8)
+_VIEWS = (View(0.27, 1.15), View(0.14, 1.05), View(0.38, 1.4))
+_Read = list[tuple[str, float]]
+"""Characters and their odds."""
+UNREAD = Reading("", 0.0)
+
+
+def model_file() -> Path:
+    """The package is only located: its pipeline would load a text detector too, and may download."""
+    package = importlib.util.find_spec("rapidocr")
+    model = Path(package.origin).parent / _MODEL if package and package.origin else None
+    if not model or not model.is_file():
+        raise ModelError(f"RapidOCR's {_MODEL} is missing. Run: pip install 'rapidocr==3.10.*'")
+    return model
+
+
+class Recogniser:
+    def __init__(self, device: Device = "cpu") -> None:
+        model = model_file()
+        self._model = devices.Movable(device, lambda on: line_models.load(model, FIRST_EAST_ASIAN, on))
+        self._characters = self._model.current.characters
+        self._known: Recent[Reading] = Recent(_REMEMBERED)
+        self._lock = threading.Lock()
+
+    def read(self, lines: Sequence[Ink], minor: Collection[int] = ()) -> list[Reading]:
+        """A quick look at each line, a full one where that leaves doubt, and two more if a short one does.
+
+        `minor` are the places of lines that more looks would tell nothing about.
+        """
+        quick = self._glanced(lines, minor) if self._model.current.has_quick_look else [UNREAD] * len(lines)
+        readings = list(quick)
+
+        def look_again(places: list[int], look: Callable[[list[Ink]], list[Reading]]) -> None:
+            for at, reading in zip(places, look([lines[at] for at in places]), strict=True):
+                readings[at] = reading
+
+        doubtful = [at for at, reading in enumerate(quick) if not reading.confidence]
+        look_again(doubtful, lambda some: self._read([(line, _VIEWS[0]) for line in some]))
+        unsettled = [at for at in doubtful if at not in minor and _needs_a_vote(quick[at], readings[at])]
+        look_again(unsettled, self._voted)
+        return readings
+
+    def _glanced(self, lines: Sequence[Ink], minor: Collection[int]) -> list[Reading]:
+        """An ellipsis is told by its shape: in a quick look it makes the model drop letters before it."""
+        words = {at: before_ellipsis(line) for at, line in enumerate(lines) if line.shape[1] > len(line)}
+        looks = [(lines[at] if stem is None else stem, _QUICK) for at, stem in words.items()]
+        readings = [UNREAD] * len(lines)
+        for (at, stem), (text, confidence) in zip(words.items(), self._read(looks), strict=True):
+            # Half a letter passes for one that the quick look doesn't know.
+            known = "".join(character for character in text if character < FIRST_EAST_ASIAN).strip()
+            if at in minor and len(known) > max(2, 0.7 * len(text)) and not _WHOLE_NUMBER.search(known):
+                text, confidence = known, confidence or _GLIMPSED
+            readings[at] = Reading(text + "..." * (stem is not None), confidence)
+        return readings
+
+    def read_carefully(self, line: Ink) -> Reading:
+        """In full precision. Views that disagree lower the confidence, however sure each one is."""
+        return self._voted([line])[0]
+
+    def _voted(self, lines: Sequence[Ink]) -> list[Reading]:
+        readings = self._read([(line, view) for line in lines for view in _VIEWS])
+        return [_winner(readings[at : at + len(_VIEWS)]) for at in range(0, len(readings), len(_VIEWS))]
+
+    def _read(self, looks: Sequence[tuple[Ink, View]]) -> list[Reading]:
+        keys = [(digest(line), view) for line, view in looks]
+        with self._lock:
+            readings, pending = {}, {}
+            for key, (line, view) in dict(zip(keys, looks, strict=True)).items():
+                if known := self._known.take(key):
+                    readings[key] = known
+                elif sign := bare_signs(line):
+                    readings[key] = Reading(sign, _SURE_OF_A_SIGN)
+                else:
+                    pending[key] = line, view
+            shown = [_shown(line, view) for line, view in pending.values()]
+            steps = self._model.use(lambda model: model.run(shown))
+            for (key, (line, view)), each in zip(pending.items(), steps, strict=True):
+                readings[key] = self._settled(line, each[0]) if view is _QUICK else self._choose(each)
+            return [self._known.put(key, readings[key]) for key in keys]
+
+    def _choose(self, steps: Steps) -> Reading:
+        """The model knows thousands of Chinese characters, and sees a doubtful one in any small symbol."""
+        reading = _joined(self._characters_of(steps[0]))
+        plain = reading.text.translate(_WIDE_SIGNS)
+        if max(plain, default="") < FIRST_EAST_ASIAN or plain == "十":
+            return reading._replace(text=plain.replace("十", "+"))
+        if len(reading.text) <= 2 and reading.confidence < 0.93:
+            western = _joined(self._characters_of(steps[1]))
+            return western if western.text else reading
+        return reading
+
+    def _settled(self, line: Ink, guesses: Guesses) -> Reading:
+        """A quick look's reading, with no confidence if it leaves any doubt."""
+        read = self._characters_of(guesses)
+        # A step that is torn between several answers can hide a character that was passed over.
+        is_torn = any(self._characters[best] != "." for best in guesses.best[guesses.odds < 0.5])
+        return (
+            _joined(read)
+            if not is_torn and _is_beyond_doubt(read, line)
+            else _joined(read)._replace(confidence=0.0)
+        )
+
+    def _characters_of(self, guesses: Guesses) -> _Read:
+        """CTC: repeats collapse and blanks separate."""
+        best = guesses.best
+        starts = np.flatnonzero(np.diff(best, prepend=-1))
+        odds = np.maximum.reduceat(guesses.odds, starts)
+        read = [(self._characters[best[start]], float(odd)) for start, odd in zip(starts, odds, strict=True)]
+        read = [(character, odd) for character, odd in read if character]
+        # The model often reads the lower loop of a percent sign again, as a doubtful 6.
+        return [
+            now for before, now in pairwise([("", 0.0), *read]) if before[0] + now[0] != "%6" or now[1] > 0.98
+        ]
+
+
+def _joined(read: _Read) -> Reading:
+    text = " ".join("".join(character for character, _ in read).split())
+    text = re.sub(r"(?<=[a-z])I\b", "l", text)  # the two look the same in most screen fonts
+    return Reading(text, min((odd for character, odd in read if character.strip()), default=0.0))
+
+
+def _is_beyond_doubt(read: _Read, line: Ink) -> bool:
+    """Numbers must be surest, then captions, then prose."""
+    text = "".join(character for character, _ in read)
+    count = len(text) - text.count(" ")
+    # An icon can pass for one character, and dense scripts need the full height.
+    if count < 2 or max(text) >= FIRST_EAST_ASIAN:
+        return False
+    is_prose = count > _MAX_CAPTION_LENGTH
+    if text.rstrip().endswith(("..", "…")) or (not is_prose and _WORD_AND_DOT.search(text)):  # see _glanced
+        return False
+    needed = [0.0 if character == " " else 0.7 if is_prose else 0.85 for character in text]
+    for match in _NUMBER.finditer(text):
+        needed[match.start() : match.end()] = [0.95] * len(match[0])
+    if any(odd < least for (_, odd), least in zip(read, needed, strict=True)):
+        return False
+    # It can be sure and yet drop one of two like characters, or read % as 96. The ink tells.
+    marks, tall = (each - sum(map(text.count, _TWO_MARKS)) for each in count_marks(line))
+    return marks == count if text.isdigit() else marks <= count and tall <= count - text.count(".")
+
+
+def _needs_a_vote(quick: Reading, full: Reading) -> bool:
+    is_borne_out = quick.text == full.text and not (
+        _NUMBER.search(full.text) or _SHORT_ELLIPSIS.search(full.text)
+    )
+    is_a_blot = len(full.text) == 1 and full.confidence < 0.25
+    return full.confidence < 0.85 and 0 < len(full.text) <= 16 and not (is_borne_out or is_a_blot)
+
+
+def _winner(readings: Sequence[Reading]) -> Reading:
+    votes: dict[str, float] = defaultdict(float)
+    for text, confidence in readings:
+        votes[text] += confidence
+    text = max(votes, key=votes.__getitem__)
+    return Reading(text, votes[text] / len(readings))
+
+
+def _shown(line: Ink, view: View) -> Ink:
+    margin, height = round(view.margin * len(line)), view.height
+    padded = _bordered(line, margin, len(line) // 4, len(line) // 4)
+    width = min(_WIDEST, max(8, round(padded.shape[1] * view.stretch * height / len(padded))))
+    how = cv2.INTER_CUBIC if len(padded) < height else cv2.INTER_AREA
+    spare = max(height - width, -width % view.width_step)
+    return _bordered(
+        cv2.resize(padded, (width, height), interpolation=how), 0, spare // 2, spare - spare // 2
+    )
+
+
+def _bordered(line: Ink, above_and_below: int, left: int, right: int) -> Ink:
+    return np.asarray(cv2.copyMakeBorder(line, *[above_and_below] * 2, left, right, cv2.BORDER_CONSTANT))

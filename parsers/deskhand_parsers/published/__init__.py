@@ -1,0 +1,1 @@
+"""OmniParser's published models, in place of our own."""

@@ -1,0 +1,209 @@
+"""Where models run: torch on a GPU until its memory runs out, or ONNX on the CPU, with no torch imported."""
+
+from __future__ import annotations
+
+import ctypes
+import hashlib
+import logging
+import os
+import platform
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import Any, Generic, Literal, TypeVar
+
+import numpy as np
+import platformdirs
+from filelock import FileLock
+from numpy.typing import NDArray
+
+from deskhand_parsers.errors import ModelError
+
+Device = Literal["cpu", "cuda", "mps"]
+T = TypeVar("T")
+R = TypeVar("R")
+
+log = logging.getLogger(__name__)
+M = TypeVar("M")
+
+
+OUT_OF_MEMORY = (
+    "The GPU ran out of memory, so the models run on the CPU, which is slower. "
+    "Free some of its memory, then start Deskhand again."
+)
+exhausted = threading.Event()
+"""For the whole process: if one model stayed, it would hold memory that another program is short of."""
+
+_SIGNS_OF_EXHAUSTION = ("out of memory", "alloc_failed")  # cuBLAS and cuDNN have their own words for it
+
+
+def choose_device(wanted: Device | Literal["auto"]) -> Device:
+    if wanted == "cpu" or (wanted == "auto" and not _gpu_is_plausible()):
+        return "cpu"
+    import torch
+
+    if wanted in ("auto", "cuda") and torch.cuda.is_available():
+        return "cuda"
+    if wanted in ("auto", "mps") and torch.backends.mps.is_available():
+        return "mps"
+    if wanted == "auto":
+        return "cpu"
+    raise ModelError(f'torch can\'t use a "{wanted}" device here. Set models.device to "auto" or "cpu".')
+
+
+def _gpu_is_plausible() -> bool:
+    """Asking torch costs 4 s and 640 MB, so first see whether a driver is there at all."""
+    if platform.system() == "Darwin":
+        return platform.machine() == "arm64"
+    try:
+        driver = ctypes.CDLL("nvcuda.dll" if platform.system() == "Windows" else "libcuda.so.1")
+    except OSError:
+        return False
+    return bool(driver.cuInit(0) == 0)
+
+
+def compiled(name: str, fingerprint: str, exporter: str, arguments: Sequence[str]) -> Path:
+    """The cached ONNX file for a model, made on first use by `python -m EXPORTER ARGUMENTS... OUTPUT`.
+
+    The fingerprint must change whenever the weights or the exported graph do.
+    """
+    folder = platformdirs.user_cache_path("deskhand") / "onnx"
+    target = folder / f"{name}-{hashlib.sha256(fingerprint.encode()).hexdigest()[:16]}.onnx"
+    if target.exists():
+        return target
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(target.with_suffix(".lock")):
+            if not target.exists():
+                _export(name, [sys.executable, "-P", "-m", exporter, *arguments], target)
+    except OSError as error:
+        raise ModelError(f"Can't write to the model cache {folder}: {error}. Make it writable.") from error
+    return target
+
+
+def _export(name: str, command: list[str], target: Path) -> None:
+    log.info("Compiling %s for this CPU (only the first time)", name)
+    partial = target.with_suffix(".partial.onnx")
+    done = subprocess.run([*command, str(partial)], capture_output=True, text=True, stdin=subprocess.DEVNULL)
+    if done.returncode or not partial.exists():
+        partial.unlink(missing_ok=True)
+        cause = (done.stderr.strip().splitlines() or [f"exit code {done.returncode}"])[-1]
+        raise ModelError(f"Can't compile {name}: {cause}. Check that the model's files are whole.")
+    partial.replace(target)
+
+
+def _cores() -> int:
+    return min(4, len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1)
+
+
+@cache
+def workers() -> ThreadPoolExecutor:
+    """For work that lets go of the interpreter's lock, as ONNX and OpenCV do."""
+    return ThreadPoolExecutor(_cores(), "model")
+
+
+def side_by_side(work: Callable[[T], R], things: Sequence[T], cost: Callable[[T], int]) -> list[R]:
+    """The costliest start first, so that all threads end at about the same time."""
+    order = sorted(range(len(things)), key=lambda index: -cost(things[index]))
+    started = {index: workers().submit(work, things[index]) for index in order}
+    return [started[index].result() for index in range(len(things))]
+
+
+def return_free_memory() -> None:
+    """glibc keeps what was freed in the middle of its heap: 60 MB after loading, and more after a parse."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+
+
+def onnx_session(path: Path, threads: int | None = None) -> Any:
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 3
+    options.intra_op_num_threads = threads or _cores()
+    options.enable_mem_pattern = False  # it keeps a plan for every size of input that it meets
+    # Several sessions take turns on few cores; spinning threads would starve the next one and the app.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    try:
+        session = onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # onnxruntime's errors share no narrower base
+        raise ModelError(f"Can't load {path}: {error}. Delete that file and try again.") from error
+    return_free_memory()
+    return session
+
+
+def device_in_use(wanted: Device) -> Device:
+    return "cpu" if exhausted.is_set() else wanted
+
+
+class Movable(Generic[M]):
+    """A model that `load` can make for any device."""
+
+    def __init__(self, device: Device, load: Callable[[Device], M]) -> None:
+        self._device, self._load = device, load
+        self._model: M | None = None
+        self.use(lambda _: None)
+
+    def use(self, work: Callable[[M], R]) -> R:
+        if device_in_use(self._device) != "cpu":
+            try:
+                return work(self.current)
+            except Exception as error:
+                if not _is_out_of_memory(error):
+                    raise
+            exhausted.set()
+            log.warning(OUT_OF_MEMORY)
+        if self._device != "cpu":
+            self._model, self._device = None, "cpu"
+            if torch := sys.modules.get("torch"):
+                torch.cuda.empty_cache()
+        return work(self.current)
+
+    @property
+    def current(self) -> M:
+        """For work inside `use`, or for what no device can run out of memory at."""
+        if self._model is None:
+            self._model = self._load(self._device)
+        return self._model
+
+
+def _is_out_of_memory(error: BaseException | None) -> bool:
+    """Loaders wrap torch's errors in their own."""
+    while error is not None:
+        if isinstance(error, RuntimeError) and any(s in str(error).lower() for s in _SIGNS_OF_EXHAUSTION):
+            return True
+        error = error.__cause__
+    return False
+
+
+def placed(network: Any, device: Device, *, half: bool = True) -> Any:
+    """Halved before it moves, so that the GPU never holds the full size."""
+    return network if device == "cpu" else _moved(network.half() if half else network, device)
+
+
+def device_of(network: Any) -> Any:
+    return next(network.parameters()).device
+
+
+def _moved(network: Any, device: Device) -> Any:
+    return network.to(device)
+
+
+def input_for(network: Any, values: NDArray[Any]) -> Any:
+    """On the network's device, and in its precision unless they are whole numbers."""
+    import torch
+
+    tensor = torch.from_numpy(values).to(device_of(network))
+    return tensor.to(next(network.parameters()).dtype) if tensor.is_floating_point() else tensor
+
+
+def forward(network: Any, values: NDArray[Any]) -> NDArray[np.float32]:
+    import torch
+
+    with torch.inference_mode():
+        return np.asarray(network(input_for(network, values)).float().cpu().numpy())
