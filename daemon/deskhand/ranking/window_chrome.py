@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.screen import TOGGLE_TAGS
+from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element, Window
 
 if TYPE_CHECKING:
     from deskhand.ranking.scene import Item
@@ -19,10 +19,36 @@ _IN_AN_ADDRESS_BAR = re.compile(
     rf"^{ADDRESS.pattern}|^[\w.-]+\.[a-z]{{2,3}}/\w|\bsearch\b.*\b(?:enter|type)\b.*\b(?:address|url)\b",
     re.IGNORECASE,
 )
+_IN_A_BROWSERS_BAR = re.compile(r"\S+\.\S+/\S*|\w+://\S+|\S+\.\w{2,4}|.*\b(?:url|address)\b.*", re.IGNORECASE)
+_BROWSERS = re.compile(r"chrom|firefox|edge|safari|brave|opera|vivaldi", re.IGNORECASE)
+_BROWSER_BARS = 140  # pixels from a window's top
 _CLOCK = re.compile(r"\d\d?:\d\d(?: ?[AP]M)?", re.IGNORECASE)
 _CORNER = 200  # pixels
 _TAB_SIGNS = frozenset({"close", "plus", "new tab", "×", "+"})
 _ABOVE_THE_ADDRESS = 5  # in heights of an icon: room for the tabs and the title
+
+
+def is_address_bar(element: Element, elements: Iterable[Element], window: Box, app: str = "") -> bool:
+    """True for a browser's address bar. `elements` are those of its window.
+
+    Unless `app` is a browser, it needs a row of icons before it, which an address in a page lacks.
+    """
+    box, depth = element.box, element.box.y1 - window.y1
+    if _BROWSERS.search(app):
+        is_on_top = depth + box.height < max(_BROWSER_BARS, 4 * box.height)
+        is_address = any(_IN_A_BROWSERS_BAR.fullmatch(text.strip()) for text in (element.text, element.label))
+        return element.tag in FIELD_TAGS and is_on_top and is_address
+    if depth >= window.height / 3 or not _IN_AN_ADDRESS_BAR.search(element.text or element.label):
+        return False
+    return sum(e.tag == "icon" and e.box.same_line(box) and e.box.x2 <= box.x1 for e in elements) >= 3
+
+
+def is_browser_field(element: Element, elements: Sequence[Element], window: Window) -> bool:
+    """True for a browser's own field: its address bar, or a tab above that which passes for a field."""
+    if element.tag not in FIELD_TAGS or not _BROWSERS.search(window.app):
+        return False
+    bars = [e for e in (element, *elements) if is_address_bar(e, elements, window.box, window.app)]
+    return element in bars or (bool(bars) and element.box.centre[1] < min(bar.box.y1 for bar in bars))
 
 
 @dataclass(frozen=True)
@@ -32,13 +58,11 @@ class Surround:
 
     @cached_property
     def address(self) -> Item | None:
-        """A browser's address bar. An address in a page has no row of buttons before it."""
+        """A browser's address bar."""
         for item in self.items:
-            if _IN_AN_ADDRESS_BAR.search(item.element.text or item.element.label):
-                before = [icon for icon in self._icons_level_with(item) if icon.box.x2 <= item.box.x1]
-                window = item.regions[-1].box if item.regions else self.frame
-                if len(before) >= 3 and item.box.y1 - window.y1 < window.height / 3:
-                    return item
+            peers = (other.element for other in self.items if _share_a_window(other, item))
+            if is_address_bar(item.element, peers, item.regions[-1].box if item.regions else self.frame):
+                return item
         return None
 
     @cached_property

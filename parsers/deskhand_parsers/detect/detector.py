@@ -72,7 +72,7 @@ def _on_cpu() -> _Network:
     sessions = {}
     for stage in network.STAGES:
         cut = [str(whole), ",".join(stage.inputs), stage.name]
-        path = compiled(f"detector-{stage.name}", whole.name, f"{__package__}.splitting", cut)
+        path = compiled(f"detector-{stage.name}", whole.name, "deskhand_parsers.runtime.splitting", cut)
         sessions[stage] = onnx_session(path)
 
     def run(stage: Stage, inputs: list[Floats]) -> Floats:

@@ -18,7 +18,7 @@ from deskhand_parsers.runtime.devices import Device, compiled, onnx_session, sid
 
 FULL_HEIGHT = 48
 QUICK_HEIGHT = 32
-_GRAPH_VERSION = 3  # raise it whenever recogniser_network.py or quantising.py exports something else
+_GRAPH_VERSION = 3  # raise it whenever network.py or quantising.py exports something else
 _CPU_BATCH_WIDTH = 200
 _NARROWEST_ON_GPU = 64
 _GPU_BATCH_WIDTH = 8192  # its odds take 77 MB
@@ -85,7 +85,7 @@ class _OnCpu:
         self._quickly_known = np.append(self._western, self.characters.index(max(self.characters)))
         fingerprint = f"{_GRAPH_VERSION} {model.name} {model.stat().st_size} {first_eastern!a}"
         arguments = [str(model), ",".join(map(str, self._western))]
-        quick = compiled("recogniser", fingerprint, f"{__package__}.recogniser_network", arguments)
+        quick = compiled("recogniser", fingerprint, f"{__package__}.network", arguments)
         self._quick = onnx_session(quick, threads=1)
 
     def run(self, lines: Sequence[Ink]) -> list[Steps]:
