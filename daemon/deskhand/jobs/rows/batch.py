@@ -1,4 +1,4 @@
-"""A table's rows as a job's work: checked against the job, grouped, and given their keys."""
+"""Checks a table's rows against a job, groups them, and gives them their keys."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from deskhand.jobs.file.job import Job
 from deskhand.jobs.file.placeholders import PLACEHOLDER, column_id
 from deskhand.jobs.file.values import value_of
 from deskhand.jobs.rows.reader import read_rows
-from deskhand.jobs.rows.table import Doubtful, Record, Table
+from deskhand.jobs.rows.table import Record, Table, problem_of
 
 MAY_BE_EMPTY = ("with", "type", "value", "launch")
 
@@ -45,12 +45,12 @@ class Entry:
 
     @property
     def cells(self) -> Sequence[str]:
-        """A group's shared cells are often written on one of its rows only."""
+        """The first filled cell of each column: a group's shared cells are often on one row only."""
         columns = zip(*(record.cells for record in self.records), strict=True)
         return [next((cell for cell in column if cell.strip()), column[0]) for column in columns]
 
     def line_keys(self, ids: Sequence[str]) -> list[str]:
-        """One for each record, which it keeps however the file's rows and columns are sorted."""
+        """Returns a key for each record, which stays the same however rows and columns are sorted."""
         occurrences: Counter[str] = Counter()
         keys = []
         for record in self.records:
@@ -95,9 +95,9 @@ def read_batch(file: Path, job: Job, uses: Sequence[ColumnUse], mistakes: Mistak
     if missing:
         return None
     for position in (index[name_id] for name_id in wanted):
-        doubts = [(r.number, cell) for r in table.records if isinstance(cell := r.cells[position], Doubtful)]
-        for problem, number in {cell.problem: number for number, cell in reversed(doubts)}.items():
-            mistakes.add(f"{file}, row {number}", f"{quoted(table.columns[position])} {problem}.")
+        doubts = {problem_of(record.cells[position]): record.number for record in reversed(table.records)}
+        for problem in filter(None, doubts):
+            mistakes.add(f"{file}, row {doubts[problem]}", f"{quoted(table.columns[position])} {problem}.")
     entries = _entries(table, job.rows, index, mistakes)
     for use in {(use.column, use.key, use.text, use.of_line, use.always): use for use in uses}.values():
         _check_cells(file, entries, use, index[column_id(use.column)], mistakes)
@@ -110,7 +110,7 @@ def read_batch(file: Path, job: Job, uses: Sequence[ColumnUse], mistakes: Mistak
 
 
 def _plain(cell: str) -> str:
-    """Saving a file again may change these things, and it is still the same row."""
+    """Normalizes what saving a file again may change: outer spaces, line ends and accents' form."""
     return unicodedata.normalize("NFC", cell.strip().replace("\r\n", "\n").replace("\r", "\n"))
 
 
@@ -148,10 +148,10 @@ def _entries(table: Table, options: RowOptions, index: dict[str, int], mistakes:
         groups.setdefault(group, []).append(
             Entry(key, group if isinstance(group, str) else label, (record,), content)
         )
-    return [members[0] if len(members) == 1 else _together(members) for members in groups.values()]
+    return [members[0] if len(members) == 1 else _group(members) for members in groups.values()]
 
 
-def _together(members: list[Entry]) -> Entry:
+def _group(members: list[Entry]) -> Entry:
     keys = sorted({member.key for member in members})
     records = tuple(member.records[0] for member in members)
     content = _digest(sorted(member.content for member in members))

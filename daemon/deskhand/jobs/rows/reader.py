@@ -1,4 +1,4 @@
-"""Reading a rows file. Its content tells its format, since people save one format under another's name."""
+"""Reads a rows file. Its content tells its format, since people save one format under another's name."""
 
 from __future__ import annotations
 
@@ -16,10 +16,10 @@ from deskhand.core.errors import BadInputError
 from deskhand.core.files import decoded, read_at_most
 from deskhand.jobs.file.grammar import RowOptions
 from deskhand.jobs.file.placeholders import column_id
-from deskhand.jobs.rows.table import Doubtful, Record, Table, find_heading, require_few_enough, under_header
+from deskhand.jobs.rows.table import Cell, Record, Table, find_headings, require_few_enough, under_header
 
-LARGEST_FILE = 256 * 2**20
-SAMPLE = 2**20
+MAX_FILE_SIZE = 256 * 2**20
+SAMPLE_SIZE = 2**20
 SEPARATORS = ",;\t|"
 NO_SEPARATOR = "\0"
 OLD_OR_LOCKED_WORKBOOK = b"\xd0\xcf\x11\xe0"
@@ -27,7 +27,7 @@ OLD_OR_LOCKED_WORKBOOK = b"\xd0\xcf\x11\xe0"
 
 def read_rows(file: Path, options: RowOptions, wanted: Collection[str]) -> Table:
     """`wanted` are the ids of the columns that the job uses; they tell the header from a title."""
-    content = read_at_most(file, LARGEST_FILE, "Split it; the ledger spans the parts.")
+    content = read_at_most(file, MAX_FILE_SIZE, "Split it; the ledger spans the parts.")
     if content.startswith(b"PK\x03\x04"):
         from deskhand.jobs.rows.workbook import read_workbook
 
@@ -45,16 +45,12 @@ def read_rows(file: Path, options: RowOptions, wanted: Collection[str]) -> Table
 
 
 def _delimited(file: Path, text: str, options: RowOptions, wanted: Collection[str]) -> Table:
-    csv.field_size_limit(LARGEST_FILE)
+    csv.field_size_limit(MAX_FILE_SIZE)
     separators = "\t" if options.separator == "tab" else options.separator or SEPARATORS
     if hint := re.match(r'"?sep=(.)"?(?=[\r\n])', text, re.I):  # Excel's way to name it
         separators, text = hint[1], text[hint.end() :]
-    headings = {}
-    for separator in separators:
-        if heading := find_heading(_sample(text, separator), wanted, options.header):
-            headings[separator] = heading
-    if not headings:
-        raise BadInputError(f"{file} has no header. Put the columns' names in a row above the data.")
+    samples = {separator: _sample(text, separator) for separator in separators}
+    headings = find_headings(file, samples, wanted, options.header)
     best = max(headings.values())
     separator, *rivals = [separator for separator, heading in headings.items() if heading == best]
     if rivals and best.width > 1:
@@ -72,9 +68,8 @@ def _delimited(file: Path, text: str, options: RowOptions, wanted: Collection[st
 
 def _sample(text: str, separator: str) -> Iterator[Record]:
     with suppress(csv.Error):
-        yield from map(
-            Record._make, enumerate(csv.reader(io.StringIO(text[:SAMPLE], ""), delimiter=separator), 1)
-        )
+        reader = csv.reader(io.StringIO(text[:SAMPLE_SIZE], ""), delimiter=separator)
+        yield from map(Record._make, enumerate(reader, 1))
 
 
 def _records(file: Path, text: str, separator: str, spaced: bool) -> Iterator[Record]:
@@ -121,10 +116,10 @@ def _json_pairs(line: str, place: str) -> tuple[tuple[str, Any], ...]:
 
 
 def _json_cell(value: Any) -> str:
-    if isinstance(value, str):
-        if not re.search("[\ud800-\udfff]", value):
-            return value
-        return Doubtful.of(ascii(value), "holds half of a character. Export it again")
     if value is None or isinstance(value, bool):
         return "" if value is None else json.dumps(value)
-    return Doubtful.of(json.dumps(value), "is a list, an object or no number. Make it a string")
+    if not isinstance(value, str):
+        return Cell(json.dumps(value), problem="is a list, an object or no number. Make it a string")
+    if re.search("[\ud800-\udfff]", value):
+        return Cell(ascii(value), problem="holds half of a character. Export it again")
+    return value

@@ -1,13 +1,12 @@
-"""Rows as text under a header, whatever file they came from."""
+"""Finds the header among a file's rows, and makes a table of the rows under it."""
 
 from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from deskhand.core.diagnostics import Mistakes, quoted
 from deskhand.core.errors import BadInputError
@@ -16,18 +15,28 @@ from deskhand.jobs.file.placeholders import column_id
 MAX_ROWS = 1_000_000
 HEADER_SEARCH = 50
 TOTAL = re.compile(r"(grand |sub-?)?totals?:?|sum(me)?:?", re.I)
+Option = TypeVar("Option")
 
 
-class Doubtful(str):
-    """A cell whose text can't be known for sure. That matters only if the job uses its column."""
+class Cell(str):
+    """A cell's displayed text, with the value that is stored behind it."""
 
+    raw: str
     problem: str
+    """Why the text can't be trusted. That matters only if the job uses its column."""
 
-    @classmethod
-    def of(cls, text: str, problem: str) -> Doubtful:
-        cell = cls(text)
-        cell.problem = problem
+    def __new__(cls, text: str, raw: str | None = None, problem: str = "") -> Cell:
+        cell = super().__new__(cls, text)
+        cell.raw, cell.problem = text if raw is None else raw, problem
         return cell
+
+
+def raw_of(cell: str) -> str:
+    return cell.raw if isinstance(cell, Cell) else cell
+
+
+def problem_of(cell: str) -> str:
+    return cell.problem if isinstance(cell, Cell) else ""
 
 
 class Record(NamedTuple):
@@ -36,8 +45,7 @@ class Record(NamedTuple):
     cells: Sequence[str]
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
     file: Path
     columns: tuple[str, ...]
     records: list[Record]
@@ -55,7 +63,16 @@ class Heading(NamedTuple):
         return -self.earliness
 
 
-def find_heading(records: Iterable[Record], wanted: Collection[str], given: int | None) -> Heading | None:
+def find_headings(
+    file: Path, readings: Mapping[Option, Iterable[Record]], wanted: Collection[str], given: int | None
+) -> dict[Option, Heading]:
+    """Returns the likeliest header of each way to read the file: a separator, or a sheet."""
+    if found := {way: best for way, rows in readings.items() if (best := _heading(rows, wanted, given))}:
+        return found
+    raise BadInputError(f"{file} has no header. Put the columns' names in a row above the data.")
+
+
+def _heading(records: Iterable[Record], wanted: Collection[str], given: int | None) -> Heading | None:
     """A title above the header names fewer of the job's columns than the header does, or is narrower."""
     headings = []
     for number, cells in itertools.islice(records, given or HEADER_SEARCH):
@@ -70,7 +87,7 @@ def find_heading(records: Iterable[Record], wanted: Collection[str], given: int 
 def under_header(
     file: Path, records: Iterator[Record], header: int, wanted: Collection[str], named: bool
 ) -> Table:
-    """`named` says that the job gave the header's number, so that no row above can be one."""
+    """Makes the table. `named` says that the job gave the header's number, so no row above can be one."""
     above = []
     while (record := next(records)).number < header:
         above.append(record)
@@ -94,7 +111,7 @@ def under_header(
             )
     found = []
     for number, cells in records:
-        if not "".join(cells).strip() and not any(isinstance(cell, Doubtful) for cell in cells):
+        if not "".join(cells).strip() and not any(map(problem_of, cells)):
             continue
         if _is_header(cells, known):
             mistakes.add(

@@ -1,4 +1,4 @@
-"""Rows from an XLSX workbook, with each cell as its number format displays it."""
+"""Reads an XLSX workbook, with each cell as its number format displays it."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from deskhand.core.diagnostics import quoted, suggestion
 from deskhand.core.errors import BadInputError, DeskhandError
 from deskhand.jobs.file.grammar import RowOptions
 from deskhand.jobs.file.placeholders import column_id
-from deskhand.jobs.rows.table import Doubtful, Record, Table, find_heading, under_header
+from deskhand.jobs.rows.table import Cell, Record, Table, find_headings, under_header
 
 TOKEN = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]|general|am/pm|a/p|e[+-]|y+|m+|d+|h+|s+|.', re.I | re.S)
 COLOUR = re.compile(r"\[(black|blue|cyan|green|magenta|red|white|yellow|color ?\d+)\]", re.I)
@@ -32,8 +32,8 @@ REGIONAL_MARK = re.compile(r"\[\$-(F800|x-sysdate)\]", re.I)
 OTHER_LANGUAGE = re.compile(r"\[\$-(?!en|[0-9A-F]*09\])", re.I)
 WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
 Moment = datetime | date | time | timedelta
-LARGEST_UNPACKED = 1024 * 2**20
-LAST_SHEET_ROW = 2**20
+MAX_UNPACKED_SIZE = 1024 * 2**20
+MAX_SHEET_ROWS = 2**20
 
 
 class _UnknownFormatError(Exception):
@@ -45,24 +45,21 @@ def displayed(value: str | bool | float | Moment, form: str, date_format: str | 
         return re.sub(r"_x(00[01][0-9A-F])_", lambda found: chr(int(found[1], 16)), value)
     if isinstance(value, bool):
         return str(value).upper()
+    raw = str(value).removesuffix(" 00:00:00")
     try:
         if isinstance(value, int | float):
-            return _number(Decimal(f"{value:.15g}"), form).strip()  # a spreadsheet keeps 15 digits
+            number = Decimal(f"{value:.15g}")  # a spreadsheet keeps 15 digits
+            raw = f"{number:f}"
+            return Cell(_number(number, form).strip(), raw)
         if form in REGIONAL or REGIONAL_MARK.search(form):
             if date_format is None:
-                return Doubtful.of(
-                    str(value).removesuffix(" 00:00:00"),
-                    "is a date that each computer displays in its own order. "
-                    "Say which in the job, such as `rows: {date_format: dd/mm/yyyy}`",
-                )
+                fix = "Say which in the job, such as `rows: {date_format: dd/mm/yyyy}`"
+                return Cell(raw, problem=f"is a date that each computer displays in its own order. {fix}")
             form = date_format + REGIONAL.get(form, "")
-        return _moment(value, form).strip()
+        return Cell(_moment(value, form).strip(), raw)
     except (_UnknownFormatError, ArithmeticError):
-        return Doubtful.of(
-            str(value),
-            f"has the format {quoted(form)}, which Deskhand can't display. "
-            "Choose a plainer one, or save as CSV",
-        )
+        fix = "Choose a plainer one, or save as CSV"
+        return Cell(str(value), raw, f"has the format {quoted(form)}, which Deskhand can't display. {fix}")
 
 
 @cache
@@ -179,7 +176,7 @@ def _parts(moment: datetime, twelve_hours: bool, elapsed: int) -> dict[str, str]
 def read_workbook(file: Path, content: bytes, options: RowOptions, wanted: Collection[str]) -> Table:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(part.file_size for part in archive.infolist()) > LARGEST_UNPACKED:
+            if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_SIZE:
                 raise BadInputError(f"{file} unpacks to over 1 GiB. Save the sheet alone, or as CSV.")
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which don't matter here
             return _Workbook(file, content, options).table(wanted)
@@ -198,15 +195,8 @@ class _Workbook:
         self._formulas: dict[str, set[str]] = {}
 
     def table(self, wanted: Collection[str]) -> Table:
-        headings = {
-            sheet: heading
-            for sheet in self._sheets()
-            if (heading := find_heading(self._records(sheet), wanted, self._options.header))
-        }
-        if not headings:
-            raise BadInputError(
-                f"{self._file} has no header. Put the columns' names in a row above the data."
-            )
+        sheets = {sheet: self._records(sheet) for sheet in self._sheets()}
+        headings = find_headings(self._file, sheets, wanted, self._options.header)
         most = max(heading.wanted for heading in headings.values())
         sheet, *rivals = [sheet for sheet, heading in headings.items() if heading.wanted == most]
         if rivals and most == len(wanted):
@@ -234,9 +224,9 @@ class _Workbook:
         if cell.value is None:
             if isinstance(cell, EmptyCell) or cell.data_type != "n" or not self._is_formula(sheet, cell):
                 return ""
-            return Doubtful.of("", "is a formula with no saved result. Open the workbook and save it again")
+            return Cell("", problem="is a formula with no saved result. Open the workbook and save it again")
         if cell.data_type == "e":
-            return Doubtful.of(cell.value, f"shows the error {cell.value}. Mend its formula")
+            return Cell(cell.value, problem=f"shows the error {cell.value}. Mend its formula")
         return displayed(cell.value, cell.number_format or "General", self._options.date_format)
 
     def _is_formula(self, sheet: Any, cell: Any) -> bool:
@@ -252,6 +242,6 @@ class _Workbook:
 def _rows_of(sheet: Any) -> Iterator[tuple[Any, ...]]:
     sheet.reset_dimensions()  # many programs state too small a range, and openpyxl would stop there
     for number, cells in enumerate(sheet.iter_rows(), 1):
-        if number > LAST_SHEET_ROW:
+        if number > MAX_SHEET_ROWS:
             raise ValueError("it has more rows than a sheet can")
         yield cells

@@ -1,4 +1,4 @@
-"""The results file: every row of the rows file with its outcome, and what the job read."""
+"""Writes the results file: every row of the rows file with its outcome, and what the job read."""
 
 from __future__ import annotations
 
@@ -26,6 +26,7 @@ NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def vet_destination(path: Path, plan: Plan) -> None:
+    """Refuses a path that can't be written, or that names one of the job's inputs."""
     if path == STANDARD_STREAM:
         return
     if path.suffix.lower() not in FORMATS:
@@ -48,7 +49,7 @@ def _is_same(path: Path, source: Path) -> bool:
 
 
 def would_only_erase(path: Path, plan: Plan, rows: Sequence[RowStatus]) -> bool:
-    """A job without rows has no ledger, so the file holds the only copy of what its last run read."""
+    """True if a job without rows read nothing. It has no ledger, so the file is the only copy there is."""
     if plan.batch or not (plan.job.variables or plan.job.table_columns) or rows[0].outcome == "done":
         return False
     return path != STANDARD_STREAM and path.exists() and not any(json.loads(rows[0].output or "{}").values())
@@ -77,7 +78,7 @@ def write_results(path: Path, plan: Plan, rows: Iterable[RowStatus], masker: Sec
 
 
 def _lines(plan: Plan, row: RowStatus) -> Iterator[list[str]]:
-    """One for each row of the file, or, where the job read a table, for each row of that."""
+    """Yields a line for each row of the file, or, where the job read a table, for each row of that."""
     output = json.loads(row.output) if row.output else {"variables": {}, "table": []}
     variables = [output["variables"].get(name, "") for name in plan.job.variables]
     status = "done" if row.outcome == "skipped" else row.outcome
@@ -96,7 +97,7 @@ def _lines(plan: Plan, row: RowStatus) -> Iterator[list[str]]:
 def _with_line_variables(
     plan: Plan, entry: Entry | None, lines: Mapping[str, Mapping[str, str]]
 ) -> Iterator[tuple[Sequence[str], Mapping[str, str]]]:
-    """What was read inside `for_each` belongs to one line, and is blank on the others."""
+    """Yields each line's cells, and what `for_each` read for it; what it read for others is blank."""
     if entry is None or plan.batch is None:
         yield (), {}
         return
