@@ -3,6 +3,7 @@
 import json
 import os
 import time
+from functools import partial
 from unittest import mock
 
 import openpyxl
@@ -28,7 +29,7 @@ LOG_IN = """
       - {fill: Password, with: "${secret.ledger}"}
       - {read: Password, into: echo}
 """
-AMBIGUOUS = "“Post” is ambiguous; no input was sent.\n  1. button <b>\n  2. button “Post”\nWrite `nth: 2`."
+AMBIGUOUS = partial(AmbiguousError, candidates=["button <b>", "button “Post”"], fix="Write `nth: 2`.")
 
 
 def test_cells_stay_text_in_the_results(bench):
@@ -66,7 +67,7 @@ def test_results_are_saved_while_a_long_run_goes_on(bench, app, monkeypatch):
 def test_the_report_shows_each_failure_and_keeps_cells_as_text(bench, app):
     bench.job(ENTER, "on_row_failure: continue")
     bench.rows("<script>a</script>", "<script>b</script>", "{{ 7 * 7 }}")
-    app.fail("Post", "<script>b</script>", kind=AmbiguousError, message=AMBIGUOUS)
+    app.fail("Post", "<script>b</script>", kind=AMBIGUOUS)
     app.fail("Reference", "{{ 7 * 7 }}")
     page = bench.run().run.report.read_text()
     assert "<script" not in page and "&lt;script&gt;a" in page and "Row 4: {{ 7 * 7 }}" in page

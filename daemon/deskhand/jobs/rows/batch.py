@@ -98,15 +98,18 @@ def read_batch(file: Path, job: Job, uses: Sequence[ColumnUse], mistakes: Mistak
         doubts = {problem_of(record.cells[position]): record.number for record in reversed(table.records)}
         for problem in filter(None, doubts):
             mistakes.add(f"{file}, row {doubts[problem]}", f"{quoted(table.columns[position])} {problem}.")
-    entries = _entries(table, job.rows, index, mistakes)
+    batch = batch_of(table, job.rows, mistakes)
     for use in {(use.column, use.key, use.text, use.of_line, use.always): use for use in uses}.values():
-        _check_cells(file, entries, use, index[column_id(use.column)], mistakes)
-    keying = (
-        f"the column “{column_id(job.rows.key)}”"
-        if job.rows.key
-        else f"the content of {', '.join(sorted(index))}"
-    )
-    return Batch(file, table.columns, entries, keying)
+        _check_cells(file, batch.entries, use, index[column_id(use.column)], mistakes)
+    return batch
+
+
+def batch_of(table: Table, options: RowOptions, mistakes: Mistakes) -> Batch:
+    """Groups the rows and gives them keys. The table must have the columns that `options` names."""
+    index = {column_id(name): position for position, name in enumerate(table.columns)}
+    content = f"the content of {', '.join(sorted(index))}"
+    keying = f"the column “{column_id(options.key)}”" if options.key else content
+    return Batch(table.file, table.columns, _entries(table, options, index, mistakes), keying)
 
 
 def _plain(cell: str) -> str:

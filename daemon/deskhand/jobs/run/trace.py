@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 from deskhand.core.errors import DeskhandError, NoDesktopError, StoppedError
 from deskhand.core.secrets import Secrets
 from deskhand.core.targets import WindowTitle
-from deskhand.jobs.run.runs import folder_of
 
 if TYPE_CHECKING:
     from deskhand.ipc.session import Session
@@ -21,13 +20,13 @@ OUTSIDE_ROWS = "run"
 """The key of the trace of the setup or a reset."""
 
 
-def trace_of(run: int, key: str) -> Path:
-    return folder_of(run) / f"{key.replace('#', '-')}.json"
+def trace_of(folder: Path, key: str) -> Path:
+    return folder / f"{key.replace('#', '-')}.json"
 
 
-def read_trace(run: int, key: str, message: str) -> dict[str, Any]:
+def read_trace(folder: Path, key: str, message: str) -> dict[str, Any]:
     """Returns the error's fields and its picture. Without a trace, `message` is the problem."""
-    file, picture = trace_of(run, key), trace_of(run, key).with_suffix(".png")
+    file, picture = trace_of(folder, key), trace_of(folder, key).with_suffix(".png")
     error = json.loads(file.read_bytes()) if file.is_file() else DeskhandError(message).fields()
     return {**error, "picture": picture.is_file() and base64.b64encode(picture.read_bytes()).decode()}
 
@@ -35,19 +34,19 @@ def read_trace(run: int, key: str, message: str) -> dict[str, Any]:
 class Tracer:
     """Writes the traces of one worker's rows."""
 
-    def __init__(self, session: Session, run: int, masker: Secrets, tell: Callable[[str], None]) -> None:
-        self._session, self._run, self._masker, self._tell = session, run, masker, tell
+    def __init__(self, session: Session, folder: Path, masker: Secrets, tell: Callable[[str], None]) -> None:
+        self._session, self._folder, self._masker, self._tell = session, folder, masker, tell
         self._failures = 0
 
     def begin(self, key: str) -> None:
         for suffix in (".json", ".png"):
-            trace_of(self._run, key).with_suffix(suffix).unlink(missing_ok=True)
+            trace_of(self._folder, key).with_suffix(suffix).unlink(missing_ok=True)
 
     def failed(self, error: DeskhandError, window: WindowTitle | None, key: str) -> None:
-        file = trace_of(self._run, key)
+        file = trace_of(self._folder, key)
         self._failures += 1
         try:
-            file.parent.mkdir(exist_ok=True)
+            file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(json.dumps(error.reworded(self._masker.conceal).fields()))
             if self._failures <= MAX_PICTURES and not isinstance(error, NoDesktopError | StoppedError):
                 self._session.picture(file.with_suffix(".png"), window, marked=True)
