@@ -10,8 +10,8 @@ import pytest
 from ruamel.yaml import YAML
 
 from deskhand.core.errors import BadInputError
-from deskhand.jobs.file.schema import job_schema
 from deskhand.jobs.plan import Draft
+from scripts.job_schema import job_schema
 from tests.jobs.memory import ENTER
 
 ASSETS = files("deskhand_assets")
@@ -83,7 +83,7 @@ def test_a_file_past_the_limits_is_refused_before_anything_heavy_loads(bench, te
 
 
 def test_the_published_schema_is_current():
-    """Renew it with: python -m deskhand.jobs.file.schema > assets/job.schema.json"""
+    """Renew it with: python scripts/job_schema.py > assets/job.schema.json"""
     assert json.loads((ASSETS / "job.schema.json").read_text()) == job_schema()
 
 

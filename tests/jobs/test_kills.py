@@ -12,7 +12,7 @@ from deskhand.core.errors import StoppedError
 from tests.jobs.memory import ENTER, Bench
 
 INVOICES = ["1", "2"]
-WATCHED = {"database", "ledger", "memory", "runner", "shift"}
+WATCHED = {"database", "ledger", "memory", "runner", "worker"}
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 
@@ -69,7 +69,7 @@ def test_no_row_is_lost_or_repeated(tmp_path, monkeypatch, job, how, sample):
     lines = []
     traced_run(fresh("whole"), lines.append)
     pick = random.Random(3)
-    start = next(n for n, (file, _) in enumerate(lines) if Path(file).stem == "shift")
+    start = next(n for n, (file, _) in enumerate(lines) if Path(file).stem == "worker")
     moments = [pick.randrange(start) for _ in range(10)]
     for place in sorted(set(lines[start:])):
         moments.append(pick.choice([n for n, line in enumerate(lines) if line == place and n >= start]))

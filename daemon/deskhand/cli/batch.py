@@ -54,9 +54,7 @@ def _lines(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
         if number == 1 and line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             raise BadInputError("The batch is UTF-16 text. Save it as UTF-8.")
         rest = line
-        while len(rest) > MAX_LINE_LENGTH and not rest.endswith(
-            b"\n"
-        ):  # skips what is left of an overlong line
+        while len(rest) > MAX_LINE_LENGTH and not rest.endswith(b"\n"):  # skips an overlong line's rest
             rest = file.readline(MAX_LINE_LENGTH + 1)
         if line.removeprefix(codecs.BOM_UTF8).strip():
             yield number, line

@@ -1,4 +1,4 @@
-"""history: past runs, and the rows that they left uncertain."""
+"""The command `history`: past runs, and the rows that they left uncertain."""
 
 from __future__ import annotations
 
@@ -38,12 +38,8 @@ def _list(
     for run in reversed(runs):
         details = [in_words(run.counts), run.message * (run.status == "missed")]
         details.append(str(run.report) * run.report.exists())
-        status = run.status.replace("_", " ")
-        print_text(
-            "  ".join(
-                filter(None, [f"{run.id:4}  {run.began:%Y-%m-%d %H:%M}  {status:11}", run.name, *details])
-            )
-        )
+        start = f"{run.id:4}  {run.began:%Y-%m-%d %H:%M}  {run.status.replace('_', ' '):11}"
+        print_text("  ".join(filter(None, [start, run.name, *details])))
     if not runs:
         print_text(f"No job called {quoted(job)} has run." if job else "No job has run yet.")
     if doubts:

@@ -1,18 +1,18 @@
-"""How far a run has come, and how long it has left."""
+"""Shows how far a run has come, and how long it has left."""
 
 from __future__ import annotations
 
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import timedelta
 
 from deskhand.cli.output import PLAIN_PROGRESS_EVERY
 
 
 class Pace:
-    """The first row's time holds the setup's, so the pace is taken from the rows after it."""
+    """Estimates the time left. The first row's time holds the setup's, so it doesn't count."""
 
     def __init__(self, total: int, clock: Callable[[], float] = time.monotonic) -> None:
         self._total, self._clock = total, clock
@@ -31,7 +31,7 @@ class Pace:
 
 @contextmanager
 def row_progress(total: int) -> Iterator[Callable[[int], None]]:
-    """A bar on a terminal, and now and then a line elsewhere."""
+    """Draws a bar on a terminal, and now and then a line elsewhere."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn
 
@@ -51,8 +51,5 @@ def row_progress(total: int) -> Iterator[Callable[[int], None]]:
             told = time.monotonic()
             print(words, file=sys.stderr)
 
-    if drawn:
-        with bar:
-            yield show
-    else:
+    with bar if drawn else nullcontext():
         yield show

@@ -1,7 +1,10 @@
-"""check and run."""
+"""The commands `check` and `run`."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,8 +15,10 @@ from deskhand.cli.output import JsonFlag, print_json, print_text
 from deskhand.core.diagnostics import counted, quoted, tell
 from deskhand.core.errors import BadInputError, DeskhandError, error_for, translate_errors
 from deskhand.jobs.request import Request
+from deskhand_service.background import module_command
 
 if TYPE_CHECKING:
+    from deskhand.jobs.run.preparation import Prepared
     from deskhand.jobs.run.runner import Ending
     from deskhand.jobs.run.runs import Run
 
@@ -48,44 +53,39 @@ def variables_from(settings: list[str] | None) -> dict[str, str]:
 
 def check(job: JobFile, rows: RowsFile = None, settings: Settings = None, as_json: JsonFlag = False) -> None:
     """Find the mistakes in a job and its rows. Needs no display."""
-    try:
-        with translate_errors():
-            counts, notes = _check(Request(job, rows, variables=variables_from(settings)))
-    except DeskhandError as error:
-        if as_json:
-            print_json({"status": error.status, "reason": str(error), "rows": {}, "notes": []})
-        raise
+    with _errors_as_json(as_json, rows={}, notes=[]):
+        prepared = prepared_for(Request(job, rows, variables=variables_from(settings)))
+    from deskhand.jobs.run.row_status import count, in_words
+
+    counts, notes = count(prepared.rows) if rows else {}, [*prepared.notes(), *prepared.lacks()]
     if as_json:
         print_json({"status": "done", "reason": "", "rows": counts, "notes": notes})
-        return
-    from deskhand.jobs.run.row_status import in_words
-
-    print_text(
-        "\n".join(
-            [f"{job} has no mistakes.", *([f"Rows: {in_words(counts) or 'none'}."] * bool(rows)), *notes]
-        )
-    )
+    else:
+        summary = [f"Rows: {in_words(counts) or 'none'}."] if rows else []
+        print_text("\n".join([f"{job} has no mistakes.", *summary, *notes]))
 
 
-def _check(request: Request) -> tuple[dict[str, int], list[str]]:
+def prepared_for(request: Request) -> Prepared:
+    """Checks a request against its files and the ledger, as a run would."""
     from deskhand.jobs.plan import Draft
 
     draft = Draft(request.file)  # a file past the limits is refused before the rest has loaded
     from deskhand.jobs.run.database import open_database
     from deskhand.jobs.run.preparation import prepare
-    from deskhand.jobs.run.row_status import count
-    from deskhand.jobs.run.secrets import take_secrets
 
     with open_database() as database:
-        prepared = prepare(draft, request, database)
-    notes = prepared.notes()
-    # A job is often checked apart from its rows, or on another machine than it runs on.
-    for needed in (prepared.plan.require_rows, lambda: take_secrets(prepared.plan.needs.secrets)):
-        try:
-            needed()
-        except BadInputError as error:
-            notes.append(f"Before a run: {error}")
-    return count(prepared.rows) if request.rows else {}, notes
+        return prepare(draft, request, database)
+
+
+@contextmanager
+def _errors_as_json(as_json: bool, **others: object) -> Iterator[None]:
+    try:
+        with translate_errors():
+            yield
+    except DeskhandError as error:
+        if as_json:
+            print_json({"status": error.status, "reason": str(error), **others})
+        raise
 
 
 def run(
@@ -107,28 +107,17 @@ def run(
     as_json: JsonFlag = False,
 ) -> None:
     """Run a job. Finished rows are never repeated."""
-    try:
-        with translate_errors():
-            if dry_run and (virtual or workers > 1):
-                raise BadInputError(
-                    "A dry run starts no app, so a private display would be empty. Use your own."
-                )
-            if as_json and results == Path("-"):
-                raise BadInputError(
-                    "--json and --results - both need standard output. Give --results a file."
-                )
-            variables = variables_from(settings)
-            request = Request(
-                job, rows, results, variables, yes, allow_risky, virtual, workers, resume, again
-            )
-            if dry_run:
-                _rehearse(request, as_json)
-                return
-            ending = carry_out(request)
-    except DeskhandError as error:
-        if as_json:
-            print_json({"run": None, "status": error.status, "reason": str(error)})
-        raise
+    with _errors_as_json(as_json, run=None):
+        if dry_run and (virtual or workers > 1):
+            raise BadInputError("A dry run starts no app, so a private display would be empty. Use your own.")
+        if as_json and results == Path("-"):
+            raise BadInputError("--json and --results - both need standard output. Give --results a file.")
+        variables = variables_from(settings)
+        request = Request(job, rows, results, variables, yes, allow_risky, virtual, workers, resume, again)
+        if dry_run:
+            _rehearse(prepared_for(request), as_json)
+            return
+        ending = carry_out(request)
     announce(ending, as_json)
 
 
@@ -137,10 +126,13 @@ def carry_out(request: Request) -> Ending:
 
     draft = Draft(request.file)
     from deskhand.cli.job_progress import row_progress
+    from deskhand.jobs.run.private_desktops import work_privately
     from deskhand.jobs.run.runner import run_job
+    from deskhand.server import job_worker
     from deskhand.server.access import open_session
 
-    return run_job(draft, request, open_session, row_progress)
+    crew = partial(work_privately, module_command(job_worker.__name__), request.workers)
+    return run_job(draft, request, open_session, row_progress, crew if request.private else None)
 
 
 def run_as_json(run: Run) -> dict[str, Any]:
@@ -158,7 +150,7 @@ def run_as_json(run: Run) -> dict[str, Any]:
 
 
 def announce(ending: Ending, as_json: bool) -> None:
-    """Raises unless the run is done."""
+    """Prints how a run ended, and raises unless it is done."""
     from deskhand.jobs.run.row_status import in_words
 
     run, doubts = ending.run, ending.uncertain
@@ -177,17 +169,10 @@ def announce(ending: Ending, as_json: bool) -> None:
         raise error_for(run.status)(f"{run.message} Report: {run.report}")
 
 
-def _rehearse(request: Request, as_json: bool) -> None:
-    from deskhand.jobs.plan import Draft
-
-    draft = Draft(request.file)
-    from deskhand.jobs.run.database import open_database
+def _rehearse(prepared: Prepared, as_json: bool) -> None:
     from deskhand.jobs.run.dry_run import rehearse
-    from deskhand.jobs.run.preparation import prepare
     from deskhand.server.access import open_session
 
-    with open_database() as database:
-        prepared = prepare(draft, request, database)
     for note in prepared.notes():
         tell(note)
     for preview in rehearse(prepared, open_session):

@@ -1,4 +1,4 @@
-"""schedule: saved jobs, and what starts them."""
+"""The command `schedule`: saved jobs, and what starts them."""
 
 from __future__ import annotations
 
@@ -56,9 +56,6 @@ def add(
     workers: jobs.Workers = 1,
 ) -> None:
     """Check a job and save it with these options. It replaces one of the same name."""
-    from deskhand.jobs.plan import Draft
-    from deskhand.jobs.run.database import open_database
-    from deskhand.jobs.run.preparation import prepare
     from deskhand.jobs.saved import save_job
 
     if Path("-") in (job, rows, results):
@@ -66,10 +63,9 @@ def add(
     rows, results = (path.absolute() if path else None for path in (rows, results))
     variables = jobs.variables_from(settings)
     request = Request(job.absolute(), rows, results, variables, yes, allow_risky, virtual, workers)
-    draft = Draft(job)
-    with open_database() as database:
-        prepare(draft, request, database).plan.require_rows()
-    _show(save_job(name or draft.job.name, draft.job.name, request, cron, hotkey), as_json=False)
+    plan = jobs.prepared_for(request).plan
+    plan.require_rows()
+    _show(save_job(name or plan.job.name, plan.job.name, request, cron, hotkey), as_json=False)
     _warn_if_stopped()
 
 

@@ -43,19 +43,19 @@ class Draft:
     def __init__(self, file: Path) -> None:
         tree, files = read_source(file)
         # Only now, so that a file past the limits is refused before pydantic and numpy have loaded.
-        from deskhand.jobs.file.loader import build_job
+        from deskhand.jobs.file.job import build_job
 
         self._mistakes = Mistakes()
         self.job = build_job(file, tree, files, self._mistakes)
 
     def checked(self, rows: Path | None, variables: Mapping[str, str]) -> Plan:
         from deskhand.core.settings import load_settings
-        from deskhand.jobs.file.analysis import survey
+        from deskhand.jobs.file.analysis import analyse
         from deskhand.jobs.rows.batch import read_batch
 
         hotkeys = load_settings(Paths.current().settings).hotkeys.chords()
         del hotkeys["decline"]  # heard only while a proposal waits
-        needs = survey(self.job, variables, hotkeys, self._mistakes)
+        needs = analyse(self.job, variables, hotkeys, self._mistakes)
         try:
             batch = read_batch(rows, self.job, needs.columns, self._mistakes) if rows else None
         except BadInputError as error:

@@ -23,7 +23,7 @@ from deskhand.jobs.request import Request
 from deskhand.jobs.run.runs import is_running, job_id, now
 from deskhand_service.background import detach, module_command
 
-LARGEST_FILE = 2**20
+MAX_BYTES = 2**20
 
 
 def _cron(text: str) -> str:
@@ -51,7 +51,7 @@ class SavedJob(BaseModel):
     hotkey: ChordText | None = None
 
     def times_after(self, moment: datetime) -> Iterator[datetime]:
-        """By the local clock. A time that the clocks repeat comes once, and one that they skip comes late."""
+        """Yields its local times. One that the clocks repeat comes once, and one they skip comes late."""
         for wall in CronSim(self.cron, moment.astimezone().replace(tzinfo=None)) if self.cron else ():
             if (due := datetime.fromtimestamp(wall.timestamp()).astimezone()) > moment:
                 yield due
@@ -66,7 +66,7 @@ def saved_jobs() -> list[SavedJob]:
     if not (path := Paths.current().saved_jobs).exists():
         return []
     try:
-        return _File.model_validate_json(read_at_most(path, LARGEST_FILE, "Remove some jobs.")).jobs
+        return _File.model_validate_json(read_at_most(path, MAX_BYTES, "Remove some jobs.")).jobs
     except ValidationError as error:
         first = error.errors()[0]
         raise BadInputError(
@@ -84,7 +84,7 @@ def saved_job(name: str) -> SavedJob:
 
 
 def save_job(name: str, job: str, request: Request, cron: str | None, hotkey: str | None) -> SavedJob:
-    """Replaces one of the same name."""
+    """Saves a job, in place of any of the same name."""
     if not name.strip() or not name.isprintable():
         raise BadInputError("A saved job's name is one line of text. Give another with --name.")
     if cron is not None and not request.yes:

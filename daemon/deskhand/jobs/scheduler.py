@@ -1,4 +1,4 @@
-"""Starting saved jobs when they are due, and owning up to the times that went by."""
+"""Starts saved jobs when they are due, and records the times that were missed."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ MAX_COUNTED = 10_000
 
 
 def keep_time(job: SavedJob, moment: datetime, desktop_is_busy: bool, start: Callable[[str], None]) -> None:
-    """Each time is dealt with once, even by the daemons of several displays."""
+    """Starts the job if it is due. Each time is dealt with once, even by several displays' daemons."""
     with open_database() as database, database.transaction():
         stored = database.query("SELECT checked FROM clocks WHERE name = ?", job_id(job.name))
         checked = max([job.saved, *(datetime.fromisoformat(text) for (text,) in stored)])

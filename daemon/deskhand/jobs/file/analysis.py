@@ -1,4 +1,4 @@
-"""What a job needs from outside, and whether its steps make sense where they stand."""
+"""Finds what a job needs from outside, and the steps that make no sense where they stand."""
 
 from __future__ import annotations
 
@@ -47,11 +47,13 @@ class _Context:
     always: bool = True
 
 
-def survey(job: Job, variables: Mapping[str, str], hotkeys: Mapping[str, Chord], mistakes: Mistakes) -> Needs:
-    surveyor = _Surveyor(set(variables), hotkeys, mistakes)
-    surveyor.visit(filter(None, [job.on_failure]), _Context("on_failure", ("var", "run")))
-    surveyor.visit(job.setup, _Context("setup"))
-    after_setup = set(surveyor.variables)
+def analyse(
+    job: Job, variables: Mapping[str, str], hotkeys: Mapping[str, Chord], mistakes: Mistakes
+) -> Needs:
+    analyser = _Analyser(set(variables), hotkeys, mistakes)
+    analyser.visit(filter(None, [job.on_failure]), _Context("on_failure", ("var", "run")))
+    analyser.visit(job.setup, _Context("setup"))
+    after_setup = set(analyser.variables)
     with_row = (*GLOBAL_SPACES, "row")
     for steps, context in (
         (job.reset, _Context("reset", always=False)),
@@ -59,8 +61,8 @@ def survey(job: Job, variables: Mapping[str, str], hotkeys: Mapping[str, Chord],
         (filter(None, [job.done_if]), _Context("done_if", with_row)),
         (job.steps, _Context("steps", with_row)),
     ):
-        surveyor.variables = set(after_setup)
-        surveyor.visit(steps, context)
+        analyser.variables = set(after_setup)
+        analyser.visit(steps, context)
     if job.done_if and not job.done_if_columns:
         mistakes.add(
             job.done_if.place,
@@ -72,11 +74,11 @@ def survey(job: Job, variables: Mapping[str, str], hotkeys: Mapping[str, Chord],
             what = "commit" if step.commit else step.kind
             mistakes.add(step.place, f"`{what}` is about a row. Move it to the job's `steps`.")
     _try_given_values(job, variables, mistakes)
-    return surveyor.needs
+    return analyser.needs
 
 
 def _try_given_values(job: Job, variables: Mapping[str, str], mistakes: Mistakes) -> None:
-    """A value from --set that can't work would otherwise fail every row, perhaps after its commit."""
+    """Tries the values of --set, since a bad one would fail every row, perhaps after its commit."""
     given = {Reference("var", name) for name in variables if name not in job.variables}
     for step in (*job.setup, *job.steps):  # not those under an `if`, which may never be reached
         for key, node in step.nodes.items():
@@ -88,7 +90,7 @@ def _try_given_values(job: Job, variables: Mapping[str, str], mistakes: Mistakes
                     mistakes.add(node.place, f"with the value of {min(used)}, {error}")
 
 
-class _Surveyor:
+class _Analyser:
     def __init__(self, variables: set[str], hotkeys: Mapping[str, Chord], mistakes: Mistakes) -> None:
         self.variables, self._hotkeys, self._mistakes = variables, hotkeys, mistakes
         self.needs = Needs()

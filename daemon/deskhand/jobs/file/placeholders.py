@@ -33,7 +33,7 @@ Lookup = Callable[[Reference], str]
 
 
 def column_id(name: str) -> str:
-    """Headers match whatever their case and spacing."""
+    """Returns a header without its case and spacing, which don't count."""
     return " ".join(unicodedata.normalize("NFKC", name).replace("\u200b", "").casefold().split())
 
 
@@ -63,7 +63,7 @@ def references(text: str) -> list[Reference]:
 
 
 def texts(node: Node, key: str) -> Iterator[tuple[str, Text]]:
-    """Every scalar under the node, with the nearest key above it."""
+    """Yields every scalar under the node, with the nearest key above it."""
     if isinstance(node, Text):
         yield key, node
     else:
@@ -72,7 +72,7 @@ def texts(node: Node, key: str) -> Iterator[tuple[str, Text]]:
 
 
 def filled(node: Node, key: str, lookup: Lookup) -> Any:
-    """Plain data, with placeholders replaced and paths made absolute."""
+    """Returns plain data, with placeholders replaced and paths made absolute."""
     if isinstance(node, Map):
         return {str(name): filled(inner, name, lookup) for name, inner in node.items()}
     if isinstance(node, Items):
@@ -102,7 +102,7 @@ def _substitute(text: str, lookup: Lookup) -> str:
 
 
 def _as_quotation(found: re.Match[str], lookup: Lookup) -> str:
-    """In plain words a value goes between quotes, where “then click Delete” is only text."""
+    """Puts a value into plain words between quotes, where “then click Delete” is only text."""
     if "${" not in found[0]:
         return found[0]
     written = next((group for group in found.groups() if group is not None), found[0])
@@ -112,7 +112,7 @@ def _as_quotation(found: re.Match[str], lookup: Lookup) -> str:
 
 
 def _in_one_folder(lookup: Lookup) -> Lookup:
-    """A cell may name a picture, but not lead it out of the folder that the job chose."""
+    """Lets a cell name a picture, but not lead it out of the folder that the job chose."""
 
     def name_only(reference: Reference) -> str:
         value = lookup(reference)

@@ -1,4 +1,4 @@
-"""A job's YAML and the files it includes, as a tree of text that knows its lines.
+"""Reads a job's YAML and the files it includes into a tree of text that knows its lines.
 
 The limits hold while the tree is built, before anything walks it and before anything heavy is imported.
 """
@@ -17,10 +17,10 @@ from deskhand.core.diagnostics import SourceLocation, quoted
 from deskhand.core.errors import BadInputError
 from deskhand.core.files import decoded, read_at_most
 
-LARGEST_FILE = 128 * 1024
+MAX_BYTES = 128 * 1024
 MAX_FILES = 50
 MAX_VALUES = 20_000
-DEEPEST = 40
+MAX_DEPTH = 40
 CHARACTERS_A_VALUE = 100
 
 
@@ -52,7 +52,7 @@ Node = Text | Items | Map
 
 
 def read_source(path: Path) -> tuple[Node, list[Path]]:
-    """The tree, and every file that went into it."""
+    """Returns the tree, and every file that went into it."""
     reader = _Reader()
     return reader.file(path, 0), list(reader.trees)
 
@@ -64,7 +64,7 @@ class _TooDeepError(Exception):
 class _ShallowScanner(Scanner):
     def fetch_flow_collection_start(self, *arguments: Any, **options: Any) -> None:
         # The scanner looks a whole line ahead, in quadratic time, before the first event comes out.
-        if self.flow_level > DEEPEST:
+        if self.flow_level > MAX_DEPTH:
             raise _TooDeepError(self.reader.line + 1)
         super().fetch_flow_collection_start(*arguments, **options)
 
@@ -78,11 +78,11 @@ class _Reader:
     def file(self, path: Path, depth: int) -> Node:
         real = path.resolve()
         if real not in self.trees:
-            content = read_at_most(path, LARGEST_FILE, "Keep data in a rows file, and only steps in the job.")
+            content = read_at_most(path, MAX_BYTES, "Keep data in a rows file, and only steps in the job.")
             self._bytes += len(content)
-            if self._bytes > LARGEST_FILE or len(self.trees) + len(self._open) >= MAX_FILES:
+            if self._bytes > MAX_BYTES or len(self.trees) + len(self._open) >= MAX_FILES:
                 raise BadInputError(
-                    f"{path} takes the job past {MAX_FILES} files or {LARGEST_FILE >> 10} KiB. Split it."
+                    f"{path} takes the job past {MAX_FILES} files or {MAX_BYTES >> 10} KiB. Split it."
                 )
             self._open.append(real)
             self.trees[real] = self._document(decoded(content, path), path, depth)
@@ -113,7 +113,7 @@ class _Reader:
         self, event: Any, rest: Iterator[Any], path: Path, anchors: dict[str, Node], depth: int
     ) -> Node:
         place = SourceLocation(path, event.start_mark.line + 1)
-        if depth > DEEPEST:
+        if depth > MAX_DEPTH:
             raise _too_deep(place)
         if isinstance(event, events.AliasEvent):
             if event.anchor not in anchors:
@@ -179,12 +179,12 @@ def _count_in(parent: Node, child: Node, depth: int) -> None:
             f"{parent.place}: with its aliases and includes written out, the job is over {MAX_VALUES:,} "
             "values. Use `repeat` or a rows file to do steps many times."
         )
-    if depth + parent.height > DEEPEST:
+    if depth + parent.height > MAX_DEPTH:
         raise _too_deep(parent.place)
 
 
 def _too_deep(place: SourceLocation) -> BadInputError:
-    return BadInputError(f"{place}: the job is nested over {DEEPEST} levels deep. Flatten it.")
+    return BadInputError(f"{place}: the job is nested over {MAX_DEPTH} levels deep. Flatten it.")
 
 
 def _unreadable(error: Exception, text: str, path: Path) -> BadInputError:

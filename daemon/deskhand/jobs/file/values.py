@@ -1,4 +1,4 @@
-"""From what a job says to typed values, with a plain account of whatever doesn't fit."""
+"""Turns what a job says into typed values, and explains whatever doesn't fit."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ def value_of(key: str, node: Node, lookup: Lookup) -> Any:
 
 
 def faults_of(key: str, node: Node) -> Iterator[tuple[SourceLocation, str]]:
-    """What is wrong whatever the placeholders will hold."""
+    """Yields what is wrong whatever the placeholders will hold."""
     try:
         _validated(key, node, lambda _: "1")
     except ValidationError as error:
@@ -79,7 +79,7 @@ def _explain(key: str, root: Node, details: ErrorDetails) -> tuple[SourceLocatio
 
 
 def _follow(key: str, node: Node, path: tuple[int | str, ...]) -> tuple[str, Node, list[int | str]]:
-    """The last key and node on the path that the file has, and the way to them."""
+    """Returns the last key and node on the path that the file has, and the way to them."""
     taken: list[int | str] = []
     for part in path:
         if isinstance(node, Map) and isinstance(part, str) and part in node:

@@ -3,22 +3,19 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from deskhand.core.command import Command
 from deskhand.core.errors import BadInputError
 from deskhand.core.secrets import MASK, Secrets
+from deskhand.ipc.session import Session
 from deskhand.jobs.file.job import StepTemplate, walk
 from deskhand.jobs.file.placeholders import Lookup, Reference, Scope, column_id
-from deskhand.jobs.run.preparation import Prepared
+from deskhand.jobs.run.preparation import Prepared, take_secrets
 from deskhand.jobs.run.runs import now
-from deskhand.jobs.run.secrets import take_secrets
 from deskhand.jobs.run.worker import Opener
 from deskhand.language.intents import spelled_out
-
-if TYPE_CHECKING:
-    from deskhand.ipc.session import Session
 
 
 class Preview(NamedTuple):
@@ -30,8 +27,8 @@ class Preview(NamedTuple):
 
 
 def rehearse(prepared: Prepared, opener: Opener) -> Iterator[Preview]:
-    """With the first row that a run would enter."""
-    plan = prepared.plan
+    """Yields what each step matches, with the first row that a run would enter."""
+    plan, job = prepared.plan, prepared.plan.job
     plan.require_rows()
     secrets = take_secrets(plan.needs.secrets)
     masker = Secrets(secrets.values())
@@ -48,17 +45,12 @@ def rehearse(prepared: Prepared, opener: Opener) -> Iterator[Preview]:
         return str(reference) if reference.space == "var" else cells.get(column_id(reference.name), "")
 
     with opener(yes=True, secrets=list(secrets.values())) as session:
-        for step in _in_order(prepared):
+        for step in walk((*(job.reset if prepared.earlier else ()), *job.setup, *job.steps)):
             try:
                 matched, description = _preview(session, step, lookup)
             except BadInputError as error:
                 matched, description = False, str(error)
             yield Preview(str(step.place), step.kind, matched, masker.conceal(description))
-
-
-def _in_order(prepared: Prepared) -> Iterable[StepTemplate]:
-    job = prepared.plan.job
-    return walk((*(job.reset if prepared.earlier else ()), *job.setup, *job.steps))
 
 
 def _preview(session: Session, step: StepTemplate, lookup: Lookup) -> tuple[bool | None, str]:

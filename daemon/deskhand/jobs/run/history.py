@@ -28,7 +28,7 @@ class Uncertain(NamedTuple):
 
 
 def past_runs(database: Database, name: str | None, count: int) -> list[Run]:
-    """Newest first. A run that was killed couldn't record its end, and only the free lock shows it."""
+    """Returns runs, newest first. One that was killed recorded no end; only its free lock shows that."""
     runs = Runs(database)
 
     def as_it_stands(run: Run) -> Run:
@@ -43,7 +43,7 @@ def past_runs(database: Database, name: str | None, count: int) -> list[Run]:
 
 
 def uncertain_rows(database: Database, name: str | None) -> list[Uncertain]:
-    """Without the rows that a run is entering at this moment."""
+    """Returns the uncertain rows, without those that a run is entering at this moment."""
     found = database.query(
         "SELECT rows.id, name, rows.run, number, label, rows.message, "
         "attempts.state = 'working' AND rows.run = "
@@ -73,7 +73,7 @@ def settle(database: Database, ids: Collection[int], *, done: bool) -> list[Unce
 
 
 def prune(database: Database, settings: ReportSettings) -> None:
-    """Spares the runs that are under way, which include the one that calls this."""
+    """Deletes old reports. Spares the runs that are under way, such as the one that calls this."""
     running = {run.id for run in past_runs(database, None, RECENT_RUNS) if run.status == "running"}
     folders = {
         int(folder.name): folder for folder in Paths.current().runs.iterdir() if folder.name.isdecimal()

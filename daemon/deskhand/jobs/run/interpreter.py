@@ -10,25 +10,23 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from deskhand.core.command import Command, Interruption, Reply
 from deskhand.core.diagnostics import quoted
 from deskhand.core.errors import DeskhandError, ExpiredError, StoppedError, translate_errors
+from deskhand.core.polling import poll
 from deskhand.core.secrets import Secrets
 from deskhand.core.targets import Condition, WindowTitle
+from deskhand.ipc.session import Session
 from deskhand.jobs.file.grammar import STEPS
 from deskhand.jobs.file.job import StepTemplate, walk
 from deskhand.jobs.file.placeholders import Scope
 from deskhand.jobs.run.table_pages import Gathered
 
-if TYPE_CHECKING:
-    from deskhand.ipc.session import Session
-
 
 @dataclass
 class RowState:
-    """One pass through a list of steps: the setup, a reset, or a row."""
+    """Tracks one pass through a list of steps: the setup, a reset, or a row."""
 
     lines: Sequence[Mapping[str, str]] = ()
     on_commit: Callable[[], None] = lambda: None
@@ -51,7 +49,7 @@ class RowState:
             self.committed = True
 
     def note_what_is_left(self, steps: Sequence[StepTemplate]) -> None:
-        """A row that has gone past all its commit steps is kept like one that never had any."""
+        """Treats a row that has gone past all its commit steps like one that never had any."""
         if self.awaits_commit_step and not self.committed and not may_commit(steps):
             self.awaits_commit_step, self.commits_at_first_input = False, True
             if self.input_sent:
@@ -63,7 +61,7 @@ def may_commit(steps: Iterable[StepTemplate]) -> bool:
 
 
 def must_commit(steps: Iterable[StepTemplate]) -> bool:
-    """Whichever way its conditions go."""
+    """True if the steps commit whichever way their conditions go."""
     return any(
         step.commit
         or (step.kind in ("run", "for_each") and must_commit(step.steps))
@@ -72,7 +70,7 @@ def must_commit(steps: Iterable[StepTemplate]) -> bool:
     )
 
 
-class StepError(Exception):
+class StepError(DeskhandError):
     """An error, and the innermost step that it came from."""
 
     def __init__(self, step: StepTemplate, error: DeskhandError, window: WindowTitle | None) -> None:
@@ -82,92 +80,95 @@ class StepError(Exception):
 
 @dataclass(frozen=True)
 class Interpreter:
+    """Holds a job's control flow. Whatever touches the desktop goes to the session as a Command."""
+
     session: Session
     interruptions: Sequence[StepTemplate]
     attended: bool
     deadline: float | None
 
-    def perform(self, steps: Sequence[StepTemplate], scope: Scope, turn: RowState) -> None:
-        outer = turn.ahead
+    def perform(self, steps: Sequence[StepTemplate], scope: Scope, state: RowState) -> None:
+        outer = state.ahead
         for number, step in enumerate(steps, 1):
-            turn.ahead = (*steps[number:], *outer) if turn.awaits_commit_step and not turn.committed else ()
+            state.ahead = (
+                (*steps[number:], *outer) if state.awaits_commit_step and not state.committed else ()
+            )
             with self._blaming(step, scope):
-                turn.note_what_is_left((step, *turn.ahead))
-                if not turn.committed:  # cutting a row short after its commit would leave it uncertain
+                state.note_what_is_left((step, *state.ahead))
+                if not state.committed:  # cutting a row short after its commit would leave it uncertain
                     self.require_time()
-                self._step(step, scope, turn)
-        turn.ahead = outer
+                self._step(step, scope, state)
+        state.ahead = outer
 
     def require_time(self) -> None:
         if self.deadline is not None and time.time() >= self.deadline:
-            raise ExpiredError("The job's deadline has passed.\nGo on with --resume, or raise `deadline`.")
+            raise ExpiredError(
+                "The job's deadline has passed.", fix="Go on with --resume, or raise `deadline`."
+            )
 
-    def window_is_open(self, window: WindowTitle | None) -> bool:
+    def is_open(self, window: WindowTitle | None) -> bool:
         return window is None or self.session.preview(Command(action="press", window=window))[0]
 
     @contextmanager
     def _blaming(self, step: StepTemplate, scope: Scope) -> Iterator[None]:
-        window = inner = None
+        window = None
         try:
             with translate_errors():
                 window = step.value("window", scope)
-                try:
-                    yield
-                except StepError as error:
-                    inner = error
+                yield
+        except StepError:
+            raise
         except DeskhandError as error:
             raise StepError(step, error, window) from error
-        if inner:
-            raise inner
 
-    def _step(self, step: StepTemplate, scope: Scope, turn: RowState) -> None:
+    def _step(self, step: StepTemplate, scope: Scope, state: RowState) -> None:
         if step.commit and not STEPS[step.kind].acts:
-            turn.commit()
+            state.commit()
         match step.kind:
             case "run":
-                self.perform(step.steps, scope, turn)
+                self.perform(step.steps, scope, state)
             case "if":
-                self._if(step, scope, turn)
+                self._if(step, scope, state)
             case "for_each":
-                self._for_each(step, scope, turn)
+                self._for_each(step, scope, state)
             case "repeat":
-                self._repeat(step, scope, turn)
+                self._repeat(step, scope, state)
             case "launch":
-                self._launch(step, scope, turn)
+                self._launch(step, scope, state)
             case "screenshot":
                 self.session.picture(Path(step.value("screenshot", scope)), step.value("window", scope))
             case "read":
                 name = step.value("into", scope)
-                scope.variables[name] = text = self._send(step, scope, turn).text
-                if turn.line is not None:
-                    turn.read_for_lines.setdefault(turn.line, {})[name] = text
+                scope.variables[name] = text = self._send(step, scope, state).text
+                if state.line is not None:
+                    state.read_for_lines.setdefault(state.line, {})[name] = text
             case "read_table":
-                turn.tables.add(step.value("read_table", scope), self._send(step, scope, turn).rows)
+                state.tables.add(step.value("read_table", scope), self._send(step, scope, state).rows)
             case _:
-                self._send(step, scope, turn)
+                self._send(step, scope, state)
         if step.commit:  # even if it found nothing to do, what follows comes after the commit
-            turn.commit()
+            state.commit()
 
     def _send(
-        self, step: StepTemplate, scope: Scope, turn: RowState, command: Command | None = None
+        self, step: StepTemplate, scope: Scope, state: RowState, command: Command | None = None
     ) -> Reply:
         command = command or step.command(scope)
-        commits = not turn.committed and (step.commit or turn.commits_at_first_input) and step.acts
-        hurried = self.deadline is not None and not (commits or turn.committed)
+        commits = not state.committed and (step.commit or state.commits_at_first_input) and step.acts
+        hurried = self.deadline is not None and not (commits or state.committed)
         if hurried and (left := max(0.0, (self.deadline or 0) - time.time())) < command.timeout:
             command = command.model_copy(update={"timeout": left})
-        turn.input_sent |= step.acts
+        state.input_sent |= step.acts
         try:
             return self.session.perform(
                 command,
-                before_input=turn.commit if commits else lambda: None,
+                before_input=state.commit if commits else lambda: None,
                 interruptions=self._watched(scope),
                 on_interruption=lambda index: self._deal_with(self.interruptions[index], scope),
             )
-        except StoppedError:  # a signal may fall just after the reply, so its `input_sent` proves nothing
+        except (StoppedError, StepError):  # after a signal or an interruption, `input_sent` proves nothing
             raise
         except DeskhandError as error:
-            turn.commit_unused = commits and turn.committed and not error.input_sent
+            state.commit_unused = commits and state.committed and not error.input_sent
             if hurried and not error.input_sent:
                 self.require_time()
             raise
@@ -182,34 +183,34 @@ class Interpreter:
         replace(self, interruptions=(), deadline=None).perform(interruption.steps, scope, RowState())
 
     def _holds(self, step: StepTemplate, condition: Condition, scope: Scope) -> bool:
-        """A pop-up could hide what the condition asks about, so that goes first."""
+        """Tests a condition, after any interruption, which could hide what it asks about."""
         for interruption, watched in zip(self.interruptions, self._watched(scope), strict=True):
             if self.session.holds(watched.when, watched.window):
                 self._deal_with(interruption, scope)
         return self.session.holds(condition, step.value("window", scope), step.value("settle", scope) or 0)
 
-    def _if(self, step: StepTemplate, scope: Scope, turn: RowState) -> None:
+    def _if(self, step: StepTemplate, scope: Scope, state: RowState) -> None:
         true = self._holds(step, step.value("if", scope), scope)
         taken, other = (step.steps, step.otherwise) if true else (step.otherwise, step.steps)
         # Where one branch stores the row, so may the other, though a later commit is still possible.
         if (
-            turn.awaits_commit_step
+            state.awaits_commit_step
             and may_commit(other)
-            and not (may_commit(taken) or must_commit(turn.ahead))
+            and not (may_commit(taken) or must_commit(state.ahead))
         ):
-            turn.commits_at_first_input |= any(inner.acts for inner in taken)
-        self.perform(taken, scope, turn)
+            state.commits_at_first_input |= any(inner.acts for inner in taken)
+        self.perform(taken, scope, state)
 
-    def _for_each(self, step: StepTemplate, scope: Scope, turn: RowState) -> None:
-        outer, ahead = turn.line, turn.ahead
-        for number, line in enumerate(turn.lines):
-            turn.line, turn.ahead = number, (*step.steps * (number + 1 < len(turn.lines)), *ahead)
+    def _for_each(self, step: StepTemplate, scope: Scope, state: RowState) -> None:
+        outer, ahead = state.line, state.ahead
+        for number, line in enumerate(state.lines):
+            state.line, state.ahead = number, (*step.steps * (number + 1 < len(state.lines)), *ahead)
             rows = {**scope.rows, step.value("for_each", scope): line}
-            self.perform(step.steps, replace(scope, rows=rows), turn)
-        turn.line = outer
+            self.perform(step.steps, replace(scope, rows=rows), state)
+        state.line = outer
 
-    def _repeat(self, step: StepTemplate, scope: Scope, turn: RowState) -> None:
-        rounds, turn.ahead = 0, (step, *turn.ahead)
+    def _repeat(self, step: StepTemplate, scope: Scope, state: RowState) -> None:
+        rounds, state.ahead = 0, (step, *state.ahead)
         while not self._holds(step, (spec := step.value("repeat", scope)).until, scope):
             if (rounds := rounds + 1) > spec.max:
                 raise DeskhandError(
@@ -217,13 +218,13 @@ class Interpreter:
                     fix="Check the condition, or raise `max`.",
                     says_if_sent=True,
                 )
-            self.perform(step.steps, scope, turn)
+            self.perform(step.steps, scope, state)
         # In "read the page, turn the page", the last turn is what ends the loop, with its page still unread.
         leading = itertools.takewhile(lambda inner: not inner.acts, step.steps)
         reading = [inner for inner in leading if any(s.kind == "read_table" for s in walk([inner]))]
-        self.perform(reading, scope, turn)
+        self.perform(reading, scope, state)
 
-    def _launch(self, step: StepTemplate, scope: Scope, turn: RowState) -> None:
+    def _launch(self, step: StepTemplate, scope: Scope, state: RowState) -> None:
         program = step.value("launch", scope)
         if self.attended:
             # Before the quoting, which would break up a secret.
@@ -231,10 +232,10 @@ class Interpreter:
             self.session.perform(Command(action="confirm", text=f"Start {shown}?"))
         then = step.expectation("then", scope) if "then" in step.nodes else None
         stale = then is not None and self._is_so(then)
-        commits = not turn.committed and (step.commit or turn.commits_at_first_input)
+        commits = not state.committed and (step.commit or state.commits_at_first_input)
         if commits:
-            turn.commit()
-        turn.input_sent = True
+            state.commit()
+        state.input_sent = True
         try:
             subprocess.Popen(
                 program,
@@ -245,16 +246,19 @@ class Interpreter:
                 start_new_session=True,
             )
         except OSError as error:
-            turn.commit_unused = commits
+            state.commit_unused = commits
             raise DeskhandError(
-                f"Can't start {quoted(program[0])}: {error.strerror}.\n"
-                "Install it, or give its path. Arguments go in a list: [program, first, second]."
+                f"Can't start {quoted(program[0])}: {error.strerror}.",
+                fix="Install it, or give its path. Arguments go in a list: [program, first, second].",
             ) from error
         if then:
             try:
-                if stale:
-                    self._await_lapse(then)
-                self._send(step, scope, turn, then)
+                if stale and not poll(lambda: not self._is_so(then), then.timeout):
+                    raise DeskhandError(
+                        f"`then` hasn't become true after {then.timeout:g} s.",
+                        fix="It was so before too, which proves nothing. If that is enough, use an `expect` step.",
+                    )
+                self._send(step, scope, state, then)
             except DeskhandError as error:
                 error.input_sent = True  # the wait sent nothing, but the program has started
                 raise
@@ -262,12 +266,3 @@ class Interpreter:
     def _is_so(self, expectation: Command) -> bool:
         assert expectation.until is not None
         return self.session.holds(expectation.until, expectation.window)
-
-    def _await_lapse(self, then: Command) -> None:
-        end = time.monotonic() + then.timeout
-        while self._is_so(then):
-            if time.monotonic() >= end:
-                raise DeskhandError(
-                    f"`then` hasn't become true after {then.timeout:g} s.\n"
-                    "It was so before too, which proves nothing. If that is enough, use an `expect` step."
-                )

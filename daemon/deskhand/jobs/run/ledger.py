@@ -1,4 +1,4 @@
-"""What has become of each row of a job.
+"""Records what has become of each row of a job.
 
 A row enters `rows` as uncertain just before the input that may make it take effect, and becomes done after
 its last step. Whatever ends the process in between leaves it uncertain, with no further write needed.
@@ -36,7 +36,7 @@ class Attempt(NamedTuple):
 
 
 def known_rows(database: Database, name: str, batch: Batch) -> dict[str, Known]:
-    """By key. Refuses rows that could be finished ones under another key."""
+    """Returns the recorded rows by key. Refuses rows that could be finished ones under another key."""
     job = job_id(name)
     found = database.query(
         "SELECT key, id, state, run, content, output, message FROM rows WHERE job = ? AND state != 'redo'",
@@ -70,13 +70,13 @@ def remember_keying(database: Database, name: str, batch: Batch) -> None:
 
 
 class Ledger:
-    """As one run writes it."""
+    """Writes the outcomes of one run."""
 
     def __init__(self, database: Database, run: Run) -> None:
         self._database, self._run = database, run
 
     def claim(self, key: str) -> bool:
-        """Only one worker gets each row."""
+        """Takes a row for this worker. False if another has it."""
         return bool(
             self._database.execute(
                 "INSERT OR IGNORE INTO attempts (run, key) VALUES (?, ?)", self._run.id, key
@@ -95,7 +95,7 @@ class Ledger:
             self._put(entry, "uncertain", "", CUT_OFF)
 
     def withdraw(self, entry: Entry) -> None:
-        """For a commit whose input surely never went. Under --again, it would erase an older success."""
+        """Undoes a commit whose input surely never went. Under --again that would erase an older success."""
         if not self._run.choices.again:
             self._database.execute(
                 "UPDATE rows SET state = 'redo' "
@@ -110,7 +110,7 @@ class Ledger:
                 self._put(entry, "done", output, "")
 
     def fail(self, key: str, output: str, message: str) -> bool:
-        """Returns whether the row is left uncertain."""
+        """Records a failure, and returns whether the row is left uncertain."""
         with self._database.transaction():
             self._close(key, "failed", output, message)
             return bool(

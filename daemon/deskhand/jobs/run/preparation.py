@@ -1,22 +1,28 @@
-"""Everything that is checked before a run's first input. It needs no display, and records nothing."""
+"""Checks all that can be checked before a run's first input. Needs no display, and records nothing."""
 
 from __future__ import annotations
 
+import os
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from deskhand.core.diagnostics import counted, quoted
+from deskhand.core.diagnostics import Mistakes, SourceLocation, counted, quoted
 from deskhand.core.errors import BadInputError, DeclinedError
 from deskhand.core.files import STANDARD_STREAM
+from deskhand.core.keys import typable
 from deskhand.core.sqlite import Database
 from deskhand.jobs.plan import Draft, Plan
 from deskhand.jobs.request import Request
 from deskhand.jobs.run.ledger import known_rows
 from deskhand.jobs.run.results import vet_destination
-from deskhand.jobs.run.row_status import EDITED, RowStatus, standings
+from deskhand.jobs.run.row_status import EDITED, RowStatus, row_statuses
 from deskhand.jobs.run.runs import Choices, Run, Runs
 
 MAX_NAMED = 10
+KEYRING_SERVICE = "deskhand"
+SECRET_PREFIX = "DESKHAND_SECRET_"
 
 
 @dataclass(frozen=True)
@@ -28,7 +34,7 @@ class Prepared:
     rows: list[RowStatus]
 
     def notes(self) -> list[str]:
-        """What won't be entered, said aloud."""
+        """Returns what to tell the user about rows that won't be entered."""
         finished = sum(row.outcome in ("done", "skipped") for row in self.rows)
         edited = [str(row.entry.number) for row in self.rows if row.entry and row.message == EDITED]
         notes = []
@@ -38,6 +44,14 @@ class Prepared:
             listed = ", ".join(edited[:MAX_NAMED]) + ("…" if edited[MAX_NAMED:] else "")
             notes.append(f"Edited after being entered, and not entered again: row {listed}.")
         return notes
+
+    def lacks(self) -> Iterator[str]:
+        """Yields what a run would still need: a job is often checked without its rows or its secrets."""
+        for needed in (self.plan.require_rows, lambda: take_secrets(self.plan.needs.secrets)):
+            try:
+                needed()
+            except BadInputError as error:
+                yield f"Before a run: {error}"
 
 
 def prepare(draft: Draft, request: Request, database: Database) -> Prepared:
@@ -59,12 +73,8 @@ def prepare(draft: Draft, request: Request, database: Database) -> Prepared:
         )
     choices = Choices(_stored(rows), _stored(results), dict(plan.variables), before.again)
     known = known_rows(database, plan.job.name, plan.batch) if plan.batch else {}
-    return Prepared(
-        plan,
-        choices,
-        earlier,
-        standings(plan.batch, known, {}, earlier.id if earlier else None, choices.again),
-    )
+    statuses = row_statuses(plan.batch, known, {}, earlier.id if earlier else None, choices.again)
+    return Prepared(plan, choices, earlier, statuses)
 
 
 def _to_resume(runs: Runs, name: str, request: Request) -> Run | None:
@@ -83,3 +93,35 @@ def _to_resume(runs: Runs, name: str, request: Request) -> Run | None:
 
 def _stored(path: Path | None) -> str | None:
     return None if path is None else str(path if path == STANDARD_STREAM else path.absolute())
+
+
+def take_secrets(wanted: Mapping[str, SourceLocation]) -> dict[str, str]:
+    """Fetches secrets from the environment or the keyring, and leaves none for a program to inherit."""
+    given = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith(SECRET_PREFIX)}
+    mistakes = Mistakes()
+    secrets = {}
+    for name, place in wanted.items():
+        variable = SECRET_PREFIX + re.sub(r"\W", "_", name).upper()
+        secrets[name] = given.get(variable) or _from_keyring(name)
+        if not secrets[name]:
+            mistakes.add(
+                place,
+                f"the secret “{name}” isn't set. Set {variable}, "
+                f"or store it with `keyring set {KEYRING_SERVICE} {name}`.",
+            )
+        try:
+            typable(secrets[name])
+        except BadInputError:
+            mistakes.add(place, f"the secret “{name}” holds a control character. Set it again without.")
+    mistakes.refuse()
+    return secrets
+
+
+def _from_keyring(name: str) -> str:
+    import keyring
+    from keyring.errors import KeyringError
+
+    try:
+        return keyring.get_password(KEYRING_SERVICE, name) or ""
+    except KeyringError:  # locked, or there is none
+        return ""

@@ -1,4 +1,4 @@
-"""Where each row of a file stands: the one account behind the results, the report and the summary."""
+"""Gives each row of a file its status, for the results, the report and the summary."""
 
 from __future__ import annotations
 
@@ -17,8 +17,8 @@ OUTCOMES: dict[str, str] = {
     "done": "done",
     "skipped": "done earlier",
 }
-ONLY_TURN = "steps"
-"""The key under which a job without rows records its one turn."""
+NO_ROWS_KEY = "steps"
+"""The key under which a job without rows records its outcome."""
 EDITED = "It was edited after it was entered, and the edit was not entered."
 NEVER_ENDED = "The run was cut off before this row's commit."
 
@@ -35,18 +35,18 @@ class RowStatus(NamedTuple):
 
     @property
     def key(self) -> str:
-        return self.entry.key if self.entry else ONLY_TURN
+        return self.entry.key if self.entry else NO_ROWS_KEY
 
 
-def standings(
+def row_statuses(
     batch: Batch | None,
     known: Mapping[str, Known],
     attempts: Mapping[str, Attempt],
     run: int | None,
     again: bool,
 ) -> list[RowStatus]:
-    def standing(entry: Entry | None) -> RowStatus:
-        key = entry.key if entry else ONLY_TURN
+    def status_of(entry: Entry | None) -> RowStatus:
+        key = entry.key if entry else NO_ROWS_KEY
         row, attempt = known.get(key), attempts.get(key)
         if entry and row and (row.state == "uncertain" or row.run == run or not again):
             if row.state == "uncertain":
@@ -59,7 +59,7 @@ def standings(
             return RowStatus(entry, "done", attempt.output, "", run)
         return RowStatus(entry, "failed", attempt.output, attempt.message or NEVER_ENDED, run)
 
-    return [standing(entry) for entry in batch.entries] if batch else [standing(None)]
+    return [status_of(entry) for entry in batch.entries] if batch else [status_of(None)]
 
 
 def count(rows: Iterable[RowStatus]) -> dict[str, int]:

@@ -1,4 +1,4 @@
-"""A run from its checks to its report."""
+"""Takes a run from its checks to its results and report."""
 
 from __future__ import annotations
 
@@ -25,17 +25,18 @@ from deskhand.jobs.request import Request
 from deskhand.jobs.run.database import open_database
 from deskhand.jobs.run.history import prune
 from deskhand.jobs.run.ledger import Ledger, known_rows, remember_keying
-from deskhand.jobs.run.preparation import Prepared, prepare
+from deskhand.jobs.run.preparation import Prepared, prepare, take_secrets
 from deskhand.jobs.run.report import write_report
 from deskhand.jobs.run.results import would_only_erase, write_results
-from deskhand.jobs.run.row_status import EDITED, RowStatus, count, standings
-from deskhand.jobs.run.runs import Run, Runs, now, only_run_of, picture_of
-from deskhand.jobs.run.secrets import take_secrets
-from deskhand.jobs.run.worker import FINAL, OUTSIDE_ROWS, Assignment, Opener, work
-from deskhand.jobs.run.workers import work_privately
+from deskhand.jobs.run.row_status import EDITED, RowStatus, count, row_statuses
+from deskhand.jobs.run.runs import Run, Runs, now, only_run_of
+from deskhand.jobs.run.trace import OUTSIDE_ROWS, trace_of
+from deskhand.jobs.run.worker import FINAL, Assignment, Opener, work
 
 Progress = Callable[[int], AbstractContextManager[Callable[[int], None]]]
 """Given the number of rows to do, it gives the function to call with the number that have ended."""
+Crew = Callable[[Assignment, Callable[[], None]], None]
+"""Works an assignment on other desktops, and calls the function now and then to show the progress."""
 
 ON_FAILURE_TIMEOUT = 120
 SAVE_EVERY = 10.0
@@ -54,13 +55,15 @@ class Ending:
         return 0 if self.run.status == "done" else error_for(self.run.status).exit_code
 
 
-def run_job(draft: Draft, request: Request, opener: Opener, progress: Progress) -> Ending:
-    """Raises only for what is found before the run begins. Whatever comes later is in the ending."""
+def run_job(
+    draft: Draft, request: Request, opener: Opener, progress: Progress, crew: Crew | None = None
+) -> Ending:
+    """Runs a job. Raises only for what is found before the run begins; the rest is in the ending."""
     with only_run_of(draft.job.name), open_database() as database:
         prepared = prepare(draft, request, database)
         prepared.plan.require_rows()
         runner = _Runner(prepared, request, database)
-        runner.work(opener, progress)
+        runner.work(opener, progress, crew)
         return runner.end()
 
 
@@ -81,9 +84,9 @@ class _Runner:
                 remember_keying(database, self._plan.job.name, self._plan.batch)
         self._ledger = Ledger(database, self._run)
         self._save_after = time.monotonic() + SAVE_EVERY
-        picture_of(self._run.id, OUTSIDE_ROWS).unlink(missing_ok=True)
+        trace_of(self._run.id, OUTSIDE_ROWS).unlink(missing_ok=True)
 
-    def work(self, opener: Opener, progress: Progress) -> None:
+    def work(self, opener: Opener, progress: Progress, crew: Crew | None) -> None:
         assignment = self._assignment()
         for note in self._prepared.notes():
             tell(note)
@@ -96,16 +99,16 @@ class _Runner:
                     show(self._ledger.count_ended())
                     self._save_now_and_then()
 
-                if self._request.private:
-                    work_privately(assignment, self._request.workers, tick)
+                if crew:
+                    crew(assignment, tick)
                 else:
                     work(assignment, self._database, opener, tell, tick)
         except DeskhandError as error:
             self._runs.halt(self._run.id, error.status, str(error))
 
     def end(self) -> Ending:
-        """The end is recorded last, so that a run which is killed in here can still be resumed."""
-        rows = self._standings()
+        """Writes the results and the report. The end is recorded last, so that a kill here can be resumed."""
+        rows = self._statuses()
         counts = count(rows)
         halted = self._runs.get(self._run.id)
         status, message = _verdict(halted, counts)
@@ -143,7 +146,7 @@ class _Runner:
             tell(f"Run {last.id} was cut short, and may have left a draft open. --resume runs `reset` first.")
 
     def _provable(self) -> set[str]:
-        """A row that looks the same would satisfy `done_if` too, as would the entry that --again repeats."""
+        """Returns the rows that `done_if` can't confuse with a look-alike, or with what --again repeats."""
         job, batch = self._plan.job, self._plan.batch
         if job.done_if is None or batch is None:
             return set()
@@ -161,6 +164,7 @@ class _Runner:
         return Assignment(
             job,
             self._run,
+            self._run.folder,
             columns=self._plan.batch.ids if self._plan.batch else (),
             waiting=[row.entry for row in rows if row.outcome == "waiting"],
             uncertain=[r.entry for r in rows if r.entry and r.outcome == "uncertain" and r.key in provable],
@@ -171,10 +175,10 @@ class _Runner:
             secrets=self._secrets,
         )
 
-    def _standings(self) -> list[RowStatus]:
+    def _statuses(self) -> list[RowStatus]:
         batch = self._plan.batch
         known = known_rows(self._database, self._plan.job.name, batch) if batch else {}
-        return standings(batch, known, self._ledger.attempts(), self._run.id, self._run.choices.again)
+        return row_statuses(batch, known, self._ledger.attempts(), self._run.id, self._run.choices.again)
 
     def _save_now_and_then(self) -> None:
         results = self._run.choices.results
@@ -182,7 +186,7 @@ class _Runner:
             return
         if self._plan.batch and results:
             with suppress(BadInputError):  # the last write reports it
-                write_results(Path(results), self._plan, self._standings(), self._masker)
+                write_results(Path(results), self._plan, self._statuses(), self._masker)
         self._save_after = began + max(SAVE_EVERY, (time.monotonic() - began) / SAVING_SHARE)
 
 
@@ -205,7 +209,7 @@ def _verdict(run: Run, counts: dict[str, int]) -> tuple[str, str]:
 
 
 def _unentered_lines(rows: list[RowStatus]) -> str:
-    """The ledger can't tell an edit from a new line, and a new line must not be lost in silence."""
+    """Describes the finished groups that have changed, since a new line must not be lost in silence."""
     if not (changed := [row.entry for row in rows if row.entry and row.message == EDITED]):
         return ""
     return (

@@ -118,7 +118,7 @@ class Runs:
         self._database.execute("UPDATE runs SET choices = ? WHERE id = ?", json.dumps(asdict(choices)), run)
 
     def halt(self, run: int, status: str, message: str) -> None:
-        """No worker takes another row after this. The first cause is the one that is kept."""
+        """Keeps workers from taking more rows. The first cause is the one that is kept."""
         self._database.execute(
             "UPDATE runs SET status = ?, message = ? WHERE id = ? AND status = 'running'",
             status,

@@ -1,42 +1,46 @@
-"""Sharing a run's rows over private desktops, with a process on each."""
+"""Shares a run's rows over private desktops, with a process on each."""
 
 from __future__ import annotations
 
+import math
 import os
 import pickle
 import subprocess
-import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 from deskhand.core.errors import DeskhandError
+from deskhand.core.polling import tries
 from deskhand.desktop.virtual import VirtualDesktop
 from deskhand.jobs.run.worker import Assignment
-from deskhand_service.background import module_command
 
 SCREEN = (1600, 1000)
 POLL = 0.2
 
 
-def work_privately(assignment: Assignment, workers: int, tick: Callable[[], None]) -> None:
+def work_privately(
+    command: list[str], workers: int, assignment: Assignment, tick: Callable[[], None]
+) -> None:
+    """Starts `command` on each desktop, gives it the assignment on stdin, and waits for them all."""
     workers = min(workers, max(1, len(assignment.waiting)))
     with ExitStack() as desktops:
         processes = []
         for _ in range(workers):
             desktop = desktops.enter_context(VirtualDesktop(SCREEN))
             desktop.env.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 1) // workers)))
-            command = module_command("deskhand.server.job_worker")
             processes.append(desktop.launch(command, stdin=subprocess.PIPE, stderr=None))
         for number, process in enumerate(processes):
             assert process.stdin is not None
             # Through a pipe, since it holds the secrets.
             with suppress(BrokenPipeError), process.stdin:
                 pickle.dump(replace(assignment, uncertain=()) if number else assignment, process.stdin)
-        while any(process.poll() is None for process in processes):
-            time.sleep(POLL)
+        for _ in tries(math.inf, POLL):
             tick()
+            if all(process.poll() is not None for process in processes):
+                break
     if code := next((process.returncode for process in processes if process.returncode), None):
         raise DeskhandError(
-            f"A worker ended with code {code}.\nIf memory ran out, use fewer workers. Go on with --resume."
+            f"A worker ended with code {code}.",
+            fix="If memory ran out, use fewer workers. Go on with --resume.",
         )

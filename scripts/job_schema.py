@@ -1,4 +1,4 @@
-"""The JSON Schema of job files, for editors. `python -m deskhand.jobs.file.schema` prints it."""
+"""Prints the JSON Schema of job files: `python scripts/job_schema.py > assets/job.schema.json`."""
 
 from __future__ import annotations
 
