@@ -256,7 +256,8 @@ class Interpreter:
                 if stale and not poll(lambda: not self._is_so(then), then.timeout):
                     raise DeskhandError(
                         f"`then` hasn't become true after {then.timeout:g} s.",
-                        fix="It was so before too, which proves nothing. If that is enough, use an `expect` step.",
+                        fix="It was so before too, which proves nothing. "
+                        "If that is enough, use an `expect` step.",
                     )
                 self._send(step, scope, state, then)
             except DeskhandError as error:

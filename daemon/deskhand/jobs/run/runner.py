@@ -84,7 +84,7 @@ class _Runner:
                 remember_keying(database, self._plan.job.name, self._plan.batch)
         self._ledger = Ledger(database, self._run)
         self._save_after = time.monotonic() + SAVE_EVERY
-        trace_of(self._run.id, OUTSIDE_ROWS).unlink(missing_ok=True)
+        trace_of(self._run.folder, OUTSIDE_ROWS).unlink(missing_ok=True)
 
     def work(self, opener: Opener, progress: Progress, crew: Crew | None) -> None:
         assignment = self._assignment()

@@ -106,7 +106,7 @@ class Worker:
         self._assignment, self._ledger, self._session, self._tell = assignment, ledger, session, tell
         self._job, self._run = job, run = assignment.job, assignment.run
         self._masker = Secrets(assignment.secrets.values())
-        self._tracer = Tracer(session, run.id, self._masker, tell)
+        self._tracer = Tracer(session, assignment.folder, self._masker, tell)
         self._scope = Scope(run.began, assignment.secrets, dict(run.choices.variables))
         self.interpreter = Interpreter(session, job.interruptions, not assignment.yes, assignment.deadline)
         self._has_commit = may_commit(job.steps)
