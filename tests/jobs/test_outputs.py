@@ -9,7 +9,7 @@ from unittest import mock
 import openpyxl
 import pytest
 
-from deskhand.cli.job_progress import Pace
+from deskhand.cli.progress import Pace
 from deskhand.core.errors import AmbiguousError, BadInputError
 from deskhand.core.files import STANDARD_STREAM
 from deskhand.core.paths import Paths
@@ -129,7 +129,7 @@ def test_a_dry_run_sends_and_records_nothing(bench, app):
 
 def test_time_left_ignores_the_setup():
     pace = Pace(1000, iter([60, 64]).__next__)
-    assert [pace.describe(1), pace.describe(3)] == ["1 of 1,000 rows", "3 of 1,000 rows, 0:33:14 left"]
+    assert [pace.describe(1), pace.describe(3)] == ["1 of 1,000", "3 of 1,000, 0:33:14 left"]
 
 
 def test_check_run_and_history_with_no_display(bench, app):

@@ -10,7 +10,8 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import IO
 
-from deskhand.cli.output import print_json, progress
+from deskhand.cli.output import print_json
+from deskhand.cli.progress import progress
 from deskhand.core.errors import BadInputError
 from deskhand.ipc.wire import MAX_LINE_LENGTH, Message, parse_line
 

@@ -12,6 +12,7 @@ import typer
 
 from deskhand.cli.acting import RiskyFlag, YesFlag
 from deskhand.cli.output import JsonFlag, print_json, print_text
+from deskhand.cli.progress import progress
 from deskhand.core.diagnostics import counted, quoted, tell
 from deskhand.core.errors import BadInputError, DeskhandError, error_for, translate_errors
 from deskhand.jobs.request import Request
@@ -39,6 +40,7 @@ VirtualFlag = Annotated[bool, typer.Option("--virtual", help="Work on a private 
 Workers = Annotated[int, typer.Option(metavar="N", help="Share the rows over N private displays.")]
 
 MAX_LISTED = 20
+row_progress = partial(progress, "Rows")
 
 
 def variables_from(settings: list[str] | None) -> dict[str, str]:
@@ -125,7 +127,6 @@ def carry_out(request: Request) -> Ending:
     from deskhand.jobs.plan import Draft
 
     draft = Draft(request.file)
-    from deskhand.cli.job_progress import row_progress
     from deskhand.jobs.run.private_desktops import work_privately
     from deskhand.jobs.run.runner import run_job
     from deskhand.server import job_worker

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from pathlib import Path
 
 from deskhand.core.diagnostics import Mistakes, SourceLocation, quoted, suggestion
@@ -92,7 +93,8 @@ def _try_given_values(job: Job, variables: Mapping[str, str], mistakes: Mistakes
 
 class _Analyser:
     def __init__(self, variables: set[str], hotkeys: Mapping[str, Chord], mistakes: Mistakes) -> None:
-        self.variables, self._hotkeys, self._mistakes = variables, hotkeys, mistakes
+        self.variables, self._mistakes = variables, mistakes
+        self._hotkeys = {chord: name for name, chord in hotkeys.items()}
         self.needs = Needs()
 
     def visit(self, steps: Iterable[StepTemplate], context: _Context) -> None:
@@ -120,17 +122,11 @@ class _Analyser:
         for reference in found:
             if problem := self._note(reference, key, text, context):
                 self._mistakes.add(text.place, problem)
-        if found:
-            return
-        if key == "image":
+        if key == "image" and not found:
             self._picture(text)
-        if key == "press" and (
-            name := next((n for n, c in self._hotkeys.items() if c == parse_chord(text)), None)
-        ):
-            self._mistakes.add(
-                text.place,
-                f"{text} is Deskhand's own {name} hotkey. Choose another for that in the settings.",
-            )
+        if key == "press" and not found and (name := self._hotkeys.get(parse_chord(text))):
+            problem = f"{text} is Deskhand's own {name} hotkey. Choose another for that in the settings."
+            self._mistakes.add(text.place, problem)
 
     def _picture(self, text: Text) -> None:
         if not os.path.isfile(path := filled(text, "image", str)):  # noqa: PTH113 - takes any name
@@ -157,19 +153,14 @@ class _Analyser:
         if space == "var":
             if name in self.variables:
                 return None
-            close = suggestion(name, self.variables)
-            fix = (
-                close
-                if close.endswith("?")
-                else f"Read it first with `into: {name}`, or give --set {name}=VALUE."
-            )
-            return f"{reference} has no value here. {fix}"
+            how = f"Read it first with `into: {name}`, or give --set {name}=VALUE."
+            close = [
+                known for known in self.variables if get_close_matches(name.casefold(), [known.casefold()])
+            ]
+            return f"{reference} has no value here. {suggestion(name, close) if close else how}"
         if space == "secret":
             self.needs.secrets.setdefault(name, text.place)
-            return (
-                None
-                if key in SECRET_KEYS
-                else f"a secret in `{key}` could be shown. Use it in `with` or `type`."
-            )
+            shown = key not in SECRET_KEYS
+            return f"a secret in `{key}` could be shown. Use it in `with` or `type`." if shown else None
         self.needs.columns.append(ColumnUse(name, text.place, key, text, space != "row", context.always))
         return None

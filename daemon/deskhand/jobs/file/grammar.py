@@ -187,19 +187,9 @@ INCLUDED_KEYS = (*JOB_NEEDS, *INHERITED)
 INTERRUPTION_NEEDS = ("when", "steps")
 INTERRUPTION_KEYS = (*INTERRUPTION_NEEDS, *INHERITED)
 # These shape the run before it has any values to fill in.
-LITERAL_KEYS = frozenset(
-    {
-        "version",
-        "name",
-        "rows",
-        "on_row_failure",
-        "deadline",
-        "commit",
-        "into",
-        "for_each",
-        "read_table",
-        "run",
-    }
+LITERAL_KEYS = (
+    *("version", "name", "rows", "on_row_failure", "deadline"),
+    *("commit", "into", "for_each", "read_table", "run"),
 )
 
 

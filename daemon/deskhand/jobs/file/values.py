@@ -61,8 +61,8 @@ def _explain(key: str, root: Node, details: ErrorDetails) -> tuple[SourceLocatio
     if kind == "missing":
         return node.place, f"`{name}` lacks `{path[-1]}`. Add it."
     if kind == "value_error":
-        problem = str(details["ctx"]["error"]).rstrip(".?")
-        return node.place, f"`{name}`: {problem}{'?' if 'Did you mean' in problem else '.'}"
+        problem = str(details["ctx"]["error"])
+        return node.place, f"`{name}`: {problem}{'' if problem.endswith(('.', '?')) else '.'}"
     if name == "nth":
         problem = "it takes a number from 1, or last"
     elif kind == "literal_error":

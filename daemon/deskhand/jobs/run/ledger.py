@@ -77,11 +77,8 @@ class Ledger:
 
     def claim(self, key: str) -> bool:
         """Takes a row for this worker. False if another has it."""
-        return bool(
-            self._database.execute(
-                "INSERT OR IGNORE INTO attempts (run, key) VALUES (?, ?)", self._run.id, key
-            )
-        )
+        statement = "INSERT OR IGNORE INTO attempts (run, key) VALUES (?, ?)"
+        return bool(self._database.execute(statement, self._run.id, key))
 
     def commit(self, entry: Entry) -> None:
         """Returns once the disk says that the row may have taken effect."""
