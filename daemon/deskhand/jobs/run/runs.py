@@ -56,10 +56,6 @@ def folder_of(run: int) -> Path:
     return Paths.current().runs / f"{run:04}"
 
 
-def picture_of(run: int, key: str) -> Path:
-    return folder_of(run) / f"{key.replace('#', '-')}.png"
-
-
 def job_id(name: str) -> str:
     return " ".join(name.casefold().split())
 
