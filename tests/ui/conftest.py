@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from deskhand.core.paths import Paths
-from tests.ui.harness import PATIENCE_S, FakeDaemon, Server
+from tests.ui.harness import TIMEOUT, FakeDaemon, Server
 
 
 @pytest.fixture
@@ -37,7 +37,7 @@ def start_ui(desktop, tmp_path):
     yield start
     for process in started:
         process.terminate()
-        assert process.wait(PATIENCE_S) == 0, log.read_text()
+        assert process.wait(TIMEOUT) == 0, log.read_text()
     assert "Traceback" not in log.read_text()
 
 

@@ -3,15 +3,15 @@
 import json
 import socket
 import subprocess
-import time
 
 import numpy as np
 from Xlib import X, display
 from Xlib.error import BadWindow
 
+from deskhand.core.polling import poll
 from deskhand_parsers.geometry import Box
 
-PATIENCE_S = 30
+TIMEOUT = 30
 HOTKEYS = {
     "prompt": "ctrl+alt+space",
     "confirm": "ctrl+alt+enter",
@@ -22,10 +22,8 @@ HOTKEYS = {
 
 
 def eventually(check):
-    deadline = time.monotonic() + PATIENCE_S
-    while not (result := check()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
+    result = poll(check, TIMEOUT)
+    assert result, "it never happened"
     return result
 
 
@@ -38,14 +36,14 @@ class FakeDaemon:
     def listen(self):
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self._server = socket.socket(socket.AF_UNIX)
-        self._server.settimeout(PATIENCE_S)
+        self._server.settimeout(TIMEOUT)
         self._server.bind(str(self.path))
         self._server.listen()
         self._open.append(self._server)
 
     def accept(self):
         self.connection, _ = self._server.accept()
-        self.connection.settimeout(PATIENCE_S)
+        self.connection.settimeout(TIMEOUT)
         self._lines = self.connection.makefile("rb")
         self._open += [self.connection, self._lines]
         assert self.read() == {"op": "watch"}

@@ -3,7 +3,7 @@ from itertools import combinations
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deskhand.ui.placement import emptiest, out_of_the_way, place_labels
+from deskhand.ui.placement import emptiest_spot, move_clear, place_labels
 from deskhand_parsers.geometry import Box
 
 SCREEN = Box(-1920, 0, 0, 1080)
@@ -35,13 +35,13 @@ def test_icons_narrower_than_their_labels_still_get_labels_that_are_clear_of_eac
 @given(st.integers(-1920, -10), st.integers(0, 1070), st.integers(10, 900), st.integers(10, 500))
 def test_the_prompt_moves_just_when_it_would_cover_the_outline(x, y, width, height):
     spot, ring = Box(-1290, 240, -630, 440), Box(x, y, x + width, y + height).overlap(SCREEN)
-    moved = out_of_the_way(spot, 350, [ring], SCREEN)
+    moved = move_clear(spot, 350, [ring], SCREEN)
     assert not moved.overlap(ring).area and moved.share_inside(SCREEN) == 1
     assert moved == spot or spot.overlap(ring.grown(10)).area
 
 
 def test_among_the_numbers_the_prompt_hides_none_and_can_be_sent_elsewhere():
     controls = [box.moved(0, 540) for box in grid(60, 24, 4, 30, 19)]
-    first = emptiest((500, 160), controls, None, SCREEN)
+    first = emptiest_spot((500, 160), controls, None, SCREEN)
     assert not any(first.overlap(control).area for control in controls)
-    assert not emptiest((500, 160), controls, first, SCREEN).overlap(first).area
+    assert not emptiest_spot((500, 160), controls, first, SCREEN).overlap(first).area

@@ -4,7 +4,7 @@ import sys
 
 from deskhand.core.paths import Paths
 from deskhand_parsers.geometry import Box
-from tests.ui.harness import PATIENCE_S, eventually
+from tests.ui.harness import TIMEOUT, eventually
 
 TARGET = Box(600, 300, 680, 330)
 
@@ -13,7 +13,7 @@ def test_the_tray_is_single_and_outlives_its_daemons(server, daemon, start_ui):
     tray = start_ui()
     pid_file = Paths.current().ui_pid
     eventually(lambda: pid_file.exists() and pid_file.read_text() == str(tray.pid))
-    assert start_ui().wait(PATIENCE_S) == 0
+    assert start_ui().wait(TIMEOUT) == 0
     for _ in range(2):
         daemon.listen()
         daemon.accept()
@@ -31,8 +31,8 @@ def test_without_a_tray_it_skips_odd_lines_and_ends_with_the_connection(daemon, 
     assert daemon.read() == {"op": "ack", "token": 7}
     daemon.prompt()
     daemon.close()
-    assert ui.wait(PATIENCE_S) == 0
-    assert start_ui("--no-tray").wait(PATIENCE_S) == 0
+    assert ui.wait(TIMEOUT) == 0
+    assert start_ui("--no-tray").wait(TIMEOUT) == 0
 
 
 def test_no_display_is_a_plain_error():

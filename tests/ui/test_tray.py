@@ -4,7 +4,7 @@ from deskhand.core.paths import Paths
 from deskhand.jobs.request import Request
 from deskhand.jobs.saved import save_job
 from deskhand_parsers.geometry import Box
-from tests.ui.harness import PATIENCE_S, eventually
+from tests.ui.harness import TIMEOUT, eventually
 
 SCREEN_CORNER = Box(0, 0, 32, 32)
 HOST = [
@@ -56,7 +56,7 @@ def test_a_late_tray_shows_each_state_and_its_menu_reaches_the_daemon(desktop, s
     daemon.close()
     await_colour(server, GREY)
     choose(server, "Up")
-    assert tray.wait(PATIENCE_S) == 0
+    assert tray.wait(TIMEOUT) == 0
 
 
 def test_a_job_that_was_just_saved_can_be_started(desktop, server, daemon, start_ui, tmp_path):

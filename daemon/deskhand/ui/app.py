@@ -1,4 +1,4 @@
-"""Wires the link, the stage and the tray into one Qt application."""
+"""Wires the link, the overlay and the tray into one Qt application."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from deskhand.core.paths import Paths
 from deskhand.ui.link import Link
-from deskhand.ui.overlay import Stage
+from deskhand.ui.overlay import Overlay
 
 
 def make_application() -> QApplication:
@@ -32,10 +32,10 @@ def make_application() -> QApplication:
 def run(paths: Paths, *, with_tray: bool) -> int:
     application = make_application()
     link = Link(paths.socket, reconnect=with_tray)
-    stage = Stage()
-    link.received.connect(stage.handle)
-    link.lost.connect(stage.reset)
-    stage.reply.connect(link.send)
+    overlay = Overlay()
+    link.received.connect(overlay.handle)
+    link.lost.connect(overlay.reset)
+    overlay.reply.connect(link.send)
     if with_tray:
         # Imported late: a one-off task should not wait for the settings and launch code.
         from deskhand.ui.tray import Tray
@@ -44,20 +44,19 @@ def run(paths: Paths, *, with_tray: bool) -> int:
         link.received.connect(tray.handle)
         link.lost.connect(tray.reset)
         tray.reply.connect(link.send)
-        tray.notice.connect(stage.notify)
+        tray.notice.connect(overlay.notify)
     else:
         link.lost.connect(lambda: application.exit(0))
     with _exit_on_signals(application):
-        link.open()
         status = application.exec()
     link.blockSignals(True)
-    stage.reset()
+    overlay.reset()
     return status
 
 
 @contextmanager
 def _exit_on_signals(application: QApplication) -> Iterator[None]:
-    """Python's handlers do not run while Qt sleeps, so a signal wakes it through a socket."""
+    """Ends the application on SIGTERM or SIGINT. Python's handlers can't wake Qt, so a socket does."""
     reader, writer = socket.socketpair()
     with reader, writer:
         writer.setblocking(False)

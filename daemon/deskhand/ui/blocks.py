@@ -13,7 +13,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextLayout, QT
 from deskhand.ui import theme
 
 # More than any card shows; shaping a whole pasted document would stall the overlay.
-LONGEST = 2000
+MAX_TEXT_LENGTH = 2000
 # Direction overrides would let screen text reorder the words around it.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _VISIBLE = {"\n": "↵", "\t": "⇥"}
@@ -21,7 +21,6 @@ _KEY_NAMES = {"escape": "Esc", "page_up": "PgUp", "page_down": "PgDn"}
 KEY_HEIGHT = 21
 DISC_SIZE = 22
 DISC_INDENT = DISC_SIZE + 10
-
 
 if sys.platform == "darwin":
     _KEY_NAMES |= {"alt": "Option", "super": "Cmd", "enter": "Return"}
@@ -32,10 +31,10 @@ def key_names(chord: str) -> list[str]:
     return [_KEY_NAMES.get(key, key.replace("_", " ").title()) for key in chord.split("+") if key]
 
 
-def wrap(text: str, font: QFont, width: int, most_lines: int) -> list[str]:
-    """What does not fit is cut from the last line's middle, since a summary ends with its target."""
-    if len(text) > LONGEST:
-        text = f"{text[: LONGEST // 2]}…{text[-LONGEST // 2 :]}"
+def wrap(text: str, font: QFont, width: int, max_lines: int) -> list[str]:
+    """Breaks text into lines. The last loses its middle if need be, since a summary ends with its target."""
+    if len(text) > MAX_TEXT_LENGTH:
+        text = f"{text[: MAX_TEXT_LENGTH // 2]}…{text[-MAX_TEXT_LENGTH // 2 :]}"
     text = _UNPRINTABLE.sub(lambda match: _VISIBLE.get(match[0], "\ufffd"), text)
     option = QTextOption()
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
@@ -44,10 +43,10 @@ def wrap(text: str, font: QFont, width: int, most_lines: int) -> list[str]:
     units = text.encode("utf-16-le")  # Qt counts in UTF-16 units.
     lines: list[str] = []
     layout.beginLayout()
-    while len(lines) < most_lines and (line := layout.createLine()).isValid():
+    while len(lines) < max_lines and (line := layout.createLine()).isValid():
         line.setLineWidth(width)
         start = 2 * line.textStart()
-        if len(lines) == most_lines - 1:
+        if len(lines) == max_lines - 1:
             rest = units[start:].decode("utf-16-le")
             lines.append(QFontMetrics(font).elidedText(rest, Qt.TextElideMode.ElideMiddle, width))
         else:
@@ -72,7 +71,7 @@ def space(height: int) -> Block:
 
 
 def stack(blocks: Sequence[Block], gap: int) -> Block:
-    """Top to bottom, leaving out the empty ones."""
+    """Joins blocks top to bottom, leaving out the empty ones."""
     shown = [block for block in blocks if block.height]
 
     def paint(painter: QPainter, x: int, y: int) -> None:
@@ -104,7 +103,7 @@ def paragraph(text: str, width: int, *, size: int, colour: str, lines: int, bold
 
 
 def with_disc(symbol: str, colour: str, body: Block) -> Block:
-    """The body must be DISC_INDENT narrower than the room."""
+    """Puts a disc before the body, which must leave DISC_INDENT free."""
 
     def paint(painter: QPainter, x: int, y: int) -> None:
         theme.draw_disc(painter, QRectF(x, y, DISC_SIZE, DISC_SIZE), colour, symbol)
@@ -114,7 +113,7 @@ def with_disc(symbol: str, colour: str, body: Block) -> Block:
 
 
 def callout(text: str, width: int, colour: str) -> Block:
-    """Words that must not be missed, on a tint of their colour."""
+    """Sets words that must not be missed on a tint of their colour."""
     body = paragraph(text, width - 24, size=13, colour=theme.TEXT, lines=3)
     height = body.height + 14 if body.height else 0
 
@@ -127,7 +126,7 @@ def callout(text: str, width: int, colour: str) -> Block:
 
 
 def hints(items: Sequence[Hint], width: int) -> Block:
-    """Key caps with their meanings, flowing into as many rows as they need."""
+    """Lays out key caps with their meanings, in as many rows as they need."""
     cap_font, word_font = theme.font(11, bold=True), theme.font(13)
     caps: list[tuple[QRectF, str]] = []
     words: list[tuple[QRectF, str, str]] = []
@@ -144,17 +143,13 @@ def hints(items: Sequence[Hint], width: int) -> Block:
         left += word_width + 18
 
     def paint(painter: QPainter, x: int, y: int) -> None:
-        painter.setFont(cap_font)
         for rect, key in caps:
             cap = rect.translated(x, y)
             face = cap.adjusted(1, 1, -1, -2)
             theme.fill(painter, cap, theme.KEY_EDGE, 5)
             theme.fill(painter, face, theme.KEY, 4)
-            painter.setPen(QColor(theme.TEXT))
-            painter.drawText(face, Qt.AlignmentFlag.AlignCenter, key)
-        painter.setFont(word_font)
+            theme.draw_text(painter, face, key, cap_font, theme.TEXT, theme.Align.AlignCenter)
         for rect, meaning, colour in words:
-            painter.setPen(QColor(colour))
-            painter.drawText(rect.translated(x, y), Qt.AlignmentFlag.AlignVCenter, meaning)
+            theme.draw_text(painter, rect.translated(x, y), meaning, word_font, colour, theme.Align.AlignLeft)
 
     return Block(top + KEY_HEIGHT, paint)

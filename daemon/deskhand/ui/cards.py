@@ -6,14 +6,16 @@ import math
 import time
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
+from deskhand.core.diagnostics import counted
 from deskhand.ipc.messages import Choice, Hotkeys, NoticeEvent, ProposalEvent
 from deskhand.ui import blocks, theme
 from deskhand.ui.blocks import Block, Hint, key_names
 from deskhand.ui.placement import CARD_GAP, Monitor, Size
 from deskhand.ui.surface import Surface
+from deskhand.ui.theme import Align
 
 MARK_SIZE = 16
 INDENT = MARK_SIZE + 8
@@ -27,31 +29,27 @@ PLAN_LINES = ((3, 4), (1, 2), (1, 1), (0, 0))
 TONES = {"done": ("✓", theme.GREEN), "warning": ("!", theme.AMBER), "error": ("×", theme.RED)}
 
 
-def done_block(steps: Sequence[str], width: int, most_lines: int) -> Block:
-    """The latest are kept, since they lead up to the step that is asked about."""
-    kept = _kept(len(steps), most_lines)
+def done_block(steps: Sequence[str], width: int, max_lines: int) -> Block:
+    """Lists the latest finished steps, since they lead up to the one that is asked about."""
+    kept = _kept(len(steps), max_lines)
     cut = len(steps) - kept
-    lines = [f"{_count(cut, 'earlier ' if kept else '')} done"] if cut and most_lines else []
+    lines = [f"{counted(cut, 'earlier step' if kept else 'step')} done"] if cut and max_lines else []
     return blocks.stack([_line("✓", theme.GREEN, text, width) for text in (*lines, *steps[cut:])], 3)
 
 
-def upcoming_block(steps: Sequence[str], first_number: int, width: int, most_lines: int) -> Block:
-    kept = _kept(len(steps), most_lines)
+def upcoming_block(steps: Sequence[str], first_number: int, width: int, max_lines: int) -> Block:
+    kept = _kept(len(steps), max_lines)
     rows = [
         _line(str(number), theme.GREY, text, width) for number, text in enumerate(steps[:kept], first_number)
     ]
-    if (cut := len(steps) - kept) and most_lines:
-        rows.append(_line("+", theme.GREY, f"{'and' if kept else 'then'} {_count(cut, 'more ')}", width))
+    if (cut := len(steps) - kept) and max_lines:
+        rows.append(_line("+", theme.GREY, f"{'and' if kept else 'then'} {counted(cut, 'more step')}", width))
     return blocks.stack(rows, 3)
 
 
-def _kept(count: int, most_lines: int) -> int:
-    """Saying how many were cut takes a line too."""
-    return count if count <= most_lines else max(0, most_lines - 1)
-
-
-def _count(steps: int, kind: str) -> str:
-    return f"{steps} {kind}step{'s' * (steps != 1)}"
+def _kept(count: int, max_lines: int) -> int:
+    """Returns how many steps fit. Saying how many were cut takes a line too."""
+    return count if count <= max_lines else max(0, max_lines - 1)
 
 
 def _line(symbol: str, colour: str, text: str, width: int) -> Block:
@@ -95,8 +93,7 @@ def _hints(proposal: ProposalEvent, hotkeys: Hotkeys) -> list[Hint]:
 
 def _choices(choices: list[Choice], width: int, colour: str) -> Block:
     if len(choices) == 1:
-        words = choices[0]["where"]
-        return blocks.paragraph(words, width, size=13, colour=theme.MUTED, lines=3)
+        return blocks.paragraph(choices[0]["where"], width, size=13, colour=theme.MUTED, lines=3)
     width -= blocks.DISC_INDENT
     rows = []
     for number, choice in enumerate(choices, start=1):
@@ -108,15 +105,12 @@ def _choices(choices: list[Choice], width: int, colour: str) -> Block:
 
 class ProposalCard(Surface):
     def __init__(self, proposal: ProposalEvent, hotkeys: Hotkeys, monitor: Monitor) -> None:
-        super().__init__(QColor(colour_of(proposal)))
         self._colour = colour_of(proposal)
+        super().__init__(QColor(self._colour))
         width = min(CARD_WIDTH, monitor.usable.width - 2 * CARD_GAP)
         self._room = room = width - 2 * PADDING
-        self._proposal, self._tallest = proposal, monitor.usable.height
-        self._heading = _heading(proposal)
-        self._risky = bool(proposal["risk"])
-        self._lifetime = proposal["expires_in"]
-        self._deadline = time.monotonic() + self._lifetime
+        self._proposal, self._max_height = proposal, monitor.usable.height
+        self._deadline = time.monotonic() + proposal["expires_in"]
         summary = blocks.paragraph(proposal["summary"], room, size=17, colour=theme.TEXT, lines=3, bold=True)
         self._body = self._step = blocks.stack(
             [
@@ -140,13 +134,13 @@ class ProposalCard(Surface):
             ],
             9,
         )
-        return self._room + 2 * PADDING, min(self._body.height + 30 + self._footer_height, self._tallest)
+        return self._room + 2 * PADDING, min(self._body.height + 30 + self._footer_height, self._max_height)
 
     def draw(self, painter: QPainter) -> None:
         self.draw_panel(painter, self._footer_height)
         footer_top = self.height() - self._footer_height
         left = max(0.0, self._deadline - time.monotonic())
-        share = left / self._lifetime if left else 0.0
+        share = left / self._proposal["expires_in"] if left else 0.0
         painter.fillRect(QRectF(2, footer_top, (self.width() - 4) * share, 2), QColor(self._colour))
         self._hints.paint(painter, PADDING, footer_top + FOOTER_PADDING + 1)
         painter.setClipRect(0, 0, self.width(), footer_top)
@@ -156,19 +150,14 @@ class ProposalCard(Surface):
     def _draw_heading(self, painter: QPainter, seconds_left: float) -> None:
         row = QRectF(PADDING, 16, self.width() - 2 * PADDING, HEADING_HEIGHT)
         emblem = QRectF(row.x(), row.y(), HEADING_HEIGHT, HEADING_HEIGHT)
-        if self._risky:
+        if self._proposal["risk"]:
             theme.draw_disc(painter, emblem, self._colour, "!")
         else:
             theme.draw_logo(painter, emblem, self._colour)
-        painter.setFont(theme.font(12, bold=True))
-        painter.setPen(QColor(self._colour))
-        painter.drawText(
-            row.adjusted(HEADING_HEIGHT + 8, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, self._heading
-        )
-        painter.setFont(theme.font(12))
-        painter.setPen(QColor(theme.MUTED))
-        right = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
-        painter.drawText(row, right, f"{math.ceil(seconds_left)} s left")
+        heading, words = row.adjusted(HEADING_HEIGHT + 8, 0, 0, 0), _heading(self._proposal)
+        theme.draw_text(painter, heading, words, theme.font(12, bold=True), self._colour, Align.AlignLeft)
+        countdown = f"{math.ceil(seconds_left)} s left"
+        theme.draw_text(painter, row, countdown, theme.font(12), theme.MUTED, Align.AlignRight)
 
 
 class Toast(Surface):

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import reduce
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen, QRegion
 
 from deskhand.ui import theme
@@ -15,7 +16,11 @@ from deskhand_parsers.geometry import Box
 # Any rounder, and the ring's inner corners would touch the target's.
 RADIUS = 9
 LABEL_HEIGHT = 15
-LABEL_TYPE = 11
+LABEL_FONT_SIZE = 11
+
+
+def _relative(boxes: list[Box], window: Box) -> list[QRect]:
+    return [rect_of(box.moved(-window.x1, -window.y1)) for box in boxes]
 
 
 class Marks(Surface):
@@ -29,11 +34,8 @@ class Marks(Surface):
         self.boxes = [*rings, *badges]
         window = Box.around(self.boxes).overlap(monitor.area)
         self._colour = colour
-        self._rings = [rect_of(ring.moved(-window.x1, -window.y1)) for ring in rings]
-        self._badges = {
-            number: rect_of(badge.moved(-window.x1, -window.y1))
-            for number, badge in zip(targets, badges, strict=False)
-        }
+        self._rings = _relative(rings, window)
+        self._badges = dict(zip(targets, _relative(badges, window), strict=False))
         self.put(monitor, window, self._shape())
 
     def recolour(self, colour: str) -> None:
@@ -71,24 +73,16 @@ class Labels(Surface):
 
     def __init__(self, controls: Mapping[int, Box], monitor: Monitor) -> None:
         super().__init__(QColor(theme.INK))
-        self._font = theme.font(LABEL_TYPE, bold=True)
+        self._font = theme.font(LABEL_FONT_SIZE, bold=True)
         metrics = QFontMetrics(self._font)
         sizes = [(metrics.horizontalAdvance(str(number)) + 6, LABEL_HEIGHT) for number in controls]
         spots = place_labels(list(controls.values()), sizes, monitor.area)
         window = Box.around(spots)
-        self._tags = {
-            number: rect_of(spot.moved(-window.x1, -window.y1))
-            for number, spot in zip(controls, spots, strict=True)
-        }
-        shape = QRegion()
-        for tag in self._tags.values():
-            shape += tag
-        self.put(monitor, window, shape)
+        self._tags = dict(zip(controls, _relative(spots, window), strict=True))
+        self.put(monitor, window, reduce(QRegion.__add__, self._tags.values(), QRegion()))
 
     def draw(self, painter: QPainter) -> None:
-        painter.setFont(self._font)
-        painter.setPen(self.edge)
         for number, tag in self._tags.items():
             painter.fillRect(tag, self.edge)
             painter.fillRect(tag.adjusted(1, 1, -1, -1), QColor(theme.AMBER))
-            painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, str(number))
+            theme.draw_text(painter, QRectF(tag), str(number), self._font, theme.INK, theme.Align.AlignCenter)

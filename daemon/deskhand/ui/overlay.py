@@ -1,4 +1,4 @@
-"""What is on the screen: the prompt, a proposal, a notice or nothing."""
+"""Shows what the daemon asks for: the prompt, a proposal, a notice or nothing."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from deskhand.ui.cards import PLAN_LINES, ProposalCard, Toast, colour_of
 from deskhand.ui.marks import Marks
 from deskhand.ui.native import native
 from deskhand.ui.placement import Monitor, centred, monitor_of, place_card
-from deskhand.ui.prompt_controller import Asking
+from deskhand.ui.prompt_controller import PromptController
 from deskhand.ui.surface import Surface, monitors, on_monitor
 from deskhand_parsers.geometry import Box
 
@@ -22,7 +22,7 @@ KEYBOARD_REFUSED = NoticeEvent(
 )
 
 
-class Stage(QObject):
+class Overlay(QObject):
     reply = Signal(object)
     """A message for the daemon."""
 
@@ -30,14 +30,14 @@ class Stage(QObject):
         super().__init__()
         self._hotkeys = Hotkeys(prompt="", confirm="", confirm_rest="", decline="", stop="")
         self._shown: list[Surface] = []
-        self._asking: Asking | None = None
+        self._prompting: PromptController | None = None
         self._toast: Toast | None = None
-        self._toast_is_the_daemons = False
+        self._toast_from_daemon = False
         self._tokens: list[int] = []
         # Notices appear on the monitor where the task took place.
-        self._scene: Box | None = None
-        self._acker = QTimer(self, singleShot=True)
-        self._acker.timeout.connect(self._ack_when_ready)
+        self._task_box: Box | None = None
+        self._ack_timer = QTimer(self, singleShot=True)
+        self._ack_timer.timeout.connect(self._ack_when_ready)
         self._ticker = QTimer(self, interval=200)
         self._ticker.timeout.connect(self._tick)
         self._notice_timer = QTimer(self, singleShot=True)
@@ -49,29 +49,29 @@ class Stage(QObject):
         elif event["event"] == "notice":
             self._clear()
             self.notify(event)
-            self._toast_is_the_daemons = True
+            self._toast_from_daemon = True
         elif event["event"] == "prompt":
             self._open_prompt(event["near"], event.get("numbered", False))
-            self._ack(event["token"])
-        elif event["event"] == "preview" and self._asking:
-            self._asking.preview(event)
-        elif event["event"] == "labels" and self._asking:
-            self._asking.label([Box(*box) for box in event["boxes"]])
+        elif event["event"] == "preview" and self._prompting:
+            self._prompting.preview(event)
+        elif event["event"] == "labels" and self._prompting:
+            self._prompting.label([Box(*box) for box in event["boxes"]])
         elif event["event"] == "proposal":
             self._propose(event)
-            self._ack(event["token"])
         elif event["event"] == "hide":
             self._clear()
-            self._ack(event["token"])
+        if event["event"] == "prompt" or event["event"] == "proposal" or event["event"] == "hide":
+            self._tokens.append(event["token"])
+            self._ack_timer.start()
 
     def reset(self) -> None:
-        """The daemon has gone, and its tokens mean nothing to the next one."""
+        """Clears the screen when the daemon has gone, and drops its tokens."""
         self._tokens.clear()
         # Word of a failed start can arrive just before the failing daemon's connection ends.
-        self._clear(keep_toast=not self._toast_is_the_daemons)
+        self._clear(keep_toast=not self._toast_from_daemon)
 
     def notify(self, notice: NoticeEvent) -> None:
-        """Leaves a prompt or proposal in place, since the daemon is still waiting on it."""
+        """Shows a toast. A prompt or proposal stays, since the daemon is still waiting on it."""
         self._remove_toast()
         monitor = self._monitor()
         self._toast = toast = Toast(notice, monitor)
@@ -79,13 +79,13 @@ class Stage(QObject):
         self._notice_timer.start(NOTICE_MS[notice["tone"]])
 
     def _monitor(self) -> Monitor:
-        return monitors()[0] if self._scene is None else monitor_of(self._scene, monitors())
+        return monitors()[0] if self._task_box is None else monitor_of(self._task_box, monitors())
 
     def _remove_toast(self) -> None:
         self._notice_timer.stop()
         if self._toast is not None:
             self._toast.remove()
-        self._toast, self._toast_is_the_daemons = None, False
+        self._toast, self._toast_from_daemon = None, False
 
     def _clear(self, *, keep_toast: bool = False) -> None:
         self._ticker.stop()
@@ -93,23 +93,23 @@ class Stage(QObject):
             self._remove_toast()
         while self._shown:
             self._shown.pop().remove()
-        asking, self._asking = self._asking, None
-        if asking:
-            asking.remove()
+        prompting, self._prompting = self._prompting, None
+        if prompting:
+            prompting.remove()
         native().sync()
-        self._acker.start()
+        self._ack_timer.start()
 
     def _open_prompt(self, near: list[int], numbered: bool) -> None:
-        if self._asking:
+        if self._prompting:
             return
         self._clear()
-        self._scene = Box(*near) if near else None
-        self._asking = asking = Asking(self._monitor(), numbered)
-        asking.reply.connect(self.reply)
-        asking.finished.connect(self._close_prompt)
-        asking.prompt.keyboard.refused.connect(self._give_up_prompt)
-        asking.prompt.keyboard.taken.connect(self._acker.start)
-        asking.prompt.first_painted.connect(self._acker.start)
+        self._task_box = Box(*near) if near else None
+        self._prompting = prompting = PromptController(self._monitor(), numbered)
+        prompting.reply.connect(self.reply)
+        prompting.finished.connect(self._close_prompt)
+        prompting.prompt.keyboard.refused.connect(self._give_up_prompt)
+        prompting.prompt.keyboard.taken.connect(self._ack_timer.start)
+        prompting.prompt.first_painted.connect(self._ack_timer.start)
         self._ticker.start()
 
     def _close_prompt(self, message: dict[str, object]) -> None:
@@ -123,7 +123,7 @@ class Stage(QObject):
     def _propose(self, proposal: ProposalEvent) -> None:
         self._clear()
         targets = [Box(*choice["box"]) for choice in proposal["choices"]]
-        self._scene = targets[0] if targets else self._scene
+        self._task_box = targets[0] if targets else self._task_box
         home = self._monitor()
         keep_clear: list[Box] = []
         for monitor in monitors():
@@ -136,22 +136,18 @@ class Stage(QObject):
         self._shown.append(card)
         card.put(home, _fit(card, keep_clear, home.usable))
         for surface in self._shown:
-            surface.first_painted.connect(self._acker.start)
+            surface.first_painted.connect(self._ack_timer.start)
         self._ticker.start()
 
     def _tick(self) -> None:
         """Moves the countdown on, and climbs back over any menu or tooltip that has opened since."""
-        for surface in self._asking.surfaces if self._asking else self._shown:
+        for surface in self._prompting.surfaces if self._prompting else self._shown:
             surface.raise_()
         if self._shown:
             self._shown[-1].update()
 
-    def _ack(self, token: int) -> None:
-        self._tokens.append(token)
-        self._acker.start()
-
     def _ack_when_ready(self) -> None:
-        awaited = [self._asking.prompt] if self._asking else self._shown
+        awaited = [self._prompting.prompt] if self._prompting else self._shown
         if self._tokens and all(surface.ready for surface in awaited):
             native().sync()
             while self._tokens:
@@ -159,7 +155,7 @@ class Stage(QObject):
 
 
 def _fit(card: ProposalCard, marks: list[Box], area: Box) -> Box:
-    """The plan is cut until the card is clear of the marks."""
+    """Places the card, cutting its plan until it is clear of the marks."""
 
     def place(plan_lines: tuple[int, int]) -> Box:
         size = card.lay_out(plan_lines)

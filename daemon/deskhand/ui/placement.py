@@ -21,13 +21,13 @@ CARD_GAP = 10
 SIDE_PREFERENCE = 12
 CELL = 64
 # A label rides this far over its control's edge, which ties the two together yet spares the caption.
-GRIP = 3
+OVERHANG = 3
 CLEARANCE = 4
-FURTHEST_STEPS = 3
+MAX_STEPS_AWAY = 3
 
 
 class Monitor(NamedTuple):
-    """Qt keeps a monitor's origin in device pixels and scales only the distances from it."""
+    """A monitor as Qt sees it: Qt keeps the origin in device pixels and scales only the distances from it."""
 
     area: Box
     """In Qt's coordinates, as is `usable`."""
@@ -47,7 +47,7 @@ class Monitor(NamedTuple):
 
 
 def monitor_of(box: Box, monitors: Sequence[Monitor]) -> Monitor:
-    """The monitor that shows most of a box of device pixels, or else the nearest."""
+    """Returns the monitor that shows most of a box of device pixels, or else the nearest."""
 
     def fit(monitor: Monitor) -> tuple[float, float]:
         local = monitor.to_qt(box)
@@ -58,7 +58,7 @@ def monitor_of(box: Box, monitors: Sequence[Monitor]) -> Monitor:
 
 
 def ring_around(target: Box, area: Box) -> Box:
-    """The outer edge of a target's ring.
+    """Returns the outer edge of a target's ring.
 
     It lies outside the target. Only for one that takes up most of the monitor, whose ring might not show
     at all, does it move in from beyond the monitor's edges.
@@ -68,49 +68,49 @@ def ring_around(target: Box, area: Box) -> Box:
 
 
 def place_badges(rings: Sequence[Box], area: Box) -> list[Box]:
-    """One badge a ring, touching it where there is room, clear of all rings and of each other."""
+    """Places one badge a ring, touching it where there is room, clear of all rings and of each other."""
     size = BADGE_SIZE, BADGE_SIZE
     badges: list[Box] = []
     for ring in rings:
-        intents = [_beside(ring, size, side) for side in ("left", "above", "right", "below")]
-        badges.append(_place(size, intents, [*rings, *badges], area))
+        wanted = [_beside(ring, size, side) for side in ("left", "above", "right", "below")]
+        badges.append(_place(size, wanted, [*rings, *badges], area))
     return badges
 
 
 def place_card(size: Size, marks: Sequence[Box], area: Box) -> Box:
-    """Near the marks and clear of them; with no room for that, where it covers least."""
+    """Places the card near the marks and clear of them; with no room for that, where it covers least."""
     spaced = [mark.grown(CARD_GAP) for mark in marks]
     group = Box.around(spaced)
     # Beside a control are its label and its row, which a person needs in order to judge the step.
     order: tuple[Side, ...] = ("below", "above", "right", "left")
-    intents = [_beside(group, size, side) for side in order]
-    roomy = _place(size, intents, spaced, area.grown(-CARD_GAP))
+    wanted = [_beside(group, size, side) for side in order]
+    roomy = _place(size, wanted, spaced, area.grown(-CARD_GAP))
     if roomy.overlap(area) == roomy and not _covered(roomy, marks):
         return roomy
-    tight = _place(size, intents, marks, area)
+    tight = _place(size, wanted, marks, area)
     return min(roomy, tight, key=lambda spot: (spot.overlap(area) != spot, _covered(spot, marks)))
 
 
 def centred(size: Size, area: Box, height_share: float) -> Box:
-    """Centred across the area, with that share of the spare height above it."""
+    """Centres a box across the area, with that share of the spare height above it."""
     x = area.x1 + max(0, area.width - size[0]) // 2
     y = area.y1 + round(max(0, area.height - size[1]) * height_share)
     return Box(x, y, x + size[0], y + size[1])
 
 
-def out_of_the_way(spot: Box, tallest: int, marks: Sequence[Box], area: Box) -> Box:
+def move_clear(spot: Box, max_height: int, marks: Sequence[Box], area: Box) -> Box:
     """Moves the prompt only if it covers a mark, and then to where it has room to grow that tall."""
     spaced = [mark.grown(CARD_GAP) for mark in marks]
     if not _covered(spot, spaced):
         return spot
     for share in (0.25, 0.9, 0.05):
-        if not _covered(room := centred((spot.width, tallest), area, share), spaced):
+        if not _covered(room := centred((spot.width, max_height), area, share), spaced):
             return spot.moved(room.x1 - spot.x1, room.y1 - spot.y1)
     return place_card((spot.width, spot.height), marks, area)
 
 
-def emptiest(size: Size, controls: Sequence[Box], avoid: Box | None, area: Box) -> Box:
-    """Where a panel hides the fewest controls, away from `avoid`."""
+def emptiest_spot(size: Size, controls: Sequence[Box], avoid: Box | None, area: Box) -> Box:
+    """Finds where a panel hides the fewest controls, away from `avoid`."""
     inner = area.grown(-CARD_GAP)
     sides = (0, inner.x2 - centred(size, inner, 0).x2, inner.x1 - centred(size, inner, 0).x1)
     spots = [centred(size, inner, share).moved(dx, 0) for dx in sides for share in (1, 0.75, 0.5, 0.25, 0)]
@@ -133,15 +133,15 @@ def _beside(anchor: Box, size: Size, side: Side) -> Point:
     }[side]
 
 
-def _place(size: Size, intents: Sequence[Point], obstacles: Sequence[Box], area: Box) -> Box:
-    """The free spot nearest a wished-for corner.
+def _place(size: Size, wanted: Sequence[Point], obstacles: Sequence[Box], area: Box) -> Box:
+    """Finds the free spot nearest a wished-for corner.
 
     A free spot can slide until it meets an obstacle or the area's edge, so trying those edges finds one
     whenever there is one.
     """
     width, height = size
-    xs = [x for x, _ in intents] + [x for box in obstacles for x in (box.x1 - width, box.x2)]
-    ys = [y for _, y in intents] + [y for box in obstacles for y in (box.y1 - height, box.y2)]
+    xs = [x for x, _ in wanted] + [x for box in obstacles for x in (box.x1 - width, box.x2)]
+    ys = [y for _, y in wanted] + [y for box in obstacles for y in (box.y1 - height, box.y2)]
     spots = [
         Box(x, y, x + width, y + height)
         for x in _within(xs, area.x1, area.x2 - width)
@@ -149,7 +149,7 @@ def _place(size: Size, intents: Sequence[Point], obstacles: Sequence[Box], area:
     ]
     spots.sort(
         key=lambda spot: min(
-            math.dist(spot[:2], intent) + rank * SIDE_PREFERENCE for rank, intent in enumerate(intents)
+            math.dist(spot[:2], corner) + rank * SIDE_PREFERENCE for rank, corner in enumerate(wanted)
         )
     )
     free = next((spot for spot in spots if not _covered(spot, obstacles)), None)
@@ -173,40 +173,44 @@ def _distance(a: Box, b: Box) -> float:
     return math.hypot(max(0, a.x1 - b.x2, b.x1 - a.x2), max(0, a.y1 - b.y2, b.y1 - a.y2))
 
 
-class _Crowd:
-    """Boxes by the cells that they touch, since trying hundreds against hundreds would be seen to lag."""
+class _BoxIndex:
+    """Finds boxes by the grid cells that they touch, since comparing all with all would lag."""
 
     def __init__(self) -> None:
         self._cells: defaultdict[Point, list[Box]] = defaultdict(list)
 
+    def _cells_of(self, box: Box) -> Iterator[list[Box]]:
+        columns, rows = range(box.x1 // CELL, box.x2 // CELL + 1), range(box.y1 // CELL, box.y2 // CELL + 1)
+        return (self._cells[cell] for cell in product(columns, rows))
+
     def add(self, box: Box) -> None:
-        for cell in _cells_of(box):
-            self._cells[cell].append(box)
+        for cell in self._cells_of(box):
+            cell.append(box)
 
     def touching(self, box: Box) -> set[Box]:
-        near = (other for cell in _cells_of(box) for other in self._cells[cell])
-        return {o for o in near if o.x1 < box.x2 and box.x1 < o.x2 and o.y1 < box.y2 and box.y1 < o.y2}
+        return {other for cell in self._cells_of(box) for other in cell if other.overlap(box).area}
 
 
 def place_labels(controls: Sequence[Box], sizes: Sequence[Size], area: Box) -> list[Box]:
-    """Each on its own control where that can be, and clear of the other labels before all else."""
-    crowd, taken = _Crowd(), _Crowd()
+    """Places each label on its own control if it can, and above all clear of the other labels."""
+    neighbours, taken = _BoxIndex(), _BoxIndex()
     shown = [control.overlap(area) for control in controls]
     for control in shown:
-        crowd.add(control)
+        neighbours.add(control)
     labels: dict[int, Box] = {}
     # Small controls have the fewest places to offer, so they choose first.
     for index in sorted(range(len(shown)), key=lambda index: shown[index].area):
-        labels[index] = _best_spot(shown[index], sizes[index], area, crowd, taken)
+        labels[index] = _best_spot(shown[index], sizes[index], area, neighbours, taken)
         taken.add(labels[index].grown(1))
     return [labels[index] for index in range(len(shown))]
 
 
-def _best_spot(control: Box, size: Size, area: Box, crowd: _Crowd, taken: _Crowd) -> Box:
+def _best_spot(control: Box, size: Size, area: Box, neighbours: _BoxIndex, taken: _BoxIndex) -> Box:
     def on_a_neighbour(spot: Box) -> bool:
-        return any(not other.holds(control.centre) for other in crowd.touching(spot.grown(CLEARANCE)))
+        return any(not other.holds(control.centre) for other in neighbours.touching(spot.grown(CLEARANCE)))
 
-    inside = [_spot(corner, size, area) for corner in _inside_corners(control, size)]
+    xs, ys = (control.x1, control.x2 - size[0]), (control.y1, control.y2 - size[1])
+    inside = [_spot((x, y), size, area) for y in ys for x in xs]
     outside = [_spot(corner, size, area) for corner in _outside_corners(control, size)]
     further = (_spot(corner, size, area) for corner in _further_corners(control, size))
     # A label that lay on or against a neighbour would be read as the neighbour's.
@@ -214,25 +218,23 @@ def _best_spot(control: Box, size: Size, area: Box, crowd: _Crowd, taken: _Crowd
     return next((spot for spot in spots if not taken.touching(spot)), inside[0])
 
 
-def _inside_corners(control: Box, size: Size) -> list[Point]:
-    return [(x, y) for y in (control.y1, control.y2 - size[1]) for x in (control.x1, control.x2 - size[0])]
-
-
 def _outside_corners(control: Box, size: Size) -> list[Point]:
-    """None for a control that has room for a label beside its caption."""
+    """Lists corners just outside a control, unless it has room for a label beside its caption."""
     width, height = size
     if control.height >= 2 * height and control.width >= 2 * width:
         return []
-    beside = (control.x1 - width + GRIP, control.centre[1] - height // 2)
-    return [beside, (control.x1, control.y1 - height + GRIP), (control.x1, control.y2 - GRIP)]
+    beside = (control.x1 - width + OVERHANG, control.centre[1] - height // 2)
+    return [
+        beside,
+        (control.x1, control.y1 - height + OVERHANG),
+        (control.x1, control.y2 - OVERHANG),
+    ]
 
 
 def _further_corners(control: Box, size: Size) -> Iterator[Point]:
     width, height = size
-    steps = range(-2 * FURTHEST_STEPS, 2 * FURTHEST_STEPS + 1)
-    offsets = [
-        (across * (width + 2) // 2, down * (height + 2) // 2) for across, down in product(steps, steps)
-    ]
+    steps = range(-2 * MAX_STEPS_AWAY, 2 * MAX_STEPS_AWAY + 1)
+    offsets = [(dx * (width + 2) // 2, dy * (height + 2) // 2) for dx, dy in product(steps, steps)]
     for dx, dy in sorted(offsets, key=lambda offset: offset[0] ** 2 + offset[1] ** 2):
         yield control.x1 + dx, control.y1 + dy
 
@@ -241,7 +243,3 @@ def _spot(corner: Point, size: Size, area: Box) -> Box:
     x = max(area.x1, min(corner[0], area.x2 - size[0]))
     y = max(area.y1, min(corner[1], area.y2 - size[1]))
     return Box(x, y, x + size[0], y + size[1])
-
-
-def _cells_of(box: Box) -> Iterator[Point]:
-    return product(range(box.x1 // CELL, box.x2 // CELL + 1), range(box.y1 // CELL, box.y2 // CELL + 1))

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QEvent, QObject, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter, QPalette
-from PySide6.QtWidgets import QLineEdit
+import time
+
+from PySide6.QtCore import QEvent, QObject, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from deskhand.ipc.messages import NUMBERS, Suggestion, is_command
 from deskhand.ui import blocks, theme
 from deskhand.ui.blocks import Block, Hint, wrap
-from deskhand.ui.keyboard import KeyboardHold
+from deskhand.ui.native import native
 from deskhand.ui.placement import Size
 from deskhand.ui.surface import Surface
 
+FOCUS_TIMEOUT = 2.0
 ROW_HEIGHT = 32
 MARGIN = 8
 TEXT_INDENT = 64
@@ -29,44 +32,91 @@ TEXT_LEFT = PADDING + LOGO_SIZE + 12
 MAX_HINT_WIDTH = 300
 EXAMPLES = 'Try: click Save, or type "Zoë" into Name'
 NUMBERED_EXAMPLES = 'Try: 12, or type "Zoë" into 12'
+FIELD_STYLE = f"""background: {theme.PANEL}; color: {theme.TEXT}; placeholder-text-color: {theme.FAINT};
+    selection-background-color: {theme.BLUE}; selection-color: {theme.INK}"""
 CLOSING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
 STEPS: dict[int, int] = {Qt.Key.Key_Down: 1, Qt.Key.Key_Tab: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_Backtab: -1}
+
+
+class KeyboardFocus(QObject):
+    """Takes the keyboard, which window managers refuse to a process that the user never touched."""
+
+    taken = Signal()
+    lost = Signal()
+    refused = Signal()
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.held = False
+        self._window = window
+        self._holder_before = native().keyboard_holder()
+        self._give_up_at = time.monotonic() + FOCUS_TIMEOUT
+        self._watch = QTimer(self, interval=10)
+        self._watch.timeout.connect(self._check)
+        self._watch.start()
+
+    def release(self) -> None:
+        self._watch.stop()
+        if native().has_keyboard(self._window):
+            native().give_keyboard(self._holder_before)
+
+    def _check(self) -> None:
+        # Qt also reports a lost focus for any global shortcut, such as a volume key, so ask the system.
+        focused = native().has_keyboard(self._window)
+        if self.held:
+            if not focused:
+                self.lost.emit()
+        elif focused and self._window.isActiveWindow() and self._is_free():
+            self.held = True
+            self._watch.setInterval(100)
+            self.taken.emit()
+        elif time.monotonic() > self._give_up_at:
+            self.refused.emit()
+        elif not focused:
+            native().take_keyboard(self._window)
+
+    def _is_free(self) -> bool:
+        """False while an open menu has grabbed the keyboard: it would take the words as its shortcuts."""
+        window = self._window.windowHandle()
+        free = window.setKeyboardGrabEnabled(True)
+        window.setKeyboardGrabEnabled(False)
+        return free
 
 
 class SuggestionList:
     def __init__(self) -> None:
         self.rows: list[Suggestion] = []
-        self.place: int | None = None
+        self.index: int | None = None
         """None while the words are the person's own."""
         self._outdated = False
-        self._owed = 0
+        self._pending = 0
 
     @property
     def picked(self) -> Suggestion | None:
-        return None if self.place is None else self.rows[self.place]
+        return None if self.index is None else self.rows[self.index]
 
     def outdate(self) -> None:
-        """The person has typed on, so these rows are for other words."""
-        self.place, self._outdated, self._owed = None, True, 0
+        """Marks the rows as stale, because the person has typed on."""
+        self.index, self._outdated, self._pending = None, True, 0
 
     def offer(self, rows: list[Suggestion]) -> bool:
-        """Says whether that picked one. The list holds still while the person steps through it."""
+        """Replaces the rows unless one is picked. True if a pending step has now picked one."""
         if self.picked:
             return False
         self.rows, self._outdated = rows, False
-        return bool(self._owed) and self.step(0)
+        return bool(self._pending) and self.step(0)
 
     def step(self, by: int) -> bool:
-        """Goes round, by way of the person's own words. A step that outruns the rows waits for them."""
-        self._owed += by
+        """Moves the pick, wrapping through the person's own words. False if it must wait for fresh rows."""
+        self._pending += by
         if self._outdated or not self.rows:
             return False
         stops = [None, *range(len(self.rows))]
-        self.place, self._owed = stops[(stops.index(self.place) + self._owed) % len(stops)], 0
+        self.index, self._pending = stops[(stops.index(self.index) + self._pending) % len(stops)], 0
         return True
 
     def block(self, width: int) -> Block:
-        rows = [_row(row, width, place == self.place) for place, row in enumerate(self.rows)]
+        rows = [_row(row, width, index == self.index) for index, row in enumerate(self.rows)]
         return blocks.stack(rows, 0)
 
 
@@ -99,7 +149,7 @@ class Prompt(Surface):
 
     def __init__(self) -> None:
         super().__init__(QColor(theme.BLUE), takes_input=True)
-        self.keyboard = KeyboardHold(self)
+        self.keyboard = KeyboardFocus(self)
         self.suggestions = SuggestionList()
         self.numbered = False
         self.note = ""
@@ -176,16 +226,7 @@ class Prompt(Surface):
         field.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         # Asks input methods not to learn from what is typed.
         field.setInputMethodHints(Qt.InputMethodHint.ImhSensitiveData)
-        palette = field.palette()
-        for role, colour in (
-            (QPalette.ColorRole.Base, theme.PANEL),
-            (QPalette.ColorRole.Text, theme.TEXT),
-            (QPalette.ColorRole.PlaceholderText, theme.FAINT),
-            (QPalette.ColorRole.Highlight, theme.BLUE),
-            (QPalette.ColorRole.HighlightedText, theme.INK),
-        ):
-            palette.setColor(role, QColor(colour))
-        field.setPalette(palette)
+        field.setStyleSheet(FIELD_STYLE)
         field.installEventFilter(self)
         field.textEdited.connect(self._edited)
         field.setFocus()
@@ -231,7 +272,7 @@ class Prompt(Surface):
         return True
 
     def _close_on(self, event: QKeyEvent) -> None:
-        """Closing waits for the release: a key still held would repeat into the app underneath."""
+        """Closes the prompt once the key is released, since a held key would repeat into the app below."""
         if event.isAutoRepeat():
             return
         if event.type() == QEvent.Type.KeyPress:

@@ -1,4 +1,4 @@
-"""The prompt with its outline and labels. Only this side knows what the person had time to see."""
+"""Runs the prompt with its outline and labels, and times how long the person has seen the outline."""
 
 from __future__ import annotations
 
@@ -10,18 +10,18 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from deskhand.ipc.messages import NUMBERS, Outline, PreviewEvent, is_command
 from deskhand.ui import theme
 from deskhand.ui.marks import Labels, Marks
-from deskhand.ui.placement import CARD_GAP, Monitor, centred, emptiest, monitor_of, out_of_the_way
+from deskhand.ui.placement import CARD_GAP, Monitor, centred, emptiest_spot, monitor_of, move_clear
 from deskhand.ui.prompt import Prompt
 from deskhand.ui.surface import Surface, monitors, on_monitor
 from deskhand_parsers.geometry import Box
 
 COLOURS = {"sure": theme.BLUE, "unsure": theme.VIOLET, "risky": theme.RED}
 # The height that a full list of suggestions takes, so that the field stays put as the list grows.
-TALLEST = 350
+MAX_HEIGHT = 350
 NOTE_ROOM = 45
 
 
-class Asking(QObject):
+class PromptController(QObject):
     reply = Signal(object)
     finished = Signal(object)
     """The message that is to follow once all this has left the screen."""
@@ -44,21 +44,19 @@ class Asking(QObject):
         if numbered:
             prompt.begin_numbers()
         prompt.changed.connect(self._words_changed)
-        prompt.enter_pressed.connect(self._note_what_was_seen)
+        prompt.enter_pressed.connect(self._record_seen_time)
         prompt.submitted.connect(self._submit)
-        prompt.nudged.connect(lambda: self._settle_among_labels(avoid=self._spot))
+        prompt.nudged.connect(lambda: self._place_among_labels(avoid=self._spot))
         prompt.forgotten.connect(lambda words: self.reply.emit({"op": "forget", "words": words}))
         for signal in (prompt.dismissed, prompt.keyboard.lost):
             signal.connect(lambda: self.finished.emit({"op": "dismiss"}))
-        width, height = prompt.lay_out(self._room)
-        x, y, _, _ = centred((width, height), monitor.usable, 0.25)
-        self._home = Box(x, y, x + width, y + height)
+        self._home = centred(prompt.lay_out(self._room), monitor.usable, 0.25)
         self._spot: Box = self._home
         prompt.put(monitor, self._spot)
 
     @property
     def surfaces(self) -> list[Surface]:
-        """Lowest first."""
+        """Its windows, lowest first."""
         return [*filter(None, [self._ring]), *self._labels, self.prompt]
 
     def remove(self) -> None:
@@ -71,29 +69,27 @@ class Asking(QObject):
         prompt, first, self._answered = self.prompt, not self._answered, True
         if (event["words"], event["control"]) != (prompt.words, prompt.control):
             if first:
-                self._tell_words()
+                self._send_words()
             return
         self._disarm()
         self._preview, prompt.note = event, event["note"]
         self._outline(event["outline"])
         prompt.offer(event["suggestions"])
         self._arrange()
-        self._start_seeing()
+        self._start_arming()
 
     def label(self, boxes: list[Box]) -> None:
-        for monitor in monitors():
-            if here := on_monitor(boxes, monitor):
-                self._labels.append(Labels(here, monitor))
+        self._labels += [Labels(here, each) for each in monitors() if (here := on_monitor(boxes, each))]
         self._controls = list(on_monitor(boxes, self._monitor).values())
-        self._settle_among_labels()
+        self._place_among_labels()
 
     @property
     def _room(self) -> int:
         return self._monitor.usable.width - 2 * CARD_GAP
 
-    def _settle_among_labels(self, avoid: Box | None = None) -> None:
+    def _place_among_labels(self, avoid: Box | None = None) -> None:
         width, height = self.prompt.lay_out(self._room)
-        self._home = emptiest((width, height + NOTE_ROOM), self._controls, avoid, self._monitor.usable)
+        self._home = emptiest_spot((width, height + NOTE_ROOM), self._controls, avoid, self._monitor.usable)
         self._arrange()
 
     def _outline(self, outline: Outline | None) -> None:
@@ -109,19 +105,19 @@ class Asking(QObject):
             monitor = monitor_of(box, monitors())
             if here := on_monitor([box], monitor):
                 self._ring = Marks(here, monitor, COLOURS[outline["tone"]], numbered=False)
-                self._ring.first_painted.connect(self._start_seeing)
+                self._ring.first_painted.connect(self._start_arming)
 
     def _arrange(self) -> None:
         prompt, area = self.prompt, self._monitor.usable
         width, height = prompt.lay_out(self._room)
         x, y, _, _ = self._home if prompt.numbered else self._spot
         y = max(area.y1, min(y, area.y2 - height))
-        tallest = height if prompt.numbered else max(height, TALLEST)
+        max_height = height if prompt.numbered else max(height, MAX_HEIGHT)
         marks = self._ring.boxes if self._ring else []
-        self._spot = out_of_the_way(Box(x, y, x + width, y + height), tallest, marks, area)
+        self._spot = move_clear(Box(x, y, x + width, y + height), max_height, marks, area)
         prompt.put(self._monitor, self._spot)
 
-    def _start_seeing(self) -> None:
+    def _start_arming(self) -> None:
         preview, ring = self._preview, self._ring
         if not (preview and preview["outline"] and preview["outline"]["enter"] and ring and ring.painted):
             return
@@ -144,14 +140,14 @@ class Asking(QObject):
     def _words_changed(self) -> None:
         self._disarm()
         self._arrange()
-        self._tell_words()
+        self._send_words()
 
-    def _tell_words(self) -> None:
+    def _send_words(self) -> None:
         if self._answered:
             self.reply.emit(self._message("typed"))
 
-    def _note_what_was_seen(self, since_last_change: float) -> None:
-        """The keyboard's clock counts too: if this process stalled, Enter is older than it seems."""
+    def _record_seen_time(self, since_last_change: float) -> None:
+        """Notes how long the outline showed before Enter, by the keyboard's clock too in case we stalled."""
         self._seen = {}
         if self._preview and self.prompt.enter:
             seconds = min(since_last_change, time.monotonic() - self._seen_from)

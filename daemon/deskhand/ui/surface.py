@@ -28,12 +28,12 @@ def _monitor(screen: QScreen) -> Monitor:
 
 
 def monitors() -> list[Monitor]:
-    """The primary one first."""
+    """Lists the monitors, the primary one first."""
     return [_monitor(screen) for screen in QGuiApplication.screens()]
 
 
 def on_monitor(targets: Sequence[Box], monitor: Monitor) -> dict[int, Box]:
-    """Those that show on it, in Qt's coordinates and by their numbers from 1."""
+    """Returns the targets that show on a monitor, in Qt's coordinates and by their numbers from 1."""
     local = {number: monitor.to_qt(box) for number, box in enumerate(targets, start=1)}
     return {number: box for number, box in local.items() if box.grown(RING_GAP).overlap(monitor.area).area}
 
@@ -43,7 +43,7 @@ def rect_of(box: Box) -> QRect:
 
 
 def rounded_region(rect: QRect, radius: int) -> QRegion:
-    """Built from rows, since Qt's own rounded regions come out lopsided."""
+    """Builds a rounded region row by row, since Qt's own rounded regions come out lopsided."""
     radius = min(radius, rect.width() // 2, rect.height() // 2)
     region = QRegion(rect.adjusted(0, radius, 0, -radius))
     for row in range(radius):
@@ -53,7 +53,7 @@ def rounded_region(rect: QRect, radius: int) -> QRegion:
 
 
 class Surface(QWidget):
-    """Under a compositor it is translucent, with smooth edges. Otherwise it is opaque, and cut by its mask.
+    """A shaped window: translucent with smooth edges under a compositor, and otherwise opaque.
 
     The mask is set either way, or a compositor would lay the window's shadow over the target.
     """
@@ -91,9 +91,7 @@ class Surface(QWidget):
             if _box(screen.geometry()) == monitor.area:
                 self.setScreen(screen)
         self.setGeometry(rect_of(box))
-        self.setMask(
-            rounded_region(self.rect(), PANEL_RADIUS - self.corner_slack) if shape is None else shape
-        )
+        self.setMask(shape or rounded_region(self.rect(), PANEL_RADIUS - self.corner_slack))
         native().float_above(self)
         self.show()
         self.raise_()

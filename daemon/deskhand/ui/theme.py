@@ -5,6 +5,8 @@ from __future__ import annotations
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPolygonF
 
+Align = Qt.AlignmentFlag
+
 INK = "#0d1017"
 PANEL = "#1a1e29"
 FOOTER = "#13161f"
@@ -26,7 +28,7 @@ _POINTER = ((0.33, 0.22), (0.33, 0.72), (0.46, 0.6), (0.55, 0.79), (0.64, 0.75),
 
 
 def font(pixels: int, *, bold: bool = False) -> QFont:
-    """The desktop's own typeface."""
+    """Returns the desktop's own typeface at that size."""
     result = QFont()
     result.setPixelSize(pixels)
     result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
@@ -46,16 +48,20 @@ def inset(rect: QRectF, by: float) -> QRectF:
     return rect.adjusted(by, by, -by, -by)
 
 
+def draw_text(painter: QPainter, rect: QRectF, text: str, font: QFont, colour: str, align: Align) -> None:
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
+    painter.drawText(rect, align | Align.AlignVCenter, text)
+
+
 def draw_disc(painter: QPainter, rect: QRectF, colour: str, symbol: str) -> None:
-    """A number or sign on a coloured circle."""
+    """Draws a number or sign on a coloured circle."""
     fill(painter, rect, colour, rect.height() / 2)
-    painter.setFont(font(round(rect.height() * 0.62), bold=True))
-    painter.setPen(QColor(INK))
-    painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, symbol)
+    draw_text(painter, rect, symbol, font(round(rect.height() * 0.62), bold=True), INK, Align.AlignCenter)
 
 
 def draw_logo(painter: QPainter, rect: QRectF, colour: str, *, hollow: bool = False) -> None:
-    """A pointer on a rounded tile."""
+    """Draws a pointer on a rounded tile."""
     side = rect.width()
     if hollow:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

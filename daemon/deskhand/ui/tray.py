@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import logging
 import threading
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
 from PySide6.QtCore import QCoreApplication, QObject, QRectF, Qt, QTimer, QUrl, Signal
-from PySide6.QtGui import QAction, QColor, QCursor, QDesktopServices, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtGui import QColor, QCursor, QDesktopServices, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QFileDialog, QMenu, QSystemTrayIcon
 
 from deskhand.core.diagnostics import counted
-from deskhand.core.errors import DeskhandError
+from deskhand.core.errors import DeskhandError, translate_errors
 from deskhand.core.paths import Paths
 from deskhand.core.settings import write_template
 from deskhand.ipc.client import Client
@@ -25,77 +25,9 @@ from deskhand.ui import theme
 from deskhand.ui.blocks import key_names
 from deskhand.ui.surface import monitors
 
-Look = Literal["stopped", "loading", "idle", "working", "waiting", "recording"]
+IconState = Literal["stopped", "loading", "idle", "working", "waiting", "recording"]
 SIZES = (16, 22, 24, 32, 48, 64)
-FAILED = "The task can't be saved"
-log = logging.getLogger(__name__)
-
-
-def icon_for(look: Look) -> QIcon:
-    icon = QIcon()
-    for size in SIZES:
-        pixmap = QPixmap(size, size)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            _draw(painter, theme.inset(QRectF(pixmap.rect()), size // 16), look)
-        icon.addPixmap(pixmap)
-    return icon
-
-
-def _draw(painter: QPainter, rect: QRectF, look: Look) -> None:
-    side = rect.width()
-    if look == "stopped":
-        theme.draw_logo(painter, rect, theme.GREY, hollow=True)
-    elif look == "loading":
-        theme.fill(painter, rect, theme.GREY, side * 0.26)
-        for across in (0.16, 0.41, 0.66):
-            dot = QRectF(rect.x() + side * across, rect.y() + side * 0.41, side * 0.18, side * 0.18)
-            theme.fill(painter, dot, theme.INK, side * 0.09)
-    elif look == "idle":
-        theme.draw_logo(painter, rect, theme.BLUE)
-    elif look == "working":
-        theme.fill(painter, rect, theme.GREEN, side / 2)
-        theme.draw_logo(painter, theme.inset(rect, side * 0.1), theme.GREEN)
-    elif look == "recording":
-        for margin, colour in ((0, theme.RED), (0.12, theme.INK), (0.24, theme.RED)):
-            theme.fill(painter, theme.inset(rect, side * margin), colour, side * (0.5 - margin))
-    else:
-        theme.draw_disc(painter, rect, theme.AMBER, "?")
-
-
-class JobSaver:
-    def __init__(self, notify: Callable[[NoticeEvent], None]) -> None:
-        self._notify = notify
-        self._dialog: QFileDialog | None = None
-
-    def begin(self) -> None:
-        if self._ask("last_task") is None:
-            return
-        self._dialog = dialog = QFileDialog(None, "Save the last task as a job", str(Path.home()))
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setNameFilter("Jobs (*.yaml *.yml)")
-        dialog.setDefaultSuffix("yaml")
-        dialog.fileSelected.connect(self._save)
-        dialog.show()
-
-    def _save(self, path: str) -> None:
-        if saved := self._ask("save_last", job=path, force=True):  # the dialog has asked about replacing
-            notes = f" It has {counted(len(saved['notes']), 'note')} for you." * bool(saved["notes"])
-            detail = f"{counted(saved['steps'], 'step')} in {saved['path']}.{notes}"
-            self._notify(NoticeEvent(event="notice", tone="done", title="The job is saved", detail=detail))
-
-    def _ask(self, op: str, **arguments: object) -> Message | None:
-        try:
-            if (client := Client.find()) is None:
-                raise DeskhandError("Deskhand has stopped, and the task went with it.")
-            with client:
-                return client.ask(op, **arguments)
-        except DeskhandError as error:
-            self._notify(NoticeEvent(event="notice", tone="error", title=FAILED, detail=str(error)))
-        return None
-
-
-LOOKS: dict[DaemonState | None, Look] = {
+ICON_STATES: dict[DaemonState | None, IconState] = {
     None: "stopped",
     "loading": "loading",
     "idle": "idle",
@@ -110,11 +42,43 @@ HOST_POLL_MS = 3000
 MENU_FADE_MS = 200
 
 
+def icon_for(shown: IconState) -> QIcon:
+    icon = QIcon()
+    for size in SIZES:
+        pixmap = QPixmap(size, size)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            _draw(painter, theme.inset(QRectF(pixmap.rect()), size // 16), shown)
+        icon.addPixmap(pixmap)
+    return icon
+
+
+def _draw(painter: QPainter, rect: QRectF, shown: IconState) -> None:
+    side = rect.width()
+    if shown == "stopped":
+        theme.draw_logo(painter, rect, theme.GREY, hollow=True)
+    elif shown == "loading":
+        theme.fill(painter, rect, theme.GREY, side * 0.26)
+        for across in (0.16, 0.41, 0.66):
+            dot = QRectF(rect.x() + side * across, rect.y() + side * 0.41, side * 0.18, side * 0.18)
+            theme.fill(painter, dot, theme.INK, side * 0.09)
+    elif shown == "idle":
+        theme.draw_logo(painter, rect, theme.BLUE)
+    elif shown == "working":
+        theme.fill(painter, rect, theme.GREEN, side / 2)
+        theme.draw_logo(painter, theme.inset(rect, side * 0.1), theme.GREEN)
+    elif shown == "recording":
+        for margin, colour in ((0, theme.RED), (0.12, theme.INK), (0.24, theme.RED)):
+            theme.fill(painter, theme.inset(rect, side * margin), colour, side * (0.5 - margin))
+    else:
+        theme.draw_disc(painter, rect, theme.AMBER, "?")
+
+
 class Tray(QObject):
     reply = Signal(object)
     """A message for the daemon."""
     notice = Signal(object)
-    _job_ended = Signal(str, str)
+    _action_ended = Signal(str, str)
 
     def __init__(self, paths: Paths) -> None:
         super().__init__()
@@ -129,20 +93,21 @@ class Tray(QObject):
         self._status = self._menu.addAction("")
         self._status.setEnabled(False)
         self._menu.addSeparator()
-        self._ask = self._add("Do something…", self._ask_for_prompt)
+        ask = partial(self.reply.emit, {"op": "prompt"})
+        self._ask = self._menu.addAction("Do something…", lambda: QTimer.singleShot(MENU_FADE_MS, ask))
         self._jobs = self._menu.addMenu("Run a job")
-        self._halt = self._add("Stop this task", lambda: self.reply.emit({"op": "halt"}))
-        self._job_saver = JobSaver(self.notice.emit)
-        self._save = self._add("Save the last task as a job…", self._job_saver.begin)
+        self._halt = self._menu.addAction("Stop this task", lambda: self.reply.emit({"op": "halt"}))
+        self._dialog: QFileDialog | None = None
+        self._save = self._menu.addAction("Save the last task as a job…", self._choose_job_file)
         self._menu.addSeparator()
-        self._switch = self._add("", self._start_or_stop)
-        self._add("Open settings", lambda: self._open(paths.settings, write_template))
-        self._add("Open log", lambda: self._open(paths.log, Path.touch))
+        self._switch = self._menu.addAction("", self._start_or_stop)
+        self._menu.addAction("Open settings", lambda: self._open(paths.settings, write_template))
+        self._menu.addAction("Open log", lambda: self._open(paths.log, Path.touch))
         self._menu.addSeparator()
-        self._add("Quit", self._quit)
+        self._menu.addAction("Quit", self._quit)
         self._menu.aboutToShow.connect(self._list_jobs)
         self._list_jobs()
-        self._job_ended.connect(self._finish_job)
+        self._action_ended.connect(self._finish_action)
         self._host_poll = QTimer(self, interval=HOST_POLL_MS)
         self._host_poll.timeout.connect(self._dock)
         self._host_poll.start()
@@ -150,7 +115,7 @@ class Tray(QObject):
 
     def handle(self, event: Event) -> None:
         if event["event"] == "hide":
-            self._get_out_of_the_way()
+            self._close_menu_and_report_icon()
         if event["event"] != "state":
             return
         self._state = event["state"]
@@ -165,8 +130,8 @@ class Tray(QObject):
         self._state = None
         self._refresh()
 
-    def _get_out_of_the_way(self) -> None:
-        """Input may follow, and an open menu would take its keys."""
+    def _close_menu_and_report_icon(self) -> None:
+        """Closes the menu, which would take the keys that may follow, and says where the icon is."""
         self._jobs.close()
         self._menu.close()
         if self._icon is None:
@@ -179,11 +144,6 @@ class Tray(QObject):
                 box = [o + round((c - o) * monitor.scale) for c, o in zip(corners, origin, strict=True)]
         self.reply.emit({"op": "icon", "box": box})
 
-    def _add(self, text: str, chosen: Callable[[], object]) -> QAction:
-        action = self._menu.addAction(text)
-        action.triggered.connect(lambda: chosen())
-        return action
-
     def _list_jobs(self) -> None:
         try:
             saved = saved_jobs()
@@ -192,14 +152,12 @@ class Tray(QObject):
         self._jobs.clear()
         for job in saved:
             keys = f"\t{'+'.join(key_names(job.hotkey))}" if job.hotkey else ""
-            action = self._jobs.addAction(job.name.replace("&", "&&") + keys)
-            action.triggered.connect(
-                lambda _=False, name=job.name: self.reply.emit({"op": "job", "name": name})
-            )
+            run = partial(self.reply.emit, {"op": "job", "name": job.name})
+            self._jobs.addAction(job.name.replace("&", "&&") + keys, run)
         self._jobs.menuAction().setVisible(bool(saved))
 
     def _dock(self) -> None:
-        """Qt picks a tray protocol when the icon is made, so that waits until the desktop has a tray."""
+        """Makes the icon once the desktop has a tray, since Qt picks the tray protocol only then."""
         if QSystemTrayIcon.isSystemTrayAvailable():
             self._host_poll.stop()
             self._icon = QSystemTrayIcon(self)
@@ -209,38 +167,61 @@ class Tray(QObject):
             self._icon.show()
 
     def _refresh(self) -> None:
-        look = "loading" if self._starting and self._state is None else LOOKS[self._state]
-        words = "stopping" if self._stopping else "waiting for you" if look == "waiting" else look
+        shown = "loading" if self._starting and self._state is None else ICON_STATES[self._state]
+        words = "stopping" if self._stopping else "waiting for you" if shown == "waiting" else shown
         self._status.setText(f"Deskhand is {words}")
-        self._ask.setEnabled(look == "idle")
-        self._jobs.setEnabled(look == "idle")
-        self._halt.setEnabled(look in ("working", "waiting", "recording"))
-        self._save.setEnabled(look == "idle")
-        self._switch.setText("Start Deskhand" if look == "stopped" else "Stop Deskhand")
-        self._switch.setEnabled(not self._stopping and (look == "stopped" or self._state is not None))
+        self._ask.setEnabled(shown == "idle")
+        self._jobs.setEnabled(shown == "idle")
+        self._halt.setEnabled(shown in ("working", "waiting", "recording"))
+        self._save.setEnabled(shown == "idle")
+        self._switch.setText("Start Deskhand" if shown == "stopped" else "Stop Deskhand")
+        self._switch.setEnabled(not self._stopping and (shown == "stopped" or self._state is not None))
         if self._icon is not None:
-            self._icon.setIcon(icon_for(look))
+            self._icon.setIcon(icon_for(shown))
             self._icon.setToolTip(self._status.text())
 
     def _clicked(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         if reason == QSystemTrayIcon.ActivationReason.Trigger:
             self._menu.popup(QCursor.pos())
 
-    def _ask_for_prompt(self) -> None:
-        QTimer.singleShot(MENU_FADE_MS, lambda: self.reply.emit({"op": "prompt"}))
-
     def _open(self, path: Path, create: Callable[[Path], None]) -> None:
         try:
             if not path.exists():
                 create(path)
         except OSError as error:
-            self._complain("Could not make that file", f"{path}: {error.strerror}. Check its folder.")
+            self._notify("Could not make that file", f"{path}: {error.strerror}. Check its folder.")
             return
         if not QDesktopServices.openUrl(QUrl.fromLocalFile(path)):
-            self._complain("No program opens that file", f"Open {path} in a text editor.")
+            self._notify("No program opens that file", f"Open {path} in a text editor.")
 
-    def _complain(self, title: str, detail: str) -> None:
-        self.notice.emit(NoticeEvent(event="notice", tone="error", title=title, detail=detail))
+    def _choose_job_file(self) -> None:
+        if self._ask_about_task("last_task") is None:
+            return
+        self._dialog = dialog = QFileDialog(None, "Save the last task as a job", str(Path.home()))
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setNameFilter("Jobs (*.yaml *.yml)")
+        dialog.setDefaultSuffix("yaml")
+        dialog.fileSelected.connect(self._save_job)
+        dialog.show()
+
+    def _save_job(self, path: str) -> None:
+        if saved := self._ask_about_task("save_last", job=path, force=True):  # the dialog asked first
+            notes = f" It has {counted(len(saved['notes']), 'note')} for you." * bool(saved["notes"])
+            detail = f"{counted(saved['steps'], 'step')} in {saved['path']}.{notes}"
+            self._notify("The job is saved", detail, "done")
+
+    def _ask_about_task(self, op: str, **arguments: object) -> Message | None:
+        try:
+            if (client := Client.find()) is None:
+                raise DeskhandError("Deskhand has stopped, and the task went with it.")
+            with client:
+                return client.ask(op, **arguments)
+        except DeskhandError as error:
+            self._notify("The task can't be saved", str(error))
+            return None
+
+    def _notify(self, title: str, detail: str, tone: Literal["done", "error"] = "error") -> None:
+        self.notice.emit(NoticeEvent(event="notice", tone=tone, title=title, detail=detail))
 
     def _start_or_stop(self) -> None:
         if self._state is None:
@@ -260,24 +241,22 @@ class Tray(QObject):
         if not self._starting or self._state is not None:
             self._stop()
 
-    def _run(self, job: str, work: Callable[[], object]) -> None:
+    def _run(self, action: str, work: Callable[[], object]) -> None:
         def run() -> None:
-            problem = ""
             try:
-                work()
+                with translate_errors():
+                    work()
             except DeskhandError as error:
-                problem = str(error)
-            except Exception as error:
-                log.exception("Could not %s the daemon.", job)
-                problem = f"{type(error).__name__}: {error}"
-            self._job_ended.emit(job, problem)
+                self._action_ended.emit(action, str(error))
+            else:
+                self._action_ended.emit(action, "")
 
         # Not a Qt thread: those are waited for at exit, and a start can take minutes.
         threading.Thread(target=run, daemon=True).start()
         self._refresh()
 
-    def _finish_job(self, job: str, problem: str) -> None:
-        if job == "start":
+    def _finish_action(self, action: str, problem: str) -> None:
+        if action == "start":
             # A start that the user cut short has not failed.
             problem = "" if self._stopping or not self._starting else problem
             if self._quitting:
@@ -289,5 +268,5 @@ class Tray(QObject):
             self._quitting = False
         self._starting = False
         if problem:
-            self._complain(f"Deskhand could not {job}", problem)
+            self._notify(f"Deskhand could not {action}", problem)
         self._refresh()
