@@ -16,7 +16,7 @@ from deskhand.core.paths import Paths
 from deskhand.ipc import client as client_module
 from deskhand.ipc import transport, wire
 from deskhand.ipc.client import Client
-from deskhand.ipc.server import Server, peer_of
+from deskhand.ipc.server import Server
 from tests.support.person import until
 
 TIMEOUT = 30
@@ -37,7 +37,7 @@ class Echo:
         if request["op"] == "work":
             until(connection.interrupted)
             self.handled.append("interrupted")
-        return {**request, "pid": peer_of(connection).pid}
+        return {**request, "pid": connection.channel.peer().pid}
 
 
 @pytest.fixture
@@ -59,7 +59,7 @@ def impatient(monkeypatch):
     monkeypatch.setattr(wire, "STALL_TIMEOUT", 0.4)
 
 
-def abandoned_result(channel):
+def read_to_the_end(channel):
     heard = b""
     while more := channel.read(TIMEOUT):
         heard += more
@@ -91,7 +91,7 @@ def test_only_the_owner_may_open_the_files(echo):
 @posix
 def test_another_user_is_refused_on_both_sides_whatever_the_modes(echo, dial, monkeypatch):
     monkeypatch.setattr(os, "geteuid", lambda: os.getuid() + 1)
-    assert "another user's" in abandoned_result(dial())[0]["error"]
+    assert "another user's" in read_to_the_end(dial())[0]["error"]
     with pytest.raises(DeskhandError, match="Another user's program"):
         Client.find()
     assert echo.handled == []
@@ -101,7 +101,7 @@ def test_another_user_is_refused_on_both_sides_whatever_the_modes(echo, dial, mo
 def test_a_malformed_line_is_refused_with_its_fix(echo, dial, line):
     channel = dial()
     channel.write(line + b'\n{"op": "echo"}\n', TIMEOUT)
-    (refusal,) = abandoned_result(channel)
+    (refusal,) = read_to_the_end(channel)
     assert (refusal["status"], refusal["input_sent"], echo.handled) == ("invalid", False, [])
     assert "Write one" in refusal["error"]
     assert ask()
@@ -113,7 +113,7 @@ def test_an_endless_line_is_cut_off_at_the_limit(dial):
         while sent < 2 * wire.MAX_LINE_LENGTH:
             channel.write(b"x" * 2**20, TIMEOUT)
             sent += 2**20
-    assert "over 16 MiB" in abandoned_result(channel)[0]["error"]
+    assert "over 16 MiB" in read_to_the_end(channel)[0]["error"]
     assert ask()
 
 
@@ -121,7 +121,7 @@ def test_an_endless_line_is_cut_off_at_the_limit(dial):
 def test_a_client_that_stalls_is_told_so(impatient, dial, said):
     channel = dial()
     channel.write(said, TIMEOUT)
-    assert "No whole line came" in abandoned_result(channel)[-1]["error"]
+    assert "No whole line came" in read_to_the_end(channel)[-1]["error"]
 
 
 def test_a_trickle_of_bytes_buys_no_time(impatient, dial):
@@ -186,7 +186,7 @@ class Pieces:
     def __init__(self, data, size):
         self._pieces = [data[start : start + size] for start in range(0, len(data), size)]
 
-    def read(self, patience):
+    def read(self, timeout):
         return self._pieces.pop(0) if self._pieces else b""
 
 
@@ -197,7 +197,7 @@ def test_messages_survive_any_split(messages, size):
 
 
 def test_a_daemon_that_hangs_is_not_waited_for_without_end(monkeypatch):
-    monkeypatch.setattr(client_module, "PROMPT_TIMEOUT", 0.1)
+    monkeypatch.setattr(client_module, "INSTANT_TIMEOUT", 0.1)
     with closing(Server(Paths.current(), lambda _, connection: connection.receive())) as server:
         server.start()
         with Client.find() as client, pytest.raises(DeskhandError, match=f"{os.getpid()}.*deskhand stop"):

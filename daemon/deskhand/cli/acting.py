@@ -70,23 +70,18 @@ def confirm(
     ] = False,
 ) -> None:
     """Approve the waiting proposal."""
-    from deskhand.ipc.client import Client
+    from deskhand.ipc.client import ask_daemon
 
-    if (client := Client.find()) is None:
+    if ask_daemon("confirm", id=proposal_id, choice=choice, rest=rest) is None:
         raise ExpiredError(
             "No proposal is waiting, since Deskhand isn't running. Give the instruction again."
         )
-    with client:
-        client.ask("confirm", id=proposal_id, choice=choice, rest=rest)
     print("Confirmed.")
 
 
 def cancel() -> None:
     """Decline the waiting proposal, or stop the running task or recording."""
-    from deskhand.ipc.client import Client
+    from deskhand.ipc.client import ask_daemon
 
-    cancelled = False
-    if client := Client.find():
-        with client:
-            cancelled = client.ask("cancel")["cancelled"]
-    print("Cancelled." if cancelled else "There is nothing to cancel.")
+    answer = ask_daemon("cancel")
+    print("Cancelled." if answer and answer["cancelled"] else "There is nothing to cancel.")

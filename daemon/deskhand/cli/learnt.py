@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from deskhand.cli.output import JsonFlag, print_json, print_text
 from deskhand.core.errors import BadInputError
+from deskhand.core.paths import Paths
 
 app = typer.Typer(
     help="List or forget what was learnt from tooltips, picks and menus.", rich_markup_mode=None
@@ -20,27 +23,27 @@ def _default(context: typer.Context, as_json: JsonFlag = False) -> None:
         list_entries(as_json)
 
 
-def _entries() -> list[dict[str, str]]:
-    from deskhand.core.paths import Paths
+def _entries() -> Iterator[tuple[dict[str, str], Callable[[], None]]]:
+    """Yields each entry with the function that forgets it."""
     from deskhand.engine.store.icon_names import LearntIcons
     from deskhand.engine.store.menus import MenuMemory
     from deskhand.engine.store.picks import Picks
 
-    path = Paths.current().learnt
-    apps = MenuMemory(Paths.current().menus).apps()
-    menus = [{"id": f"menus-{app}", "app": app, "name": "its menus"} for app in apps]
-    icons = [{"id": f"icon-{i.id}", "app": i.app, "name": i.name} for i in LearntIcons(path).listed()]
-    picks = [
-        {"id": f"pick-{p.id}", "app": p.control.app, "name": p.control.name, "words": p.words}
-        for p in Picks(path).listed()
-    ]
-    return icons + picks + menus
+    paths = Paths.current()
+    icons, picks, menus = LearntIcons(paths.learnt), Picks(paths.learnt), MenuMemory(paths.menus)
+    for icon in icons.listed():
+        yield {"id": f"icon-{icon.id}", "app": icon.app, "name": icon.name}, partial(icons.forget, [icon.id])
+    for p in picks.listed():
+        entry = {"id": f"pick-{p.id}", "app": p.control.app, "name": p.control.name, "words": p.words}
+        yield entry, partial(picks.forget, [p.id])
+    for owner in menus.apps():
+        yield {"id": f"menus-{owner}", "app": owner, "name": "its menus"}, partial(menus.forget, owner)
 
 
 @app.command("list")
 def list_entries(as_json: JsonFlag = False) -> None:
     """List it all, by app."""
-    named = [entry for entry in _entries() if entry["name"]]
+    named = [entry for entry, _ in _entries() if entry["name"]]
     for entry in named:
         if as_json:
             print_json(entry)
@@ -58,24 +61,15 @@ def forget(
     everything: Annotated[bool, typer.Option("--all", help="Forget everything, recent tasks too.")] = False,
 ) -> None:
     """Forget some of it, so that tooltips are read, or alternatives offered, again."""
-    from deskhand.core.paths import Paths
-    from deskhand.engine.store.icon_names import LearntIcons
-    from deskhand.engine.store.menus import MenuMemory
-    from deskhand.engine.store.picks import Picks
-
     if sum(map(bool, (ids, of_app, everything))) != 1:
         raise BadInputError("Say what to forget: give ids, or --app NAME, or --all.")
     wanted = set(ids or ()) if ids else {of_app.casefold()} if of_app else set()
-    entries = [(entry["id"] if ids else entry["app"].casefold(), entry) for entry in _entries()]
-    if unknown := wanted - {key for key, _ in entries}:
+    entries = [(e["id"] if ids else e["app"].casefold(), e["name"], drop) for e, drop in _entries()]
+    if unknown := wanted - {key for key, _, _ in entries}:
         raise BadInputError(f"Nothing was learnt for “{min(unknown)}”. `deskhand learnt` lists what was.")
-    chosen = [entry for key, entry in entries if everything or key in wanted]
-    numbers = [entry["id"].split("-", 1) for entry in chosen]
-    path = Paths.current().learnt
-    LearntIcons(path).forget([int(number) for kind, number in numbers if kind == "icon"])
-    Picks(path).forget([int(number) for kind, number in numbers if kind == "pick"])
-    for owner in (owner for kind, owner in numbers if kind == "menus"):
-        MenuMemory(Paths.current().menus).forget(owner)
+    chosen = [(name, drop) for key, name, drop in entries if everything or key in wanted]
+    for _, drop in chosen:
+        drop()
     if everything:
         Paths.current().recent.unlink(missing_ok=True)
-    print(f"Forgot {sum(bool(entry['name']) for entry in chosen)}.")
+    print(f"Forgot {sum(bool(name) for name, _ in chosen)}.")

@@ -109,7 +109,7 @@ def _locate_request(line: dict[str, Any], batch: Path) -> dict[str, Any]:
 
 
 def _absolute(path: Path | None) -> str | None:
-    """The daemon's current folder isn't ours."""
+    """Returns the absolute path, since the daemon's current folder isn't ours."""
     return str(path.absolute()) if path else None
 
 

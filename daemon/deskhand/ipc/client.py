@@ -1,4 +1,4 @@
-"""Talking to the daemon."""
+"""Sends requests to the daemon."""
 
 from __future__ import annotations
 
@@ -14,9 +14,9 @@ from deskhand.ipc.wire import Message, Wire
 
 log = logging.getLogger(__name__)
 
-# For what the daemon answers at once, however busy it is.
-PROMPT_OPS = ("status", "checkup", "stop", "confirm", "cancel")
-PROMPT_TIMEOUT = 20.0
+# The daemon answers these at once, however busy it is.
+INSTANT_OPS = ("status", "checkup", "stop", "confirm", "cancel")
+INSTANT_TIMEOUT = 20.0
 
 
 class HungError(DeskhandError):
@@ -35,7 +35,7 @@ class Client:
 
     @classmethod
     def find(cls) -> Self | None:
-        """A connection to this display's daemon, or None where none runs."""
+        """Connects to this display's daemon, or returns None if none runs."""
         path = Paths.current().socket
         if (channel := transport.connect(path)) is None:
             return None
@@ -58,37 +58,43 @@ class Client:
     def ask(
         self, op: str, on_call: Callable[[Message], None] = lambda call: None, /, **arguments: Any
     ) -> Message:
-        """Before it answers, the daemon may call back; `on_call` may itself ask for things."""
+        """Returns the result. Before that the daemon may call back, and `on_call` may itself ask."""
         self._send({"op": op, **arguments})
-        if op in PROMPT_OPS and not self._wire.interrupted(PROMPT_TIMEOUT):
+        if op in INSTANT_OPS and not self._wire.interrupted(INSTANT_TIMEOUT):
             raise HungError(self._wire.channel.peer().pid)
         try:
-            while (reply := self._wire.receive()) is not None and not reply.keys() & {"result", "error"}:
-                if "call" in reply:
-                    on_call(reply)
-                    self._send({"op": "resume"})
-                else:
-                    log.info("%s", reply["progress"])
+            while (reply := self._receive()) is not None and "call" in reply:
+                on_call(reply)
+                self._send({"op": "resume"})
         except BaseException as error:
             self._abandon(error)
             raise
         if reply is None:
-            raise _unanswered()
+            raise StoppedError(
+                "The daemon ended before it answered, so input may have been sent.",
+                fix=f"Look at the app and at {Paths.current().log}, then run `deskhand start`.",
+                input_sent=True,
+                says_if_sent=True,
+            )
         if "error" in reply:
             raise _failure(reply)
         result: Message = reply["result"]
         return result
 
     def _abandon(self, cause: BaseException) -> None:
-        """Ends the work on this request and reads its last word, so that the next one is in step."""
+        """Ends the work on this request and reads its reply, so that the next request gets its own."""
         self._send({"op": "abandon"})
-        while (reply := self._wire.receive()) is not None and not reply.keys() & {"result", "error"}:
-            if "progress" in reply:
-                log.info("%s", reply["progress"])
+        while (reply := self._receive()) is not None and "call" in reply:
+            pass
         self.abandoned_result = reply.get("result", {}) if reply else {}
         self.last_error = _failure(reply) if reply and "error" in reply else None
         if isinstance(cause, DeskhandError):
             cause.input_sent = reply is None or reply.get("input_sent", True)
+
+    def _receive(self) -> Message | None:
+        while (reply := self._wire.receive()) is not None and "progress" in reply:
+            log.info("%s", reply["progress"])
+        return reply
 
     def _send(self, message: Message) -> None:
         with suppress(OSError):  # the reply, or its absence, says what went wrong
@@ -101,10 +107,9 @@ def _failure(reply: Message) -> DeskhandError:
     return error_from(reply.get("fields", plain))
 
 
-def _unanswered() -> DeskhandError:
-    return StoppedError(
-        "The daemon ended before it answered, so input may have been sent.",
-        fix=f"Look at the app and at {Paths.current().log}, then run `deskhand start`.",
-        input_sent=True,
-        says_if_sent=True,
-    )
+def ask_daemon(op: str, /, **arguments: Any) -> Message | None:
+    """Sends one request to this display's daemon. Returns None if none runs."""
+    if (client := Client.find()) is None:
+        return None
+    with client:
+        return client.ask(op, **arguments)

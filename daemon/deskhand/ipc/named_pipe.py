@@ -23,6 +23,7 @@ import win32pipe
 import win32security
 import winerror
 
+from deskhand.core.polling import tries
 from deskhand.desktop.win_processes import user_of
 from deskhand.ipc.transport import Peer
 
@@ -33,7 +34,7 @@ FIRST_INSTANCE, REJECT_REMOTE_CLIENTS = 0x80000, 0x8
 IDENTIFY_ONLY = 0x100000 | 0x10000
 BUSY_TIMEOUT = 5.0
 # Python hears Ctrl+C only between waits.
-TURN_MS = 200
+WAIT_SLICE_MS = 200
 
 
 class _End:
@@ -45,18 +46,18 @@ class _End:
         self.reading, self.writing = threading.Lock(), threading.Lock()
 
     def perform(
-        self, start: Callable[[Any], object], patience: float | None, done: Callable[[int], object]
+        self, start: Callable[[Any], object], timeout: float | None, done: Callable[[int], object]
     ) -> None:
         """Calls `done` with the count of bytes if the operation finished, even while an exception passes."""
         operation = pywintypes.OVERLAPPED()
         operation.hEvent = win32event.CreateEvent(None, True, False, None)
-        deadline = time.monotonic() + (math.inf if patience is None else patience)
+        deadline = time.monotonic() + (math.inf if timeout is None else timeout)
         if start(operation) == winerror.ERROR_PIPE_CONNECTED:  # a client came first, and no event follows
             done(0)
             return
         try:
             while (left := deadline - time.monotonic()) > 0:
-                events, turn = [operation.hEvent, self.closing], math.ceil(min(TURN_MS, left * 1000))
+                events, turn = [operation.hEvent, self.closing], math.ceil(min(WAIT_SLICE_MS, left * 1000))
                 if win32event.WaitForMultipleObjects(events, False, turn) != win32event.WAIT_TIMEOUT:
                     break
         finally:
@@ -84,14 +85,14 @@ class PipeChannel:
         self._buffer = win32file.AllocateReadBuffer(CHUNK)
         self._arrived = bytearray()
 
-    def read(self, patience: float | None) -> bytes | None:
+    def read(self, timeout: float | None) -> bytes | None:
         end = self._end
         with end.reading:
             try:
                 if not self._arrived and not end.closed:
                     end.perform(
                         lambda operation: win32file.ReadFile(end.handle, self._buffer, operation),
-                        patience,
+                        timeout,
                         lambda count: self._arrived.extend(self._buffer[:count]),
                     )
             except pywintypes.error:
@@ -99,10 +100,10 @@ class PipeChannel:
             arrived, self._arrived = bytes(self._arrived), bytearray()
             return arrived or (b"" if end.closed else None)
 
-    def write(self, data: bytes, patience: float | None) -> None:
+    def write(self, data: bytes, timeout: float | None) -> None:
         with self._end.writing:
             for start in range(0, len(data), CHUNK):
-                self._write_chunk(data[start : start + CHUNK], patience)
+                self._write_chunk(data[start : start + CHUNK], timeout)
 
     def peer(self) -> Peer:
         try:
@@ -115,12 +116,12 @@ class PipeChannel:
     def close(self) -> None:
         self._end.close()
 
-    def _write_chunk(self, chunk: bytes, patience: float | None) -> None:
+    def _write_chunk(self, chunk: bytes, timeout: float | None) -> None:
         end = self._end
         written: list[int] = []
         try:
             end.perform(
-                lambda operation: win32file.WriteFile(end.handle, chunk, operation), patience, written.append
+                lambda operation: win32file.WriteFile(end.handle, chunk, operation), timeout, written.append
             )
         except pywintypes.error as error:
             raise BrokenPipeError(error.strerror) from error
@@ -180,15 +181,13 @@ class PipeListener:
 def connect(address: str) -> PipeChannel | None:
     access = win32con.GENERIC_READ | win32con.GENERIC_WRITE
     flags = win32file.FILE_FLAG_OVERLAPPED | IDENTIFY_ONLY
-    deadline = time.monotonic() + BUSY_TIMEOUT
-    while address.startswith(PREFIX):
+    for last in tries(BUSY_TIMEOUT, 0.01) if address.startswith(PREFIX) else ():
         try:
             handle = win32file.CreateFile(address, access, 0, None, win32con.OPEN_EXISTING, flags, None)
             return PipeChannel(_End(handle), win32pipe.GetNamedPipeServerProcessId)
         except pywintypes.error as error:
             if error.winerror == winerror.ERROR_FILE_NOT_FOUND:
                 break
-            if error.winerror != winerror.ERROR_PIPE_BUSY or time.monotonic() > deadline:
+            if error.winerror != winerror.ERROR_PIPE_BUSY or last:  # busy: its next instance is opening
                 raise OSError(error.strerror) from error
-            time.sleep(0.01)  # the daemon is opening its next instance
     return None

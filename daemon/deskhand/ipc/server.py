@@ -1,4 +1,4 @@
-"""The daemon's socket: one daemon a display, one thread a client, and only this user."""
+"""Listens on the display's socket, with a thread for each client. Only this user may connect."""
 
 from __future__ import annotations
 
@@ -57,13 +57,13 @@ class Server:
             if channel.peer().same_user:
                 answer_requests(wire, self._handle)
             else:
-                wire.send(_refusal(DeskhandError("This Deskhand is another user's. Start your own.")))
+                wire.send(_error_reply(DeskhandError("This Deskhand is another user's. Start your own.")))
 
 
 def answer_requests(
     wire: Wire, handle: Handler, until: Collection[str] = (), between: Callable[[], None] = lambda: None
 ) -> str | None:
-    """Goes on to the end of the connection, or to one of the ops `until`, which it returns."""
+    """Answers requests until the connection ends, or until one of the ops `until` comes, and returns it."""
     while True:
         between()
         request = None
@@ -78,7 +78,7 @@ def answer_requests(
                 if (result := handle(request, wire)) is None:
                     return None
         except DeskhandError as error:
-            wire.send(_refusal(error))
+            wire.send(_error_reply(error))
             if request is None:  # after an unreadable line, the next can't be found
                 return None
         else:
@@ -86,14 +86,6 @@ def answer_requests(
         wire.flush()  # or a client that never reads could pile up answers
 
 
-def peer_of(wire: Wire) -> transport.Peer:
-    return wire.channel.peer()
-
-
-def _refusal(error: DeskhandError) -> Message:
-    return {
-        "error": str(error),
-        "status": error.status,
-        "input_sent": error.input_sent,
-        "fields": error.fields(),
-    }
+def _error_reply(error: DeskhandError) -> Message:
+    fields = error.fields()
+    return {"error": str(error), "status": error.status, "input_sent": error.input_sent, "fields": fields}

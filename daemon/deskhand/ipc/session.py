@@ -1,4 +1,4 @@
-"""A hold on the desktop for a run of commands. Jobs and the Python API both work through one."""
+"""Runs commands on a desktop that is reserved for them. Jobs and the Python API both use it."""
 
 from __future__ import annotations
 

@@ -8,19 +8,19 @@ from typing import NamedTuple, Protocol
 
 
 class Peer(NamedTuple):
-    """The other side, as the kernel knows it."""
+    """The process at the other end, as the kernel reports it."""
 
     pid: int
     same_user: bool
 
 
 class Channel(Protocol):
-    """One thread may read while another writes, and any may close. A `patience` of None has no end."""
+    """One thread may read while another writes, and any may close. A `timeout` of None waits for ever."""
 
-    def read(self, patience: float | None) -> bytes | None:
-        """Some bytes; none at the end of the connection; None when patience runs out."""
+    def read(self, timeout: float | None) -> bytes | None:
+        """Returns some bytes, or b"" at the end of the connection, or None after the timeout."""
 
-    def write(self, data: bytes, patience: float | None) -> None:
+    def write(self, data: bytes, timeout: float | None) -> None:
         """Raises OSError where the other side has gone, or takes nothing for that long."""
 
     def peer(self) -> Peer: ...
@@ -30,13 +30,13 @@ class Channel(Protocol):
 
 class Listener(Protocol):
     def accept(self) -> Channel | None:
-        """None once closed."""
+        """Returns the next connection, or None once closed."""
 
     def close(self) -> None: ...
 
 
 def listen(path: Path) -> Listener:
-    """The caller holds the daemon's lock, so whatever is at the path is a dead daemon's."""
+    """Listens at the path. The caller holds the daemon's lock, so a file there is a dead daemon's."""
     path.unlink(missing_ok=True)
     if sys.platform == "win32":
         from deskhand.ipc.named_pipe import PipeListener
@@ -49,7 +49,7 @@ def listen(path: Path) -> Listener:
 
 
 def connect(path: Path) -> Channel | None:
-    """None where nobody listens."""
+    """Connects to the path, or returns None if nothing listens there."""
     if sys.platform == "win32":
         from deskhand.ipc.named_pipe import connect
     else:
@@ -58,7 +58,7 @@ def connect(path: Path) -> Channel | None:
 
 
 def address(path: Path) -> str:
-    """What QLocalSocket and the like connect to. On Windows the file holds the pipe's name."""
+    """Returns the name to connect to. On Windows the file holds the pipe's name."""
     if sys.platform == "win32":
         try:
             return path.read_text("ascii", "replace")

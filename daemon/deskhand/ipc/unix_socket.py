@@ -27,19 +27,19 @@ class SocketChannel:
         # A socket has one timeout, and reading and writing each need their own.
         connection.setblocking(False)
 
-    def read(self, patience: float | None) -> bytes | None:
+    def read(self, timeout: float | None) -> bytes | None:
         try:
-            return self._socket.recv(CHUNK) if self._await(selectors.EVENT_READ, patience) else None
+            return self._socket.recv(CHUNK) if self._await(selectors.EVENT_READ, timeout) else None
         except OSError:
             return b""
 
-    def write(self, data: bytes, patience: float | None) -> None:
+    def write(self, data: bytes, timeout: float | None) -> None:
         rest = memoryview(data)
         while rest:
             try:
                 rest = rest[self._socket.send(rest[:CHUNK]) :]
             except BlockingIOError:
-                if not self._await(selectors.EVENT_WRITE, patience):
+                if not self._await(selectors.EVENT_WRITE, timeout):
                     raise TimeoutError from None
 
     def peer(self) -> Peer:
@@ -56,14 +56,14 @@ class SocketChannel:
             self._socket.shutdown(socket.SHUT_RDWR)
         self._socket.close()
 
-    def _await(self, event: int, patience: float | None) -> bool:
+    def _await(self, event: int, timeout: float | None) -> bool:
         # select() fails on a descriptor past 1023.
         with selectors.PollSelector() as selector:
             try:
                 selector.register(self._socket, event)
             except ValueError:
                 raise BrokenPipeError from None
-            return bool(selector.select(patience))
+            return bool(selector.select(timeout))
 
 
 class SocketListener:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 import threading
 import time
-from collections import deque
 from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -19,14 +19,16 @@ Message = dict[str, Any]
 MAX_LINE_LENGTH = 16 * 1024 * 1024
 # For a client to begin its first line, to finish any line, and to take some of what waits for it.
 STALL_TIMEOUT = 5.0
-LAST_WORDS_TIMEOUT = 0.5
+CLOSE_TIMEOUT = 0.5
 Model = TypeVar("Model", bound=BaseModel)
 
 
 class Wire:
+    """Sends and receives messages, one JSON object a line."""
+
     def __init__(self, channel: Channel) -> None:
         self.channel = channel
-        self._heard = bytearray()
+        self._received = bytearray()
         self._writing = threading.Lock()
 
     def send(self, message: Mapping[str, Any]) -> None:
@@ -37,24 +39,24 @@ class Wire:
         """Returns once all that was sent is on its way, or the other side has gone."""
 
     def receive(self) -> Message | None:
-        """None once the other side has gone."""
+        """Returns the next message, or None once the other side has gone."""
         searched = 0
-        while (end := self._heard.find(b"\n", searched)) < 0 and len(self._heard) <= MAX_LINE_LENGTH:
-            searched = len(self._heard)
+        while (end := self._received.find(b"\n", searched)) < 0 and len(self._received) <= MAX_LINE_LENGTH:
+            searched = len(self._received)
             if not (more := self._read()):
                 break
-            self._heard += more
-        end = end + 1 or len(self._heard)
-        line = bytes(self._heard[:end])
-        del self._heard[:end]
+            self._received += more
+        end = end + 1 or len(self._received)
+        line = bytes(self._received[:end])
+        del self._received[:end]
         return parse_line(line) if line else None
 
-    def interrupted(self, patience: float = 0) -> bool:
+    def interrupted(self, timeout: float = 0) -> bool:
         """Whether the other side has gone or has spoken out of turn, either of which ends the work for it."""
-        if not self._heard:
-            if (more := self.channel.read(patience)) is None:
+        if not self._received:
+            if (more := self.channel.read(timeout)) is None:
                 return False
-            self._heard += more
+            self._received += more
         return True
 
     def close(self) -> None:
@@ -72,23 +74,18 @@ class GuardedWire(Wire):
     def __init__(self, channel: Channel) -> None:
         super().__init__(channel)
         self._due: float | None = time.monotonic() + STALL_TIMEOUT
-        self._outbox: deque[bytes] = deque()
-        self._changed = threading.Condition()
-        self._closed = False
-        threading.Thread(target=self._write_out, name="socket-out", daemon=True).start()
+        self._writer = ThreadPoolExecutor(1, "socket-out")
+        self._last_write: list[Future[None]] = []
 
     def send(self, message: Mapping[str, Any]) -> None:
-        """Never waits, since a task sends its news to every watcher."""
-        line = _line(message)
-        with self._changed:
-            if self._closed:
-                raise BrokenPipeError
-            self._outbox.append(line)
-            self._changed.notify_all()
+        """Queues the message and returns at once, since a task sends its news to every watcher."""
+        try:
+            self._last_write = [self._writer.submit(self._write, _line(message))]
+        except RuntimeError:  # the writer has been shut down
+            raise BrokenPipeError from None
 
-    def flush(self, patience: float | None = None) -> None:
-        with self._changed:
-            self._changed.wait_for(lambda: self._closed or not self._outbox, patience)
+    def flush(self, timeout: float | None = None) -> None:
+        wait(self._last_write, timeout)
 
     def receive(self) -> Message | None:
         message = super().receive()
@@ -96,12 +93,12 @@ class GuardedWire(Wire):
         return message
 
     def close(self) -> None:
-        self.flush(LAST_WORDS_TIMEOUT)
+        self.flush(CLOSE_TIMEOUT)
         self._hang_up()
 
     def _read(self) -> bytes:
         if self._due is None:
-            if not self._heard:
+            if not self._received:
                 return super()._read()
             self._due = time.monotonic() + STALL_TIMEOUT
         # What has already arrived counts, however late a busy daemon gets round to it.
@@ -111,24 +108,14 @@ class GuardedWire(Wire):
             )
         return more
 
-    def _write_out(self) -> None:
-        while True:
-            with self._changed:
-                self._changed.wait_for(lambda: self._closed or self._outbox)
-                if self._closed:
-                    return
-            try:
-                self.channel.write(self._outbox[0], STALL_TIMEOUT)
-            except OSError:
-                self._hang_up()
-            with self._changed:
-                self._outbox.popleft()
-                self._changed.notify_all()
+    def _write(self, line: bytes) -> None:
+        try:
+            self.channel.write(line, STALL_TIMEOUT)
+        except OSError:
+            self._hang_up()
 
     def _hang_up(self) -> None:
-        with self._changed:
-            self._closed = True
-            self._changed.notify_all()
+        self._writer.shutdown(wait=False)
         self.channel.close()
 
 
@@ -149,6 +136,7 @@ def parse_line(line: bytes) -> Message:
 
 
 def validated(kind: type[Model], request: Message) -> Model:
+    """Returns the request as that model, or raises an error that names the first wrong key."""
     try:
         return kind.model_validate(request)
     except ValidationError as error:

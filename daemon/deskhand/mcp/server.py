@@ -1,4 +1,4 @@
-"""The protocol's side. The SDK's low-level server is used, since its other one drops unknown arguments."""
+"""Serves the tools over MCP, with the SDK's low-level server: its other one drops unknown arguments."""
 
 from __future__ import annotations
 
@@ -27,13 +27,13 @@ INSTRUCTIONS = (
 
 def serve() -> None:
     def end(*_: object) -> None:
-        Call.wind_down()
+        Call.end_all()
         os._exit(0)  # raising would wait for the thread that reads stdin
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, end)
     anyio.run(_serve)
-    Call.wind_down()
+    Call.end_all()
 
 
 async def _serve() -> None:
@@ -44,7 +44,7 @@ async def _serve() -> None:
         try:
             return await anyio.to_thread.run_sync(_answer, request, call, abandon_on_cancel=True)
         finally:
-            call.hang_up()
+            call.cancel()
 
     server: Server[Any] = Server(
         "deskhand",

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import os
 import threading
-import time
 from abc import abstractmethod
 from contextlib import suppress
+from itertools import takewhile
 from typing import ClassVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from deskhand.core.errors import DeskhandError, NoDesktopError, StoppedError
 from deskhand.core.paths import Paths
+from deskhand.core.polling import tries
 from deskhand.ipc.client import Client
 from deskhand.ipc.wire import Message
 from deskhand.jobs.run.database import open_database
@@ -27,6 +28,8 @@ JOB_START_TIMEOUT = 25.0
 
 
 class Call:
+    """One tool call's access to the desktop."""
+
     # Without a daemon, two calls would share an engine that the first one closes.
     _acting: ClassVar = threading.Lock()
     _latest: ClassVar[Call | None] = None
@@ -55,21 +58,21 @@ class Call:
             self._client = None
             self._acting.release()
 
-    def hang_up(self) -> None:
-        """The daemon takes a proposal back when the connection that made it ends."""
+    def cancel(self) -> None:
+        """Closes the connection, at which the daemon takes its proposal back."""
         self.ended.set()
         if client := self._client:
             client.__exit__()
 
     @classmethod
-    def wind_down(cls) -> None:
-        """An engine in this process must let go of its keys before the process ends."""
+    def end_all(cls) -> None:
+        """Cancels the running call and waits for it, so that an engine in this process releases its keys."""
         if cls._latest:
-            cls._latest.hang_up()
+            cls._latest.cancel()
         cls._acting.acquire(timeout=5)
 
     def _find_display(self) -> None:
-        """Most hosts start a server without DISPLAY. A running daemon then says which one is meant."""
+        """Takes DISPLAY from the running daemon, since most hosts start a server without it."""
         if self._has_display:
             return
         displays = []
@@ -149,8 +152,7 @@ class RunJob(Tool):
         before = _last_run(job)
         if not call.suggest("guest_job", job.name)["started"]:
             start_saved_job(job.name)
-        deadline = time.monotonic() + JOB_START_TIMEOUT
-        while not call.ended.wait(0.2) and time.monotonic() < deadline:
+        for _ in takewhile(lambda _: not call.ended.is_set(), tries(JOB_START_TIMEOUT, 0.2)):
             if (run := _last_run(job)) and (before is None or run["run"] != before["run"]):
                 return run
         raise DeskhandError("The job was started, but its run hasn't begun yet. Watch list_jobs for it.")

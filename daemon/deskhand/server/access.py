@@ -1,4 +1,4 @@
-"""Reaching an engine: the daemon's where one runs on this display, and otherwise one in this process."""
+"""Gives access to an engine: the daemon's if one runs on this display, or else one in this process."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ Ask = Callable[[str, Message], Message]
 
 @contextmanager
 def acting() -> Iterator[Client]:
-    """Our own engine gets a socket too, so that the overlay, `status` and `confirm` work the same."""
+    """Yields a client. An engine in this process gets a socket too, so that `status` and `confirm` work."""
     system.require_desktop()
     with ExitStack() as cleanup:
         if (client := Client.find()) is None:
@@ -34,7 +34,7 @@ def acting() -> Iterator[Client]:
 
 @contextmanager
 def looking() -> Iterator[Ask]:
-    """For parse, locate and rank, which need a display only for the live screen."""
+    """Yields the function that answers parse, locate and rank. Only the live screen needs a display."""
     if client := Client.find():
         with client:
             if not client.ask("status")["embedded"]:  # one inside a command could end at any moment
@@ -68,7 +68,7 @@ def looking() -> Iterator[Ask]:
 def open_session(
     *, yes: bool, allow_risky: bool = False, secrets: Sequence[str] = (), began: float | None = None
 ) -> Iterator[Session]:
-    """`secrets` are kept out of messages, the journal and pictures. `file` conditions count from `began`."""
+    """Reserves the desktop. `secrets` are masked everywhere, and `file` conditions count from `began`."""
     with acting() as client:
         client.ask("session", yes=yes, allow_risky=allow_risky, secrets=list(secrets), began=began)
         yield Session(client)

@@ -1,4 +1,4 @@
-"""The resident daemon's process. It reports to its starter, ready or why not, and then uses the log."""
+"""Runs the resident daemon. It tells its starter that it is ready, or why not, and then writes to the log."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ log = logging.getLogger("deskhand")
 
 
 def main() -> int:
-    """For `deskhand start`, which reads the report from stdout."""
+    """Runs the daemon for `deskhand start`, which reads the report from stdout."""
     log_to_stderr()
     with os.fdopen(os.dup(1), "w") as starter:
         os.dup2(2, 1)
@@ -48,7 +48,7 @@ def main() -> int:
 
 
 def run_as_service() -> int:
-    """The exit code asks for a restart only where that could help, which is after a crash."""
+    """Runs the daemon for a login entry. The exit code asks for a restart only after a crash."""
     paths = Paths.current()
 
     def report(line: str) -> None:
@@ -106,8 +106,8 @@ def _start(running: ExitStack) -> threading.Event:
     log_to_file(paths.log)
     display_note(paths).write_text(os.environ.get("DISPLAY", ""))
     running.callback(display_note(paths).unlink, missing_ok=True)
-    daemon.desk.presenter.await_ui()
-    daemon.upkeep.start(daemon.ending)
+    daemon.runtime.presenter.await_ui()
+    daemon.start_maintenance()
     return daemon.ending
 
 

@@ -1,4 +1,4 @@
-"""Which chords are hotkeys at this moment."""
+"""Keeps the global hotkeys in step with the settings, the saved jobs and the waiting question."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ class Bindings:
         self._question: Question | None = None
         self._taken: dict[Chord, bool] = {}
         self.never_pressed: list[Chord] = []
-        """Changed in place, since the actor holds it."""
+        """The chords that Deskhand must not press itself. Changed in place: the InputSender holds it."""
 
     @property
     def clashes(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""The daemon: a desk behind a socket."""
+"""Routes socket requests to the runtime."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -20,7 +19,7 @@ from deskhand.core.settings import Settings, load_settings
 from deskhand.desktop import system
 from deskhand.engine.gate import Consent
 from deskhand.engine.task import Task
-from deskhand.ipc.server import Server, peer_of
+from deskhand.ipc.server import Server
 from deskhand.ipc.wire import Message, Wire, validated
 from deskhand.language.intents import check_words
 from deskhand.recorder.saving import Saver
@@ -60,7 +59,7 @@ class SessionRequest(Permissions):
     began: float | None = None
 
 
-class GuestRequest(Request):
+class UntrustedRequest(Request):
     words: str
     """An instruction, or a saved job's name."""
 
@@ -73,7 +72,7 @@ class ConfirmRequest(Request):
 
 class Daemon:
     def __init__(self, *, resident: bool) -> None:
-        """One that isn't resident lives inside a command, and takes work from that command alone."""
+        """A daemon that isn't resident runs inside one command, and takes work from that command alone."""
         self._resident = resident
         self._paths = Paths.current()
         self._first_settings = load_settings(self._paths.settings)
@@ -84,15 +83,13 @@ class Daemon:
         with ExitStack() as cleanup:
             server = Server(self._paths, self._handle)
             cleanup.callback(server.close)
-            self.desk = Runtime(self._first_settings, self._paths, self._resident, self.ending.set)
-            cleanup.callback(self.desk.close)
-            self._queries = Queries(self.desk.models, self.desk.look)
-            self._studio = RecordingService(self.desk, self._paths, self._resident)
-            self.upkeep = Maintenance(
-                self._paths, self._reload, partial(self.desk.complain, "The old settings stay in force")
-            )
+            self.runtime = Runtime(self._first_settings, self._paths, self._resident, self.ending.set)
+            cleanup.callback(self.runtime.close)
+            self._queries = Queries(self.runtime.models, self.runtime.look)
+            self._recordings = RecordingService(self.runtime, self._paths, self._resident)
+            self._maintenance = Maintenance(self._paths, self._reload, self.runtime.complain)
             server.start()
-            self.desk.load()
+            self.runtime.load()
             self._ready.set()
             self._cleanup = cleanup.pop_all()
         return self
@@ -100,55 +97,54 @@ class Daemon:
     def __exit__(self, *_: object) -> None:
         self._cleanup.close()
 
+    def start_maintenance(self) -> None:
+        threading.Thread(target=self._maintenance.run, args=(self.ending,), daemon=True).start()
+
     def _reload(self, settings: Settings) -> None:
-        self.desk.reload(settings)
-        self._queries = Queries(self.desk.models, self.desk.look)
+        self.runtime.reload(settings)
+        self._queries = Queries(self.runtime.models, self.runtime.look)
 
     def _handle(self, request: Message, wire: Wire) -> Message | None:
         match request.get("op"):
             case "watch":
-                self.desk.presenter.serve(wire, self.desk.on_request)
+                self.runtime.presenter.serve(wire, self.runtime.on_request)
                 return None
             case "status":
                 return self._status()
             case "checkup":
-                return {"clashes": self.desk.bindings.clashes, "permissions": system.missing_permissions()}
+                return {"clashes": self.runtime.bindings.clashes, "permissions": system.missing_permissions()}
             case "stop":
-                self.desk.halt()
+                self.runtime.halt()
                 self.ending.set()
                 return {"pid": os.getpid(), "embedded": not self._resident}
             case "confirm":
                 answer = validated(ConfirmRequest, request)
-                self.desk.gate.confirm(answer.id, answer.choice, answer.rest)
+                self.runtime.gate.confirm(answer.id, answer.choice, answer.rest)
                 return {}
             case "cancel":
-                return {"cancelled": self.desk.gate.hear("decline") or self.desk.halt()}
+                return {"cancelled": self.runtime.gate.hear("decline") or self.runtime.halt()}
         return self._work(request, wire)
 
     def _work(self, request: Message, wire: Wire) -> Message | None:
         match op := request.get("op"):
-            case "guest_step":
+            case "guest_step" | "guest_job":
                 self._admit(wire, asks=True)
-                return untrusted.propose_step(
-                    self.desk, validated(GuestRequest, request).words, wire.interrupted
-                )
-            case "guest_job":
-                self._admit(wire, asks=True)
-                job = untrusted.approve_job(
-                    self.desk, validated(GuestRequest, request).words, wire.interrupted
-                )
+                words = validated(UntrustedRequest, request).words
+                if op == "guest_step":
+                    return untrusted.propose_step(self.runtime, words, wire.interrupted)
+                job = untrusted.approve_job(self.runtime, words, wire.interrupted)
                 if self._resident:  # any other daemon ends now, and would take the job with it
-                    self.desk.jobs.start(job.name)
+                    self.runtime.jobs.start(job.name)
                 return {"started": self._resident}
             case "do":
                 return self._do(validated(DoRequest, request), wire)
             case "record":
                 return self._record(validated(SaveRequest, request).saver(), wire)
             case "last_task":
-                return {"steps": sum(bool(entry.keys) for entry in self._studio.last_task().entries)}
+                return {"steps": len(self._recordings.last_task().entries)}
             case "save_last":
                 saver = validated(SaveRequest, request).saver()
-                return dict(saver.save(self._studio.last_task()))
+                return dict(saver.save(self._recordings.last_task()))
             case "session":
                 self._session(validated(SessionRequest, request), wire)
                 return None
@@ -159,7 +155,7 @@ class Daemon:
 
     def _status(self) -> Message:
         proposal = None
-        if question := self.desk.gate.waiting:
+        if question := self.runtime.gate.waiting:
             frame = question.choices[0].view.snapshot.frame
             proposal = {
                 "id": question.id,
@@ -172,60 +168,59 @@ class Daemon:
             }
         return {
             "running": True,
-            "state": self.desk.presenter.state,
+            "state": self.runtime.presenter.state,
             "pid": os.getpid(),
             "embedded": not self._resident,
-            "device": self.desk.models.device if self._ready.is_set() else None,
+            "device": self.runtime.models.device if self._ready.is_set() else None,
             "proposal": proposal,
-            "settings_problem": self.upkeep.settings_problem,
+            "settings_problem": self._maintenance.settings_problem,
         }
 
     def _do(self, request: DoRequest, wire: Wire) -> Message:
         check_words(request.words)
         saver = request.save.saver() if request.save else None
         with self._task(request, wire) as task:
-            outcome = self.desk.do(request.words, task)
+            outcome = self.runtime.do(request.words, task)
             answer = outcome.as_json()
             if saver and outcome.status == "done":
                 try:
                     with translate_errors():
-                        answer["saved"] = self._studio.save(outcome, saver)
+                        answer["saved"] = self._recordings.save(outcome, saver)
                 except DeskhandError as error:  # the task itself is done all the same
                     answer["unsaved"] = str(error)
             return answer
 
     def _record(self, saver: Saver, wire: Wire) -> Message:
         self._admit(wire, asks=False)
-        with self.desk.task(Consent(), wire.interrupted) as task:
-            saved = self._studio.record(
-                saver, task, peer_of(wire)[0], lambda news: wire.send({"progress": news}), wire.interrupted
-            )
-        return dict(saved)
+        with self.runtime.task(Consent(), wire.interrupted) as task:
+            pid, tell = wire.channel.peer().pid, lambda news: wire.send({"progress": news})
+            return dict(self._recordings.record(saver, task, pid, tell, wire.interrupted))
 
     def _session(self, request: SessionRequest, wire: Wire) -> None:
         with self._task(request, wire) as task:
             task.secrets = Secrets(request.secrets)
             wire.send({"result": {}})
-            serve_session(wire, self.desk.services, task, request.began or time.time())
+            serve_session(wire, self.runtime.services, task, request.began or time.time())
 
     def _admit(self, wire: Wire, asks: bool) -> None:
-        if not self._resident and peer_of(wire)[0] != os.getpid():
+        """Waits until the models are loaded. `asks` says that the work will need the overlay."""
+        if not self._resident and wire.channel.peer().pid != os.getpid():
             raise DeskhandError(
                 "Deskhand is busy with another command. Wait for it, or run `deskhand cancel`."
             )
         self._ready.wait()
         if asks:
-            self.desk.presenter.start_ui()  # Qt loads while the screen is parsed
+            self.runtime.presenter.start_ui()  # Qt loads while the screen is parsed
 
     @contextmanager
     def _task(self, permissions: Permissions, wire: Wire) -> Iterator[Task]:
         self._admit(wire, asks=not permissions.yes)
 
         def announce_question(question_id: str, summary: str) -> None:
-            keys = self.desk.settings.hotkeys
+            keys = self.runtime.settings.hotkeys
             hint = f"{keys.confirm} confirms, {keys.decline} declines; id {question_id}"
             wire.send({"progress": f"{summary}  [{hint}]"})
 
         consent = Consent(permissions.yes, permissions.allow_risky, on_question=announce_question)
-        with self.desk.task(consent, wire.interrupted) as task:
+        with self.runtime.task(consent, wire.interrupted) as task:
             yield task

@@ -1,4 +1,4 @@
-"""The resident daemon's care of saved jobs: their hotkeys, their times, and stopping them."""
+"""Starts saved jobs at their hotkeys and scheduled times, and stops them."""
 
 from __future__ import annotations
 

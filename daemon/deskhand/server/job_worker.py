@@ -1,4 +1,4 @@
-"""The process that works a job's rows on one private desktop. Its assignment comes on stdin."""
+"""The process that runs a job's rows on one private desktop. Its assignment comes on stdin."""
 
 from __future__ import annotations
 

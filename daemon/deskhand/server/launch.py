@@ -1,12 +1,10 @@
-"""Starting and stopping the daemon and the tray."""
+"""Starts and stops the daemon and the tray."""
 
 from __future__ import annotations
 
-import itertools
 import json
 import logging
 import subprocess
-import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,7 +13,8 @@ from filelock import FileLock, Timeout
 
 from deskhand.core.errors import DeskhandError, StoppedError, error_for, translate_errors
 from deskhand.core.paths import Paths
-from deskhand.ipc.client import Client, HungError
+from deskhand.core.polling import poll
+from deskhand.ipc.client import HungError, ask_daemon
 from deskhand.ipc.wire import Message
 from deskhand_service.background import detach, module_command
 from deskhand_service.launcher import Launcher
@@ -24,15 +23,12 @@ from deskhand_service.platforms import manager_for
 
 log = logging.getLogger(__name__)
 
-TIMEOUT = 10.0
-POLL = 0.1
-# In polls.
-ASK_MANAGER_EVERY = 10
-SLOW_AFTER = 150
+END_TIMEOUT = 10.0
+SLOW_START = 15
 
 
 def start_report(paths: Paths) -> Path:
-    """Where a daemon that the service started says how its start went."""
+    """Returns the file in which a daemon that the service started says how its start went."""
     return paths.daemon_lock.with_suffix(".report")
 
 
@@ -41,15 +37,13 @@ def stop_mark(paths: Paths) -> Path:
 
 
 def display_note(paths: Paths) -> Path:
-    """Holds a resident daemon's DISPLAY, for programs that were started without one."""
+    """Returns the file that holds a resident daemon's DISPLAY, for programs that were started without one."""
     return paths.daemon_lock.with_suffix(".display")
 
 
 def daemon_status() -> Message | None:
-    if (client := Client.find()) is None:
-        return None
-    with client, suppress(StoppedError):  # it was just ending
-        return client.ask("status")
+    with suppress(StoppedError):  # it was just ending
+        return ask_daemon("status")
     return None
 
 
@@ -64,13 +58,10 @@ def start_daemon() -> None:
 
 def stop_daemon() -> bool:
     """Returns once the process is gone, and says whether there was one."""
-    answer = None
-    if client := Client.find():
-        with client:
-            try:
-                answer = client.ask("stop")
-            except HungError as error:
-                answer = {"pid": error.pid, "embedded": False}
+    try:
+        answer = ask_daemon("stop")
+    except HungError as error:
+        answer = {"pid": error.pid, "embedded": False}
     # Even with no daemon: one that has just crashed is about to be restarted.
     stop_mark(Paths.current()).touch()
     with translate_errors():
@@ -98,7 +89,7 @@ def _own_service() -> Manager | None:
 
 
 def _start_directly() -> str:
-    """Until it is ready it shares our stderr, so that downloads show their progress."""
+    """Returns the daemon's report. Until then it shares our stderr, so that downloads show progress."""
     process = detach(module_command("deskhand.server.background"), stdout=subprocess.PIPE)
     assert process.stdout is not None
     try:
@@ -118,15 +109,11 @@ def _start_through(service: Manager) -> str:
     paths = Paths.current()
     report = start_report(paths)
     report.unlink(missing_ok=True)
-    alive = service.start()
-    for tick in itertools.count(1):
-        time.sleep(POLL)
-        ended = tick % ASK_MANAGER_EVERY == 0 and not alive()
-        if report.exists():
-            break
-        if ended:
+    alive, seconds = service.start(), 0
+    while not poll(report.exists, 1):
+        if not alive() and not report.exists():
             raise DeskhandError(f"The service ended before it was ready. See {paths.log}.")
-        if tick == SLOW_AFTER:
+        if (seconds := seconds + 1) == SLOW_START:
             log.info("Still starting. The first time downloads and compiles models: see %s.", paths.log)
     return report.read_text("utf-8")
 
@@ -140,12 +127,9 @@ def is_held(lock: Path) -> bool:
 
 
 def _await_end(pid: int) -> None:
-    deadline = time.monotonic() + TIMEOUT
     with suppress(psutil.NoSuchProcess):
         process = psutil.Process(pid)
-        while process.status() != psutil.STATUS_ZOMBIE:
-            if time.monotonic() > deadline:
-                process.kill()
-            time.sleep(0.02)
+        while not poll(lambda: process.status() == psutil.STATUS_ZOMBIE, END_TIMEOUT):
+            process.kill()
         with suppress(psutil.TimeoutExpired):
             process.wait(0)  # reaps it, where it is our child

@@ -1,10 +1,11 @@
-"""The resident daemon's chores: following the settings file, keeping the log small, and news of the GPU."""
+"""Reloads changed settings, keeps the log small, and says when the models have left the GPU."""
 
 from __future__ import annotations
 
 import logging
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from deskhand.core.errors import DeskhandError, translate_errors
@@ -15,41 +16,30 @@ from deskhand_parsers.runtime import devices
 
 log = logging.getLogger(__name__)
 
-EVERY = 0.5
-
-Stamp = tuple[int, ...] | None
+INTERVAL = 0.5
 
 
 class Maintenance:
     def __init__(
-        self,
-        paths: Paths,
-        apply: Callable[[Settings], None],
-        complain: Callable[[str], None],
-        notify: Callable[[str, str], None] = lambda title, detail: None,
+        self, paths: Paths, apply: Callable[[Settings], None], notice: Callable[[str, str], None]
     ) -> None:
-        self._notify, self._told_of_gpu = notify, False
-        self._paths, self._apply, self._complain = paths, apply, complain
-        self._seen: Stamp = None
-        self._handled: Stamp = None
+        self._paths, self._apply, self._notice = paths, apply, notice
+        self._seen: tuple[int, ...] | None = None
+        self._handled: tuple[int, ...] | None = None
+        self._told_of_gpu = False
         self.settings_problem: str | None = None
 
-    def start(self, ending: threading.Event) -> None:
-        def work() -> None:
-            while not ending.wait(EVERY):
-                self._follow_settings()
-                self._follow_gpu()
-                try:
-                    rotate(self._paths.log)
-                except (OSError, DeskhandError):  # saying so would only make the log longer
-                    continue
-
-        threading.Thread(target=work, name="upkeep", daemon=True).start()
+    def run(self, ending: threading.Event) -> None:
+        while not ending.wait(INTERVAL):
+            self._follow_settings()
+            self._follow_gpu()
+            with suppress(OSError, DeskhandError):  # saying so would only make the log longer
+                rotate(self._paths.log)
 
     def _follow_gpu(self) -> None:
         if devices.exhausted.is_set() and not self._told_of_gpu:
             self._told_of_gpu = True
-            self._notify("Now on the CPU", devices.OUT_OF_MEMORY)
+            self._notice("Now on the CPU", devices.OUT_OF_MEMORY)
 
     def _follow_settings(self) -> None:
         before, self._seen = self._seen, _stamp(self._paths.settings)
@@ -63,12 +53,12 @@ class Maintenance:
         except DeskhandError as error:
             log.warning("The old settings stay in force. %s", error)
             self.settings_problem = str(error)
-            self._complain(str(error))
+            self._notice("The old settings stay in force", str(error))
         else:
             self.settings_problem = None
 
 
-def _stamp(path: Path) -> Stamp:
+def _stamp(path: Path) -> tuple[int, ...]:
     try:
         found = path.stat()
     except OSError:

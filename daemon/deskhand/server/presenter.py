@@ -1,4 +1,4 @@
-"""The daemon's side of the UI process: what a person sees, and which keys answer it."""
+"""Tells the UI process what to show, and takes its answers."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from typing import Literal, NamedTuple
 
 from deskhand.core.errors import BadInputError, DeclinedError, DeskhandError, NoDesktopError
+from deskhand.core.polling import tries
 from deskhand.core.settings import HotkeySettings
 from deskhand.engine.gate import IGNORE_CONFIRM_SECONDS, SEEN_AFTER, Question
 from deskhand.ipc import messages
@@ -26,7 +27,7 @@ REPAINT_PAUSE = 0.08
 
 
 class Typed(NamedTuple):
-    """News for an open prompt: a message from the UI, or "wake" from the daemon itself."""
+    """An event for an open prompt: a message from the UI, or "wake" from the daemon itself."""
 
     op: str
     words: str = ""
@@ -54,14 +55,14 @@ class Presenter:
         self.state: messages.DaemonState = "loading"
 
     def serve(self, wire: Wire, on_request: Callable[[str], None]) -> None:
-        """Follows one UI process until it goes."""
+        """Handles the messages of one UI process until it disconnects."""
         with self._changed:
             self._watchers.append(wire)
             self._changed.notify_all()
         self.announce(self.state)
         try:
             while (message := wire.receive()) is not None:
-                self._take(message, on_request)
+                self._handle(message, on_request)
         except BadInputError:
             pass
         finally:
@@ -79,16 +80,16 @@ class Presenter:
 
     def await_ui(self) -> Wire:
         self.start_ui()
-        deadline = time.monotonic() + UI_START_TIMEOUT
         with self._changed:
-            while not self._watchers:
+            for last in tries(UI_START_TIMEOUT, 0):
+                if self._changed.wait_for(lambda: self._watchers, 0.1):
+                    break
                 # A second tray leaves with 0, and the first is then about to connect.
-                if time.monotonic() > deadline or (self._process and self._process.poll()):
+                if last or (self._process and self._process.poll()):
                     raise NoDesktopError(
                         "The overlay can't start, so nothing can be confirmed. Qt usually lacks a system "
                         "library: install the packages that the README lists (libxcb-cursor0 above all)."
                     )
-                self._changed.wait(0.1)
             return self._watchers[-1]
 
     def close(self) -> None:
@@ -102,11 +103,11 @@ class Presenter:
         self.state = state
         hotkeys: messages.Hotkeys = self.hotkeys.model_dump()  # type: ignore[assignment]
         for wire in list(self._watchers):
-            _tell(wire, {"event": "state", "state": state, "hotkeys": hotkeys})
+            _send(wire, {"event": "state", "state": state, "hotkeys": hotkeys})
 
     @contextmanager
     def for_guest(self, origin: str) -> Iterator[None]:
-        """Questions then say who asks, and none may be about the tray's icon."""
+        """Makes questions name the untrusted client that asks, and refuses those about the tray's icon."""
         self._showing_on = self.await_ui()
         self.clear()  # the tray closes its menu, and says where its icon is
         self._origin = origin
@@ -141,12 +142,12 @@ class Presenter:
         self._bind_answers(question)
         self._deliver(event)
         self.announce("waiting")
-        if self._origin:  # a guest picks the moment, and could pick the one when a hand is on the chord
+        if self._origin:  # the client could time its question for when the confirm hotkey is being pressed
             time.sleep(IGNORE_CONFIRM_SECONDS)
 
     @contextmanager
     def prompt(self, near: Box, numbered: bool) -> Iterator[None]:
-        """The prompt takes itself off the screen at Enter or Escape, so only a fault needs a clear."""
+        """Opens the prompt. It closes itself at Enter or Escape, so only a fault needs a clear."""
         self._typing = queue.SimpleQueue()
         self._showing_on = self.await_ui()
         try:
@@ -158,9 +159,9 @@ class Presenter:
             self.clear()
             raise
 
-    def await_typing(self, patience: float) -> Typed | None:
+    def await_typing(self, timeout: float) -> Typed | None:
         with suppress(queue.Empty):
-            return self._typing.get(timeout=patience)
+            return self._typing.get(timeout=timeout)
         return None
 
     def waker(self) -> Callable[[object], None]:
@@ -174,7 +175,7 @@ class Presenter:
         outline: messages.Outline | None,
         note: str,
     ) -> int:
-        """Returns the token by which the UI will say that it was seen."""
+        """Shows the suggestions and the outline. Returns the token by which the UI says it was seen."""
         event: messages.PreviewEvent = {
             "event": "preview",
             "token": next(self._tokens),
@@ -185,16 +186,16 @@ class Presenter:
             "seen_after": SEEN_AFTER,
             "note": note,
         }
-        _tell(self._showing_on, event)
+        _send(self._showing_on, event)
         return event["token"]
 
     def label(self, boxes: list[Box]) -> None:
-        _tell(self._showing_on, {"event": "labels", "boxes": [list(box) for box in boxes]})
+        _send(self._showing_on, {"event": "labels", "boxes": [list(box) for box in boxes]})
 
     def notice(self, tone: Literal["done", "warning", "error"], title: str, detail: str) -> None:
         if self._watchers:
             self._showing_on = self._watchers[-1]
-            _tell(self._showing_on, {"event": "notice", "tone": tone, "title": title, "detail": detail})
+            _send(self._showing_on, {"event": "notice", "tone": tone, "title": title, "detail": detail})
 
     def clear(self) -> None:
         self._bind_answers(None)
@@ -206,7 +207,7 @@ class Presenter:
     def _deliver(self, event: messages.ProposalEvent | messages.PromptEvent | messages.HideEvent) -> None:
         wire = self._showing_on
         assert wire is not None
-        _tell(wire, event)
+        _send(wire, event)
         with self._changed:
             self._changed.wait_for(
                 lambda: self._acked >= event["token"] or wire not in self._watchers, ACK_TIMEOUT
@@ -214,7 +215,7 @@ class Presenter:
         if self._acked < event["token"]:
             raise DeskhandError("The overlay doesn't answer. Run `deskhand stop`, then `deskhand start`.")
 
-    def _take(self, message: Message, on_request: Callable[[str], None]) -> None:
+    def _handle(self, message: Message, on_request: Callable[[str], None]) -> None:
         match message:
             case {"op": "ack", "token": int(token)}:
                 with self._changed:
@@ -235,7 +236,7 @@ class Presenter:
                 on_request(REQUEST_PREFIX + name)
 
 
-def _tell(wire: Wire | None, event: messages.Event) -> None:
+def _send(wire: Wire | None, event: messages.Event) -> None:
     with suppress(OSError):  # its reader notices that it has gone
         if wire:
             wire.send(event)

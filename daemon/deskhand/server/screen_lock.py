@@ -1,4 +1,4 @@
-"""Keeping off a locked screen, where keys would go into the password box and nobody sees the overlay."""
+"""Refuses to work on a locked screen, where keys would go into the password box."""
 
 from __future__ import annotations
 
@@ -32,6 +32,7 @@ class LockWatch:
 
 
 def glance(reader: ScreenReader) -> View:
+    """Parses the screen once, unless it is locked."""
     with system.desktop_may_vanish():
         require_unlocked()
         return reader.parse(reader.snapshot())
