@@ -8,7 +8,8 @@ from typing import Annotated, Any
 
 import typer
 
-from deskhand.cli.output import JsonFlag, print_json, print_text, progress
+from deskhand.cli.output import JsonFlag, print_json, print_text
+from deskhand.cli.progress import progress
 from deskhand.core.errors import BadInputError, NotFoundError
 
 BATCH_HELP = "A JSON Lines file of questions, or - for standard input."
