@@ -3,27 +3,23 @@ import sys
 import pytest
 
 from deskhand import desktop
-from deskhand.desktop import backend
+from deskhand.desktop import system
 
 
 @pytest.fixture
 def pretend(monkeypatch):
     """Loads another system's back end over fakes of its libraries."""
 
-    def forget(system):
-        for name in [name for name in sys.modules if name.startswith(f"deskhand.desktop.{system}_")]:
-            del sys.modules[name]
-            delattr(desktop, name.rpartition(".")[2])
-
-    def load(system, **libraries):
+    def load(name, **libraries):
         if sys.platform != "linux":
             pytest.skip("the real libraries are loaded here")
-        monkeypatch.setattr(backend, "SYSTEM", system)
-        for name, library in libraries.items():
-            monkeypatch.setitem(sys.modules, name, library)
-        loaded.append(system)
+        monkeypatch.setattr(system, "name", lambda: name)
+        for library_name, library in libraries.items():
+            monkeypatch.setitem(sys.modules, library_name, library)
 
-    loaded = []
     yield load
-    for system in loaded:
-        forget(system)
+    system._load.cache_clear()
+    for name in ("windows", "macos"):
+        vars(desktop).pop(name, None)
+        for module in [module for module in sys.modules if module.startswith(f"deskhand.desktop.{name}")]:
+            del sys.modules[module]

@@ -17,10 +17,8 @@ from deskhand.core.keys import EDITING
 from deskhand.desktop import system
 from deskhand.desktop.capture import Camera
 from deskhand.desktop.clipboard import Clipboard
-from deskhand.desktop.hotkeys import Hotkeys
 from deskhand.desktop.input import InputDevices
 from deskhand.desktop.virtual import VirtualDesktop
-from deskhand.desktop.windows import Windows
 from deskhand_parsers.geometry import Box
 from tests.support.person import until
 
@@ -32,7 +30,7 @@ class Probe:
         self._process = cleanup.enter_context(subprocess.Popen(command, **pipes))
         cleanup.callback(self._process.terminate)
         self.hands = cleanup.enter_context(closing(InputDevices()))
-        self.windows = cleanup.enter_context(closing(Windows()))
+        self.windows = cleanup.enter_context(closing(system.backend().open_windows()))
         self.ask("text")
         self.window = until(
             lambda: next((w for w in self.windows.stack().windows if w.title == "Probe ż"), None)
@@ -125,7 +123,7 @@ def test_injected_keys_are_no_hotkey_where_the_system_can_tell(probe):
     heard = []
     probe.hands.move(probe.field)
     probe.hands.click(probe.field)
-    with closing(Hotkeys(heard.append, lambda: heard.append("lost"))) as hotkeys:
+    with closing(system.backend().open_hotkeys(heard.append, lambda: heard.append("lost"))) as hotkeys:
         hotkeys.bind({"first": ("q",)})
         probe.hands.press(("q",))
         probe.hands.press(("w",))

@@ -11,9 +11,7 @@ import pytest
 from deskhand.core.errors import DeskhandError, NoDesktopError, StoppedError
 from deskhand.desktop import system
 from deskhand.desktop.capture import Camera
-from deskhand.desktop.hotkeys import Hotkeys
 from deskhand.desktop.input import InputDevices
-from deskhand.desktop.windows import Windows
 from deskhand_parsers.geometry import Box
 from tests.desktop.fake_mac import Mac
 from tests.support.person import until
@@ -27,8 +25,10 @@ FRENCH = list("qax&"), list("QAX1"), list("qax&")
 @pytest.fixture
 def mac(pretend, monkeypatch):
     fake = Mac([RETINA, PLAIN])
-    pretend("mac", Quartz=fake.library, ApplicationServices=fake.library, objc=fake.objc)
-    keys = importlib.import_module("deskhand.desktop.mac_keys")
+    pretend(
+        "macos", AppKit=fake.library, Quartz=fake.library, ApplicationServices=fake.library, objc=fake.objc
+    )
+    keys = importlib.import_module("deskhand.desktop.macos.keys")
     fake.layout = FRENCH
     monkeypatch.setattr(keys, "read_layout", lambda: keys.Layout(*fake.layout))
     return fake
@@ -101,7 +101,7 @@ def test_a_stop_at_any_point_of_a_chord_leaves_nothing_down(mac, count):
 
 def test_only_a_persons_exact_chord_is_a_hotkey_and_the_app_never_sees_it(mac):
     heard, both = [], CONTROL | OPTION
-    with closing(Hotkeys(heard.append, lambda: None)) as hotkeys:
+    with closing(system.backend().open_hotkeys(heard.append, lambda: None)) as hotkeys:
         hotkeys.bind({"confirm": ("ctrl", "alt", "enter"), "stop": ("ctrl", "alt", "x")})
         assert mac.key(ENTER, flags=both, pid=77)
         assert mac.key(ENTER, flags=both | SHIFT)
@@ -116,7 +116,7 @@ def test_only_a_persons_exact_chord_is_a_hotkey_and_the_app_never_sees_it(mac):
 
 def test_a_paused_tap_comes_back_and_a_lost_one_is_reported(mac):
     lost = []
-    hotkeys = Hotkeys(print, lambda: lost.append(True))
+    hotkeys = system.backend().open_hotkeys(print, lambda: lost.append(True))
     mac.tap_on = False
     assert until(lambda: mac.tap_on) and hotkeys.alive
     mac.tap_allowed = mac.tap_on = False
@@ -128,7 +128,12 @@ def test_nothing_works_blind_without_a_permission(mac, grant, name):
     hands = InputDevices()
     setattr(mac, grant, False)
     assert [what for what, _ in system.missing_permissions()] == [name]
-    for attempt in (InputDevices, Windows, Camera().capture, lambda: hands.check_reach(1)):
+    for attempt in (
+        InputDevices,
+        system.backend().open_windows,
+        Camera().capture,
+        lambda: hands.check_reach(1),
+    ):
         with pytest.raises(NoDesktopError, match=f"Privacy & Security > {name}"):
             attempt()
 
@@ -146,7 +151,7 @@ def test_windows_their_kinds_the_focus_and_what_a_click_would_reach(mac):
     dock = mac.window(3, 20, RETINA, layer=20)
     alert = mac.window(4, 10, Box(50, 50, 150, 100), AXSubrole="AXDialog")
     main = mac.window(5, 10, Box(10, 30, 390, 290), title="Notes", AXSubrole="AXStandardWindow")
-    windows = Windows()
+    windows = system.backend().open_windows()
     assert windows.focused() is None
     windows.activate(5)
     assert (main["performed"], mac.apps[10]["AXFrontmost"]) == ("AXRaise", True)

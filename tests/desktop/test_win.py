@@ -12,9 +12,7 @@ import pytest
 
 from deskhand.core.errors import DeskhandError, NoDesktopError, StoppedError
 from deskhand.desktop import system
-from deskhand.desktop.hotkeys import Hotkeys
 from deskhand.desktop.input import InputDevices
-from deskhand.desktop.windows import Windows
 from deskhand_parsers.geometry import Box
 from tests.support.person import until
 
@@ -65,8 +63,8 @@ class Win:
 @pytest.fixture
 def win(pretend, monkeypatch):
     fake = Win()
-    unused = dict.fromkeys(("win32con", "win32gui", "win32process", "win32security"), Bag())
-    pretend("win", win32api=fake.api, pywintypes=Bag(error=OSError), **unused)
+    unused = dict.fromkeys(("win32clipboard", "win32con", "win32gui", "win32process", "win32security"), Bag())
+    pretend("windows", win32api=fake.api, pywintypes=Bag(error=OSError), **unused)
     monkeypatch.setattr(ctypes, "WinDLL", lambda name: fake.dll, raising=False)
     monkeypatch.setattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE, raising=False)
     return fake
@@ -117,7 +115,9 @@ def test_a_killed_processs_modifier_is_released_at_the_start(win):
 
 def test_an_elevated_or_unknown_process_is_refused(win, monkeypatch):
     levels = {os.getpid(): 0x2000, -1: 0x1000, -2: 0x3000, -3: None}
-    monkeypatch.setattr(importlib.import_module("deskhand.desktop.win_processes"), "integrity_of", levels.get)
+    monkeypatch.setattr(
+        importlib.import_module("deskhand.desktop.windows.processes"), "integrity_of", levels.get
+    )
     InputDevices().check_reach(-1)
     for pid in (-2, -3):
         with pytest.raises(DeskhandError, match="as administrator"):
@@ -126,7 +126,7 @@ def test_an_elevated_or_unknown_process_is_refused(win, monkeypatch):
 
 def test_a_process_with_scaled_coordinates_is_refused(win):
     win.dll.GetAwarenessFromDpiAwarenessContext.return_value = 1
-    for part in (InputDevices, Windows):
+    for part in (InputDevices, system.backend().open_windows):
         with pytest.raises(NoDesktopError, match="display scaling"):
             part()
 
@@ -137,13 +137,13 @@ def test_a_desktop_that_cannot_be_opened_counts_as_locked(win):
 
 
 def test_tree_boxes_grow_from_their_own_monitors_origin(win):
-    assert Windows().from_tree(Box(10, 10, 30, 30)) == Box(10, 10, 30, 30)
-    assert Windows().from_tree(Box(-2460, 10, -2440, 30)) == Box(-2360, 20, -2320, 60)
+    assert system.backend().open_windows().from_tree(Box(10, 10, 30, 30)) == Box(10, 10, 30, 30)
+    assert system.backend().open_windows().from_tree(Box(-2460, 10, -2440, 30)) == Box(-2360, 20, -2320, 60)
 
 
 def test_only_a_persons_exact_chord_is_a_hotkey_and_the_app_never_sees_it(win):
     heard = []
-    with closing(Hotkeys(heard.append, lambda: None)) as hotkeys:
+    with closing(system.backend().open_hotkeys(heard.append, lambda: None)) as hotkeys:
         hotkeys.bind({"confirm": ("ctrl", "alt", "enter"), "rest": ("ctrl", "alt", "a")})
         win.down = {CTRL, RIGHT_ALT}  # AltGr
         assert win.key(A) and win.key(A, 0x80)
@@ -160,9 +160,9 @@ def test_only_a_persons_exact_chord_is_a_hotkey_and_the_app_never_sees_it(win):
 
 def test_a_hook_that_is_refused_or_cannot_be_renewed_is_reported(win):
     lost = []
-    hotkeys = Hotkeys(print, lambda: lost.append(True))
+    hotkeys = system.backend().open_hotkeys(print, lambda: lost.append(True))
     win.dll.SetWindowsHookExW.return_value = None
     win.messages.put(1)
     assert until(lambda: lost and not hotkeys.alive)
     with pytest.raises(NoDesktopError, match="refused the keyboard hook"):
-        Hotkeys(print, print)
+        system.backend().open_hotkeys(print, print)

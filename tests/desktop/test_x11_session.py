@@ -6,7 +6,6 @@ import pytest
 from Xlib import X
 
 from deskhand.desktop import system, x11
-from deskhand.desktop.hotkeys import Hotkeys
 from deskhand.desktop.virtual import VirtualDesktop
 
 
@@ -18,7 +17,7 @@ def _session():
 
 def test_a_chord_that_another_program_holds_is_named():
     chords = {"free": ("ctrl", "alt", "b"), "held": ("ctrl", "alt", "space")}
-    with closing(Hotkeys(print, print)) as other:
+    with closing(system.backend().open_hotkeys(print, print)) as other:
         other.bind({"theirs": chords["held"]})
         assert system.hotkeys_taken(chords) == ["held"]
 

@@ -21,7 +21,6 @@ from deskhand.demo.drivers import AtTheKeyboard, AtTheTerminal, Visitor, await_s
 from deskhand.desktop import system
 from deskhand.desktop.capture import Camera
 from deskhand.desktop.virtual import VirtualDesktop
-from deskhand.desktop.windows import Windows
 from deskhand.ipc.client import Client
 from deskhand.server.launch import start_daemon, stop_daemon, stop_tray
 from deskhand_parsers.geometry import Box
@@ -108,7 +107,7 @@ class _Tour:
 def _has_desktop() -> bool:
     try:
         system.require_desktop()
-        Windows().close()
+        system.backend().open_windows().close()
     except NoDesktopError:
         if sys.platform != "linux":  # there is no private display to fall back on
             raise
@@ -124,7 +123,7 @@ def _open_sample_app(record: Path, cleanup: ExitStack) -> Box:
         time.sleep(0.3)  # the window manager is still placing it
         # On Windows a virtual environment's python only starts the real one.
         pids = {app.pid, *(child.pid for child in psutil.Process(app.pid).children())}
-        with closing(Windows()) as windows:
+        with closing(system.backend().open_windows()) as windows:
             for window in windows.stack().windows:
                 if window.pid in pids:
                     return window.box

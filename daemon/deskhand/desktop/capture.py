@@ -1,15 +1,18 @@
-"""Screen capture with mss."""
+"""Pictures of the screen."""
 
 from __future__ import annotations
 
 import threading
 import time
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
+from mss.exception import ScreenShotError
 
 from deskhand.core.errors import NoDesktopError
-from deskhand.desktop import backend
+from deskhand.desktop import system
+from deskhand.desktop.backend import CaptureBackend
 from deskhand.desktop.frame import Frame
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Pixels
@@ -17,37 +20,64 @@ from deskhand_parsers.screen import Pixels
 
 class Camera:
     def __init__(self) -> None:
-        self._grabber: Any = None
-        self._opened = 0.0
+        self._source: CaptureBackend | None = None
+        self._expires = 0.0
         self._lock = threading.Lock()
 
     def capture(self) -> Frame:
-        import mss
+        with self._opened() as source:
+            return Frame.of([(box, source.grab(box)) for box in source.monitors()])
 
-        session = backend.load("session")
+    def recapture(self, frame: Frame, box: Box) -> Pixels:
+        """Returns what one part of an earlier frame shows now."""
+        x, y, right, bottom = frame.box_to_pointer(box)
+        with self._opened() as source:
+            return source.grab(Box(x, y, max(right, x + 1), max(bottom, y + 1)))
+
+    def close(self) -> None:
+        source, self._source = self._source, None
+        if source is not None:
+            source.close()
+
+    @contextmanager
+    def _opened(self) -> Iterator[CaptureBackend]:
         with self._lock:
             try:
-                if self._grabber is None or time.monotonic() - self._opened > session.GRABBER_LIFE:
+                if self._source is None or time.monotonic() > self._expires:
                     self.close()
-                    self._grabber, self._opened = session.open_grabber(), time.monotonic()
-                everything, *monitors = self._grabber.monitors
-                return Frame.of([self._shoot(monitor) for monitor in monitors or [everything]])
-            except mss.ScreenShotError as error:
+                    self._source = system.backend().open_capture()
+                    self._expires = time.monotonic() + self._source.lifetime
+                yield self._source
+            except ScreenShotError as error:
                 raise NoDesktopError(
                     f"Can't capture the screen: {error}. Check that the desktop is running and unlocked."
                 ) from error
             finally:
-                if not session.GRABBER_LIFE:
+                if self._source and not self._source.lifetime:
                     self.close()
 
-    def close(self) -> None:
-        grabber, self._grabber = self._grabber, None
-        if grabber is not None:
-            grabber.close()
 
-    def _shoot(self, monitor: dict[str, int]) -> tuple[Box, Pixels]:
+class MssCapture:
+    """Capture on X11, Windows and macOS. mss lists the monitors only once in an object's life."""
+
+    def __init__(self, lifetime: float) -> None:
+        import mss
+
+        self.lifetime = lifetime
+        self._mss = mss.MSS()
+
+    def monitors(self) -> list[Box]:
+        everything, *each = (
+            Box(0, 0, m["width"], m["height"]).moved(m["left"], m["top"]) for m in self._mss.monitors
+        )
+        return each or [everything]
+
+    def grab(self, box: Box) -> Pixels:
         import cv2
 
-        left, top = monitor["left"], monitor["top"]
-        picture = cv2.cvtColor(np.asarray(self._grabber.grab(monitor)), cv2.COLOR_BGRA2RGB)
-        return Box(left, top, left + monitor["width"], top + monitor["height"]), picture
+        shot = self._mss.grab({"left": box.x1, "top": box.y1, "width": box.width, "height": box.height})
+        picture: Pixels = cv2.cvtColor(np.asarray(shot), cv2.COLOR_BGRA2RGB)
+        return picture
+
+    def close(self) -> None:
+        self._mss.close()

@@ -2,34 +2,29 @@
 
 from __future__ import annotations
 
-import time
+import os
 
 from deskhand.core.errors import DeskhandError
-from deskhand.desktop import backend
+from deskhand.core.polling import poll
+from deskhand.desktop import system
 
 TIMEOUT = 3.0
 
 
 class Clipboard:
     def __init__(self) -> None:
-        self._earlier: bytes | None = None
+        self._earlier: str | None = None
 
     def put(self, text: str) -> None:
-        system = backend.load("clipboard")
-        content = system.encode(text)
+        clipboard, text = system.backend().clipboard, text.replace("\n", os.linesep)
         if self._earlier is None:
-            self._earlier = system.read()
-        system.write(content)
-        deadline = time.monotonic() + TIMEOUT
-        while system.read() != content:
-            if time.monotonic() > deadline:
-                raise DeskhandError(
-                    "Another program keeps changing the clipboard. Close it, or use input: keys."
-                )
-            time.sleep(0.02)
+            self._earlier = clipboard.read()
+        clipboard.write(text)
+        if not poll(lambda: clipboard.read() == text, TIMEOUT):
+            raise DeskhandError("Another program keeps changing the clipboard. Close it, or use input: keys.")
 
     def restore(self) -> None:
-        """Only once the task is over: a slow app could otherwise paste what the person had copied."""
+        """Puts back what the person had copied. Call it after the task, or a slow app may paste that."""
         earlier, self._earlier = self._earlier, None
         if earlier is not None:
-            backend.load("clipboard").write(earlier)
+            system.backend().clipboard.write(earlier)

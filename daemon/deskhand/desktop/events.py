@@ -10,13 +10,13 @@ from deskhand_parsers.geometry import Point
 
 
 @dataclass(frozen=True)
-class Moved:
+class MoveEvent:
     time: float
     point: Point
 
 
 @dataclass(frozen=True)
-class Pressed:
+class ButtonEvent:
     time: float
     point: Point
     button: str
@@ -41,11 +41,14 @@ class KeyEvent:
     text: str = field(default="", repr=False)
 
 
-Doing = Moved | Pressed | WheelEvent | KeyEvent
+InputEvent = MoveEvent | ButtonEvent | WheelEvent | KeyEvent
+Doing = InputEvent  # the old names
+Moved = MoveEvent
+Pressed = ButtonEvent
 
 
 class Watcher(Protocol):
-    """Built from a function that takes each `Doing` on the listener's thread, and must return at once."""
+    """Passes each event to a function, which runs on the listener's thread and must return at once."""
 
     @property
     def alive(self) -> bool: ...

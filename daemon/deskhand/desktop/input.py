@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from deskhand.core.errors import DeskhandError, StoppedError
 from deskhand.core.keys import Chord, Direction
-from deskhand.desktop import backend
-from deskhand.desktop.backend import IN_A_CORNER, BaseHands, Button
+from deskhand.desktop import system
+from deskhand.desktop.backend import IN_A_CORNER, Button
 from deskhand_parsers.geometry import Box, Point
 
 DRAG_MOVES = 15
@@ -18,34 +18,33 @@ DRAG_MOVES = 15
 
 class InputDevices:
     def __init__(self) -> None:
-        self._hands: BaseHands[Any] = backend.load("input").Hands()
+        self._backend = system.backend().open_input()
         self._keys: list[Any] = []
         self._buttons: set[Button] = set()
+        self._check: Callable[[], None] | None = None
 
     def close(self) -> None:
-        self._hands.close()
+        self._backend.close()
 
     def check_corner(self) -> None:
-        if self.position() in corners(self._hands.monitors()):
+        if self.position() in corners(self._backend.monitors()):
             raise StoppedError(IN_A_CORNER, cause="corner")
 
     def check_reach(self, pid: int | None) -> None:
-        """Raises where the system would silently drop input to that process."""
-        self._hands.check_reach(pid)
+        self._backend.check_reach(pid)
 
     def position(self) -> Point:
-        return self._hands.position()
+        return self._backend.position()
 
     def anything_held(self) -> bool:
-        return self._hands.anything_held()
+        return self._backend.anything_held()
 
     def keyboard_is_grabbed(self) -> bool:
-        """Whether a menu or a screen locker takes all keys, whichever window has the focus."""
-        return self._hands.keyboard_is_grabbed()
+        return self._backend.keyboard_is_grabbed()
 
     def move(self, point: Point) -> None:
         with self._sending():
-            self._hands.move(point)
+            self._backend.move(point)
         if self.position() != point:
             raise DeskhandError(f"The pointer didn't go to {point}. Let go of the mouse and try again.")
 
@@ -57,27 +56,27 @@ class InputDevices:
                 time.sleep(0.03 * (count > 1))
 
     def drag(self, start: Point, end: Point) -> None:
-        """In many small moves, since apps start a drag only after some travel and find the drop site late."""
+        """Drags in small moves, since apps start a drag only after some travel and find its end late."""
         with self._sending(), self._holding("left", start, end):
             for part in range(1, DRAG_MOVES + 1):
                 time.sleep(0.02)
                 self.check_corner()
                 x, y = (a + (b - a) * part // DRAG_MOVES for a, b in zip(start, end, strict=True))
-                self._hands.move((x, y))
+                self._backend.move((x, y))
             time.sleep(0.2)
 
     def scroll(self, point: Point, direction: Direction, notches: int) -> None:
         with self._sending():
-            self._hands.wheel(point, direction, notches)
+            self._backend.wheel(point, direction, notches)
 
     def press(self, chord: Chord) -> None:
-        with self._sending(), self._hands.keyboard():
-            self._strike(self._hands.keys_of_chord(chord))
+        with self._sending(), self._backend.keyboard():
+            self._strike(self._backend.keys_of_chord(chord))
 
     def write(self, text: str, key_delay: float, before_each: Callable[[], None]) -> None:
-        with self._sending(), self._hands.keyboard():
+        with self._sending(), self._backend.keyboard():
             for character in text:
-                keys = self._hands.keys_of_character(character)
+                keys = self._backend.keys_of_character(character)
                 before_each()
                 self._strike(keys)
                 time.sleep(key_delay)
@@ -87,10 +86,29 @@ class InputDevices:
         if not modifiers:
             yield
             return
-        with self._sending(), self._hands.keyboard():
-            self._push(self._hands.keys_of_chord((*modifiers, "space"))[:-1])
+        with self._sending(), self._backend.keyboard():
+            self._push(self._backend.keys_of_chord((*modifiers, "space"))[:-1])
             yield
             self._let_go()
+
+    @contextmanager
+    def before_each_press(self, check: Callable[[], None]) -> Iterator[None]:
+        """Runs `check` before each key or button goes down. It raises to prevent that.
+
+        Of the desktop it may ask only a `WindowBackend`: X11 serves no other connection until the press.
+        """
+        self._check = check
+        try:
+            yield
+        finally:
+            self._check = None
+
+    @contextmanager
+    def _checked(self) -> Iterator[None]:
+        with self._backend.exclusive() if self._check else nullcontext():
+            if self._check:
+                self._check()
+            yield
 
     @contextmanager
     def _sending(self) -> Iterator[None]:
@@ -99,15 +117,16 @@ class InputDevices:
         except BaseException:
             keys, buttons = self._keys[::-1], self._buttons
             self._keys, self._buttons = [], set()
-            self._hands.release(keys, buttons)
+            self._backend.release(keys, buttons)
             raise
 
     @contextmanager
     def _holding(self, button: Button, start: Point, end: Point, nth: int = 1) -> Iterator[None]:
-        self._buttons.add(button)
-        self._hands.button(start, button, True, nth)
+        with self._checked():
+            self._buttons.add(button)
+            self._backend.button(start, button, True, nth)
         yield
-        self._hands.button(end, button, False, nth)
+        self._backend.button(end, button, False, nth)
         self._buttons.remove(button)
 
     def _strike(self, keys: Sequence[Any]) -> None:
@@ -116,17 +135,18 @@ class InputDevices:
 
     def _push(self, keys: Sequence[Any]) -> None:
         for key in keys:
-            self._keys.append(key)  # first, since a signal may arrive just after the press
-            self._hands.key(key, True)
+            with self._checked():
+                self._keys.append(key)  # first, since a signal may arrive just after the press
+                self._backend.key(key, True)
 
     def _let_go(self) -> None:
         while self._keys:
-            self._hands.key(self._keys[-1], False)
+            self._backend.key(self._keys[-1], False)
             self._keys.pop()
 
 
 def corners(monitors: Sequence[Box]) -> list[Point]:
-    """Where a pointer that is flung ends up. One that would go on to the next monitor is in no corner."""
+    """Lists the points where a flung pointer stops. A corner that leads to another monitor is none."""
     return [
         (x, y)
         for box in monitors

@@ -7,6 +7,8 @@ import logging
 import subprocess
 import sys
 
+from deskhand_service.background import detach, module_command
+
 log = logging.getLogger(__name__)
 
 TIMEOUT = 10
@@ -23,15 +25,14 @@ def _command(title: str, body: str) -> list[str]:
 
 
 def notify(title: str, detail: str) -> None:
-    """It goes to the log too, since a desktop may show none."""
+    """Shows a notification. It goes to the log too, since a desktop may show none."""
     log.warning("%s: %s", title, detail)
+    body = detail[:MAX_BODY_LENGTH]
     try:
-        subprocess.run(
-            _command(title, detail[:MAX_BODY_LENGTH]),
-            capture_output=True,
-            timeout=TIMEOUT,
-            check=True,
-        )
+        if sys.platform == "win32":
+            detach(module_command("deskhand.desktop.windows.balloon", title, body), stderr=subprocess.DEVNULL)
+        else:
+            subprocess.run(_command(title, body), capture_output=True, timeout=TIMEOUT, check=True)
     except (OSError, ValueError, subprocess.SubprocessError):
         log.warning(
             "No notification could be shown. On Linux, check that `notify-send` works (libnotify-bin)."

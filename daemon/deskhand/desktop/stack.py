@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import psutil
@@ -20,20 +21,28 @@ class Stack:
     focus: int | None = None
 
 
-class BaseWindows(ABC):
+class WindowBackend(ABC):
     @abstractmethod
     def stack(self) -> Stack: ...
 
     @abstractmethod
-    def at(self, point: Point) -> int | None: ...
+    def at(self, point: Point) -> int | None:
+        """Returns the window that a click there would reach, as the system itself works it out."""
 
     @abstractmethod
-    def focused(self) -> int | None: ...
+    def focused(self) -> int | None:
+        """Returns the window that keys would reach."""
 
     @abstractmethod
-    def activate(self, window_id: int) -> None: ...
+    def activate(self, window_id: int) -> None:
+        """Asks for a window to be raised and given the keyboard. Only `focused` says whether it was."""
+
+    def answers(self, window_ids: Sequence[int], seconds: float) -> bool:
+        """Whether the program of these windows has caught up with its events, or can't be asked."""
+        return True
 
     def from_tree(self, box: Box) -> Box:
+        """Converts a box of the accessibility tree."""
         return box
 
     def close(self) -> None:  # noqa: B027
@@ -41,7 +50,7 @@ class BaseWindows(ABC):
 
 
 def is_own_ui(pid: int) -> bool:
-    """For systems whose windows carry no class of our choosing."""
+    """Knows the overlay by its process, for systems whose windows carry no class of our choosing."""
     try:
         return "deskhand.ui" in psutil.Process(pid).cmdline()
     except (psutil.Error, OSError):  # it has gone, or is another user's

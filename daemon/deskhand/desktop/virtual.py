@@ -12,13 +12,13 @@ import struct
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, Self
 
 from deskhand.core.errors import NoDesktopError
+from deskhand.core.polling import poll
 
 PR_SET_PDEATHSIG = 1
 FAMILY_LOCAL = 256
@@ -74,12 +74,18 @@ class VirtualDesktop:
             preexec_fn=lambda: prctl(PR_SET_PDEATHSIG, signal.SIGTERM),
             **{**quiet, "env": self.env, **options},
         )
-        self._cleanup.callback(_end, process)
+        self._cleanup.callback(self.end, process)
         return process
 
-    def end(self, process: subprocess.Popen[bytes]) -> None:
+    @staticmethod
+    def end(process: subprocess.Popen[bytes]) -> None:
         """Ends a launched program now, with its children."""
-        _end(process)
+        if sys.platform == "linux":
+            for ending in (signal.SIGTERM, signal.SIGKILL):
+                if process.poll() is None:
+                    os.killpg(process.pid, ending)
+                    with suppress(subprocess.TimeoutExpired):
+                        process.wait(5)
 
     def _start_server(self, authority: Path) -> None:
         cookie = secrets.token_bytes(16)
@@ -95,11 +101,9 @@ class VirtualDesktop:
 
     def _start_window_manager(self, marker: Path) -> None:
         process = self.launch(["openbox", "--sm-disable", "--startup", f"touch '{marker}'"])
-        deadline = time.monotonic() + 20
-        while not marker.exists():
-            if process.poll() is not None or time.monotonic() > deadline:
-                raise NoDesktopError("openbox didn't start on the private display. Reinstall it.")
-            time.sleep(0.02)
+        poll(lambda: marker.exists() or process.poll() is not None, 20)
+        if not marker.exists():
+            raise NoDesktopError("openbox didn't start on the private display. Reinstall it.")
 
     def _first_line(self, command: list[str]) -> str:
         output = self.launch(command, stdout=subprocess.PIPE).stdout
@@ -113,12 +117,3 @@ class VirtualDesktop:
 def _authority_entry(number: str, cookie: bytes) -> bytes:
     fields = (socket.gethostname().encode(), number.encode(), b"MIT-MAGIC-COOKIE-1", cookie)
     return struct.pack(">H", FAMILY_LOCAL) + b"".join(struct.pack(">H", len(f)) + f for f in fields)
-
-
-def _end(process: subprocess.Popen[bytes]) -> None:
-    if sys.platform == "linux":
-        for ending in (signal.SIGTERM, signal.SIGKILL):
-            if process.poll() is None:
-                os.killpg(process.pid, ending)
-                with suppress(subprocess.TimeoutExpired):
-                    process.wait(5)

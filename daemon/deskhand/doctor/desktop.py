@@ -25,9 +25,8 @@ def display() -> Finding:
     from deskhand.desktop import system
 
     system.require_desktop()
-    from deskhand.desktop.windows import Windows
 
-    with closing(Windows()) as windows:
+    with closing(system.backend().open_windows()) as windows:
         count = len(windows.stack().windows)
     if system.screen_is_locked():
         return Finding("warning", "The screen is locked, so no task can run.", "Unlock it.")

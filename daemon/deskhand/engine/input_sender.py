@@ -5,16 +5,17 @@ from __future__ import annotations
 import itertools
 import time
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from functools import partial
 
 from deskhand.core.errors import BadInputError, DeskhandError, StoppedError
 from deskhand.core.keys import EDITING, Chord
-from deskhand.desktop import backend
+from deskhand.core.polling import poll, tries
 from deskhand.desktop.backend import Button
+from deskhand.desktop.capture import Camera
 from deskhand.desktop.clipboard import Clipboard
 from deskhand.desktop.input import InputDevices
-from deskhand.desktop.windows import Windows
-from deskhand.desktop.x11_interlock import before_each_press
+from deskhand.desktop.stack import WindowBackend
 from deskhand.engine import last_look
 from deskhand.engine.gate import Approval
 from deskhand.engine.inputs import Input
@@ -46,20 +47,20 @@ class KeyboardLostError(DeskhandError):
 
 class InputSender:
     def __init__(
-        self, hands: InputDevices, windows: Windows, hotkeys: Collection[Chord], key_delay: float
+        self, devices: InputDevices, windows: WindowBackend, hotkeys: Collection[Chord], key_delay: float
     ) -> None:
-        self._hands = hands
+        self._devices = devices
         self._windows = windows
         self._hotkeys = hotkeys
         self._key_delay = key_delay
         self._last_click = ((-1, -1), 0.0)
         self._clipboard = Clipboard()
-        self.apps = Apps()
+        self.apps = Apps(windows)
 
     def finish(self) -> None:
         """Puts back what a task borrowed."""
         self._clipboard.restore()
-        self.apps.close()
+        self.apps.forget()
 
     def vet(self, step: Input) -> None:
         # Escape is a hotkey only while a proposal waits, so it isn't among these.
@@ -81,14 +82,14 @@ class InputSender:
         proposal = approval.proposal
         self.vet(proposal.step)
         for part in filter(None, (proposal, proposal.destination)):
-            self._hands.check_reach(part.window.pid)
+            self._devices.check_reach(part.window.pid)
         self.await_keys_up(checkpoint)
         approval.spend()
         if proposal.uses_pointer:
             self._aim(proposal)
         frame = proposal.view.snapshot.frame
-        with last_look.shooting(frame) as shoot:
-            fields = last_look.fields_of(proposal)
+        with closing(Camera()) as camera:
+            shoot, fields = partial(camera.recapture, frame), last_look.fields_of(proposal)
             for _ in range(MAX_LOOKS):
                 self._await_app(proposal, checkpoint)
                 context = Watch(shoot, frame, watched(proposal, proposal.view))
@@ -108,40 +109,34 @@ class InputSender:
         self.await_keys_up(checkpoint)
         approval.spend()
         x, y = approval.proposal.point
-        for point in (
-            (x - 1, y),
-            (x, y),
-        ):  # some toolkits start their timer only on a move within the control
-            self._hands.move(point)
+        # Some toolkits start their timer only on a move within the control.
+        for point in ((x - 1, y), (x, y)):
+            self._devices.move(point)
             time.sleep(POLL)
 
     def pointer(self) -> Point:
-        return self._hands.position()
+        return self._devices.position()
 
     def rests_on(self, proposal: Proposal) -> bool:
-        return self._hands.position() == proposal.point
+        return self._devices.position() == proposal.point
 
     @contextmanager
     def returning_pointer(self) -> Iterator[None]:
-        start = self._hands.position()
+        start = self._devices.position()
         yield
-        self._hands.move(start)
+        self._devices.move(start)
 
-    def await_keys_up(self, checkpoint: Callable[[], None], patience: float = KEYS_UP_TIMEOUT) -> None:
-        """A modifier that is still down would turn a click or a letter into something else."""
-        deadline = time.monotonic() + patience
-        checkpoint()
-        while self._hands.anything_held():
-            if not patience:
-                raise ScreenChangedError("a key or button was pressed")
-            if time.monotonic() > deadline:
-                raise StoppedError("A key or mouse button is being held down. Let go of it and try again.")
-            time.sleep(POLL)
+    def await_keys_up(self, checkpoint: Callable[[], None]) -> None:
+        """Waits until the person has let go. A modifier would turn a click or a letter into another."""
+        for _ in tries(KEYS_UP_TIMEOUT, POLL):
             checkpoint()
+            if not self._devices.anything_held():
+                return
+        raise StoppedError("A key or mouse button is being held down. Let go of it and try again.")
 
     def _aim(self, proposal: Proposal) -> None:
-        """Hovering comes before the re-check, since it can reveal or shift controls."""
-        self._hands.move(proposal.point)
+        """Moves to the target. That comes before the re-check, since it can reveal or shift controls."""
+        self._devices.move(proposal.point)
         (x, y), when = self._last_click
         same_spot = max(abs(x - proposal.point[0]), abs(y - proposal.point[1])) < 8
         time.sleep(max(HOVER, same_spot * (when + DOUBLE_CLICK_TIME - time.monotonic())))
@@ -151,8 +146,10 @@ class InputSender:
             raise DeskhandError(f"The app hasn't answered for {APP_TIMEOUT:g} s. Wait for it, and try again.")
 
     def _is_ready(self, proposal: Proposal, context: Watch, checkpoint: Callable[[], None]) -> bool:
-        """The picture comes last, since whatever follows it is time in which a change goes unseen."""
-        self.await_keys_up(checkpoint, patience=0)
+        """Whether all is as it was. The picture comes last, since a change after it goes unseen."""
+        checkpoint()
+        if self._devices.anything_held():
+            raise ScreenChangedError("a key or button was pressed")
         if proposal.uses_pointer and not self.rests_on(proposal):
             raise ScreenChangedError("the mouse was moved")
         return self.apps.is_idle(proposal.window, proposal.view.snapshot) and context.is_unchanged()
@@ -172,16 +169,16 @@ class InputSender:
                 begun = True
 
         clicks = proposal.target is not None and step.action not in ("hover", "scroll")
-        if not (clicks and backend.SYSTEM == "x11"):
+        if not clicks:
             begin()
-        with self._hands.modified_by(step.keys if clicks else ()), before_each_press(begin):
+        with self._devices.modified_by(step.keys if clicks else ()), self._devices.before_each_press(begin):
             if step.action == "scroll":
-                self._hands.scroll(proposal.point, step.direction, step.notches)
+                self._devices.scroll(proposal.point, step.direction, step.notches)
             elif proposal.destination:
-                self._hands.drag(proposal.point, proposal.destination.point)
+                self._devices.drag(proposal.point, proposal.destination.point)
             elif clicks:
                 button: Button = "right" if step.action == "right_click" else "left"
-                self._hands.click(proposal.point, button, 2 if step.action == "double_click" else 1)
+                self._devices.click(proposal.point, button, 2 if step.action == "double_click" else 1)
                 self._last_click = proposal.point, time.monotonic()
 
     def _await_caret(self, proposal: Proposal, fields: Watch, checkpoint: Callable[[], None]) -> None:
@@ -216,26 +213,24 @@ class InputSender:
             typed = next(characters)
             guard()
 
-        deadline = time.monotonic() + FOCUS_TIMEOUT
-        while self._windows.focused() != proposal.window.id and time.monotonic() < deadline:
-            time.sleep(POLL)
+        poll(lambda: self._windows.focused() == proposal.window.id, FOCUS_TIMEOUT, POLL)
         chords = [step.keys] if step.keys else _caret_moves(proposal)
         # Clipboard managers keep what passes through them, so a secret is typed all the same.
         if pasting := step.paste and step.text and not proposal.secret:
             self._clipboard.put(step.text)
             time.sleep(CLIPBOARD_PAUSE)
             chords.append(EDITING.paste)
-        with before_each_press(require_keyboard):
+        with self._devices.before_each_press(require_keyboard):
             for chord in chords:
                 guard()
-                self._hands.press(chord)
+                self._devices.press(chord)
                 time.sleep(key_delay)
             if step.text and not pasting:
-                self._hands.write(step.text, key_delay, guard_character)
+                self._devices.write(step.text, key_delay, guard_character)
 
 
 def _caret_moves(proposal: Proposal) -> list[Chord]:
-    """The click left the caret anywhere in the text. Ctrl+A won't do for selecting: in Tk it means Home."""
+    """Returns the keys that go to the text's end, or select it. Ctrl+A won't do: in Tk it means Home."""
     if proposal.target is None:
         return []
     many_lines = proposal.target.tag == "textarea"

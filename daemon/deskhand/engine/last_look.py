@@ -4,16 +4,12 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from deskhand.core.errors import NoDesktopError
-from deskhand.desktop import backend
+from deskhand.core.polling import tries
 from deskhand.desktop.frame import Frame
+from deskhand.desktop.stack import WindowBackend
 from deskhand.engine import recheck
 from deskhand.engine.pixels import changed_pixels
 from deskhand.engine.proposal import Proposal
@@ -21,12 +17,9 @@ from deskhand.engine.view import Snapshot
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import FIELD_TAGS, Element, Pixels, Window
 
-if TYPE_CHECKING:
-    from deskhand.desktop.x11_ping import Pinger
-
 Shoot = Callable[[Box], Pixels]
 
-PROMPT = 0.25
+ANSWER_TIMEOUT = 0.25
 # A program may offer to answer and never do so, or only to the window manager.
 TRIES_FOR_FIRST_ANSWER = 12
 # Toolkits draw when they have nothing else to do, which is after they have answered.
@@ -39,34 +32,21 @@ FRAME = 3
 
 
 class Apps:
-    """A busy app shows an old picture, and gives a click to whatever is there once it has caught up.
+    """Asks apps whether they are idle. A busy one shows an old picture, and clicks land on the next."""
 
-    Only X11 has a way to ask.
-    """
-
-    def __init__(self) -> None:
-        self._pinger: Pinger | None = None
+    def __init__(self, windows: WindowBackend) -> None:
+        self._windows = windows
         self._heard: set[int | None] = set()
         self._silences: Counter[int | None] = Counter()
 
-    def close(self) -> None:
-        pinger, self._pinger = self._pinger, None
+    def forget(self) -> None:
         self._heard.clear()
         self._silences.clear()
-        if pinger:
-            with suppress(*backend.load("session").VANISHING):
-                pinger.close()
 
     def is_idle(self, window: Window, snapshot: Snapshot) -> bool:
-        if backend.SYSTEM != "x11":
-            return True
-        if self._pinger is None:
-            from deskhand.desktop.x11_ping import Pinger
-
-            self._pinger = Pinger()
         # A menu can't be asked, but the window that it belongs to can.
         kin = [w.id for w in (window, *snapshot.windows) if w.client == window.client and w.kind != "menu"]
-        if self._pinger.answers(kin, PROMPT):
+        if self._windows.answers(kin, ANSWER_TIMEOUT):
             self._heard.add(window.client)
             return True
         self._silences[window.client] += 1
@@ -75,33 +55,13 @@ class Apps:
     def await_idle(
         self, window: Window, snapshot: Snapshot, checkpoint: Callable[[], None], seconds: float
     ) -> bool:
-        deadline = time.monotonic() + seconds
-        while True:
+        for _ in tries(seconds, interval=0):
             if self.is_idle(window, snapshot):
                 time.sleep(DRAWING_PAUSE)
                 if self.is_idle(window, snapshot):
                     return True
-            if time.monotonic() > deadline:
-                return False
             checkpoint()
-
-
-@contextmanager
-def shooting(frame: Frame) -> Iterator[Shoot]:
-    """Gives a function that captures one part of the screen."""
-    import mss
-
-    def shoot(box: Box) -> Pixels:
-        area = frame.box_to_pointer(box)
-        place = {"left": area.x1, "top": area.y1, "width": max(1, area.width), "height": max(1, area.height)}
-        return np.asarray(grabber.grab(place))
-
-    grabber: Any
-    try:
-        with closing(backend.load("session").open_grabber()) as grabber:
-            yield shoot
-    except mss.ScreenShotError as error:
-        raise NoDesktopError(f"Can't capture the screen: {error}. Check that it is unlocked.") from error
+        return False
 
 
 class Watch:
@@ -115,10 +75,10 @@ class Watch:
         self._first = shoot(area)
 
     def is_unchanged(self) -> bool:
-        """But for colours and a caret."""
+        """True if nothing changed except colours or the caret."""
         if (now := self._shoot(self._area)).tobytes() == self._first.tobytes():
             return True
-        before, after = (Snapshot(Frame(picture[..., :3], ())) for picture in (self._first, now))
+        before, after = (Snapshot(Frame(picture, ())) for picture in (self._first, now))
         return all(recheck.drawn_alike(element, before, after) for element in self._elements)
 
     def changed_areas(self) -> list[bool]:
@@ -143,7 +103,7 @@ def fields_of(proposal: Proposal) -> list[Element]:
 
 
 def caret_stayed_elsewhere(fields: Watch, checkpoint: Callable[[], None]) -> bool:
-    """After a click on the first field. What it shows may include a caret that doesn't blink."""
+    """Whether the first field, just clicked, failed to get the caret. Some carets don't blink."""
     began, in_doubt = time.monotonic(), fields.was_blank()
     while True:
         late = time.monotonic() - began > (CARET_TIMEOUT if in_doubt else MAX_BLINK_SECONDS)

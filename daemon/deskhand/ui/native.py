@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import importlib
 from functools import cache
-from typing import Protocol, cast
+from typing import Protocol
 
 from PySide6.QtWidgets import QWidget
 
-from deskhand.desktop.backend import SYSTEM
+from deskhand.desktop import system
 
 
 class Native(Protocol):
@@ -35,4 +34,14 @@ class Native(Protocol):
 
 @cache
 def native() -> Native:
-    return cast(Native, importlib.import_module(f"deskhand.ui.{SYSTEM}"))
+    if system.name() == "windows":
+        from deskhand.ui import win
+
+        return win
+    if system.name() == "macos":
+        from deskhand.ui import mac
+
+        return mac
+    from deskhand.ui import x11
+
+    return x11

@@ -8,7 +8,7 @@ from ctypes import byref, c_int32, c_void_p, sizeof
 from PySide6.QtWidgets import QWidget
 
 from deskhand.core.errors import DeskhandError
-from deskhand.desktop.win_api import bring_forward, dll
+from deskhand.desktop.windows.api import bring_forward, dll
 
 POINTER_IN_PIXELS = True
 NO_TRANSITIONS = 3

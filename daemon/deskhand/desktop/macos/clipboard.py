@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import AppKit
 
-encode = str.encode
 
-
-def read() -> bytes:
+def read() -> str:
     text = AppKit.NSPasteboard.generalPasteboard().stringForType_(AppKit.NSPasteboardTypeString)
-    return str(text or "").encode(errors="replace")
+    return str(text or "")
 
 
-def write(content: bytes) -> None:
+def write(text: str) -> None:
     board = AppKit.NSPasteboard.generalPasteboard()
     board.clearContents()
-    if content:
-        board.setString_forType_(content.decode(), AppKit.NSPasteboardTypeString)
+    if text:
+        board.setString_forType_(text, AppKit.NSPasteboardTypeString)

@@ -11,7 +11,7 @@ import Quartz
 
 from deskhand.core.errors import DeskhandError
 from deskhand.core.keys import Chord
-from deskhand.desktop import mac_layout
+from deskhand.desktop.macos import layout
 
 MODIFIERS = {"ctrl": 0x3B, "alt": 0x3A, "shift": 0x38, "super": 0x37}
 FLAGS = {
@@ -65,8 +65,8 @@ class Layout(NamedTuple):
 
 
 def read_layout() -> Layout:
-    """Guessing won't do: the key that selects all on a US layout quits the app on a French one."""
-    command = [sys.executable, "-I", "-S", mac_layout.__file__]
+    """Reads the active layout. The key that selects all on a US layout quits the app on a French one."""
+    command = [sys.executable, "-I", "-S", layout.__file__]
     try:
         done = subprocess.run(
             command, stdin=subprocess.DEVNULL, capture_output=True, timeout=TIMEOUT, check=True

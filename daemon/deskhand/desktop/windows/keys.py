@@ -5,7 +5,7 @@ from __future__ import annotations
 from ctypes import c_uint16, c_void_p
 
 from deskhand.core.keys import Chord
-from deskhand.desktop.win_api import dll
+from deskhand.desktop.windows.api import dll
 
 MODIFIERS = {"ctrl": 0xA2, "alt": 0xA4, "shift": 0xA0, "super": 0x5B}
 RIGHT_MODIFIERS = {"ctrl": 0xA3, "alt": 0xA5, "shift": 0xA1, "super": 0x5C}

@@ -1,4 +1,4 @@
-"""Connecting to the X server."""
+"""The back end for X11, and the way to connect to its server."""
 
 from __future__ import annotations
 
@@ -12,14 +12,7 @@ from typing import Any
 from deskhand.core.errors import NoDesktopError
 
 
-def require_x11() -> None:
-    session = os.environ.get("XDG_SESSION_TYPE")
-    # Wayland sets DISPLAY too, but there X programs see only each other and captures come back black.
-    if session == "wayland" or (os.environ.get("WAYLAND_DISPLAY") and session != "x11"):
-        raise NoDesktopError(
-            "This is a Wayland session, where Deskhand can't see the screen or send input. "
-            "Log out and choose an X11 session (such as “GNOME on Xorg”) on the login screen."
-        )
+def require_display() -> None:
     if not os.environ.get("DISPLAY"):
         raise NoDesktopError(
             "There is no display: DISPLAY is not set. Run this inside an X11 desktop, "
@@ -30,7 +23,7 @@ def require_x11() -> None:
 @contextmanager
 def connecting() -> Iterator[None]:
     """Wraps anything that opens a python-xlib connection, whichever of its two builds is installed."""
-    require_x11()
+    require_display()
     import Xlib.error
     import Xlib.threaded  # makes connections safe to share between threads
 

@@ -10,12 +10,10 @@ from unittest import mock
 import pytest
 from Xlib import X
 
-from deskhand.desktop import x11
+from deskhand.desktop import system, x11
 from deskhand.desktop.input import InputDevices
 from deskhand.desktop.virtual import VirtualDesktop
-from deskhand.desktop.windows import Windows
-from deskhand.desktop.x11_interlock import before_each_press
-from deskhand.desktop.x11_ping import Pinger
+from deskhand.desktop.x11.ping import Pinger
 from deskhand.engine import last_look
 from deskhand_parsers.screen import Window
 from tests.support.painted import WINDOW, painted
@@ -52,8 +50,10 @@ def test_no_window_takes_the_keyboard_between_the_check_and_the_key(app):
             raise LookupError
 
     with ExitStack() as cleanup:
-        hands, windows = (cleanup.enter_context(closing(part())) for part in (InputDevices, Windows))
-        with before_each_press(check), pytest.raises(LookupError):
+        hands, windows = (
+            cleanup.enter_context(closing(part())) for part in (InputDevices, system.backend().open_windows)
+        )
+        with hands.before_each_press(check), pytest.raises(LookupError):
             hands.write("ab", 0, app.sync)
     app.sync()
     events = [app.next_event() for _ in range(app.pending_events())]
@@ -71,14 +71,15 @@ def test_silence_means_busy_once_an_app_has_answered(app, monkeypatch, mask):
 
     window, snapshot = Window(open_window(app, 0).id, WINDOW.box, client=1), painted().snapshot
     monkeypatch.setattr(last_look, "TRIES_FOR_FIRST_ANSWER", 0)
-    monkeypatch.setattr(last_look, "PROMPT", 10)
-    with closing(last_look.Apps()) as apps:
+    monkeypatch.setattr(last_look, "ANSWER_TIMEOUT", 10)
+    with closing(system.backend().open_windows()) as windows:
+        apps = last_look.Apps(windows)
         (answering := threading.Thread(target=answer)).start()
         assert apps.is_idle(window, snapshot)
         answering.join()
-        monkeypatch.setattr(last_look, "PROMPT", 0.01)
+        monkeypatch.setattr(last_look, "ANSWER_TIMEOUT", 0.01)
         assert not apps.is_idle(window, snapshot)
-        apps.close()
+        apps.forget()
         assert apps.is_idle(window, snapshot), "one that never answers must not hold up every click"
 
 
@@ -88,7 +89,9 @@ def test_tk_is_asked_though_it_does_not_offer_and_no_other_is(app):
     with ExitStack() as cleanup:
         busy = cleanup.enter_context(subprocess.Popen([sys.executable, "-c", script], **pipes))
         cleanup.callback(busy.terminate)
-        pinger, windows = (cleanup.enter_context(closing(part())) for part in (Pinger, Windows))
+        pinger, windows = (
+            cleanup.enter_context(closing(part())) for part in (Pinger, system.backend().open_windows)
+        )
         busy.stdout.readline()
         tk = [window.id for window in windows.stack().windows if window.app == "Tk"]
         assert not pinger.answers(tk, 0.01)

@@ -13,9 +13,9 @@ import win32con
 import win32gui
 import win32process
 
-from deskhand.desktop.stack import BaseWindows, Stack, is_own_ui
-from deskhand.desktop.win_api import bring_forward, dll, use_real_pixels
-from deskhand.desktop.win_processes import name_of
+from deskhand.desktop.stack import Stack, WindowBackend, is_own_ui
+from deskhand.desktop.windows.api import bring_forward, dll, use_real_pixels
+from deskhand.desktop.windows.processes import name_of
 from deskhand_parsers.geometry import Box, Point
 from deskhand_parsers.screen import Window
 
@@ -27,7 +27,7 @@ TOOLTIP_CLASS = "tooltips_class32"
 UNSCALED_DPI = 96
 
 
-class Windows(BaseWindows):
+class Win32Windows(WindowBackend):
     def __init__(self) -> None:
         use_real_pixels()
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -11,27 +10,24 @@ import win32clipboard  # type: ignore[import-not-found, import-untyped, unused-i
 import win32con
 import win32gui
 
-ENCODING = "utf-16-le", "surrogatepass"
+from deskhand.core.polling import tries
+
 TIMEOUT = 1.0
 
 
-def encode(text: str) -> bytes:
-    return text.replace("\n", "\r\n").encode(*ENCODING)
-
-
-def read() -> bytes:
+def read() -> str:
     # pywin32 raises TypeError where the clipboard holds no text.
     with suppress(pywintypes.error, TypeError), _opened():
-        return str(win32clipboard.GetClipboardData(win32con.CF_UNICODETEXT)).encode(*ENCODING)
-    return b""
+        return str(win32clipboard.GetClipboardData(win32con.CF_UNICODETEXT))
+    return ""
 
 
-def write(content: bytes) -> None:
-    """A failure shows when the content is read back."""
+def write(text: str) -> None:
+    """Fails silently, which shows when the text is read back."""
     with suppress(pywintypes.error), _opened():
         win32clipboard.EmptyClipboard()
-        if content:
-            win32clipboard.SetClipboardData(win32con.CF_UNICODETEXT, content.decode(*ENCODING))
+        if text:
+            win32clipboard.SetClipboardData(win32con.CF_UNICODETEXT, text)
 
 
 @contextmanager
@@ -39,15 +35,13 @@ def _opened() -> Iterator[None]:
     """Only a window may fill the clipboard, and only one program may have it open at a time."""
     window = win32gui.CreateWindow("STATIC", "", 0, 0, 0, 0, 0, win32con.HWND_MESSAGE, 0, 0, None)
     try:
-        deadline = time.monotonic() + TIMEOUT
-        while True:
+        for last in tries(TIMEOUT):
             try:
                 win32clipboard.OpenClipboard(window)
                 break
             except pywintypes.error:
-                if time.monotonic() > deadline:
+                if last:
                     raise
-                time.sleep(0.02)
         try:
             yield
         finally:

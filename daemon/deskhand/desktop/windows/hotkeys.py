@@ -14,9 +14,9 @@ from typing import Any
 
 from deskhand.core.errors import DeskhandError, NoDesktopError
 from deskhand.core.keys import Chord
-from deskhand.desktop import win_keys
-from deskhand.desktop.backend import BaseEars, Hear
-from deskhand.desktop.win_api import KEY_UP, dll, is_down, send_key
+from deskhand.desktop.backend import HotkeyBackend
+from deskhand.desktop.windows.api import KEY_UP, dll, is_down, send_key
+from deskhand.desktop.windows.keys import MODIFIERS, RIGHT_MODIFIERS, resolve
 
 KEYBOARD_HOOK = 13
 INJECTED, RELEASED = 0x10, 0x80
@@ -29,14 +29,14 @@ MAX_REPEAT_MS = 1500
 REGISTERED_MODIFIERS = {"alt": 0x1, "ctrl": 0x2, "shift": 0x4, "super": 0x8}
 
 
-class KeyEvent(ctypes.Structure):
+class HookEvent(ctypes.Structure):
     _fields_ = (("code", c_uint32), ("scan", c_uint32), ("flags", c_uint32), ("time", c_uint32))
 
 
-class Ears(BaseEars):
-    def __init__(self, hear: Hear, on_lost: Callable[[], None]) -> None:
+class Win32Hotkeys(HotkeyBackend):
+    def __init__(self, on_hotkey: Callable[[str], None], on_lost: Callable[[], None]) -> None:
         """Logging off ends the process itself, so `on_lost` is for a hook that Windows refuses to renew."""
-        self._report, self._on_lost = hear, on_lost
+        super().__init__(on_hotkey, on_lost)
         self._names: dict[tuple[frozenset[str], int], str] = {}
         self._last_heard: dict[int, int] = {}
         self._hook: int | None = None
@@ -54,7 +54,7 @@ class Ears(BaseEars):
         return self._thread.is_alive()
 
     def bind(self, bindings: Mapping[str, Chord]) -> None:
-        self._names = {found: name for name, chord in bindings.items() if (found := win_keys.resolve(chord))}
+        self._names = {found: name for name, chord in bindings.items() if (found := resolve(chord))}
 
     def close(self) -> None:
         dll("user32").PostThreadMessageW(self._thread.native_id, QUIT, None, None)
@@ -83,11 +83,11 @@ class Ears(BaseEars):
         return bool(self._hook)
 
     def _procedure(self, action: int, message: int, address: int) -> int:
-        if action == 0 and self._withholds(KeyEvent.from_address(address)):
+        if action == 0 and self._withholds(HookEvent.from_address(address)):
             return 1
         return int(dll("user32").CallNextHookEx(None, action, c_size_t(message), c_void_p(address)) or 0)
 
-    def _withholds(self, event: KeyEvent) -> bool:
+    def _withholds(self, event: HookEvent) -> bool:
         if event.flags & INJECTED:
             return False
         down, modifiers = not event.flags & RELEASED, _modifiers_down()
@@ -106,7 +106,7 @@ def taken(chords: Mapping[str, Chord]) -> list[str]:
     """Sees the programs that registered a hotkey, not those that hook the keyboard."""
     names = []
     for name, chord in chords.items():
-        if found := win_keys.resolve(chord):
+        if found := resolve(chord):
             mask = sum(REGISTERED_MODIFIERS[modifier] for modifier in found[0])
             if dll("user32").RegisterHotKey(None, 1, mask, found[1]):
                 dll("user32").UnregisterHotKey(None, 1)
@@ -117,7 +117,7 @@ def taken(chords: Mapping[str, Chord]) -> list[str]:
 
 def _modifiers_down() -> frozenset[str]:
     """Asked anew each time: counting presses goes wrong whenever a release is lost, as at Win+L."""
-    right = {name for name, code in win_keys.RIGHT_MODIFIERS.items() if is_down(code)}
-    held = right | {name for name, code in win_keys.MODIFIERS.items() if is_down(code)}
+    right = {name for name, code in RIGHT_MODIFIERS.items() if is_down(code)}
+    held = right | {name for name, code in MODIFIERS.items() if is_down(code)}
     # AltGr arrives as Ctrl and the right Alt, and a Polish “ą” must not approve anything.
     return frozenset(held | {"altgr"} if "alt" in right and "ctrl" in held else held)

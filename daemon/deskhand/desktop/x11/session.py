@@ -1,45 +1,57 @@
-"""The state of an X11 session."""
+"""The X11 back end, and the state of its session."""
 
 from __future__ import annotations
 
 import os
 import subprocess
 from contextlib import closing, suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from Xlib import X
 from Xlib.error import ConnectionClosedError, XError
 
 from deskhand.desktop import x11
+from deskhand.desktop.backend import Backend, CaptureBackend
+from deskhand.desktop.x11 import clipboard, hotkeys
+from deskhand.desktop.x11.input import X11Input
+from deskhand.desktop.x11.watcher import X11Watcher
+
+if TYPE_CHECKING:
+    from deskhand.desktop.stack import WindowBackend
 
 LOCKER_CLASSES = {"i3lock", "xlock", "xsecurelock"}
 LOGIND_TIMEOUT = 2.0
-VANISHING = (ConnectionClosedError,)
-# mss lists the monitors once in an object's life, so an object is kept only this many seconds.
-GRABBER_LIFE = 2.0
-
-require_desktop = x11.require_x11
 
 
-def open_grabber() -> Any:
-    import mss
+class X11Backend(Backend):
+    open_input = X11Input
+    open_hotkeys = hotkeys.X11Hotkeys
+    open_watcher = X11Watcher
+    hotkeys_taken = staticmethod(hotkeys.taken)
+    clipboard = clipboard
+    disconnect_errors = (ConnectionClosedError,)
 
-    return mss.MSS()
+    def open_windows(self) -> WindowBackend:
+        from deskhand.desktop.x11.windows import X11Windows
 
+        return X11Windows()
 
-def missing_permissions() -> list[tuple[str, str]]:
-    return []
+    def open_capture(self) -> CaptureBackend:
+        from deskhand.desktop.capture import MssCapture
 
+        return MssCapture(lifetime=2.0)
 
-def screen_is_locked() -> bool:
-    """X itself has no such state, so the lockers and logind are asked."""
-    with closing(x11.connect()) as display:
-        root = display.screen().root
-        if _first_number(display, "_SCREENSAVER_STATUS") == display.get_atom("LOCK"):  # XScreenSaver
-            return True
-        if any(map(_is_locker, root.query_tree().children)):
-            return True
-        return _logind_says_locked(_first_number(display, "XFree86_VT"))
+    def require_desktop(self) -> None:
+        x11.require_display()
+
+    def screen_is_locked(self) -> bool:
+        """Asks the lockers and logind, since X itself has no such state."""
+        with closing(x11.connect()) as display:
+            return (
+                _first_number(display, "_SCREENSAVER_STATUS") == display.get_atom("LOCK")  # XScreenSaver
+                or any(map(_is_locker, display.screen().root.query_tree().children))
+                or _logind_says_locked(_first_number(display, "XFree86_VT"))
+            )
 
 
 def _first_number(display: Any, name: str) -> int | None:

@@ -12,9 +12,9 @@ from Xlib.ext.xtest import fake_input
 
 from deskhand.core.errors import DeskhandError, StoppedError
 from deskhand.core.keys import MODIFIER_KEYSYMS, Chord, Direction, keysym_of_character, keysym_of_key
-from deskhand.desktop import x11, x11_interlock
-from deskhand.desktop.backend import IN_A_CORNER, BaseHands, Button
-from deskhand.desktop.keymap import Keymap, Stroke
+from deskhand.desktop import x11
+from deskhand.desktop.backend import IN_A_CORNER, Button, InputBackend
+from deskhand.desktop.x11.keys import Keymap, Stroke
 from deskhand_parsers.geometry import Box, Point
 
 CAPS_LOCK = 0xFFE5
@@ -33,7 +33,7 @@ def _load_pyautogui(display: Any) -> Any:
     return pyautogui
 
 
-class Hands(BaseHands[int]):
+class X11Input(InputBackend[int]):
     def __init__(self) -> None:
         self._display = x11.connect()
         self._root = self._display.screen().root
@@ -70,8 +70,16 @@ class Hands(BaseHands[int]):
         self._display.sync()
         return bool(answer != X.GrabSuccess)
 
-    def check_reach(self, pid: int | None) -> None:
-        """X11 lets input reach every window."""
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """Grabs the server, so that no window can open, move or take the keyboard."""
+        try:
+            self._display.grab_server()
+            self._display.sync()
+            yield
+        finally:
+            self._display.ungrab_server()
+            self._display.flush()
 
     def move(self, point: Point) -> None:
         self._swapped = self._is_left_handed()
@@ -79,11 +87,10 @@ class Hands(BaseHands[int]):
             self._gui.moveTo(*point)
 
     def button(self, point: Point, button: Button, down: bool, nth: int = 1) -> None:
-        """PyAutoGUI would first wait for several answers from the server, while the screen may change."""
+        """Goes round PyAutoGUI, which would first wait for several answers while the screen may change."""
         number = 1 if (button == "left") != self._swapped else 3
-        with x11_interlock.pressing(self._display, down):
-            fake_input(self._display, X.MotionNotify, x=point[0], y=point[1])
-            fake_input(self._display, X.ButtonPress if down else X.ButtonRelease, number)
+        fake_input(self._display, X.MotionNotify, x=point[0], y=point[1])
+        fake_input(self._display, X.ButtonPress if down else X.ButtonRelease, number)
         self._display.sync()
 
     def wheel(self, point: Point, direction: Direction, notches: int) -> None:
@@ -116,7 +123,7 @@ class Hands(BaseHands[int]):
         # PyAutoGUI's own key names assume a US layout, so it gets a name for each keycode instead.
         name = f"keycode{key}"
         self._gui.platformModule.keyboardMapping[name] = key
-        with self._fail_safe(), x11_interlock.pressing(self._display, down):
+        with self._fail_safe():
             (self._gui.keyDown if down else self._gui.keyUp)(name)
 
     def release(self, keys: Collection[int], buttons: Collection[Button]) -> None:
@@ -141,7 +148,7 @@ class Hands(BaseHands[int]):
         return list(dict.fromkeys(stroke.keycode for stroke in (*modifiers, key)))
 
     def _is_left_handed(self) -> bool:
-        """Such a mouse swaps the buttons that we send, too."""
+        """Whether the buttons are swapped, which swaps those that we send too."""
         return bool(self._display.get_pointer_mapping()[0] == 3)
 
     def _tap_unguarded(self, keycode: int) -> None:

@@ -1,34 +1,14 @@
-"""The state of a macOS session, and its permissions."""
+"""What macOS must grant before Deskhand can see the screen and send input."""
 
 from __future__ import annotations
 
 import sys
-from typing import Any
 
 import ApplicationServices
 import psutil
 import Quartz
 
 from deskhand.core.errors import NoDesktopError
-
-VANISHING = ()
-# mss lists the monitors once in an object's life, and here an object costs little.
-GRABBER_LIFE = 0.0
-
-
-def require_desktop() -> None:
-    if Quartz.CGSessionCopyCurrentDictionary() is None:
-        raise NoDesktopError("This process has no desktop, as over SSH. Log in, and start Deskhand there.")
-
-
-def open_grabber() -> Any:
-    require_permissions()
-    import mss
-    import mss.darwin
-
-    # mss asks for one pixel to a point, which loses the small text of a Retina screen.
-    mss.darwin.IMAGE_OPTIONS &= ~mss.darwin.kCGWindowImageNominalResolution
-    return mss.MSS()
 
 
 def missing_permissions() -> list[tuple[str, str]]:
@@ -40,7 +20,7 @@ def missing_permissions() -> list[tuple[str, str]]:
 
 
 def require_permissions() -> None:
-    """Without them nothing fails: captures show the wallpaper alone, and input is dropped."""
+    """Raises if one is missing. macOS itself would show only the wallpaper, and drop the input."""
     if missing := missing_permissions():
         # Asking puts the program in the settings' lists, and shows the system's own question once.
         ApplicationServices.AXIsProcessTrustedWithOptions(
@@ -48,11 +28,6 @@ def require_permissions() -> None:
         )
         Quartz.CGRequestScreenCaptureAccess()
         raise NoDesktopError(" ".join(f"macOS withholds {name}. {fix}" for name, fix in missing))
-
-
-def screen_is_locked() -> bool:
-    session = Quartz.CGSessionCopyCurrentDictionary() or {}
-    return bool(session.get("CGSSessionScreenIsLocked") or not session.get(Quartz.kCGSessionOnConsoleKey))
 
 
 def _fix(permission: str) -> str:

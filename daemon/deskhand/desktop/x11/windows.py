@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, Literal
 
@@ -9,8 +10,9 @@ from Xlib import X, Xatom
 from Xlib.error import XError
 from Xlib.protocol.event import ClientMessage
 
-from deskhand.desktop import x11, x11_interlock
-from deskhand.desktop.stack import BaseWindows, Stack
+from deskhand.desktop import x11
+from deskhand.desktop.stack import Stack, WindowBackend
+from deskhand.desktop.x11.ping import Pinger
 from deskhand_parsers.geometry import Box, Point
 from deskhand_parsers.screen import Window
 
@@ -20,14 +22,19 @@ DEEPEST_FRAME = 3
 MAX_PROPERTY_LENGTH = 256  # in units of four bytes
 
 
-class Windows(BaseWindows):
+class X11Windows(WindowBackend):
     def __init__(self) -> None:
         self._display = x11.connect()
-        x11_interlock.exempt(self._display)
+        if self._display.has_extension("XTEST"):  # so that it is answered while the input grabs the server
+            self._display.xtest_grab_control(True)
+            self._display.sync()
         self._root = self._display.screen().root
         self._clients: dict[int, Any] = {}
+        self._pinger: Pinger | None = None
 
     def close(self) -> None:
+        if self._pinger:
+            self._pinger.close()
         self._display.close()
 
     def stack(self) -> Stack:
@@ -78,6 +85,10 @@ class Windows(BaseWindows):
             window.configure(stack_mode=X.Above)
             window.set_input_focus(X.RevertToPointerRoot, X.CurrentTime)
         self._display.sync()
+
+    def answers(self, window_ids: Sequence[int], seconds: float) -> bool:
+        self._pinger = self._pinger or Pinger()
+        return self._pinger.answers(window_ids, seconds)
 
     def _top_of(self, window: Any) -> Any:
         while (parent := window.query_tree().parent).id != self._root.id:

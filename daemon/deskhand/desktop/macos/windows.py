@@ -13,8 +13,8 @@ import ApplicationServices as Accessibility
 import objc  # type: ignore[import-not-found, import-untyped, unused-ignore]
 import Quartz
 
-from deskhand.desktop import mac_session
-from deskhand.desktop.stack import BaseWindows, Stack, is_own_ui
+from deskhand.desktop.macos.permissions import require_permissions
+from deskhand.desktop.stack import Stack, WindowBackend, is_own_ui
 from deskhand_parsers.geometry import Box, Point
 from deskhand_parsers.screen import Window
 
@@ -37,9 +37,9 @@ class Listed(NamedTuple):
     layer: int
 
 
-class Windows(BaseWindows):
+class MacWindows(WindowBackend):
     def __init__(self) -> None:
-        mac_session.require_permissions()
+        require_permissions()
         self._system = Accessibility.AXUIElementCreateSystemWide()
         Accessibility.AXUIElementSetMessagingTimeout(self._system, ANSWER_TIMEOUT)
         self._kinds: dict[int, Kind] = {}

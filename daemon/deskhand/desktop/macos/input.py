@@ -14,8 +14,10 @@ from typing import Any, NamedTuple
 import Quartz
 
 from deskhand.core.keys import KEY_OF_CHARACTER, Chord, Direction, no_such_key
-from deskhand.desktop import mac_keys, mac_session, mac_windows
-from deskhand.desktop.backend import BaseHands, Button
+from deskhand.core.polling import poll
+from deskhand.desktop.backend import Button, InputBackend
+from deskhand.desktop.macos import keys, windows
+from deskhand.desktop.macos.permissions import require_permissions
 from deskhand_parsers.geometry import Box, Point
 
 BUTTONS = {"left": Quartz.kCGMouseButtonLeft, "right": Quartz.kCGMouseButtonRight}
@@ -37,23 +39,23 @@ class Key(NamedTuple):
     text: str = ""
 
 
-class Hands(BaseHands[Key]):
+class MacInput(InputBackend[Key]):
     def __init__(self) -> None:
-        mac_session.require_permissions()
+        require_permissions()
         # A state of our own keeps Caps Lock out of our events, and our modifiers out of the person's.
         self._source = Quartz.CGEventSourceCreate(Quartz.kCGEventSourceStatePrivate)
         # Each event would otherwise mute the real mouse and keyboard, and so the stop chord, for 0.25 s.
         Quartz.CGEventSourceSetLocalEventsSuppressionInterval(self._source, 0.0)
         # The first key event loads the layout, which may happen only on the main thread.
         Quartz.CGEventCreateKeyboardEvent(self._source, 0, False)
-        self._layout = mac_keys.Layout([], [], [])
+        self._layout = keys.Layout([], [], [])
         self._flags = 0
         self._dragging = False
         # A process that was killed in mid-chord leaves its modifiers down.
-        self.release([_modifier(name) for name, code in mac_keys.MODIFIERS.items() if _is_down(code)], ())
+        self.release([_modifier(name) for name, code in keys.MODIFIERS.items() if _is_down(code)], ())
 
     def monitors(self) -> list[Box]:
-        return mac_windows.monitors()
+        return windows.monitors()
 
     def position(self) -> Point:
         place = Quartz.CGEventGetLocation(Quartz.CGEventCreate(None))
@@ -66,17 +68,15 @@ class Hands(BaseHands[Key]):
         )
 
     def keyboard_is_grabbed(self) -> bool:
-        return mac_windows.menu_is_open()
+        return windows.menu_is_open()
 
     def check_reach(self, pid: int | None) -> None:
-        mac_session.require_permissions()  # they can be taken away at any time
+        require_permissions()  # they can be taken away at any time
 
     def move(self, point: Point) -> None:
         kind = Quartz.kCGEventLeftMouseDragged if self._dragging else Quartz.kCGEventMouseMoved
         self._post(Quartz.CGEventCreateMouseEvent(self._source, kind, point, BUTTONS["left"]))
-        deadline = time.monotonic() + ARRIVAL_TIMEOUT
-        while self.position() != point and time.monotonic() < deadline:
-            time.sleep(EVENT_PAUSE)
+        poll(lambda: self.position() == point, ARRIVAL_TIMEOUT, EVENT_PAUSE)
 
     def button(self, point: Point, button: Button, down: bool, nth: int = 1) -> None:
         kind = (BUTTON_DOWN if down else BUTTON_UP)[button]
@@ -95,14 +95,14 @@ class Hands(BaseHands[Key]):
 
     @contextmanager
     def keyboard(self) -> Iterator[None]:
-        self._layout = mac_keys.read_layout()
+        self._layout = keys.read_layout()
         yield
 
     def keys_of_chord(self, chord: Chord) -> list[Key]:
         if (found := self._layout.resolve(chord)) is None:
             raise no_such_key(chord)
         modifiers, code = found
-        return [*(_modifier(name) for name in mac_keys.MODIFIERS if name in modifiers), Key(code)]
+        return [*(_modifier(name) for name in keys.MODIFIERS if name in modifiers), Key(code)]
 
     def keys_of_character(self, character: str) -> list[Key]:
         """Apps go by the event's text. Remote viewers go by its key, so that is right where it can be."""
@@ -127,7 +127,7 @@ class Hands(BaseHands[Key]):
 
 
 def _modifier(name: str) -> Key:
-    return Key(mac_keys.MODIFIERS[name], mac_keys.FLAGS[name])
+    return Key(keys.MODIFIERS[name], keys.FLAGS[name])
 
 
 def _is_down(code: int) -> bool:

@@ -10,29 +10,25 @@ from typing import Any
 
 from Xlib import X
 from Xlib.error import ConnectionClosedError
-from Xlib.ext import record
 
 from deskhand.core.keys import Direction
 from deskhand.desktop import x11
-from deskhand.desktop.events import Doing, KeyEvent, Moved, Pressed, WheelEvent
-from deskhand.desktop.x11_hotkeys import MASKS
-from deskhand.desktop.x11_layout import Layout
+from deskhand.desktop.events import ButtonEvent, InputEvent, KeyEvent, MoveEvent, WheelEvent
+from deskhand.desktop.x11.hotkeys import MASKS
+from deskhand.desktop.x11.layout import Layout
+from deskhand.desktop.x11.record import listen
 
 BUTTONS = {1: "left", 2: "middle", 3: "right"}
 WHEELS: dict[int, Direction] = {4: "up", 5: "down", 6: "left", 7: "right"}
-CHANGE_KEYBOARD_MAPPING = 100
 MAX_LAG = 10.0
 
 
 class X11Watcher:
-    def __init__(self, report: Callable[[Doing], None]) -> None:
+    def __init__(self, report: Callable[[InputEvent], None]) -> None:
         self._report = report
         self._display = x11.connect()
         self._layout = Layout()
-        with x11.connecting():
-            self._listener = _listener(self._hear, self._rebind, self._display)
-            self._listener.start()
-            self._listener.wait()
+        self._listener = listen(self._display, X.MotionNotify, self._hear, self._rebind)
 
     @property
     def alive(self) -> bool:
@@ -50,7 +46,7 @@ class X11Watcher:
         when, point = _moment(event.time), (event.root_x, event.root_y)
         held = tuple(name for name, mask in MASKS.items() if event.state & mask)
         if event.type == X.MotionNotify:
-            self._report(Moved(when, point))
+            self._report(MoveEvent(when, point))
         elif event.type == X.KeyPress:
             self._follow_layout()
             if key := self._layout.read(event.detail, event.state):
@@ -62,7 +58,7 @@ class X11Watcher:
             self._report(WheelEvent(when, point, WHEELS[event.detail], held))
         elif event.type != X.KeyRelease and event.detail not in WHEELS:
             button = BUTTONS.get(event.detail, "side")
-            self._report(Pressed(when, point, button, event.type == X.ButtonPress, held))
+            self._report(ButtonEvent(when, point, button, event.type == X.ButtonPress, held))
 
     def _follow_layout(self) -> None:
         self._display.sync()
@@ -81,45 +77,7 @@ class X11Watcher:
 
 
 def _moment(server_time: int) -> float:
-    """A local server counts the milliseconds of our own clock, which tells how late we hear of an event."""
+    """Returns when an event happened. A local server counts the milliseconds of our own clock."""
     now = time.monotonic()
     lag = (int(now * 1000) - server_time) % 2**32 / 1000
     return now - lag if lag < MAX_LAG else now
-
-
-def _listener(hear: Callable[[Any], None], rebind: Callable[[bytes], None], control: Any) -> Any:
-    from pynput.keyboard import Listener
-
-    class EverythingListener(Listener):  # type: ignore[misc]
-        _EVENTS = (X.KeyPress, X.MotionNotify)
-
-        def _initialize(self, display: Any) -> None:
-            wanted: dict[str, object] = {
-                **dict.fromkeys(("core_replies", "delivered_events", "errors"), (0, 0)),
-                **dict.fromkeys(("ext_requests", "ext_replies"), (0, 0, 0, 0)),
-                **dict.fromkeys(("client_started", "client_died"), False),
-                "core_requests": (CHANGE_KEYBOARD_MAPPING, CHANGE_KEYBOARD_MAPPING),
-                "device_events": self._EVENTS,
-            }
-            display.record_register_clients(self._context, 0, [record.AllClients], [wanted])
-            display.sync()
-
-        def _handler(self, reply: Any) -> None:
-            if reply.category != record.FromClient:
-                super()._handler(reply)
-            elif not reply.client_swapped:
-                rebind(reply.data)
-
-        def _handle_message(self, display: Any, event: Any, injected: bool) -> None:
-            if X.KeyPress <= event.type <= X.MotionNotify:
-                hear(event)
-
-        def _run(self) -> None:
-            with suppress(ConnectionClosedError):  # the camera reports that
-                super()._run()
-
-        def _stop_platform(self) -> None:
-            control.record_disable_context(self._context)  # pynput's own connection is busy recording
-            control.sync()
-
-    return EverythingListener()

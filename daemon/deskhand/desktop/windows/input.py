@@ -16,9 +16,9 @@ import win32api
 
 from deskhand.core.errors import DeskhandError, NoDesktopError
 from deskhand.core.keys import KEY_OF_CHARACTER, Chord, Direction, no_such_key
-from deskhand.desktop import win_keys, win_processes
-from deskhand.desktop.backend import BaseHands, Button
-from deskhand.desktop.win_api import (
+from deskhand.desktop.backend import Button, InputBackend
+from deskhand.desktop.windows import processes
+from deskhand.desktop.windows.api import (
     KEY_EXTENDED,
     KEY_UNICODE,
     KEY_UP,
@@ -28,6 +28,7 @@ from deskhand.desktop.win_api import (
     send_mouse,
     use_real_pixels,
 )
+from deskhand.desktop.windows.keys import EXTENDED, MODIFIERS, layout, resolve
 from deskhand_parsers.geometry import Box, Point
 
 BUTTON_DOWN = {"left": 0x2, "right": 0x8}
@@ -57,11 +58,11 @@ class _ThreadInfo(ctypes.Structure):
     )
 
 
-class Hands(BaseHands[Key]):
+class Win32Input(InputBackend[Key]):
     def __init__(self) -> None:
         use_real_pixels()
         # A process that was killed in mid-chord leaves its modifiers down.
-        self.release([_key(code) for code in win_keys.MODIFIERS.values() if is_down(code)], ())
+        self.release([_key(code) for code in MODIFIERS.values() if is_down(code)], ())
 
     def monitors(self) -> list[Box]:
         return [Box(*rect) for _, _, rect in win32api.EnumDisplayMonitors()]
@@ -85,7 +86,7 @@ class Hands(BaseHands[Key]):
     def check_reach(self, pid: int | None) -> None:
         if pid is None:
             return
-        theirs, ours = win_processes.integrity_of(pid), win_processes.integrity_of(os.getpid())
+        theirs, ours = processes.integrity_of(pid), processes.integrity_of(os.getpid())
         if theirs is None or ours is None or theirs > ours:
             raise DeskhandError(
                 "That window runs as administrator or as another user, so Windows would drop the input. "
@@ -113,10 +114,10 @@ class Hands(BaseHands[Key]):
             )
 
     def keys_of_chord(self, chord: Chord) -> list[Key]:
-        if (found := win_keys.resolve(chord)) is None:
+        if (found := resolve(chord)) is None:
             raise no_such_key(chord)
         modifiers, code = found
-        return [*(_key(held) for name, held in win_keys.MODIFIERS.items() if name in modifiers), _key(code)]
+        return [*(_key(held) for name, held in MODIFIERS.items() if name in modifiers), _key(code)]
 
     def keys_of_character(self, character: str) -> list[Key]:
         """As Unicode, which no layout, Caps Lock or input method changes."""
@@ -142,5 +143,5 @@ class Hands(BaseHands[Key]):
 
 def _key(code: int) -> Key:
     # Remote desktop viewers go by the scan code.
-    scan = dll("user32").MapVirtualKeyExW(code, CODE_TO_SCAN, win_keys.layout())
-    return Key(code, scan, KEY_EXTENDED if code in win_keys.EXTENDED else 0)
+    scan = dll("user32").MapVirtualKeyExW(code, CODE_TO_SCAN, layout())
+    return Key(code, scan, KEY_EXTENDED if code in EXTENDED else 0)

@@ -7,7 +7,7 @@ import select
 import socket
 import threading
 from collections.abc import Callable, Mapping
-from contextlib import closing, suppress
+from contextlib import closing
 from typing import Any
 
 from Xlib import X
@@ -15,8 +15,9 @@ from Xlib.error import BadAccess, CatchError, ConnectionClosedError
 
 from deskhand.core.keys import Chord, keysym_of_key
 from deskhand.desktop import x11
-from deskhand.desktop.backend import BaseEars, Hear
-from deskhand.desktop.keymap import read_rows
+from deskhand.desktop.backend import HotkeyBackend
+from deskhand.desktop.x11.keys import read_rows
+from deskhand.desktop.x11.record import listen
 
 log = logging.getLogger(__name__)
 
@@ -29,20 +30,16 @@ Combination = tuple[int, int]
 """A keycode and a modifier mask."""
 
 
-class Ears(BaseEars):
-    def __init__(self, hear: Hear, on_lost: Callable[[], None]) -> None:
-        self._report = hear
-        self._on_lost = on_lost
+class X11Hotkeys(HotkeyBackend):
+    def __init__(self, on_hotkey: Callable[[str], None], on_lost: Callable[[], None]) -> None:
+        super().__init__(on_hotkey, on_lost)
         self._display = x11.connect()
         self._root = self._display.screen().root
         self._lock = threading.Lock()
         self._bindings: Mapping[str, Chord] = {}
         self._names: dict[Combination, str] = {}
         self._wake, self._woken = socket.socketpair()
-        with x11.connecting():
-            self._listener = _raw_listener(self._hear, self._display)
-            self._listener.start()
-            self._listener.wait()
+        self._listener = listen(self._display, X.KeyRelease, self._hear)
         self._watcher = threading.Thread(target=self._watch, name="hotkey-grabs", daemon=True)
         self._watcher.start()
 
@@ -63,8 +60,11 @@ class Ears(BaseEars):
         self._listener.join(1)
         self._display.close()
 
-    def _hear(self, keycode: int, state: int, pressed: bool) -> None:
-        self._report(keycode, self._names.get((keycode, state & sum(MASKS.values()))), pressed)
+    def _hear(self, event: Any) -> None:
+        """Takes the modifiers from the event. Counting presses goes wrong whenever a release is lost."""
+        if not event.send_event:
+            name = self._names.get((event.detail, event.state & sum(MASKS.values())))
+            self._report(event.detail, name, event.type == X.KeyPress)
 
     def _grab(self) -> None:
         wanted = _combinations(self._display, self._bindings)
@@ -120,28 +120,3 @@ def _take(display: Any, code: int, mask: int) -> bool:
         )
     display.sync()
     return not refusal.get_error()
-
-
-def _raw_listener(hear: Callable[[int, int, bool], None], control: Any) -> Any:
-    from pynput.keyboard import Listener
-
-    class RawListener(Listener):  # type: ignore[misc]
-        """pynput's callbacks drop the server's modifier state and use the layout it started with.
-
-        Counting presses and releases instead goes wrong whenever a release is lost.
-        """
-
-        def _handle_message(self, display: Any, event: Any, injected: bool) -> None:
-            if not injected and event.type in (X.KeyPress, X.KeyRelease):
-                hear(event.detail, event.state, event.type == X.KeyPress)
-
-        def _run(self) -> None:
-            with suppress(ConnectionClosedError):  # the grab watcher reports that
-                super()._run()
-
-        def _stop_platform(self) -> None:
-            # pynput asks on the connection that is busy recording, and so stops only at the next key.
-            control.record_disable_context(self._context)
-            control.sync()
-
-    return RawListener()

@@ -16,20 +16,21 @@ import Quartz
 
 from deskhand.core.errors import NoDesktopError
 from deskhand.core.keys import Chord
-from deskhand.desktop import mac_keys, mac_session
-from deskhand.desktop.backend import BaseEars, Hear
-from deskhand.desktop.mac_layout import CARBON
+from deskhand.desktop.backend import HotkeyBackend
+from deskhand.desktop.macos import keys
+from deskhand.desktop.macos.layout import CARBON
+from deskhand.desktop.macos.permissions import require_permissions
 
 KEYPAD_ENTER = 0x4C
 CARBON_MODIFIERS = {"super": 0x100, "shift": 0x200, "alt": 0x800, "ctrl": 0x1000}
 TURN = 0.5
 
 
-class Ears(BaseEars):
-    def __init__(self, hear: Hear, on_lost: Callable[[], None]) -> None:
+class MacHotkeys(HotkeyBackend):
+    def __init__(self, on_hotkey: Callable[[str], None], on_lost: Callable[[], None]) -> None:
         """Logging out ends the process itself, so `on_lost` is for a tap that macOS has taken away."""
-        mac_session.require_permissions()
-        self._report, self._on_lost = hear, on_lost
+        require_permissions()
+        super().__init__(on_hotkey, on_lost)
         self._bindings: Mapping[str, Chord] = {}
         self._names: dict[tuple[frozenset[str], int], str] = {}
         self._closing = threading.Event()
@@ -55,7 +56,7 @@ class Ears(BaseEars):
 
     def bind(self, bindings: Mapping[str, Chord]) -> None:
         if bindings != self._bindings:
-            layout = mac_keys.read_layout()
+            layout = keys.read_layout()
             self._names = {
                 found: name for name, chord in bindings.items() if (found := layout.resolve(chord))
             }
@@ -93,8 +94,8 @@ class Ears(BaseEars):
         if Quartz.CGEventGetIntegerValueField(event, Quartz.kCGEventSourceUnixProcessID):  # injected
             return event
         code = Quartz.CGEventGetIntegerValueField(event, Quartz.kCGKeyboardEventKeycode)
-        modifiers = _named(Quartz.CGEventGetFlags(event), mac_keys.FLAGS)
-        name = self._names.get((modifiers, mac_keys.NAMED["enter"] if code == KEYPAD_ENTER else code))
+        modifiers = _named(Quartz.CGEventGetFlags(event), keys.FLAGS)
+        name = self._names.get((modifiers, keys.NAMED["enter"] if code == KEYPAD_ENTER else code))
         repeat = Quartz.CGEventGetIntegerValueField(event, Quartz.kCGKeyboardEventAutorepeat)
         withheld = self._report(code, None if repeat else name, kind == Quartz.kCGEventKeyDown, not repeat)
         return None if withheld else event
@@ -107,7 +108,7 @@ def taken(chords: Mapping[str, Chord]) -> list[str]:
         for key in _system_shortcuts()
         if key["kHISymbolicHotKeyEnabled"]
     }
-    layout = mac_keys.read_layout()
+    layout = keys.read_layout()
     return [name for name, chord in chords.items() if layout.resolve(chord) in held]
 
 

@@ -2,7 +2,7 @@ import subprocess
 from contextlib import closing
 
 from deskhand.desktop.virtual import VirtualDesktop
-from deskhand.desktop.x11_layout import Layout
+from deskhand.desktop.x11.layout import Layout
 
 SHIFT, CAPS_LOCK, ALT_GR, SECOND_LAYOUT = 1, 2, 0x80, 0x2000
 Q, E, Y, C, ACUTE, UMLAUT_A, SPARE = 24, 26, 29, 54, 21, 48, 248
