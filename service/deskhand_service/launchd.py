@@ -55,7 +55,7 @@ class Launchd(Manager):
         )
 
     def stop(self) -> None:
-        """Unloading lasts until the next login. A mere signal would leave a pending restart in place."""
+        """Unloads the agent until the next login. A mere signal would leave a pending restart in place."""
         try_tool("launchctl", "bootout", self._target)
         deadline = time.monotonic() + UNLOAD_TIMEOUT
         while self._describe() is not None and time.monotonic() < deadline:

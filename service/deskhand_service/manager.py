@@ -43,10 +43,10 @@ class Manager(ABC):
 
     @abstractmethod
     def _disable(self) -> None:
-        """Comes after the entries have been removed."""
+        """Tidies up after the entries have been removed."""
 
     def printed(self, launcher: Launcher) -> dict[str, str]:
-        """As files that could be put in place by hand."""
+        """Returns the entries as files that could be put in place by hand."""
         return self.render(launcher)
 
     def _serves_this_desktop(self) -> bool:
@@ -54,15 +54,15 @@ class Manager(ABC):
         return True
 
     def start(self) -> Alive:
-        """Returns at once. This is the way for a system that restarts nothing itself."""
-        keeper = detach(Launcher.current().login_command, stderr=subprocess.DEVNULL)
-        return lambda: keeper.poll() is None
+        """Starts the daemon and returns at once. By default our own supervisor restarts it."""
+        supervisor = detach(Launcher.current().login_command, stderr=subprocess.DEVNULL)
+        return lambda: supervisor.poll() is None
 
     def start_at_login(self) -> bool:
-        """False where the caller has to run the daemon, and restart it, itself."""
+        """Has the system start the daemon. Returns False where the caller must supervise it instead."""
         return False
 
-    def stop(self) -> None:  # noqa: B027  the keeper is told through a file
+    def stop(self) -> None:  # noqa: B027  the supervisor is told through a file
         """Calls off any restart. It may return before the daemon has ended."""
 
     @property
@@ -70,7 +70,7 @@ class Manager(ABC):
         return list(self.render(Launcher("python")))
 
     def install(self, launcher: Launcher) -> list[str]:
-        """Returns the places of the copies that it kept of entries which were not as we wrote them."""
+        """Writes and enables the entries. Returns where it kept copies of those that had been edited."""
         launcher.vet()
         entries, before = self.render(launcher), self._installed()
         as_written = self.render(before) if before else {}
@@ -134,7 +134,7 @@ class Manager(ABC):
             raise ServiceError(f"Can't read {place}: {error.strerror}. Mend or remove it.") from error
 
     def _write(self, place: str, text: str | None) -> None:
-        """None removes it."""
+        """Writes an entry, or removes it if `text` is None."""
         path = Path(place)
         try:
             if text is None:
@@ -172,7 +172,7 @@ def run_tool(*command: str) -> str:
 
 
 def try_tool(*command: str) -> str | None:
-    """For where a refusal is an answer."""
+    """Returns the tool's output, or None if it fails."""
     try:
         return run_tool(*command)
     except ServiceError:

@@ -8,9 +8,9 @@ import shlex
 from pathlib import Path
 
 from deskhand_service.errors import ServiceError
-from deskhand_service.keeper import MAX_STARTS, PAUSE, WITHIN
 from deskhand_service.launcher import SERVICE_COMMAND, Launcher, variables_in
 from deskhand_service.manager import Alive, Manager, run_tool, try_tool
+from deskhand_service.supervisor import MAX_STARTS, PAUSE, WITHIN
 
 NAME = "deskhand.service"
 SYSTEMCTL = ("systemctl", "--user")
@@ -74,10 +74,8 @@ class Systemd(Manager):
         return {str(self._unit): unit, str(self._autostart): autostart}
 
     def _serves_this_desktop(self) -> bool:
-        variables = _managers_variables()
-        return variables is None or _screen_less(variables.get("DISPLAY")) == _screen_less(
-            os.getenv("DISPLAY")
-        )
+        theirs = _managers_variables()
+        return theirs is None or _screen_less(theirs.get("DISPLAY")) == _screen_less(os.getenv("DISPLAY"))
 
     def start(self) -> Alive:
         if not _knows_the_unit():
@@ -109,7 +107,7 @@ class Systemd(Manager):
         return self._link.is_symlink()
 
     def _enable(self, changed: bool) -> None:
-        """The link is what `systemctl enable` makes. That needs a running manager, which ssh may lack."""
+        """Makes the link itself. `systemctl enable` needs a running manager, which ssh may lack."""
         try:
             self._link.parent.mkdir(exist_ok=True)
             self._link.unlink(missing_ok=True)
@@ -127,14 +125,14 @@ class Systemd(Manager):
 
 
 def _managers_variables() -> dict[str, str] | None:
-    """None where this user has no systemd."""
+    """Returns systemd's environment, or None where this user has no systemd."""
     if (listing := try_tool(*SYSTEMCTL, "show-environment")) is None:
         return None
     return {name: value for name, _, value in (line.partition("=") for line in listing.splitlines())}
 
 
 def _hand_over_session() -> None:
-    """The manager may outlive a login, and still hold the last one's variables."""
+    """Gives systemd this session's variables. It may still hold those of the last login."""
     if absent := [name for name in (*SESSION_VARIABLES, "WAYLAND_DISPLAY") if name not in os.environ]:
         run_tool(*SYSTEMCTL, "unset-environment", *absent)
     if present := [name for name in SESSION_VARIABLES if name in os.environ]:

@@ -3,6 +3,7 @@
 import json
 import os
 import plistlib
+import shlex
 import subprocess
 import sys
 from contextlib import nullcontext
@@ -13,7 +14,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskhand_service import keeper, logon
+from deskhand_service import logon, supervisor
 from deskhand_service.errors import ServiceError
 from deskhand_service.launcher import WONT_START, Launcher
 from deskhand_service.platforms import MANAGERS, manager_for
@@ -154,6 +155,28 @@ def test_an_edited_entry_is_stale_and_its_repair_keeps_a_copy(tmp_path, platform
     assert manager.status(launcher).state == "installed"
 
 
+RELEASED = json.loads(Path(__file__).with_name("released_entries.json").read_text())
+
+
+@pytest.mark.parametrize("platform", MANAGERS)
+def test_entries_that_the_first_release_installed_are_still_sound(tmp_path, platform):
+    manager = manager_for(platform)
+    launcher = Launcher(str(program(tmp_path / "python", "")), {"DESKHAND_HOME": "/my home"})
+    for place, text in zip(manager.places, RELEASED[platform], strict=True):
+        manager._write(place, text.replace("/PYTHON", launcher.python))
+    manager._enable(changed=False)
+    assert manager.status(launcher).state == "installed"
+
+
+def test_the_released_login_command_starts_the_daemon(tmp_path):
+    manager_for("linux").install(Launcher.current())
+    program(tmp_path / "systemctl", "#!/bin/sh\nexit 1\n")
+    command = RELEASED["linux"][1].partition("Exec=")[2].splitlines()[0]
+    command = command.replace("/PYTHON", sys.executable).replace("/my home", str(tmp_path / "theirs"))
+    subprocess.run(shlex.split(command), check=True)
+    assert "DISPLAY is not set" in (tmp_path / "theirs" / "deskhand.log").read_text()
+
+
 def test_the_commands_name_the_repair_and_need_no_desktop(tmp_path):
     assert "starts at login" in deskhand("service", "install").stdout
     assert json.loads(deskhand("service", "status", "--json").stdout)["status"] == "installed"
@@ -213,12 +236,12 @@ def test_windows_gets_no_console_and_no_command_that_it_would_ignore(registry):
         ("kill -TERM $$", 1),
         ('touch "$0.stop"; kill -KILL $$', 1),
         ('[ "$(wc -l < "$0")" = 2 ] || kill -KILL $$', 2),
-        ("exit 1", keeper.MAX_STARTS),
+        ("exit 1", supervisor.MAX_STARTS),
     ],
 )
-def test_the_keeper_restarts_after_a_crash_alone(tmp_path, monkeypatch, ending, starts):
-    monkeypatch.setattr(keeper, "PAUSE", 0)
+def test_the_supervisor_restarts_after_a_crash_alone(tmp_path, monkeypatch, ending, starts):
+    monkeypatch.setattr(supervisor, "PAUSE", 0)
     log, mark = tmp_path / "starts", tmp_path / "starts.stop"
     mark.touch()  # from before the last logout
-    kept = keeper.keep_running(["sh", "-c", f'echo >> "$0"; {ending}', str(log)], mark)
-    assert (len(log.read_text()), kept) == (starts, starts < keeper.MAX_STARTS)
+    kept = supervisor.keep_running(["sh", "-c", f'echo >> "$0"; {ending}', str(log)], mark)
+    assert (len(log.read_text()), kept) == (starts, starts < supervisor.MAX_STARTS)

@@ -5,15 +5,18 @@ from __future__ import annotations
 import os
 import sys
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from deskhand.cli.output import JsonFlag, print_json, print_text
 from deskhand.core.errors import BadInputError, DeskhandError, NoDesktopError
-
-if TYPE_CHECKING:
-    from deskhand_service.manager import Manager
+from deskhand.core.paths import Paths
+from deskhand.desktop.notify import notify
+from deskhand.desktop.system import require_desktop
+from deskhand_service.launcher import Launcher, variables_in
+from deskhand_service.manager import REPAIR, Manager
+from deskhand_service.supervisor import keep_running
 
 app = typer.Typer(
     help="Start Deskhand at login, and again after a crash.", no_args_is_help=True, rich_markup_mode=None
@@ -35,7 +38,6 @@ def install(
     platform: PlatformOption = None,
 ) -> None:
     """Install or repair the login entry, and start Deskhand."""
-    from deskhand_service.launcher import Launcher
 
     manager, launcher = _manager(platform, only_print), Launcher.current()
     if only_print:
@@ -55,7 +57,6 @@ def install(
 def uninstall(platform: PlatformOption = None) -> None:
     """Remove the login entry, and stop Deskhand. Settings and history stay."""
     from deskhand.server.launch import stop_daemon, stop_tray
-    from deskhand_service.launcher import Launcher
 
     manager = _manager(platform)
     if manager.is_for(Launcher.current()):
@@ -68,8 +69,6 @@ def uninstall(platform: PlatformOption = None) -> None:
 def status(platform: PlatformOption = None, as_json: JsonFlag = False) -> None:
     """Say whether the login entry is sound. Exits 1 if it is missing, stale or disabled."""
     from deskhand.server.launch import daemon_status
-    from deskhand_service.launcher import Launcher
-    from deskhand_service.manager import REPAIR
 
     manager = _manager(platform)
     found, running = manager.status(Launcher.current()), daemon_status() is not None
@@ -97,11 +96,7 @@ def run() -> None:
 @app.command(hidden=True)
 def login(assignments: Annotated[list[str] | None, typer.Argument()] = None) -> None:
     """What the autostart and logon entries run."""
-    from deskhand.core.paths import Paths
-    from deskhand.desktop.notify import notify
     from deskhand.server.launch import stop_mark
-    from deskhand_service.keeper import keep_running
-    from deskhand_service.launcher import Launcher, variables_in
 
     os.environ.update(variables_in(assignments or []))
     manager, paths = _manager(None), Paths.current()
@@ -113,6 +108,7 @@ def login(assignments: Annotated[list[str] | None, typer.Argument()] = None) -> 
 def _manager(platform: Platform | None, only_print: bool = False) -> Manager:
     from deskhand_service.platforms import THIS_PLATFORM, manager_for
 
+
     if platform not in (None, THIS_PLATFORM) and not only_print:
         raise BadInputError(
             f"This system is not {platform}. To see that entry, run "
@@ -122,7 +118,6 @@ def _manager(platform: Platform | None, only_print: bool = False) -> Manager:
 
 
 def _start_now(on_this_desktop: bool) -> None:
-    from deskhand.desktop.system import require_desktop
     from deskhand.server.launch import daemon_status, start_daemon
 
     try:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import subprocess
 import time
 from collections.abc import Callable
-from typing import Protocol
 
 from deskhand.core.errors import DeskhandError
+from deskhand.core.polling import tries
 from deskhand.core.settings import HotkeySettings
 from deskhand.desktop.input import InputDevices
 from deskhand.ipc.client import Client
@@ -18,35 +18,29 @@ TIMEOUT = 90.0
 TIME_TO_READ = 2.5
 
 
-class Visitor(Protocol):
-    def instruct(self, words: str, picture: Callable[[str], None]) -> None: ...
-
-    def answer(self, proposal_id: str, choice: int, agree: bool) -> None: ...
-
-
-class AtTheKeyboard:
+class KeyboardDriver:
     """Presses the real hotkeys, as a person would. Only ever on the demo's own private display."""
 
     def __init__(self, client: Client, hotkeys: HotkeySettings) -> None:
         self._client = client
         self._chords = hotkeys.chords()
-        self._hands = InputDevices()
+        self._devices = InputDevices()
 
     def instruct(self, words: str, picture: Callable[[str], None]) -> None:
-        self._hands.press(self._chords["prompt"])
+        self._devices.press(self._chords["prompt"])
         await_state(self._client, "prompting")
-        self._hands.write(words, 0.01, lambda: None)
+        self._devices.write(words, 0.01, lambda: None)
         time.sleep(0.3)
         picture("prompt")
         # Enter straight after a key never confirms the outline, so each step gets its question and picture.
-        self._hands.press(("space",))
-        self._hands.press(("enter",))
+        self._devices.press(("space",))
+        self._devices.press(("enter",))
 
     def answer(self, proposal_id: str, choice: int, agree: bool) -> None:
-        self._hands.press(self._chords["confirm" if agree else "decline"])
+        self._devices.press(self._chords["confirm" if agree else "decline"])
 
 
-class AtTheTerminal:
+class CommandDriver:
     """Uses the commands, so that no key is pressed on a person's own desktop in their name."""
 
     def __init__(self, client: Client) -> None:
@@ -62,13 +56,11 @@ class AtTheTerminal:
             self._client.ask("confirm" if agree else "cancel", id=proposal_id, choice=choice)
 
 
-def await_state(client: Client, *states: str, seconds: float = TIMEOUT) -> Message:
-    deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline:
+def await_state(client: Client, *states: str) -> Message:
+    for _ in tries(TIMEOUT, 0.05):
         status = client.ask("status")
         if status["state"] in states and (status["state"] != "waiting" or status["proposal"]):
             return status
-        time.sleep(0.05)
     raise DeskhandError(
         f"The demo waited in vain for Deskhand to be {states[0]}. Try `deskhand demo --private`."
     )

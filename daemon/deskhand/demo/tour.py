@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from contextlib import ExitStack, closing
+from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
@@ -17,11 +18,11 @@ from PIL import Image
 from deskhand.core.errors import BadInputError, DeskhandError, NoDesktopError
 from deskhand.core.paths import Paths
 from deskhand.core.settings import load_settings
-from deskhand.demo.drivers import AtTheKeyboard, AtTheTerminal, Visitor, await_state
+from deskhand.demo.drivers import CommandDriver, KeyboardDriver, await_state
 from deskhand.desktop import system
 from deskhand.desktop.capture import Camera
 from deskhand.desktop.virtual import VirtualDesktop
-from deskhand.ipc.client import Client
+from deskhand.ipc.client import Client, ask_daemon
 from deskhand.server.launch import start_daemon, stop_daemon, stop_tray
 from deskhand_parsers.geometry import Box
 from deskhand_service.background import module_command
@@ -44,17 +45,18 @@ def run_demo(pictures: Path, private: bool) -> None:
         if private:
             print("Using a private display.", flush=True)
             cleanup.enter_context(VirtualDesktop(PRIVATE_SIZE)).adopt()
-        if (client := Client.find()) is None:
+        if ask_daemon("status") is None:
             start_daemon()
             cleanup.callback(stop_tray)
             cleanup.callback(stop_daemon)
-            client = Client.find()
+        # Before connecting, since the daemon drops a client that says nothing for some seconds.
+        app = _open_sample_app(record, cleanup)
+        client = Client.find()
         assert client is not None
         cleanup.enter_context(client)
-        app = _open_sample_app(record, cleanup)
-        visitor = AtTheKeyboard(client, hotkeys) if private else AtTheTerminal(client)
+        driver = KeyboardDriver(client, hotkeys) if private else CommandDriver(client)
         camera = cleanup.enter_context(closing(Camera()))
-        tour = _Tour(client, visitor, camera, app, pictures, whole_screen=private)
+        tour = _Tour(client, driver, camera, app, pictures, whole_screen=private)
         for words, agree in SCRIPT:
             tour.show(words, agree)
         received = [json.loads(line) for line in record.read_text("utf-8").splitlines()]
@@ -66,42 +68,43 @@ def run_demo(pictures: Path, private: bool) -> None:
     print(f"To use it yourself, run `deskhand start` and press {hotkeys.prompt}.")
 
 
+@dataclass
 class _Tour:
-    def __init__(
-        self, client: Client, visitor: Visitor, camera: Camera, app: Box, folder: Path, whole_screen: bool
-    ) -> None:
-        self._client, self._visitor, self._camera = client, visitor, camera
-        self._app, self._folder, self._whole_screen = app, folder, whole_screen
-        self._taken = 0
+    client: Client
+    driver: KeyboardDriver | CommandDriver
+    camera: Camera
+    app: Box
+    folder: Path
+    whole_screen: bool
+    taken: int = 0
 
     def show(self, words: str, agree: bool) -> None:
         print(f"\n> {words}", flush=True)
-        self._visitor.instruct(words, self._picture)
-        status = await_state(self._client, "waiting")
+        self.driver.instruct(words, self._picture)
+        status = await_state(self.client, "waiting")
         while proposal := status["proposal"]:
             time.sleep(0.2)
             self._picture("proposal")
             # The person's own windows may have a Save too, and the demo must never answer for those.
-            ours = [n for n, c in enumerate(proposal["choices"], 1) if self._app.holds(Box(*c["box"]).centre)]
+            ours = [n for n, c in enumerate(proposal["choices"], 1) if self.app.holds(Box(*c["box"]).centre)]
             confirming = agree and len(ours) == 1
             choice = ours[0] if confirming else 1
             risk = proposal["choices"][choice - 1]["risk"]
             verdict = "confirmed" if confirming else "declined"
             print(f"  {proposal['summary']}{f' (risky: {risk})' if risk else ''}: {verdict}", flush=True)
-            time.sleep(
-                1.0 if proposal["note"] else 0
-            )  # the confirm chord is deaf for a moment after a change
-            self._visitor.answer(proposal["id"], choice, confirming)
+            if proposal["note"]:
+                time.sleep(1)  # the confirm chord is ignored for a moment after a change
+            self.driver.answer(proposal["id"], choice, confirming)
             time.sleep(0.3)
-            status = await_state(self._client, "idle", "waiting")
+            status = await_state(self.client, "idle", "waiting")
         time.sleep(0.3)
         self._picture("result")
 
     def _picture(self, name: str) -> None:
-        frame = self._camera.capture()
-        area = frame.box if self._whole_screen else frame.box_to_pixels(self._app)
-        self._taken += 1
-        Image.fromarray(frame.image[area.slices]).save(self._folder / f"{self._taken}-{name}.png")
+        frame = self.camera.capture()
+        area = frame.box if self.whole_screen else frame.box_to_pixels(self.app)
+        self.taken += 1
+        Image.fromarray(frame.image[area.slices]).save(self.folder / f"{self.taken}-{name}.png")
 
 
 def _has_desktop() -> bool:

@@ -9,8 +9,8 @@ import sys
 from dataclasses import asdict
 
 from deskhand.core.errors import DeskhandError
+from deskhand.doctor import Finding
 from deskhand.doctor.checks import CHECKS, Check
-from deskhand.doctor.finding import Finding
 from deskhand_parsers.errors import ModelError
 from deskhand_service.errors import ServiceError
 
@@ -19,7 +19,7 @@ def _finding(check: Check) -> Finding:
     try:
         return check.run()
     except (DeskhandError, ModelError, ServiceError) as error:  # these end with their fix
-        cause, *rest = re.split(r"(?<=\.) (?=[A-Z])", str(error), maxsplit=1)
+        cause, *rest = re.split(r"(?<=\.)\s(?=[A-Z])", str(error), maxsplit=1)
         return Finding(check.if_broken, cause, rest[0] if rest else check.fix)
     except ImportError as error:
         fix = "Install Deskhand again with pip. If a system library is named, install its package."

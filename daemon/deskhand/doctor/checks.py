@@ -6,8 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from deskhand.doctor import desktop, installation
-from deskhand.doctor.finding import Finding
+from deskhand.doctor import Finding, desktop, installation
 
 QT_FIX = "Install the system packages that the README lists, libxcb-cursor0 above all."
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 import sys
 from contextlib import closing, suppress
-from typing import TYPE_CHECKING
 
 from deskhand.core.errors import DeskhandError
-from deskhand.doctor.finding import Finding
+from deskhand.core.keys import parse_chord
+from deskhand.desktop import system, x11
+from deskhand.doctor import Finding
 from deskhand.doctor.installation import usable_settings
-
-if TYPE_CHECKING:
-    from deskhand.ipc.wire import Message
+from deskhand.ipc.client import ask_daemon
+from deskhand.ipc.wire import Message
 
 TREE_FIX = "Deskhand works from pixels without it. To add names and states, " + {
     "linux": "install at-spi2-core, run "
@@ -22,7 +22,6 @@ TREE_FIX = "Deskhand works from pixels without it. To add names and states, " + 
 
 
 def display() -> Finding:
-    from deskhand.desktop import system
 
     system.require_desktop()
 
@@ -35,7 +34,6 @@ def display() -> Finding:
 
 
 def permissions() -> Finding:
-    from deskhand.desktop import system
 
     # A daemon that the service started doesn't have this terminal's permissions.
     checkup = _daemons_checkup()
@@ -62,7 +60,7 @@ def capture() -> Finding:
 
 
 def sending_input() -> Finding:
-    """It makes no Input, which would let go of the keys that a running task holds."""
+    """Opens no InputDevices, which would let go of the keys that a running task holds."""
     detail = ""
     if sys.platform == "linux":
         import Xlib
@@ -79,8 +77,6 @@ def sending_input() -> Finding:
 
 
 def hotkeys() -> Finding:
-    from deskhand.core.keys import parse_chord
-    from deskhand.desktop import system
     from deskhand.jobs.saved import saved_jobs
 
     if sys.platform == "linux" and (lacking := _lacking_extension("RECORD")):
@@ -137,7 +133,6 @@ def tray() -> Finding:
 
 
 def _lacking_extension(name: str) -> Finding | None:
-    from deskhand.desktop import x11
 
     with closing(x11.connect()) as connection:
         if connection.has_extension(name):
@@ -148,10 +143,7 @@ def _lacking_extension(name: str) -> Finding | None:
 
 
 def _daemons_checkup() -> Message | None:
-    from deskhand.ipc.client import Client
 
     with suppress(DeskhandError):  # the checks of the files and of the daemon tell of that
-        if client := Client.find():
-            with client:
-                return client.ask("checkup")
+        return ask_daemon("checkup")
     return None

@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import shutil
 import tempfile
-from typing import TYPE_CHECKING
 
 from deskhand.core.errors import BadInputError
-from deskhand.doctor.finding import Finding
-
-if TYPE_CHECKING:
-    from deskhand.core.settings import Settings
+from deskhand.core.paths import Paths
+from deskhand.core.settings import Settings, load_settings
+from deskhand.doctor import Finding
+from deskhand_service.launcher import Launcher
+from deskhand_service.manager import REPAIR
+from deskhand_service.platforms import manager_for
 
 
 def usable_settings() -> Settings:
-    """The defaults where the file is at fault, which has a check of its own."""
-    from deskhand.core.paths import Paths
-    from deskhand.core.settings import Settings, load_settings
+    """Returns the settings, or the defaults if the file is at fault, which has a check of its own."""
 
     try:
         return load_settings(Paths.current().settings)
@@ -25,8 +24,6 @@ def usable_settings() -> Settings:
 
 
 def settings() -> Finding:
-    from deskhand.core.paths import Paths
-    from deskhand.core.settings import load_settings
 
     path = Paths.current().settings
     load_settings(path)
@@ -34,7 +31,6 @@ def settings() -> Finding:
 
 
 def files() -> Finding:
-    from deskhand.core.paths import Paths
 
     paths = Paths.current()
     for folder in (paths.log.parent, paths.daemon_lock.parent):
@@ -76,9 +72,6 @@ def gpu() -> Finding:
 
 
 def service() -> Finding:
-    from deskhand_service.launcher import Launcher
-    from deskhand_service.manager import REPAIR
-    from deskhand_service.platforms import manager_for
 
     found = manager_for().status(Launcher.current())
     if found.state == "missing":

@@ -7,8 +7,8 @@ import subprocess
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
+from deskhand.doctor import Finding
 from deskhand.doctor.checks import CHECKS, Check
-from deskhand.doctor.finding import Finding
 from deskhand_service.background import module_command
 
 TIMEOUT = 60
@@ -16,7 +16,7 @@ AT_ONCE = 4
 
 
 def examine() -> Iterator[tuple[str, Finding]]:
-    """In order, and each as soon as it is known."""
+    """Yields each check's finding, in order, as soon as it is known."""
     with ThreadPoolExecutor(AT_ONCE) as pool:
 
         def after_its_need(name: str, check: Check) -> Finding:

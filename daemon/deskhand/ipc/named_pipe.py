@@ -24,7 +24,7 @@ import win32security
 import winerror
 
 from deskhand.core.polling import tries
-from deskhand.desktop.win_processes import user_of
+from deskhand.desktop.windows.processes import user_of
 from deskhand.ipc.transport import Peer
 
 PREFIX = "\\\\.\\pipe\\deskhand-"

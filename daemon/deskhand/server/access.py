@@ -49,14 +49,13 @@ def looking() -> Iterator[Ask]:
 
     def look() -> View:
         system.require_desktop()
-        from deskhand.desktop.windows import Windows
         from deskhand.engine.screen_reader import ScreenReader
         from deskhand.engine.store.icon_names import LearntIcons
         from deskhand.server.screen_lock import glance
 
         learnt = LearntIcons(Paths.current().learnt)
         with (
-            closing(Windows()) as windows,
+            closing(system.backend().open_windows()) as windows,
             closing(ScreenReader(models.parser, windows, settings.accessibility, learnt)) as reader,
         ):
             return glance(reader)

@@ -7,12 +7,12 @@ import threading
 from deskhand.core.keys import Chord
 from deskhand.core.settings import HotkeySettings
 from deskhand.desktop import system
-from deskhand.desktop.hotkeys import Hotkeys
+from deskhand.desktop.backend import HotkeyBackend
 from deskhand.engine.gate import Question
 
 
 class Bindings:
-    def __init__(self, hotkeys: Hotkeys, with_prompt: bool) -> None:
+    def __init__(self, hotkeys: HotkeyBackend, with_prompt: bool) -> None:
         self._hotkeys, self._with_prompt = hotkeys, with_prompt
         self._lock = threading.Lock()
         self._own: dict[str, Chord] = {}

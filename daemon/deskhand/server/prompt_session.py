@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from deskhand.core.errors import BadInputError, DeskhandError, translate_errors
-from deskhand.desktop.windows import Windows
+from deskhand.desktop.stack import WindowBackend
 from deskhand.engine.engine import Engine
 from deskhand.engine.gate import PromptApproval, needs_no_question
 from deskhand.engine.inputs import Input
@@ -303,7 +303,7 @@ def _verdict(
 class Prompting:
     presenter: Presenter
     recent: RecentTasks
-    windows: Windows
+    windows: WindowBackend
     keyboard_is_grabbed: Callable[[], bool]
 
     def ask(self, engine: Engine, task: Task, *, numbered: bool) -> Request | None:

@@ -12,9 +12,7 @@ from deskhand.core.errors import BadInputError, DeskhandError, StoppedError, tra
 from deskhand.core.paths import Paths
 from deskhand.core.settings import Settings
 from deskhand.desktop import system
-from deskhand.desktop.hotkeys import Hotkeys
 from deskhand.desktop.input import InputDevices
-from deskhand.desktop.windows import Windows
 from deskhand.engine.engine import Engine
 from deskhand.engine.gate import Consent, Gate
 from deskhand.engine.input_sender import InputSender
@@ -52,9 +50,9 @@ class Runtime:
         self.on_finished: list[Callable[[str, Outcome], None]] = []
         self._cleanup = ExitStack()
         self._eyes_cleanup = ExitStack()
-        self._windows = Windows()
+        self._windows = system.backend().open_windows()
         self._hands = InputDevices()
-        self._hotkeys = Hotkeys(self.on_request, on_lost)
+        self._hotkeys = system.backend().open_hotkeys(self.on_request, on_lost)
         self.bindings = Bindings(self._hotkeys, resident)
         self.jobs = JobStarter(self._busy.locked, self.bindings.for_jobs)
         self.models = Models(settings.models)

@@ -18,7 +18,7 @@ WITHIN = 120
 
 
 def keep_running(command: list[str], stop_mark: Path) -> bool:
-    """False where it gave up. Making the file `stop_mark` calls off any restart."""
+    """Runs the daemon until it ends in order or `stop_mark` exists. Returns False if it gave up."""
     stop_mark.unlink(missing_ok=True)
     starts: deque[float] = deque(maxlen=MAX_STARTS)
     while not stop_mark.exists():
