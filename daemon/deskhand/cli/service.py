@@ -108,7 +108,6 @@ def login(assignments: Annotated[list[str] | None, typer.Argument()] = None) -> 
 def _manager(platform: Platform | None, only_print: bool = False) -> Manager:
     from deskhand_service.platforms import THIS_PLATFORM, manager_for
 
-
     if platform not in (None, THIS_PLATFORM) and not only_print:
         raise BadInputError(
             f"This system is not {platform}. To see that entry, run "

@@ -23,6 +23,9 @@ class Clipboard:
         if not poll(lambda: clipboard.read() == text, TIMEOUT):
             raise DeskhandError("Another program keeps changing the clipboard. Close it, or use input: keys.")
 
+    def text(self) -> str:
+        return system.backend().clipboard.read().replace(os.linesep, "\n")
+
     def restore(self) -> None:
         """Puts back what the person had copied. Call it after the task, or a slow app may paste that."""
         earlier, self._earlier = self._earlier, None

@@ -1,12 +1,22 @@
-"""The list of checks. Each imports what it tries, so that one broken library fails one check."""
+"""Lists the checks, and runs one: python -m deskhand.doctor.checks NAME
+
+Each imports what it tries, so that one broken library fails one check.
+"""
 
 from __future__ import annotations
 
+import json
+import os
+import re
+import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Literal
 
+from deskhand.core.errors import DeskhandError
 from deskhand.doctor import Finding, desktop, installation
+from deskhand_parsers.errors import ModelError
+from deskhand_service.errors import ServiceError
 
 QT_FIX = "Install the system packages that the README lists, libxcb-cursor0 above all."
 
@@ -37,3 +47,19 @@ CHECKS = {
     "service": Check(installation.service, "Run `deskhand service install`.", None, "warning"),
     "daemon": Check(installation.daemon, "End its process, then run `deskhand start`."),
 }
+
+
+def _finding(check: Check) -> Finding:
+    try:
+        return check.run()
+    except (DeskhandError, ModelError, ServiceError) as error:  # these end with their fix
+        cause, *rest = re.split(r"(?<=\.)\s(?=[A-Z])", str(error), maxsplit=1)
+        return Finding(check.if_broken, cause, rest[0] if rest else check.fix)
+    except ImportError as error:
+        fix = "Install Deskhand again with pip. If a system library is named, install its package."
+        return Finding(check.if_broken, f"A library can't be loaded: {error}.", fix)
+
+
+if __name__ == "__main__":
+    print(f"\n{json.dumps(asdict(_finding(CHECKS[sys.argv[1]])))}", flush=True)
+    os._exit(0)  # a library that hangs at exit must not cost the finding

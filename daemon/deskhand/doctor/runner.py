@@ -34,7 +34,7 @@ def examine() -> Iterator[tuple[str, Finding]]:
 def _in_a_process(name: str, check: Check) -> Finding:
     try:
         done = subprocess.run(
-            module_command("deskhand.doctor", name),
+            module_command("deskhand.doctor.checks", name),
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,

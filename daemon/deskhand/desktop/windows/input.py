@@ -17,17 +17,7 @@ import win32api
 from deskhand.core.errors import DeskhandError, NoDesktopError
 from deskhand.core.keys import KEY_OF_CHARACTER, Chord, Direction, no_such_key
 from deskhand.desktop.backend import Button, InputBackend
-from deskhand.desktop.windows import processes
-from deskhand.desktop.windows.api import (
-    KEY_EXTENDED,
-    KEY_UNICODE,
-    KEY_UP,
-    dll,
-    is_down,
-    send_key,
-    send_mouse,
-    use_real_pixels,
-)
+from deskhand.desktop.windows import api, processes
 from deskhand.desktop.windows.keys import EXTENDED, MODIFIERS, layout, resolve
 from deskhand_parsers.geometry import Box, Point
 
@@ -60,9 +50,9 @@ class _ThreadInfo(ctypes.Structure):
 
 class Win32Input(InputBackend[Key]):
     def __init__(self) -> None:
-        use_real_pixels()
+        api.use_real_pixels()
         # A process that was killed in mid-chord leaves its modifiers down.
-        self.release([_key(code) for code in MODIFIERS.values() if is_down(code)], ())
+        self.release([_key(code) for code in MODIFIERS.values() if api.is_down(code)], ())
 
     def monitors(self) -> list[Box]:
         return [Box(*rect) for _, _, rect in win32api.EnumDisplayMonitors()]
@@ -77,11 +67,11 @@ class Win32Input(InputBackend[Key]):
         return x, y
 
     def anything_held(self) -> bool:
-        return any(map(is_down, HOLDABLE))
+        return any(map(api.is_down, HOLDABLE))
 
     def keyboard_is_grabbed(self) -> bool:
         info = _ThreadInfo(ctypes.sizeof(_ThreadInfo))
-        return bool(dll("user32").GetGUIThreadInfo(0, ctypes.byref(info)) and info.flags & IN_A_MENU)
+        return bool(api.dll("user32").GetGUIThreadInfo(0, ctypes.byref(info)) and info.flags & IN_A_MENU)
 
     def check_reach(self, pid: int | None) -> None:
         if pid is None:
@@ -94,21 +84,21 @@ class Win32Input(InputBackend[Key]):
             )
 
     def move(self, point: Point) -> None:
-        dll("user32").SetCursorPos(*point)
+        api.dll("user32").SetCursorPos(*point)
         if self.position() != point:  # between monitors of different scale the first move can fall short
-            dll("user32").SetCursorPos(*point)
+            api.dll("user32").SetCursorPos(*point)
 
     def button(self, point: Point, button: Button, down: bool, nth: int = 1) -> None:
         if down:
             self._arrive(point)
         if win32api.GetSystemMetrics(SWAPPED_BUTTONS):  # a left-handed mouse swaps what we send, too
             button = "right" if button == "left" else "left"
-        send_mouse((BUTTON_DOWN if down else BUTTON_UP)[button])
+        api.send_mouse((BUTTON_DOWN if down else BUTTON_UP)[button])
 
     def wheel(self, point: Point, direction: Direction, notches: int) -> None:
         self._arrive(point)
         for _ in range(notches):  # some apps take any one event for one notch
-            send_mouse(
+            api.send_mouse(
                 WHEEL if direction in ("up", "down") else SIDEWAYS_WHEEL,
                 NOTCH if direction in ("up", "right") else -NOTCH,
             )
@@ -124,15 +114,16 @@ class Win32Input(InputBackend[Key]):
         if name := KEY_OF_CHARACTER.get(character):
             return self.keys_of_chord((name,))
         return [
-            Key(0, unit, KEY_UNICODE) for (unit,) in struct.iter_unpack("<H", character.encode("utf-16-le"))
+            Key(0, unit, api.KEY_UNICODE)
+            for (unit,) in struct.iter_unpack("<H", character.encode("utf-16-le"))
         ]
 
     def key(self, key: Key, down: bool) -> None:
-        send_key(key.code, key.scan, key.flags | (0 if down else KEY_UP))
+        api.send_key(key.code, key.scan, key.flags | (0 if down else api.KEY_UP))
 
     def release(self, keys: Collection[Key], buttons: Collection[Button]) -> None:
         # Even with no press before it, a release of the right button opens a menu.
-        super().release(keys, buttons if any(map(is_down, MOUSE_BUTTONS)) else ())
+        super().release(keys, buttons if any(map(api.is_down, MOUSE_BUTTONS)) else ())
 
     def _arrive(self, point: Point) -> None:
         """A button's event carries no place, and goes wherever the pointer is."""
@@ -143,5 +134,5 @@ class Win32Input(InputBackend[Key]):
 
 def _key(code: int) -> Key:
     # Remote desktop viewers go by the scan code.
-    scan = dll("user32").MapVirtualKeyExW(code, CODE_TO_SCAN, layout())
-    return Key(code, scan, KEY_EXTENDED if code in EXTENDED else 0)
+    scan = api.dll("user32").MapVirtualKeyExW(code, CODE_TO_SCAN, layout())
+    return Key(code, scan, api.KEY_EXTENDED if code in EXTENDED else 0)
