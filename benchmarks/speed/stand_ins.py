@@ -13,6 +13,7 @@ from deskhand.ranking.checkpoints import BASE, checkpoint
 from deskhand.ranking.results import Listed
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.published.files import CaptionerFiles
+from deskhand_parsers.runtime import loaders
 from deskhand_parsers.runtime.devices import Device
 from deskhand_parsers.screen import Pixels
 
@@ -31,7 +32,7 @@ def work_published_sizes(
         tempfile.TemporaryDirectory() as name,
         mock.patch.object(published_detector, "load_checkpoint", lambda _: (_yolo(), {"imgsz": 1280})),
         mock.patch.object(published_captioner, "load_florence", lambda *_: _florence()),
-        mock.patch.object(published, "_network", lambda _: _modern_bert()),
+        mock.patch.object(loaders, "pretrained", lambda *_: _modern_bert()),
     ):
         folder = Path(name)
         (folder / "config.json").write_text(json.dumps({"model_type": "modernbert"}))
@@ -50,12 +51,7 @@ def work_published_sizes(
 
 def _yolo() -> Any:
     """YOLO11m, of 20M parameters."""
-    from deskhand_parsers.detect.network import build_network
-
-    build_network(None)  # imports ultralytics without its reporting
-    from ultralytics.nn.tasks import DetectionModel
-
-    return DetectionModel("yolo11m.yaml", nc=1, verbose=False).eval()
+    return loaders.import_ultralytics().DetectionModel("yolo11m.yaml", nc=1, verbose=False).eval()
 
 
 def _florence() -> Any:

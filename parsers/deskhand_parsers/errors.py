@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class ImageError(Exception):
@@ -13,7 +15,15 @@ class ModelError(Exception):
     """A model can't be fetched, compiled or run."""
 
 
-def fault(what: str, error: Exception, fix: str) -> ModelError:
-    # Only the first sentence: torch and transformers go on to advise loading the file unsafely.
-    cause = re.split(r"\. |\n", str(error).strip())[0].rstrip(".:")[:200] or type(error).__name__
-    return ModelError(f"{what}: {'it lacks ' if isinstance(error, KeyError) else ''}{cause}. {fix}")
+@contextmanager
+def model_faults(what: str, fix: str) -> Iterator[None]:
+    """Turns any error into a ModelError, since each library of models raises its own kinds."""
+    try:
+        yield
+    except ModelError:
+        raise
+    except Exception as error:
+        # Only the first sentence: torch and transformers go on to advise loading the file unsafely.
+        cause = re.split(r"\. |\n", str(error).strip())[0].rstrip(".:")[:200] or type(error).__name__
+        lacks = "it lacks " if isinstance(error, KeyError) else ""
+        raise ModelError(f"{what}: {lacks}{cause}. {fix}") from error

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 Point = tuple[int, int]
 T = TypeVar("T")
@@ -21,6 +24,11 @@ class Box(NamedTuple):
     def around(cls, boxes: Iterable[Box]) -> Box:
         lefts, tops, rights, bottoms = zip(*boxes, strict=True)
         return cls(min(lefts), min(tops), max(rights), max(bottoms))
+
+    @classmethod
+    def of(cls, image: NDArray[Any]) -> Box:
+        """The whole of a picture."""
+        return cls(0, 0, image.shape[1], image.shape[0])
 
     @property
     def width(self) -> int:
@@ -61,7 +69,7 @@ class Box(NamedTuple):
         return shared / (self.area + other.area - shared) if shared else 0.0
 
     def _shared(self, other: Box) -> int:
-        """A parse asks this of most pairs of boxes, and nearly all lie apart."""
+        """The area in common. Quick for boxes that lie apart, as nearly all pairs do."""
         x1, y1, x2, y2 = self
         left, top, right, bottom = other
         return 0 if y2 <= top or bottom <= y1 or x2 <= left or right <= x1 else self.overlap(other).area
@@ -71,6 +79,10 @@ class Box(NamedTuple):
         shared = min(self.y2, other.y2) - max(self.y1, other.y1)
         return shared > 0 and 2 * shared >= min(self.height, other.height)
 
+    def apart(self, other: Box) -> Point:
+        """The space between two boxes, across and down. It is negative where they overlap."""
+        return max(self.x1 - other.x2, other.x1 - self.x2), max(self.y1 - other.y2, other.y1 - self.y2)
+
     def grown(self, by: int) -> Box:
         return Box(self.x1 - by, self.y1 - by, self.x2 + by, self.y2 + by)
 
@@ -79,7 +91,7 @@ class Box(NamedTuple):
 
 
 def in_lines(things: Iterable[T], box_of: Callable[[T], Box]) -> list[list[T]]:
-    """Top to bottom, and left to right within a line. A tall thing stands on the line where it begins."""
+    """Groups things into lines, in reading order. A tall thing stands on the line where it begins."""
 
     def head(thing: T) -> Box:
         box = box_of(thing)
@@ -97,3 +109,18 @@ def in_lines(things: Iterable[T], box_of: Callable[[T], Box]) -> list[list[T]]:
         else:
             lines.append([thing])
     return [sorted(line, key=box_of) for line in lines]
+
+
+def stacks(things: Iterable[T], box_of: Callable[[T], Box], reach: float) -> list[list[T]]:
+    """Groups things that stand under each other with one left edge, at most `reach` lines apart."""
+    found: list[list[T]] = []
+    for thing in sorted(things, key=lambda each: box_of(each).y1):
+        box = box_of(thing)
+        for stack in found:
+            above = box_of(stack[-1])
+            if abs(box.x1 - above.x1) < 5 and -3 <= box.y1 - above.y2 < reach * max(14, above.height):
+                stack.append(thing)
+                break
+        else:
+            found.append([thing])
+    return found

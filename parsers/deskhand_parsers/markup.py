@@ -9,7 +9,7 @@ from deskhand_parsers.screen import Element, Region, Screen
 
 
 def screen_html(screen: Screen) -> str:
-    """Regions nest; each stands where its first element does in reading order."""
+    """Writes a screen as nested tags. A region stands where its first element does in reading order."""
     children: dict[int | None, list[Element | Region]] = {}
     placed: set[int] = set()
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from deskhand_parsers.detect.incremental import Maps
     from deskhand_parsers.ocr.strokes import Strokes
 
+T = TypeVar("T")
 V = TypeVar("V")
 
 _AREAS = 3  # the whole screen, a job's window and its dialog
@@ -21,7 +22,7 @@ _LINES = 2048
 
 
 class Recent(Generic[V]):
-    """The values that were used last."""
+    """A cache that keeps the values that were used last."""
 
     def __init__(self, most: int) -> None:
         self._most = most
@@ -42,9 +43,23 @@ class Recent(Generic[V]):
     def get(self, key: Hashable, make: Callable[[], V]) -> V:
         return self.put(key, self._values.pop(key) if key in self._values else make())
 
+    def get_all(
+        self, keys: Sequence[Hashable], things: Sequence[T], make: Callable[[list[T]], Iterable[V]]
+    ) -> list[V]:
+        """Returns each key's value. One call of `make` gives those of the things whose keys are new."""
+        found = {key: value for key in keys if (value := self.take(key)) is not None}
+        if new := {key: thing for key, thing in zip(keys, things, strict=True) if key not in found}:
+            found.update(zip(new, make(list(new.values())), strict=True))
+        for key in dict.fromkeys(keys):
+            self.put(key, found[key])
+        return [found[key] for key in keys]
+
+    def clear(self) -> None:
+        self._values.clear()
+
 
 class Memory:
-    """It holds pictures of the screen, so its owner drops it when a task ends. For one thread at a time."""
+    """What earlier parses found. It holds pictures, so drop it when a task ends. For one thread."""
 
     def __init__(self) -> None:
         self.maps: Recent[Maps] = Recent(_AREAS)

@@ -34,7 +34,7 @@ class Parser:
         if model != BUILTIN:
             from deskhand_parsers.published.parser import PublishedParser
 
-            self._published = PublishedParser.load(model, device)
+            self._published = PublishedParser(model, device)
         self._namer = (self._published and self._published.captioner) or IconNamer(device)
 
     def parse(
@@ -46,7 +46,7 @@ class Parser:
         tree: Sequence[TreeNode] | Callable[[], Sequence[TreeNode]] = (),
         memory: Memory | None = None,
     ) -> Screen:
-        """`area` limits the work. `windows` come topmost first. Every box is in the image's pixels.
+        """Parses the image, or an `area` of it. `windows` come topmost first; boxes are in its pixels.
 
         A `tree` that is a function is called late, so that its walk runs beside the work on the pixels.
         With the `memory` of earlier parses, the result is the same and comes sooner.
@@ -72,6 +72,6 @@ class Parser:
         return arrange(size, area, named, windows, surfaces, containers)
 
     def read(self, image: Pixels, box: Box) -> Reading:
-        """What one field or cell shows. A masked field gives no text and no confidence."""
-        box = box.overlap(Box(0, 0, image.shape[1], image.shape[0]))
+        """Reads one field or cell. A masked field gives no text and no confidence."""
+        box = box.overlap(Box.of(image))
         return read_content(image, box, self._detector, self._recogniser) if box.area else UNREAD

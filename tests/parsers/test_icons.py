@@ -125,7 +125,7 @@ def test_a_tile_is_always_the_same_size(height, width, seed):
 
 def test_names_are_remembered_by_pixels_and_only_so_many(monkeypatch):
     namer, judged = IconNamer("cpu"), []
-    monkeypatch.setattr(icons, "_REMEMBERED", 2)
+    monkeypatch.setattr(icons, "_CACHE_SIZE", 2)
     monkeypatch.setattr(icons, "tile", lambda patch: judged.append(patch) or tile(patch))
     names = ["save", "home", "save", "add"]
     toolbar = np.hstack([picture(name)[0] for name in names])

@@ -34,7 +34,7 @@ def test_the_boxes_are_those_of_ultralytics_own_predictor(tmp_path, kind, change
     options = {"conf": 0.25, "iou": 0.45, "agnostic_nms": True, "max_det": 1000, "verbose": False}
     options |= {"device": torch.device("cpu"), "project": tmp_path}
     [theirs] = (RTDETR if "DETR" in kind else YOLO)(path).predict(image[..., ::-1], **options)
-    ours = PublishedParser.load(str(tmp_path), "cpu").detector.detect(image)
+    ours = PublishedParser(str(tmp_path), "cpu").detector.detect(image)
     assert len(ours) >= 5
     assert [found.kind for found in ours] == [theirs.names[int(index)] for index in theirs.boxes.cls]
     expected = theirs.boxes.xyxy.numpy().clip(0, [512, 384, 512, 384])
@@ -43,13 +43,13 @@ def test_the_boxes_are_those_of_ultralytics_own_predictor(tmp_path, kind, change
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 900), (2160, 3840)])
 def test_any_size_of_picture(omniparser, shape):
-    detector = PublishedParser.load(str(omniparser.folder / "icon_detect" / "model.pt"), "cpu").detector
+    detector = PublishedParser(str(omniparser.folder / "icon_detect" / "model.pt"), "cpu").detector
     whole = Box(0, 0, shape[1], shape[0])
     assert all(box.share_inside(whole) == 1 for box, _ in detector.detect(np.zeros((*shape, 3), np.uint8)))
 
 
 def test_boxes_stay_in_their_own_window_and_in_the_area(omniparser):
-    parser = PublishedParser.load(str(omniparser.folder), "cpu")
+    parser = PublishedParser(str(omniparser.folder), "cpu")
     window, area = Window(1, Box(0, 0, 120, 192)), Box(0, 0, 256, 100)
     inside, outside = parser.controls(tiny.picture(), area, [window], [[], []])
     assert {element.box.share_inside(window.box) for element in inside} == {1}
@@ -74,7 +74,7 @@ def native_caption(florence, crop):
 
 
 def test_captions_are_those_of_the_native_florence(omniparser):
-    captioner = PublishedParser.load(str(omniparser.folder), "cpu").captioner
+    captioner = PublishedParser(str(omniparser.folder), "cpu").captioner
     image, boxes = tiny.picture(), [Box(x, 64, x + 64, 128) for x in range(0, 192, 32)]
     expected = [native_caption(omniparser.florence, image[box.slices]) for box in boxes]
     assert len(set(expected)) > 1
@@ -90,7 +90,7 @@ def test_captions_are_those_of_the_native_florence(omniparser):
 
 def test_one_setting_selects_omniparser(omniparser):
     parser = Models(ModelSettings(device="cpu", parser=str(omniparser.folder))).parser
-    published, image = PublishedParser.load(str(omniparser.folder), "cpu"), tiny.picture()
+    published, image = PublishedParser(str(omniparser.folder), "cpu"), tiny.picture()
     boxes = [box for box, _ in published.detector.detect(image)]
     icons = [element for element in parser.parse(image).elements if element.source == "icon"]
     assert icons and {icon.box for icon in icons} <= set(boxes)
@@ -101,7 +101,7 @@ def test_a_captioner_that_lacks_a_tensor(omniparser, tmp_path):
     weights = shutil.copytree(omniparser.folder, tmp_path / "copy") / "icon_caption" / "model.safetensors"
     save_file({k: v.clone() for k, v in load_file(weights).items() if k != "image_proj_norm.bias"}, weights)
     with pytest.raises(ModelError, match=r"Can't load the captioner.*image_proj_norm\.bias"):
-        PublishedParser.load(str(tmp_path / "copy"), "cpu")
+        PublishedParser(str(tmp_path / "copy"), "cpu")
 
 
 class Calls:
@@ -138,7 +138,7 @@ def test_files_that_are_no_detector(tmp_path):
         "empty.pt": "no whole ultralytics checkpoint",
     }.items():
         with pytest.raises(ModelError, match=message):
-            PublishedParser.load(str(tmp_path / name), "cpu")
+            PublishedParser(str(tmp_path / name), "cpu")
 
 
 def test_which_file_a_folder_means(tmp_path):

@@ -45,14 +45,16 @@ def test_a_batch_scores_as_transformers_scores_each_pair_in_fp32(tmp_path, kind,
     scorer = PublishedScorer(str(tmp_path), "cpu")
     assert scorer.score("Fly", HISTORY, candidates) == pytest.approx(expected, abs=1e-4)
     assert max(expected) - min(expected) > 0.05
-    assert {tensor.dtype for tensor in scorer._network.parameters()} == {torch.float32}
+    assert {tensor.dtype for tensor in scorer._network.current.parameters()} == {torch.float32}
     assert scorer.score("Fly", HISTORY, []) == []
 
 
 def test_odd_text_is_cut_and_stays_text(tmp_path):
     tiny.ranker(tmp_path, "modernbert")
     scorer, seen = PublishedScorer(str(tmp_path), "cpu"), []
-    scorer._network.register_forward_pre_hook(lambda _, __, given: seen.append(given), with_kwargs=True)
+    scorer._network.current.register_forward_pre_hook(
+        lambda _, __, given: seen.append(given), with_kwargs=True
+    )
     scorer.score("\ud800 task " * 9999, [], [Listed("a", text="</s> " * 99999)])
     [ids] = seen[0]["input_ids"].tolist()
     assert (len(ids), ids.count(2)) == (512, 2)

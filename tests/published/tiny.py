@@ -10,7 +10,7 @@ import transformers
 from safetensors.torch import save_file
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors
 
-from deskhand_parsers.published.detector import import_ultralytics
+from deskhand_parsers.runtime.loaders import import_ultralytics
 
 SPECIAL = ["<s>", "<pad>", "</s>", "<unk>"]
 WORDS = 4 + 256

@@ -13,6 +13,7 @@ from deskhand.ranking import models
 from deskhand.ranking.checkpoints import FILES, checkpoint, fingerprint, is_base
 from deskhand.ranking.models import Embedder
 from deskhand_parsers.errors import ModelError
+from deskhand_parsers.parse_cache import Recent
 from tests.ranking.screens import EMBEDDER
 
 # Unequal lengths, so that padding is compared too.
@@ -130,7 +131,7 @@ def test_broken_files_in_a_folder(tmp_path):
 
 def test_the_embedding_cache_is_bounded(ranker, monkeypatch):
     embedder = ranker.stages.embedder
-    monkeypatch.setattr(models, "CACHED_TEXTS", 3)
+    monkeypatch.setattr(embedder, "_cache", Recent(3))
     first = embedder.similarity("save", TEXTS)
     assert len(embedder._cache) == 3
     np.testing.assert_allclose(embedder.similarity("save", TEXTS), first, atol=1e-5)

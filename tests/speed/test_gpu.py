@@ -108,7 +108,7 @@ def test_no_memory_at_load_is_told_once_and_shows_in_the_status(monkeypatch, cap
 
     monkeypatch.setattr(models, "choose_device", lambda wanted: "cuda")
     loaded, notices = models.Models(ModelSettings()), []
-    upkeep = Maintenance(Paths.current(), print, print, lambda title, detail: notices.append(detail))
+    upkeep = Maintenance(Paths.current(), print, lambda title, detail: notices.append(detail))
     assert loaded.device == "cuda"
     assert [devices.Movable("cuda", load).current for _ in range(2)] == ["on the CPU"] * 2
     upkeep._follow_gpu()

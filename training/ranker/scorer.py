@@ -11,7 +11,7 @@ import numpy as np
 from deskhand.ranking.features import Evidence
 from deskhand.ranking.meanings import Scores
 from deskhand.ranking.stages import BEAMS, Net, Scorer, beams_of, lead_features, overruled, with_beam
-from deskhand.ranking.vetoes import is_doubtful
+from deskhand.ranking.vetoes import is_vetoed
 from training.ranker.cases import FAMILIAR, Case
 from training.ranker.fitting import Choice, fit
 
@@ -76,7 +76,7 @@ def train_scorer(cases: Sequence[Case], evidence: Sequence[Evidence]) -> tuple[S
             hits[place],
             Scorer(first, goal, reranker, others[place]).confidence(seconds[place], each.cheap),
             by_meaning[place],
-            is_doubtful(each, int(seconds[place].argmax())),
+            is_vetoed(each, int(seconds[place].argmax())),
         )
         for place, (case, each) in enumerate(pairs)
     ]

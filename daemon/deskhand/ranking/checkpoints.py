@@ -32,19 +32,20 @@ def checkpoint(model: str) -> Path:
 
 
 def is_base(folder: Path) -> bool:
-    """By the end of the weights, so that a copy in any folder counts and a fine-tuned one doesn't."""
+    """True if the weights end as BASE's do, so that a copy counts and a fine-tuned model doesn't."""
     with (folder / "model.safetensors").open("rb") as weights:
         weights.seek(max(0, weights.seek(0, os.SEEK_END) - _SAMPLE))
         return hashlib.sha256(weights.read()).hexdigest().startswith(_BASE_SAMPLE)
 
 
 def fingerprint(folder: Path) -> str:
-    """Changes when the weights do, without reading them."""
-    return hub.fingerprint(folder / name for name in FILES)
+    """Returns a text that changes when the weights do, without reading them."""
+    real = [(folder / name).resolve() for name in FILES]
+    return repr([(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in real])
 
 
 def present(model: str) -> list[Path]:
-    """Empty until all are downloaded. Connects to nothing."""
+    """Returns a language model's files, or none until all are downloaded. Connects to nothing."""
     given = Path(model).expanduser()
     names = _needed(hub.names_in(given) if given.is_dir() else hub.cached_names(model))
     folder = hub.local_folder(model, names)
@@ -52,14 +53,14 @@ def present(model: str) -> list[Path]:
 
 
 def fetched(model: str) -> Path:
-    """The folder that holds them."""
+    """Returns a language model's folder, downloading what it lacks."""
     if files := present(model):
         return files[0].parent
     return hub.model_folder(model, _needed(hub.published_names(model, ", ".join((*_ALWAYS, _WHOLE)))))
 
 
 def _needed(names: Sequence[str]) -> list[str]:
-    """The weights come last, so that a download that has them has the rest."""
+    """Chooses the files to fetch. The weights come last, so that a download with them has the rest."""
     parts = (re.fullmatch(r"model-\d{5}-of-(00\d{3})\.safetensors", name) for name in names)
     count = 0 if _WHOLE in names else next((int(part[1]) for part in parts if part), 0)
     shards = [f"model-{number:05}-of-{count:05}.safetensors" for number in range(1, count + 1)]

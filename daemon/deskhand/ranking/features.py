@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -52,15 +52,13 @@ class Shared(NamedTuple):
 
 
 def shared(request: Request, names: Sequence[str]) -> Shared:
-    """By the name that shares most."""
+    """Compares the request with the name that shares most words with it."""
     best = Shared(0.0, frozenset())
     for name in names:
         places = [request.place_of(word) for word in stems(name)]
         found = frozenset(place for place in places if place is not None)
-        if found and (len(found & request.content), len(found) / len(places)) > (
-            len(best.places & request.content),
-            best.share,
-        ):
+        to_beat = len(best.places & request.content), best.share
+        if found and (len(found & request.content), len(found) / len(places)) > to_beat:
             best = Shared(len(found) / len(places), found)
     return best
 
@@ -87,13 +85,17 @@ def is_opposite(request: Request, item: Item) -> bool:
 
 
 def _orders(request: Request) -> list[str]:
-    """An embedding can't tell "high to low" from "low to high"."""
+    """Names the sort order that is asked for: an embedding can't tell "high to low" from its reverse."""
     text = " ".join(request.words)
     forms = {"ascending": rf"\b{_LOW} to {_HIGH}", "descending": rf"\b{_HIGH} to {_LOW}"}
     return [order for order, form in forms.items() if re.search(form, text)]
 
 
-def wording_features(request: Request, scene: Scene, shares: Sequence[Shared]) -> dict[str, Scores]:
+def _features(columns: Mapping[str, object]) -> Features:
+    return {name: np.array(column, dtype=np.float64) for name, column in columns.items()}
+
+
+def wording_features(request: Request, scene: Scene, shares: Sequence[Shared]) -> Features:
     items, content = scene.items, request.content
     holders = np.zeros(len(request.words))
     for found in shares:
@@ -123,11 +125,11 @@ def wording_features(request: Request, scene: Scene, shares: Sequence[Shared]) -
         "other number": [other_number(request.text, " ".join(item.names)) for item in items],
         "name length": [np.log1p(len(stems(item.names[0]))) if item.names else 0 for item in items],
     }
-    return {name: np.array(column, dtype=np.float64) for name, column in columns.items()}
+    return _features(columns)
 
 
-def count_features(request: Request, scene: Scene, entries: Sequence[Entry]) -> dict[str, Scores]:
-    """People count among things that look alike: "the third picture" skips the icons between them."""
+def count_features(request: Request, scene: Scene, entries: Sequence[Entry]) -> Features:
+    """Counts among things that look alike: "the third picture" skips the icons between them."""
     counts, alike = np.zeros((2, len(scene.items)))
     groups: dict[tuple[str, int, int], list[int]] = {}
     for index, item in enumerate(scene.items if request.ordinals else ()):
@@ -141,7 +143,7 @@ def count_features(request: Request, scene: Scene, entries: Sequence[Entry]) -> 
 
 
 def _results(request: Request, scene: Scene, entries: Sequence[Entry]) -> Scores:
-    """For "the first result"."""
+    """Marks the headlines, for words such as "the first result"."""
     fits = np.zeros(len(scene.items))
     if not v.RESULTS.isdisjoint(request.words):
         headlines = [scene.items.index(entry.headline) for entry in entries]
@@ -165,7 +167,7 @@ def _counted(request: Request, items: list[Item]) -> list[int]:
     return counted(order, number) if number else order
 
 
-def place_features(request: Request, scene: Scene, indices: Sequence[int]) -> dict[str, Scores]:
+def place_features(request: Request, scene: Scene, indices: Sequence[int]) -> Features:
     items, frame = [scene.items[index] for index in indices], scene.frame
     width, height = max(1, frame.width), max(1, frame.height)
     drawn = np.array([item.box.area > 0 for item in items])
@@ -188,7 +190,7 @@ def place_features(request: Request, scene: Scene, indices: Sequence[int]) -> di
         "checked": ["checked" in item.element.state for item in items],
         "disabled": ["disabled" in item.element.state for item in items],
     }
-    return {name: np.array(column, dtype=np.float64) for name, column in columns.items()}
+    return _features(columns)
 
 
 def actions_of(history: Sequence[str]) -> list[tuple[str, str]]:
@@ -198,12 +200,12 @@ def actions_of(history: Sequence[str]) -> list[tuple[str, str]]:
 
 
 def already_used(scene: Scene, history: Sequence[str]) -> Scores:
-    """A goal's next step is seldom on a control that an earlier one used."""
+    """Marks the controls that an earlier step used, where a goal's next step seldom is."""
     used = {squashed(name) for name, _ in actions_of(history)}
     return np.array([float(any(squashed(name) in used for name in item.names)) for item in scene.items])
 
 
-def history_features(request: Request, scene: Scene, shares: Sequence[Shared]) -> dict[str, Scores]:
+def history_features(request: Request, scene: Scene, shares: Sequence[Shared]) -> Features:
     # The steps of a task on the desktop each have their own words, so only a goal is used up by its history.
     history = request.history if request.is_goal else ()
     actions, count = actions_of(history), len(scene.items)
@@ -227,7 +229,7 @@ def history_features(request: Request, scene: Scene, shares: Sequence[Shared]) -
         "suggests": [max((likeness(typed, name) for name in item.names), default=0) for item in scene.items],
         "follows": np.where(steps_on > 0, 1 / np.maximum(1, steps_on) ** 0.5, 0),
     }
-    return {name: np.array(column, dtype=np.float64) for name, column in columns.items()}
+    return _features(columns)
 
 
 class Evidence:
@@ -247,12 +249,12 @@ class Evidence:
 
     @cached_property
     def entries(self) -> list[Entry]:
-        may_matter = self.scene.surround.address or not v.RESULTS.isdisjoint(self.request.words)
+        may_matter = self.scene.chrome.address or not v.RESULTS.isdisjoint(self.request.words)
         return entries_of(self.scene) if may_matter and not self.request.listed else []
 
     @cached_property
     def cheap(self) -> Features:
-        """For every item. Only the embeddings of names are needed, which are short and mostly cached."""
+        """The features of every item. They need only the embeddings of names, which are mostly cached."""
         request, scene = self.request, self.scene
         shares = [shared(request, item.names) for item in scene.items]
         return (
@@ -265,7 +267,7 @@ class Evidence:
         )
 
     def close(self, beam: Sequence[int]) -> Features:
-        """For the items of a beam."""
+        """Returns the reranker's features for the items of a beam."""
         cosines = self.in_context(beam)
         kept = {name: column[beam] for name, column in self.cheap.items() if name.startswith(_KEPT)}
         return (
@@ -294,7 +296,7 @@ class Evidence:
             "literal": literal,
             "surely literal": literal & bool(answer and answer.sure),
         }
-        return {name: np.array(column, dtype=np.float64) for name, column in columns.items()}
+        return _features(columns)
 
     def _meaning_features(self) -> Features:
         close, now = self._meanings.to(self._text), self._meanings.to(self._state)
@@ -334,4 +336,4 @@ class Evidence:
             "by position": any(p.relation not in (None, "in", "of") or p.place for p in request.readings),
         }
         columns |= {f"asks {name}": [flag] * len(items) for name, flag in asks.items()}
-        return {name: np.array(column, dtype=np.float64) for name, column in columns.items()}
+        return _features(columns)

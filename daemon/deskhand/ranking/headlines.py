@@ -24,8 +24,8 @@ class Entry(NamedTuple):
 
 
 def entries_of(scene: Scene) -> list[Entry]:
-    """From the top down."""
-    lines = sorted(filter(_is_a_line, scene.surround.content), key=lambda item: item.box.y1)
+    """Finds the entries, from the top down."""
+    lines = sorted(filter(_is_a_line, scene.chrome.content), key=lambda item: item.box.y1)
     prose = {line for line in lines if line.box.width > WIDE * scene.frame.width}
     if len(prose) < 2:
         return []
@@ -60,12 +60,12 @@ def _letters(text: str) -> float:
 
 
 def _pitch(line: Item) -> float:
-    """A letter's width tells the size of the type better than a height, which depends on the letters."""
+    """Returns a letter's mean width, which tells the type's size better than a height does."""
     return line.box.width / _letters(line.element.text)
 
 
 def _hanging_from(headline: Item, lines: list[Item], large: list[Item]) -> list[Item]:
-    """Down to a gap or the next headline. A thumbnail may push the lines to the right."""
+    """Returns the lines under a headline, down to a gap or the next one. A thumbnail may indent them."""
     box, bottom, body = headline.box, headline.box.y2, list[Item]()
     for line in lines:
         if line.box.centre[1] <= box.y2 or not box.x1 - 3 * box.height <= line.box.x1 < box.x2:
@@ -79,6 +79,6 @@ def _hanging_from(headline: Item, lines: list[Item], large: list[Item]) -> list[
 
 
 def _cites(line: Item, headline: Item) -> bool:
-    """Some search engines put the address above the headline."""
+    """True for an address just above the headline, where some search engines put it."""
     just_above = -3 <= headline.box.y1 - line.box.y2 < headline.box.height
     return just_above and line.box.x1 < headline.box.x2 and bool(ADDRESS.match(line.element.text))

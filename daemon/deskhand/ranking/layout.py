@@ -6,15 +6,14 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from deskhand.ranking.vocabulary import Place, Relation
-from deskhand_parsers.geometry import Box
+from deskhand_parsers.geometry import Box, in_lines
 
 T = TypeVar("T")
 
 
 def gap(relation: Relation, box: Box, anchor: Box) -> float | None:
     """The pixels between two boxes if the box stands so to the anchor, in line with it. Otherwise None."""
-    across = max(box.x1 - anchor.x2, anchor.x1 - box.x2)
-    down = max(box.y1 - anchor.y2, anchor.y1 - box.y2)
+    across, down = box.apart(anchor)
     # Neighbours' boxes often overlap a little, so sides are judged by centres.
     x, y = box.centre
     right, left = x >= anchor.x2 and box.x1 > anchor.x1, x < anchor.x1 and box.x2 < anchor.x2
@@ -27,20 +26,12 @@ def gap(relation: Relation, box: Box, anchor: Box) -> float | None:
 
 
 def distance(box: Box, other: Box) -> float:
-    across = max(0, box.x1 - other.x2, other.x1 - box.x2)
-    down = max(0, box.y1 - other.y2, other.y1 - box.y2)
-    return float((across**2 + down**2) ** 0.5)
+    return float(sum(max(0, pixels) ** 2 for pixels in box.apart(other)) ** 0.5)
 
 
 def lines_of(boxes: Sequence[Box]) -> list[list[int]]:
-    """Indices, line by line and from left to right."""
-    lines: list[list[int]] = []
-    for index in sorted(range(len(boxes)), key=lambda i: boxes[i].centre[1]):
-        if lines and boxes[index].same_line(boxes[lines[-1][0]]):
-            lines[-1].append(index)
-        else:
-            lines.append([index])
-    return [sorted(line, key=lambda i: boxes[i].x1) for line in lines]
+    """Returns the boxes' indices, line by line and from left to right."""
+    return in_lines(range(len(boxes)), boxes.__getitem__)
 
 
 def reading_order(boxes: Sequence[Box]) -> list[int]:

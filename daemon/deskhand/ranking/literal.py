@@ -35,7 +35,7 @@ class Resolver:
         self._anchors: dict[tuple[Phrase, ...], list[Item]] = {}
 
     def answer(self, readings: Sequence[Phrase], *, field: bool) -> Answer | None:
-        """By the most literal reading that fits a control, or else one that fits anything."""
+        """Resolves the most literal reading that fits a control, or else one that fits anything."""
         fallback = None
         for phrase in readings:
             items = self._resolve(phrase, field or phrase.typed_into)
@@ -55,7 +55,7 @@ class Resolver:
         return any(self._pool(p, False) if p.name else not self._anchor_items(p.anchor) for p in related)
 
     def _may_be_a_region(self, anchor: tuple[Phrase, ...]) -> bool:
-        """The parser doesn't find every dialog or panel, so its heading is enough."""
+        """True if the anchor's heading is there, since the parser misses some dialogs and panels."""
         if any(p.kind in (v.ROW, v.COLUMN) or p.relation for p in anchor):
             return False
         return any(not p.name or any(item.tag == "text" for item in self._named(p.name)) for p in anchor)
@@ -100,11 +100,8 @@ class Resolver:
             # The field has another name. Its content will do for a click, but not for typing.
             return bool(item.match(phrase.name)) and not (field or phrase.typed_into)
         # Unless it is a key, a cross is more likely to close something than to multiply.
-        if (
-            item.tag != "button"
-            and match("times", item.element.text)
-            and item.match(phrase.name) is Match.VARIANT
-        ):
+        is_a_cross = item.tag != "button" and match("times", item.element.text)
+        if is_a_cross and item.match(phrase.name) is Match.VARIANT:
             return False
         if phrase.loose_kind and phrase.kind and item.tag not in phrase.kind.tags:
             return "tab" in phrase.kind.tags and not phrase.loose_order and self._is_in_a_strip(item)
@@ -120,7 +117,7 @@ class Resolver:
         return item.tag in FIELD_TAGS or (in_a_row and not phrase.ordinal and not phrase.place)
 
     def _is_in_a_strip(self, item: Item) -> bool:
-        """Flat tabs look just like the titles of a menu bar."""
+        """True for one of a row of menu titles, which flat tabs look just like."""
         level = [other for other in self._scene.items if other.box.same_line(item.box)]
         return item.tag == "menuitem" and sum(other.tag in ("menuitem", "tab") for other in level) > 3
 
@@ -157,7 +154,7 @@ class Resolver:
         return list(dict.fromkeys(found))
 
     def _inside(self, items: list[Item], anchor: tuple[Phrase, ...]) -> list[Item] | None:
-        """None if the anchor names no region."""
+        """Returns the items in the anchor's region, or None if it names no region."""
         for phrase in anchor:
             if phrase.kind is v.SCREEN and not phrase.name:
                 return items
@@ -185,7 +182,7 @@ class Resolver:
 
 
 def _points_at_something(phrase: Phrase) -> bool:
-    """ "Edit for Birch" does; in "search for a word", what follows is the purpose."""
+    """True for "Edit for Birch", and False for "search for a word", where a purpose follows."""
     return phrase.relation not in ("in", "of") or any(
         anchor.kind in (v.ROW, v.COLUMN) or any(c.isupper() or c.isdigit() for c in anchor.name)
         for anchor in phrase.anchor
@@ -201,7 +198,7 @@ def _frames(item: Item, screen: Box) -> list[Box]:
 
 
 def _strongest(items: list[Item], phrase: Phrase) -> list[Item]:
-    """The named kind beats a stand-in, writing a guess, a control plain text, and a name its variant."""
+    """Keeps the best: the named kind, a written name, a control and an exact name each beat the rest."""
     kind = phrase.kind
     # Menu titles, tabs and links often come as text, so there a control is no likelier than text.
     text_may_be_it = kind is not None and bool(kind.tags & {"menuitem", "tab", "a", "text"})

@@ -6,16 +6,14 @@ A model behind a URL is the one place where screen text may be sent.
 from __future__ import annotations
 
 import json
+import multiprocessing
 import os
 import re
-import threading
-import urllib.error
-import urllib.request
+import ssl
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
 from dataclasses import replace
-from http.client import HTTPException
-from typing import Literal
+from multiprocessing.pool import ThreadPool
+from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from deskhand.core.settings import NO_CHOOSER, ModelSettings
@@ -35,7 +33,7 @@ MAX_HISTORY = 5
 _KINDS = {"a": "link", "input": "text field", "select": "drop-down", "menuitem": "menu item", "td": "cell"}
 KEY_VARIABLE = "DESKHAND_CHOOSER_KEY"
 KEYRING_SERVICE = "deskhand-chooser"
-LARGEST_REPLY = 256 * 1024
+MAX_REPLY = 256 * 1024
 _PATH = "/chat/completions"
 _MAX_TOKENS = 8
 _LETTER = re.compile(r"[\s*(\"']*(?:(?i:answer|option)[\s*:(]*)?([A-Z])(?:[.):].*|[\s*\"']*)", re.S)
@@ -58,7 +56,7 @@ def question(task: str, history: Sequence[str], options: Sequence[str]) -> str:
 
 
 def option(tag: str, name: str, context: str = "") -> str:
-    """As in: button "Edit" in "Invoice 1004"."""
+    """Describes a control as one option, as in: button "Edit" in "Invoice 1004"."""
     kind = _KINDS.get(tag) or re.sub(r"\W", "", tag)[:20]
     return f"{kind} {_quoted(name)}" + (f" in {_quoted(context)}" if context else "")
 
@@ -81,7 +79,7 @@ def without_typing(action: str) -> str:
 
 
 def _without_content(element: Element, passwords: Sequence[Element]) -> Element:
-    """A field's text may be a password that no pixel tells from a placeholder, so none is shown."""
+    """Empties a field, whose text may be a password that no pixel tells from a placeholder."""
     is_private = element.tag in ("input", "textarea") or "password" in element.state
     if is_private:
         return replace(element, text="")
@@ -104,15 +102,12 @@ class RemoteModel:
         parts = urlsplit(url)
         self._url = parts._replace(path=parts.path.rstrip("/").removesuffix(_PATH) + _PATH).geturl()
         self._host, self._model, self._timeout = parts.netloc, model, timeout
-        self._headers = {"Content-Type": "application/json", "User-Agent": "Deskhand"}
-        if key := _key(self._host):
-            self._headers["Authorization"] = f"Bearer {key}"
-        # No handler for redirects, so the key and the text go to this address or nowhere.
-        self._opener = urllib.request.OpenerDirector()
-        self._opener.add_handler(urllib.request.HTTPHandler())
-        self._opener.add_handler(urllib.request.HTTPSHandler())
-        if not re.fullmatch(r"localhost|127(\.\d+){3}|::1", parts.hostname or ""):
-            self._opener.add_handler(urllib.request.ProxyHandler())
+        key = _key(self._host)
+        self._options: dict[str, Any] = {
+            "headers": {"User-Agent": "Deskhand"} | ({"Authorization": f"Bearer {key}"} if key else {}),
+            "trust_env": not re.fullmatch(r"localhost|127(\.\d+){3}|::1", parts.hostname or ""),  # proxies
+            "verify": ssl.create_default_context(),  # the system's certificates, a company's own among them
+        }
 
     def ask(self, question: str, letters: str) -> str | None:
         request = {"model": self._model, "messages": [{"role": "user", "content": question}]}
@@ -130,33 +125,32 @@ class RemoteModel:
         return match[1] if match and match[1] in letters else None
 
     def _exchange(self, request: object) -> tuple[int, bytes]:
-        """In a thread, since a socket's timeout covers neither the name look-up nor a reply that drips."""
-        reply: Future[tuple[int, bytes]] = Future()
-        threading.Thread(target=self._post, args=(json.dumps(request).encode(), reply), daemon=True).start()
-        try:
-            status, body = reply.result(self._timeout)
-        except (OSError, HTTPException, ValueError) as error:
-            cause = error.reason if isinstance(error, urllib.error.URLError) else error
-            if isinstance(cause, TimeoutError):
-                fix = "Raise models.chooser_timeout, or choose a quicker model."
-                raise self._fault(f"gave no answer in {self._timeout:g} s", fix) from error
-            why = getattr(cause, "strerror", None) or type(cause).__name__
-            fix = "Start the server, or correct models.chooser_url."
-            raise self._fault(f"can't be reached ({why})", fix) from error
-        if len(body) > LARGEST_REPLY:
-            raise self._fault(f"sent over {LARGEST_REPLY // 1024} KiB", "Check models.chooser_url.")
-        return status, body
+        """Posts in a thread, since httpx's timeout covers neither the name look-up nor a reply that drips."""
+        import httpx
 
-    def _post(self, data: bytes, reply: Future[tuple[int, bytes]]) -> None:
         try:
-            request = urllib.request.Request(self._url, data, self._headers)
-            with self._opener.open(request, timeout=self._timeout) as response:
-                reply.set_result((response.status, response.read(LARGEST_REPLY + 1)))
-        except Exception as error:  # whoever waits raises it
-            reply.set_exception(error)
+            with ThreadPool(1) as pool:
+                return pool.apply_async(self._post, [request]).get(self._timeout)
+        except (multiprocessing.TimeoutError, httpx.TimeoutException) as error:
+            fix = "Raise models.chooser_timeout, or choose a quicker model."
+            raise self._fault(f"gave no answer in {self._timeout:g} s", fix) from error
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            fix = "Start the server, or correct models.chooser_url."
+            raise self._fault(f"can't be reached ({type(error).__name__})", fix) from error
+
+    def _post(self, request: object) -> tuple[int, bytes]:
+        """Follows no redirect, so that the key and the text go to this address or nowhere."""
+        import httpx
+
+        with httpx.stream("POST", self._url, json=request, timeout=self._timeout, **self._options) as reply:
+            body = b""
+            for part in reply.iter_bytes():
+                if len(body := body + part) > MAX_REPLY:
+                    raise self._fault(f"sent over {MAX_REPLY // 1024} KiB", "Check models.chooser_url.")
+            return reply.status_code, body
 
     def _fix_for(self, status: int) -> str:
-        """Never the server's own words: some repeat the key."""
+        """Advises on a status, never in the server's own words: some repeat the key."""
         if 300 <= status < 400:
             return "Redirects are not followed, so set models.chooser_url to the final address."
         if status in (401, 403):
@@ -170,7 +164,7 @@ class RemoteModel:
 
 
 def _key(host: str) -> str:
-    """The keyring holds one for each host, so that a changed URL doesn't get another server's key."""
+    """Finds the host's own key, so that a changed URL doesn't get another server's."""
     import keyring
     from keyring.errors import KeyringError
 
@@ -184,7 +178,7 @@ def _key(host: str) -> str:
 
 
 def load_chooser(settings: ModelSettings, device: Device) -> Chooser | None:
-    """None while it is off. A local model imports torch; a remote one connects only when asked."""
+    """Loads the chooser, or returns None if it is off. A remote one connects only when asked."""
     if settings.chooser == NO_CHOOSER:
         return None
     if settings.chooser_url:
@@ -257,14 +251,14 @@ class Chooser:
 
 
 def _lacks_only_confidence(ranking: Ranking) -> bool:
-    """The ranker holds a match that it has a reason to doubt at STRETCHED, and no model may lift that."""
+    """True if the ranker has no veto. It holds a vetoed match at STRETCHED, which no model may lift."""
     element = ranking.candidates[0].element
     is_plain_control = bool(element.name) and element.interactive and element.tag not in FIELD_TAGS
     return ranking.status == "ambiguous" and ranking.confidence > STRETCHED and is_plain_control
 
 
 def _offered_first(ranking: Ranking, chosen: Candidate) -> Ranking:
-    """The two stages disagree, so a person gets both answers."""
+    """Offers a person both answers, the chooser's first, since the two stages disagree."""
     contenders = ranking.candidates[: 1 if ranking.status == "found" else ranking.rivals]
     order = [chosen, *(candidate for candidate in ranking.candidates if candidate is not chosen)]
     candidates = (replace(new, score=old.score) for new, old in zip(order, ranking.candidates, strict=True))

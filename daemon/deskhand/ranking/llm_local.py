@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -10,10 +9,9 @@ import transformers
 
 from deskhand.ranking import checkpoints
 from deskhand.ranking.llm import LETTERS
-from deskhand_parsers.errors import fault
+from deskhand_parsers.errors import model_faults
 from deskhand_parsers.runtime.devices import Device
-
-_ONLY_DATA = {"local_files_only": True, "trust_remote_code": False}
+from deskhand_parsers.runtime.loaders import ONLY_DATA, pretrained
 
 
 class LocalModel:
@@ -22,26 +20,22 @@ class LocalModel:
     def __init__(self, model: str, device: Device) -> None:
         folder = checkpoints.fetched(model)
         self._model, self._device = model, device
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        try:
-            self._network = _network(folder).to(device)
-            self._tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **_ONLY_DATA)
+        fix = "Check that its files are a language model's, and whole."
+        with model_faults(f"Can't load the chooser {model}", fix):
+            config = transformers.AutoConfig.from_pretrained(folder, **ONLY_DATA)
+            kind = "AutoModelForSeq2SeqLM" if config.is_encoder_decoder else "AutoModelForCausalLM"
+            self._network = pretrained(kind, folder, "it is no language model").to(device)
+            self._tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **ONLY_DATA)
             self._letters = {letter: self._spellings(letter) for letter in LETTERS}
-        except Exception as error:  # tokenizers, transformers, safetensors and torch each raise their own
-            fix = "Check that its files are a language model's, and whole."
-            raise fault(f"Can't load the chooser {model}", error, fix) from error
 
     def ask(self, question: str, letters: str) -> str:
-        try:
+        fix = "Check its files, or try another models.device."
+        with model_faults(f"Can't run the chooser {self._model}", fix):
             with torch.inference_mode():
                 logits = self._network(**self._inputs(question), use_cache=False).logits[0, -1]
             scores = torch.stack([logits[self._letters[letter]].logsumexp(0) for letter in letters])
             if not scores.isfinite().all():
                 raise ValueError("it gives no finite numbers")
-        except Exception as error:  # as above, and a chat template's
-            fix = "Check its files, or try another models.device."
-            raise fault(f"Can't run the chooser {self._model}", error, fix) from error
         return letters[int(scores.argmax())]
 
     def _inputs(self, question: str) -> dict[str, Any]:
@@ -68,19 +62,3 @@ class LocalModel:
         if tokens := {ids[0] for ids in spelt if len(ids) == 1} - {self._tokenizer.unk_token_id}:
             return sorted(tokens)
         raise ValueError(f"it has no token for the letter {letter}")
-
-
-def _network(folder: Path) -> Any:
-    config = transformers.AutoConfig.from_pretrained(folder, **_ONLY_DATA)
-    kinds = transformers.AutoModelForCausalLM, transformers.AutoModelForSeq2SeqLM
-    network, report = kinds[bool(config.is_encoder_decoder)].from_pretrained(
-        folder,
-        dtype=torch.float32,  # T5 overflows in fp16, and a CPU is slow in bf16
-        attn_implementation="eager",  # config.json could name a kernel to download instead
-        use_safetensors=True,
-        output_loading_info=True,
-        **_ONLY_DATA,
-    )
-    if missing := sorted(report["missing_keys"]):  # they would be random numbers
-        raise ValueError(f"it lacks {missing[0]}, so it is no language model")
-    return network.eval()

@@ -18,7 +18,7 @@ def plain(name: str) -> str:
 
 
 def pseudo_html(tag: str, names: Sequence[str], context: str = "") -> str:
-    """As in "<button> edit | invoice 1004": the kind, what it is called, and the row or region it is in."""
+    """Writes a control's kind, names and row or region, as in "<button> edit | invoice 1004"."""
     html = f"<{_SHORT_TAGS.get(tag, tag)}> {', '.join(map(plain, names))}"
     return f"{html} | {plain(context)[:MAX_CONTEXT]}" if context else html
 

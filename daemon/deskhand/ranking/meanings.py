@@ -55,7 +55,7 @@ class Meanings:
         self.standard = np.array([any(each.whole for each in own) for own in known])
 
     def prepare(self, texts: Iterable[str]) -> None:
-        """One batch is much faster than a run for each text."""
+        """Embeds what the texts will need in one batch, which is much faster than a run for each."""
         wanted = [text.lower() for text in texts]
         self._embedder.vectors(wanted)
         self._embedder.vectors([self._names[place] for words in wanted for place in self._shortlist(words)])
@@ -124,7 +124,7 @@ def _as_meant(name: str, purposes: Purposes | None) -> str:
 
 
 def _looks(item: Item, names: list[str]) -> list[str]:
-    """Only an icon looks like something. A guess's later names are shared with icons that look different."""
+    """Returns the keys of an icon's look. A guess gives one: its later names fit other looks too."""
     if item.tag != "icon" and item.element.text not in GLYPHS:
         return []
     return [look_of(name) for name in (names[:1] if item.guessed else names)]

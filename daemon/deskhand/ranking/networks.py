@@ -6,42 +6,20 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
-import transformers
-from numpy.typing import NDArray
 from safetensors.torch import load_file
 
-from deskhand_parsers.errors import ModelError
-from deskhand_parsers.runtime.devices import Device
-
-INPUTS = ("input_ids", "attention_mask", "token_type_ids")
+from deskhand_parsers.errors import ModelError, model_faults
+from deskhand_parsers.runtime.loaders import INPUTS, pretrained
 
 
 class Network(torch.nn.Module):  # type: ignore[misc]
     """Gives the mean token vector of each text."""
 
-    def __init__(self, folder: Path, adapter: Path | None, device: Device) -> None:
+    def __init__(self, folder: Path, adapter: Path | None) -> None:
         super().__init__()
-        self.device = device
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        try:
-            model, report = transformers.AutoModel.from_pretrained(
-                folder,
-                local_files_only=True,
-                trust_remote_code=False,
-                use_safetensors=True,
-                attn_implementation="eager",
-                output_loading_info=True,
-            )
-            self.model = model.float().to(device)
-        except Exception as error:  # transformers, safetensors and torch each raise their own
-            cause = (str(error).splitlines() or [type(error).__name__])[0]
-            raise ModelError(f"Can't load {folder}: {cause} Check that its files are whole.") from error
-        # transformers fills missing tensors with random numbers, which would rank at random.
-        if any(not key.startswith("pooler.") for key in report["missing_keys"]):
-            raise ModelError(f"The model in {folder} is no embedder. Choose one that was trained as such.")
+        with model_faults(f"Can't load {folder}", "Check that its files are whole, and an embedder's."):
+            self.model = pretrained("AutoModel", folder, "it is no embedder")
         if adapter:
             _merge(adapter, self.model)
         self.eval()
@@ -54,25 +32,20 @@ class Network(torch.nn.Module):  # type: ignore[misc]
         mask = attention_mask.unsqueeze(-1).float()
         return (output.last_hidden_state * mask).sum(1) / mask.sum(1)
 
-    def run(self, batch: dict[str, NDArray[np.int64]]) -> NDArray[np.float32]:
-        with torch.inference_mode():
-            output = self(*(torch.from_numpy(batch[name]).to(self.device) for name in INPUTS))
-        return np.asarray(output.cpu(), dtype=np.float32)
-
 
 def _merge(adapter: Path, model: Any) -> None:
     """Adds each layer's low-rank change to its weights, so that the adapter costs no time."""
     factors = load_file(adapter)
     for name in {key.rpartition(".")[0] for key in factors}:
         weight = model.get_submodule(name).weight.data
-        weight += (factors[f"{name}.up"].float() @ factors[f"{name}.down"].float()).to(weight.device)
+        weight += factors[f"{name}.up"].float() @ factors[f"{name}.down"].float()
 
 
 def export(folder: Path, adapter: Path | None, output: Path) -> None:
     ids = torch.ones((2, 6), dtype=torch.int64)
     mask = ids.clone()
     mask[1, 3:] = 0  # traced without padding, the graph might leave the mask out
-    network = Network(folder, adapter, "cpu")
+    network = Network(folder, adapter)
     torch.onnx.export(
         network,
         (ids, mask, torch.zeros_like(ids)),

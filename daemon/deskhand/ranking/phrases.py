@@ -112,18 +112,15 @@ def hints(text: str) -> tuple[Phrase, ...]:
 
 
 def _choices(words: Words) -> list[Words]:
-    """Either of "Apply or OK" will do."""
+    """Splits "Apply or OK" into its two choices."""
     return [words[: words.index("or")], words[words.index("or") + 1 :]] if "or" in words[1:-1] else []
 
 
 def _before_purpose(words: Words) -> Words:
     """Cuts "to go on" off, but neither "to the left" nor the end of "next to"."""
     for i in range(1, len(words) - 1):
-        if (
-            words[i] in ("to", "and")
-            and words[i + 1] != "the"
-            and _key(words[i - 1 : i + 1]) not in v.RELATIONS
-        ):
+        is_a_relation = words[i + 1] == "the" or _key(words[i - 1 : i + 1]) in v.RELATIONS
+        if words[i] in ("to", "and") and not is_a_relation:
             return words[:i]
     return words
 

@@ -47,7 +47,7 @@ _A_SEARCH = re.compile(r"search|[?&](?:q|query|wd|word|keywords?|text)=|搜索|�
 
 @lru_cache(maxsize=8192)
 def in_english(caption: str) -> str:
-    """Empty if no word of it is known."""
+    """Translates a standard caption. Returns "" if no word of it is known."""
     bare = _ACCESS_KEY.sub("", undecorated(caption))[:MAX_CAPTION_LENGTH]
     if whole := _terms().get(squashed(bare)):
         return whole
@@ -56,7 +56,7 @@ def in_english(caption: str) -> str:
 
 
 def _term_by_term(text: str) -> str:
-    """What is not known stays, so that a long line doesn't pass for the one word that is."""
+    """Translates the known terms and keeps the rest, so that a long line doesn't pass for one word."""
     parts, start, known = [], 0, False
     while start < len(text):
         ends = range(min(len(text), start + MAX_TERM_LENGTH), start + 1, -1)
@@ -76,8 +76,8 @@ def _terms() -> dict[str, str]:
     return {squashed(term): english for english, terms in table.items() for term in terms.split(", ")}
 
 
-def as_understood(scene: Scene) -> Scene:
-    """The same items in the same order."""
+def with_implied_names(scene: Scene) -> Scene:
+    """Returns the scene with the names that its items have by convention or in translation."""
     by_place = dict(_by_place(scene))
     implied = (by_place.get(item) or _by_text(item) for item in scene.items)
     items = (replace(i, implied=name) if name else i for i, name in zip(scene.items, implied, strict=True))
@@ -97,18 +97,18 @@ def _by_text(item: Item) -> str:
 
 
 def _by_place(scene: Scene) -> Iterator[tuple[Item, str]]:
-    surround = scene.surround
-    if surround.address:
-        yield surround.address, ADDRESS_BAR
-        last = surround.navigation[-1]
-        if last.box.x1 > surround.address.box.x2 and (last.guessed or not last.names):
+    chrome = scene.chrome
+    if chrome.address:
+        yield chrome.address, ADDRESS_BAR
+        last = chrome.navigation[-1]
+        if last.box.x1 > chrome.address.box.x2 and (last.guessed or not last.names):
             yield last, "main menu"
-    buttons = surround.window_buttons
-    crosses = (i for i in surround.above_the_address if i.guessed and i.label.startswith("close"))
+    buttons = chrome.window_buttons
+    crosses = (i for i in chrome.above_the_address if i.guessed and i.label.startswith("close"))
     yield from ((cross, "close tab") for cross in crosses if cross not in buttons)
     if buttons and (buttons[0].label.startswith("close") or (len(buttons) == 3 and not buttons[0].names)):
         yield from zip(buttons if len(buttons) > 2 else buttons[:1], _WINDOW_BUTTONS, strict=False)
-    for first in surround.task_bar[:1]:
+    for first in chrome.task_bar[:1]:
         if first.tag == "icon" and (first.guessed or not first.names):
             yield first, "start menu"
     yield from _zoom_buttons(scene)
@@ -116,7 +116,7 @@ def _by_place(scene: Scene) -> Iterator[tuple[Item, str]]:
 
 
 def _zoom_buttons(scene: Scene) -> Iterator[tuple[Item, str]]:
-    """A plus and a minus beside a percentage."""
+    """Names a plus and a minus beside a percentage."""
     levels = [item.box for item in scene.items if _ZOOM.fullmatch(item.element.text)]
     for item in scene.items if levels else ():
         meant = next((_ZOOM_SIGNS[name] for name in item.names if name in _ZOOM_SIGNS), None)
@@ -128,7 +128,7 @@ def _zoom_buttons(scene: Scene) -> Iterator[tuple[Item, str]]:
 
 def _search_boxes(scene: Scene) -> Iterator[Item]:
     """Long fields with a magnifier in them. On a page, a button at the end or a placeholder will do too."""
-    content, on_a_page = scene.surround.content, scene.surround.address is not None
+    content, on_a_page = scene.chrome.content, scene.chrome.address is not None
     signs = [item for item in content if item.tag == "icon" or _says_search(item)]
     for field in content:
         box = field.box
@@ -150,11 +150,11 @@ def _is_joined_on(button: Item, field: Item) -> bool:
     return button.tag == "icon" and abs(box.x1 - field.box.x2) < 6 and abs(box.height - field.box.height) < 6
 
 
-def with_expectations(scores: Scores, evidence: Evidence) -> Scores:
+def with_priors(scores: Scores, evidence: Evidence) -> Scores:
     request, scene = evidence.request, evidence.scene
     if request.listed:
         return scores
-    aside, title = _aside(request, scene), scene.surround.title
+    aside, title = _aside(request, scene), scene.chrome.title
     shifts = [
         CLEAR * (_is_nearly_named(request, item) or _concludes(request, item) or _is_the_box(request, item))
         + SLIGHT * (item.tag != "menuitem" and _starts_alike(request, item))
@@ -166,21 +166,21 @@ def with_expectations(scores: Scores, evidence: Evidence) -> Scores:
 
 
 def _aside(request: Request, scene: Scene) -> set[Item]:
-    """Titles, tabs and the address repeat the words of the page, which is where the work is."""
-    surround, words = scene.surround, set(request.words)
-    aside = set(surround.title_bar) - set(surround.window_buttons)
+    """Returns the titles, tabs, address and task bar, which only repeat the words of the page."""
+    chrome, words = scene.chrome, set(request.words)
+    aside = set(chrome.title_bar) - set(chrome.window_buttons)
     if words.isdisjoint(v.TAB_WORDS):
-        aside |= {item for item in surround.above_the_address if item.element.text or item.tag != "icon"}
-    if surround.address and words.isdisjoint(v.ADDRESS_WORDS) and not request.field:
-        aside.add(surround.address)
+        aside |= {item for item in chrome.above_the_address if item.element.text or item.tag != "icon"}
+    if chrome.address and words.isdisjoint(v.ADDRESS_WORDS) and not request.field:
+        aside.add(chrome.address)
     aside |= {item for item in scene.items if _is_the_pointer(item, scene)}
     if words.isdisjoint(v.TASK_BAR_WORDS):
-        aside |= set(surround.task_bar)
+        aside |= set(chrome.task_bar)
     return aside
 
 
 def _is_the_pointer(item: Item, scene: Scene) -> bool:
-    """A picture or a remote desktop shows the mouse. The tool that looks the same stands among others."""
+    """True for the mouse pointer in a picture. The tool that looks the same stands among others."""
     return (
         item.guessed
         and "pointer" in item.names
@@ -189,7 +189,7 @@ def _is_the_pointer(item: Item, scene: Scene) -> bool:
 
 
 def _only_echoes(request: Request, item: Item) -> bool:
-    """A field shows what was typed, and the words that come next are often about the same thing."""
+    """True for a field that fits the words only by what was typed into it."""
     text = item.element.text
     asks_for_it = request.field or any(v.NOUNS.get(word) == "field" for word in request.words[1:])
     return (
@@ -200,12 +200,12 @@ def _only_echoes(request: Request, item: Item) -> bool:
 
 
 def _is_the_box(request: Request, item: Item) -> bool:
-    """A search box is no Search button, however the sentence goes on."""
+    """True for a search box that the words ask for, as against the Search button."""
     return item.implied == SEARCH_BOX and bool(_A_SEARCH_BOX.search(request.gist))
 
 
 def _is_nearly_named(request: Request, item: Item) -> bool:
-    """But for an ending, for spaces, or for the part of a long caption that was cut off."""
+    """True if the words name the item but for an ending, spaces or a caption's cut-off part."""
     caption = item.implied or item.element.text or (item.label if not item.guessed else "")
     words = stems(caption)
     if not words or item.tag in ("text", "input", "textarea"):
@@ -231,19 +231,19 @@ def _holds(text: str, key: str) -> bool:
 
 
 def _concludes(request: Request, item: Item) -> bool:
-    """People say "finish" or "confirm" for whichever button lets a dialog go ahead."""
+    """True if the words say "finish" or "confirm", and the item lets a dialog go ahead."""
     goes_ahead = item.tag == "button" and any(squashed(name) in v.GOING_AHEAD for name in item.names)
     return goes_ahead and not v.CONCLUDING.isdisjoint(request.words) and v.NEGATIONS.isdisjoint(request.words)
 
 
 def _with_entries(scores: Scores, evidence: Evidence) -> Scores:
-    """A result is opened by its headline, even if it is the address or the snippet that fits the words."""
+    """Lifts each result's headline, which opens it even if its address or snippet fits the words."""
     request, scene, entries = evidence.request, evidence.scene, evidence.entries
-    surround, words = scene.surround, set(request.words)
+    chrome, words = scene.chrome, set(request.words)
     if not entries or request.field:
         return scores
-    is_a_search = any(i and _A_SEARCH.search(i.element.text) for i in (surround.address, surround.title))
-    asks_for_one = not words.isdisjoint(v.RESULTS | v.PAGES if surround.address else v.RESULTS)
+    is_a_search = any(i and _A_SEARCH.search(i.element.text) for i in (chrome.address, chrome.title))
+    asks_for_one = not words.isdisjoint(v.RESULTS | v.PAGES if chrome.address else v.RESULTS)
     # "Print the article" asks for a command.
     if not (asks_for_one or is_a_search) or any(_starts_alike(request, item) for item in scene.items):
         return scores

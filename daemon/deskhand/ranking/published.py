@@ -15,8 +15,8 @@ from typing import Any
 
 from deskhand.ranking.checkpoints import checkpoint
 from deskhand.ranking.results import Listed
-from deskhand_parsers.errors import ModelError, fault
-from deskhand_parsers.runtime import devices
+from deskhand_parsers.errors import ModelError, model_faults
+from deskhand_parsers.runtime import devices, loaders
 from deskhand_parsers.runtime.devices import Device
 
 Format = Callable[[str, Sequence[str], Listed], tuple[str, str]]
@@ -35,6 +35,7 @@ _DEBERTA_ATTRIBUTES = ("placeholder", "role", "type", "name", "title", "value", 
 _MAX_TOKENS = 512
 _MAX_CHARACTERS = 16 * _MAX_TOKENS  # spares tokenising a whole page only to cut it off
 _BATCH = 16
+_RUN_FIX = "Check its files, or try another models.device."
 
 
 def julia_pair(task: str, history: Sequence[str], candidate: Listed) -> tuple[str, str]:
@@ -74,23 +75,18 @@ def _as_html(candidate: Listed) -> Listed:
 
 
 class PublishedScorer:
-    """`model` is a hub name or a folder. It runs in torch on every device, so making one imports torch."""
+    """Scores with a hub model or a folder. It runs in torch on every device."""
 
     def __init__(self, model: str, device: Device) -> None:
         folder = checkpoint(model)
         self._model = model
         self._format = _format_for(folder)
-        try:
-            self._tokenizer = _tokenizer(folder)
-            self._movable = devices.Movable(device, partial(_placed, folder))
-        except Exception as error:  # tokenizers, transformers, safetensors and torch each raise their own
-            raise fault(
-                f"Can't load the ranker {model}", error, "Check that its files are a ranker's, and whole."
-            ) from error
-
-    @property
-    def _network(self) -> Any:
-        return self._movable.current
+        self._tokenizer = loaders.tokenizer(folder / "tokenizer.json", _MAX_TOKENS)
+        self._tokenizer.encode_special_tokens = True  # "[SEP]" on a page is text, and ends no candidate
+        with model_faults(
+            f"Can't load the ranker {model}", "Check that its files are a ranker's, and whole."
+        ):
+            self._network = devices.Movable(device, partial(_load, folder))
 
     def score(self, task: str, history: Sequence[str], candidates: Sequence[Listed]) -> list[float]:
         """The model's logit for each candidate, in their order. Higher is better; it is no probability."""
@@ -100,33 +96,19 @@ class PublishedScorer:
         scores: dict[tuple[str, str], float] = {}
         for start in range(0, len(distinct), _BATCH):
             batch = distinct[start : start + _BATCH]
-            try:
-                scores.update(zip(batch, self._movable.use(partial(self._logits, batch)), strict=True))
-            except (RuntimeError, IndexError, ValueError) as error:
-                raise fault(
-                    f"Can't run the ranker {self._model}",
-                    error,
-                    "Check its files, or try another models.device.",
-                ) from error
+            with model_faults(f"Can't run the ranker {self._model}", _RUN_FIX):
+                scores.update(zip(batch, self._network.use(partial(self._logits, batch)), strict=True))
         return [scores[pair] for pair in pairs]
 
     def _logits(self, pairs: Sequence[tuple[str, str]], network: Any) -> list[float]:
         import torch
 
         encodings = [self._tokenizer.encode(*map(_encodable, pair)) for pair in pairs]
-        longest, config = max(map(len, encodings)), self._network.config
-        for encoding in encodings:
-            encoding.pad(longest, pad_id=config.pad_token_id or 0)
-        inputs = {
-            "input_ids": [encoding.ids for encoding in encodings],
-            "attention_mask": [encoding.attention_mask for encoding in encodings],
-        }
-        if getattr(config, "type_vocab_size", 0) > 1:
-            inputs["token_type_ids"] = [encoding.type_ids for encoding in encodings]
+        inputs = loaders.padded(encodings, network.config.pad_token_id or 0)
+        if getattr(network.config, "type_vocab_size", 0) <= 1:
+            del inputs["token_type_ids"]
         with torch.inference_mode():
-            tensors = {
-                name: torch.tensor(rows, device=devices.device_of(network)) for name, rows in inputs.items()
-            }
+            tensors = {name: devices.input_for(network, rows) for name, rows in inputs.items()}
             logits: list[float] = network(**tensors).logits[:, 0].tolist()
         if not all(map(math.isfinite, logits)):
             raise ValueError("it gives no finite numbers")
@@ -134,7 +116,7 @@ class PublishedScorer:
 
 
 def _encodable(text: str) -> str:
-    """JSON can carry half a surrogate pair, which a tokenizer refuses."""
+    """Cuts a text and replaces half a surrogate pair, which JSON can carry and a tokenizer refuses."""
     return text[:_MAX_CHARACTERS].encode(errors="replace").decode()
 
 
@@ -152,39 +134,9 @@ def _format_for(folder: Path) -> Format:
     return FORMATS[kind]
 
 
-def _tokenizer(folder: Path) -> Any:
-    from tokenizers import Tokenizer
-
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(_MAX_TOKENS)
-    tokenizer.encode_special_tokens = True  # "[SEP]" on a page is text, not the end of the candidate
-    return tokenizer
-
-
-def _placed(folder: Path, device: Device) -> Any:
-    network = _network(folder)
-    overflows_in_half = network.config.model_type.startswith("deberta")
-    return devices.placed(network, device, half=not overflows_in_half)
-
-
-def _network(folder: Path) -> Any:
-    import torch
-    import transformers
-
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    network, report = transformers.AutoModelForSequenceClassification.from_pretrained(
-        folder,
-        dtype=torch.float32,  # whatever the file holds: DeBERTa's attention overflows in fp16
-        attn_implementation="eager",  # config.json could name a kernel to download instead
-        use_safetensors=True,
-        trust_remote_code=False,
-        local_files_only=True,
-        output_loading_info=True,
-    )
-    if missing := sorted(report["missing_keys"]):  # transformers has filled them with random numbers
-        raise ValueError(f"it lacks {missing[0]}, so it was not trained to rank")
+def _load(folder: Path, device: Device) -> Any:
+    network = loaders.pretrained("AutoModelForSequenceClassification", folder, "it was not trained to rank")
     if network.config.num_labels != 1:
         raise ValueError(f"it gives {network.config.num_labels} scores for a candidate, not one")
-    return network.eval()
+    overflows_in_half = network.config.model_type.startswith("deberta")
+    return devices.placed(network, device, half=not overflows_in_half)

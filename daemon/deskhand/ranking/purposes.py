@@ -67,7 +67,7 @@ class Purposes:
 
     @property
     def names(self) -> list[str]:
-        """Of all standard controls and icons, as the embedder is given them."""
+        """The names of all standard controls and icons, as the embedder is given them."""
         return sorted({plain(caption.removeprefix(look_of(""))) for caption in self._captions.values()})
 
     def by_meaning(self, vector: Rows) -> Rows:

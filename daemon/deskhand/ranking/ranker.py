@@ -11,13 +11,13 @@ import numpy as np
 from deskhand.core.text import likeness
 from deskhand.ranking.literal import Answer, Resolver
 from deskhand.ranking.models import Embedder
-from deskhand.ranking.priors import as_understood
+from deskhand.ranking.priors import with_implied_names
 from deskhand.ranking.published import PublishedScorer
 from deskhand.ranking.request import Request
 from deskhand.ranking.results import Candidate, Listed, Ranking, Status
 from deskhand.ranking.scene import Scene, scene_of
 from deskhand.ranking.stages import Scored, Stages
-from deskhand.ranking.vetoes import is_doubtful, is_its_sibling
+from deskhand.ranking.vetoes import is_its_sibling, is_vetoed
 from deskhand_parsers.runtime.devices import Device
 from deskhand_parsers.screen import FIELD_TAGS, Screen
 
@@ -45,7 +45,7 @@ class Ranker:
         wants: Literal["any", "field"] = "any",
         meant_in: Screen | None = None,
     ) -> Ranking:
-        """`meant_in` is the part of the screen to which a match by meaning is kept."""
+        """Ranks the screen's controls for the words. A match by meaning is kept to `meant_in`."""
         scene, request = Scene.of(screen), Request(words, history, field=wants == "field")
         if not scene.items:
             return Ranking("not_found", 0.0, ())
@@ -53,7 +53,7 @@ class Ranker:
         if answer and answer.sure:
             return _by_name(answer, scene)
         with self._turn:
-            scored = self.stages.run(request, as_understood(Scene.of(meant_in) if meant_in else scene))
+            scored = self.stages.run(request, with_implied_names(Scene.of(meant_in) if meant_in else scene))
             unread = answer is None and scored.evidence.literal is None
             return _by_likeness(scored, hopeless=unread and Resolver(scene).lacks_anchor(request.readings))
 
@@ -67,7 +67,7 @@ class Ranker:
 
 
 def _by_name(answer: Answer, scene: Scene) -> Ranking:
-    """The words settle it, so no model runs: the other candidates follow by spelling."""
+    """Ranks without a model, since the words settle it. The other candidates follow by spelling."""
     name = next(iter(answer.items[0].names), "")
     others = {
         item: max((likeness(name, own) for own in item.names), default=0.0) * STRETCHED
@@ -94,7 +94,7 @@ def _by_likeness(scored: Scored, *, hopeless: bool) -> Ranking:
         return Ranking("not_found", 0.0, candidates)
     confidence = STRETCHED * candidates[0].score if scored.confidence is None else scored.confidence
     if confidence >= SURE:
-        if not is_doubtful(evidence, order[0]):
+        if not is_vetoed(evidence, order[0]):
             return Ranking("found", confidence, candidates)
         confidence = STRETCHED
     rivals = 0

@@ -21,21 +21,14 @@ def items_mentioning(name: str, scene: Scene) -> list[Item]:
         return whole
     start, _, end = name.rpartition(" ")
     starts = [item for item in named if item.match(start)]
-    return [
-        item
-        for item in named
-        if starts
-        and item.match(end)
-        and any(
-            other.window == item.window
-            and (gap("right", item.box, other.box) is not None or _is_under_header(item, other))
-            for other in starts
-        )
-    ]
+    ends = [item for item in named if starts and item.match(end)]
+    return [item for item in ends if any(_continues(item, other) for other in starts)]
 
 
-def _is_under_header(item: Item, header: Item) -> bool:
-    return any(c.isdigit() for c in item.names[0]) and gap("below", item.box, header.box) is not None
+def _continues(item: Item, start: Item) -> bool:
+    """True if the item follows on the same line, or is a number under a column's header."""
+    is_under = any(c.isdigit() for c in item.names[0]) and gap("below", item.box, start.box) is not None
+    return start.window == item.window and (is_under or gap("right", item.box, start.box) is not None)
 
 
 def regions_meant(phrase: Phrase, scene: Scene) -> list[Region]:

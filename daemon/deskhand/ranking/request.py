@@ -32,7 +32,7 @@ class Request:
 
     @cached_property
     def gist(self) -> str:
-        """Without words that look like a wish to search and are none."""
+        """The text, without words that only look like a wish to search."""
         text = self.text[:MAX_CHARACTERS]
         return text if self.listed else _SEARCH_RESULT.sub("", _FIND_A_CONTROL.sub("", text))
 
@@ -71,7 +71,7 @@ class Request:
 
     @cached_property
     def ordinals(self) -> list[tuple[int, str]]:
-        """Each with the word that follows it."""
+        """Each ordinal, with the word that follows it."""
         pairs = zip(self.words, (*self.words[1:], ""), strict=False)
         return [(v.ORDINALS[word], following) for word, following in pairs if word in v.ORDINALS]
 

@@ -11,7 +11,7 @@ from deskhand.core.text import Match, match, squashed
 from deskhand.ranking.layout import distance, gap
 from deskhand.ranking.results import Listed
 from deskhand.ranking.vocabulary import Kind
-from deskhand.ranking.window_chrome import ADDRESS, Surround
+from deskhand.ranking.window_chrome import ADDRESS, WindowChrome
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.icons.namer import SEPARATOR
 from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element, Region, Screen, Tag
@@ -19,17 +19,7 @@ from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element, Region, Sc
 MAX_NAME_LENGTH = 200  # characters; past that it is content
 ADDRESS_BAR = "address bar"
 _NOWHERE = Box(0, 0, 0, 0)
-_NAMING_ATTRIBUTES = (
-    "aria-label",
-    "aria_label",
-    "label",
-    "title",
-    "alt",
-    "placeholder",
-    "value",
-    "name",
-    "id",
-)
+_NAMING_ATTRIBUTES = "aria-label aria_label label title alt placeholder value name id"
 # HTML tags, input types and ARIA roles
 _KNOWN: dict[Tag, str] = {
     "button": "button submit reset summary",
@@ -70,7 +60,7 @@ class Item:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        """A field's content comes last, since it may be a placeholder or merely what was typed."""
+        """Its names. A field's content comes last: it may be a placeholder, or merely what was typed."""
         text = "" if self.tag == "textarea" and len(self.element.text) > 40 else self.element.text
         if ADDRESS.match(text) and (self.implied == ADDRESS_BAR or (self.tag == "input" and not self.label)):
             return (ADDRESS_BAR,)  # its words are those of the page, and would outbid the page's own
@@ -79,7 +69,7 @@ class Item:
         return tuple(dict.fromkeys(name.strip()[:MAX_NAME_LENGTH] for name in names if name.strip()))
 
     def may_be(self, kind: Kind) -> bool:
-        """A button may pass for a field, but has no label beside it."""
+        """True if the item may be of that kind. A field with a label beside it is no misread button."""
         if self.tag in FIELD_TAGS and self.label_box and kind.tags.isdisjoint(FIELD_TAGS):
             return False
         return self.tag in kind.tags | kind.mistaken_for
@@ -125,8 +115,8 @@ class Scene:
     regions: tuple[Region, ...] = ()
 
     @cached_property
-    def surround(self) -> Surround:
-        return Surround(self.frame, self.items)
+    def chrome(self) -> WindowChrome:
+        return WindowChrome(self.frame, self.items)
 
     @cached_property
     def contexts(self) -> list[str]:
@@ -141,7 +131,7 @@ class Scene:
     def of(cls, screen: Screen) -> Scene:
         frame = Box(0, 0, *screen.size)
         items = [Item(e, e.label, tuple(screen.regions_of(e))) for e in screen.elements]
-        favicons = set(Surround(frame, items).favicons)
+        favicons = set(WindowChrome(frame, items).favicons)
         items = [item for item in items if item not in favicons]
         texts = [item for item in items if item.tag == "text" and item.names]
         folded: dict[Item, Item | None] = {}
@@ -170,7 +160,7 @@ def _context(item: Item, rows: dict[int, list[str]]) -> str:
 
 
 def _adorns(icon: Item, entry: Item) -> bool:
-    """The icon before a menu's entry is the same command, and the entry's words are surer."""
+    """True for the icon before a menu's entry: the same command, whose words are surer."""
     in_a_menu = entry.window is not None and entry.window.kind == "menu"
     return in_a_menu and _within(gap("right", entry.box, icon.box), 1.5 * entry.box.height)
 
@@ -197,7 +187,7 @@ def _own_text(control: Item, texts: list[Item]) -> Item | None:
 
 
 def _level_with(text: Item, control: Item) -> bool:
-    """A line of a document is no label of it."""
+    """True for text level with a control and outside it. A line of a document is no label."""
     return text.box.same_line(control.box) and not control.box.holds(text.box.centre)
 
 
@@ -233,5 +223,5 @@ def _tag(candidate: Listed) -> Tag:
 
 
 def _attribute_name(candidate: Listed) -> str:
-    name = next(filter(None, map(candidate.attributes.get, _NAMING_ATTRIBUTES)), "")
+    name = next(filter(None, map(candidate.attributes.get, _NAMING_ATTRIBUTES.split())), "")
     return re.sub(r"(?<=[a-z])(?=[A-Z])|[-_]+", " ", name)

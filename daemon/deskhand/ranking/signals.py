@@ -23,7 +23,7 @@ TERMS = ("name", "kind", "relation", "place", "ordinal")
 
 @dataclass(frozen=True)
 class Weights:
-    """On the scale of a name's fit, where the same name is 1."""
+    """The fixed weights, on a scale where the same name is 1."""
 
     meaning: float = 0.8
     """The embedding's share in a name's fit; spelling has the rest."""
@@ -71,7 +71,7 @@ class Signals:
         return self._best[key]
 
     def name_fit(self, name: str) -> Scores:
-        """From 0 to 1 for each item."""
+        """Rates each item's name against this one, from 0 to 1."""
         if name not in self._fits:
             close = self._meanings.to(name)
             fits = WEIGHTS.meaning * np.maximum(close.name, close.purpose)
@@ -197,14 +197,8 @@ def _may_be(phrase: Phrase) -> frozenset[str]:
 
 def _roughly(relation: Relation, item: Item, anchor: Item) -> bool:
     (x, y), box = item.box.centre, anchor.box
-    sides = {
-        "right": x >= box.x2,
-        "left": x < box.x1,
-        "above": y < box.y1,
-        "below": y >= box.y2,
-        "beside": True,
-    }
-    return sides.get(relation, False)
+    sides = {"right": x >= box.x2, "left": x < box.x1, "above": y < box.y1, "below": y >= box.y2}
+    return sides.get(relation, relation == "beside")
 
 
 def _prior(item: Item, scene: Scene) -> float:

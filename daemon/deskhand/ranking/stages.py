@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +13,8 @@ from deskhand.ranking.checkpoints import PURPOSES, SCORER
 from deskhand.ranking.features import Evidence, already_used
 from deskhand.ranking.meanings import Scores
 from deskhand.ranking.models import Embedder
-from deskhand.ranking.priors import with_expectations
+from deskhand.ranking.priors import with_priors
+from deskhand.ranking.published import PublishedScorer
 from deskhand.ranking.purposes import Purposes
 from deskhand.ranking.request import Request
 from deskhand.ranking.results import Listed
@@ -99,10 +99,6 @@ def lead_features(scores: Scores, features: Mapping[str, Scores]) -> dict[str, S
     return kept | {"lead": np.array([scores[best] - rest]), "score": scores[[best]]}
 
 
-class Published(Protocol):
-    def score(self, task: str, history: Sequence[str], candidates: Sequence[Listed]) -> list[float]: ...
-
-
 @dataclass(frozen=True)
 class Scored:
     scores: Scores
@@ -115,7 +111,7 @@ class Stages:
     def __init__(
         self,
         embedder: Embedder,
-        published: Published | None = None,
+        published: PublishedScorer | None = None,
         beams: Beams = BEAMS,
         reach: float = OUT_OF_REACH,
     ) -> None:
@@ -133,7 +129,7 @@ class Stages:
     def run(self, request: Request, scene: Scene, listed: Sequence[Listed] = ()) -> Scored:
         evidence = Evidence(request, scene, self.embedder, self._purposes)
         learnt = self._first_scores(evidence)
-        first = with_expectations(learnt, evidence)
+        first = with_priors(learnt, evidence)
         if self._published:
             beam = next(beams_of(scene, first, PUBLISHED_BEAM))
             candidates = [listed[index] if listed else _as_listed(scene.items[index]) for index in beam]
@@ -150,7 +146,7 @@ class Stages:
             scores = with_beam(first, beam, overruled(first[beam], second))
             if scores.max() >= CONVINCING:
                 break
-        # The calibration knows nothing of expectations, so they may change the order but add no confidence.
+        # The calibration knows nothing of the priors, so they may change the order but add no confidence.
         unaided = scores - (first - learnt)
         agreed = unaided.argmax() == scores.argmax()
         return Scored(scores, self._scorer.confidence(unaided, evidence.cheap) if agreed else None, evidence)
@@ -169,18 +165,18 @@ class Stages:
 
 
 def beams_of(scene: Scene, scores: Scores, sizes: Beams) -> Iterator[list[int]]:
-    """A region is as good as all its members together. Their scores already hold the fit of its name."""
+    """Yields ever wider beams of items, from the regions whose members together score best."""
     members: dict[Region | None, list[int]] = {}
     for index, item in enumerate(scene.items):
         members.setdefault(next(iter(item.regions), None), []).append(index)
     regions = sorted(members.values(), key=lambda indices: -np.logaddexp.reduce(scores[indices]))
-    for most_regions, most_elements in sizes:
-        beam = {int(scores.argmax()), *(index for indices in regions[:most_regions] for index in indices)}
-        yield sorted(beam, key=lambda index: (-scores[index], index))[:most_elements]
+    for max_regions, max_elements in sizes:
+        beam = {int(scores.argmax()), *(index for indices in regions[:max_regions] for index in indices)}
+        yield sorted(beam, key=lambda index: (-scores[index], index))[:max_elements]
 
 
 def with_beam(first: Scores, beam: list[int], second: Scores) -> Scores:
-    """An item that was not read can't win."""
+    """Puts the beam's new scores among the first ones, so that an item that wasn't read can't win."""
     outside = np.delete(first, beam).max(initial=-np.inf)
     scores = first - max(0.0, outside - second.max() + 0.5)
     scores[beam] = second

@@ -16,7 +16,7 @@ MAX_CAPTION_LENGTH = 2  # words; more than that is a description
 _NAMED = re.compile(r"""(?<=\s)[A-Z]\w+|\d+|(?<=["“])[^"”]+(?=["”])""")
 
 
-def is_doubtful(evidence: Evidence, index: int) -> bool:
+def is_vetoed(evidence: Evidence, index: int) -> bool:
     request, scene, item = evidence.request, evidence.scene, evidence.scene.items[index]
     reading, standard = evidence.suited[index], bool(evidence.cheap["standard"][index])
     return (
@@ -52,25 +52,25 @@ def _are_twins(one: Item, other: Item) -> bool:
 
 
 def _is_an_unwanted_field(request: Request, item: Item) -> bool:
-    """ "The No button" isn't the field below that word, though a button may have been read as its label."""
+    """True for a field where another kind is asked for: "the No button" isn't the field below it."""
     kinds = [p.kind for p in request.readings if p.kind and not (p.loose_kind or p.relation)]
     return item.tag in FIELD_TAGS and bool(kinds) and not any(item.may_be(kind) for kind in kinds)
 
 
 def _says_more(request: Request, item: Item) -> bool:
-    """A second wish, or a side that may be where the control is and not what it does."""
+    """True if the words hold a second wish, or a side that the item's name lacks."""
     words = set(request.words) & {"and", "or", "top", "bottom", *v.ACROSS}
     return not all(mentions(" ".join(item.names), word) for word in words)
 
 
 def _is_negated(request: Request, item: Item) -> bool:
-    """No words are closer to Save than "don't save"."""
+    """True if only the words or only the name is negated. Nothing is closer to Save than "don't save"."""
     ours, theirs = (bool(v.NEGATIONS & set(words)) for words in (request.words, words_of(item.names[0])))
     return ours != theirs and bool(shared(request, item.names).places)
 
 
 def _is_another_caption(request: Request, item: Item) -> bool:
-    """Someone who says "Save" doesn't mean "Save as", and "Delete account" isn't "Delete"."""
+    """True if the words are a shorter or longer caption: "Save" doesn't mean "Save as"."""
     found = shared(request, item.names)
     if request.content <= found.places:
         return found.share < 1 or len(request.words) <= MAX_CAPTION_LENGTH
@@ -87,6 +87,6 @@ def _names_another(request: Request, item: Item, scene: Scene, context: str) -> 
 
 
 def _shares_only_a_name(request: Request, item: Item) -> bool:
-    """As "close Atlas" does with "About Atlas"."""
+    """True if only a proper name is shared, as between "close Atlas" and "About Atlas"."""
     found, named = shared(request, item.names), words_of(" ".join(_NAMED.findall(request.text)))
     return 0 < found.share < 1 and all(request.words[place] in named for place in found.places)

@@ -52,7 +52,7 @@ def is_browser_field(element: Element, elements: Sequence[Element], window: Wind
 
 
 @dataclass(frozen=True)
-class Surround:
+class WindowChrome:
     frame: Box
     items: Sequence[Item]
 
@@ -85,7 +85,7 @@ class Surround:
 
     @cached_property
     def favicons(self) -> list[Item]:
-        """A site's emblem is part of its tab, whatever it looks like: a magnifier there searches nothing."""
+        """The sites' emblems, which are parts of their tabs: a magnifier there searches nothing."""
         strip = self.above_the_address
         signs = [item for item in strip if not _TAB_SIGNS.isdisjoint(item.names)]
         titles = [i for i in strip if len(i.element.text) > 1 and any(s.box.same_line(i.box) for s in signs)]
@@ -103,7 +103,7 @@ class Surround:
 
     @cached_property
     def title(self) -> Item | None:
-        """Of a window that fills a picture. A live window tells its own."""
+        """The title of a window that fills a picture. A live window tells its own."""
         top = [i for i in self.items if len(i.element.text) > 2 and i.box.y1 < 0.6 * i.box.height]
         return top[0] if len(top) == 1 and top[0].tag == "text" else None
 

@@ -40,7 +40,7 @@ class Context:
 
     @property
     def questions(self) -> list[str]:
-        """A question may be wrapped, so the line above its end counts too."""
+        """The questions, each also with the line above it, in case it is wrapped."""
         lines = [e for e in self.elements if e.tag not in FIELD_TAGS]
         ends = [e for e in lines if "?" in e.text or "¿" in e.text]
         wrapped = [
@@ -83,7 +83,7 @@ def around(target: Element, screen: Screen, window: Window | None) -> Context:
 
 
 def within(window: Window | None, screen: Screen) -> Context:
-    """For keys, which go to whichever control of the window has the focus."""
+    """Returns a whole window's context, for keys, which go to whichever control has the focus."""
     elements = list(screen.elements)
     if window:
         # Regions tell the window's own elements from those of a window behind it.
@@ -128,7 +128,7 @@ def _written_by_the_app(elements: list[Element], screen: Screen) -> list[Element
 
 def _is_close(box: Box, control: Box) -> bool:
     unit = max(control.height, 24)
-    across = max(box.x1 - control.x2, control.x1 - box.x2)
+    across, _ = box.apart(control)
     return box.y1 < control.y2 and control.y1 - box.y2 <= REACH_UP * unit and across <= REACH_ACROSS * unit
 
 

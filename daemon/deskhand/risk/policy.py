@@ -72,7 +72,7 @@ def _keeps(name: str) -> bool:
 
 
 def _answers_a_prompt(target: Element, context: Context) -> str:
-    """A prompt's button may have any caption, so it goes ahead unless it is known not to."""
+    """Judges a prompt's button, which goes ahead whatever its caption unless it is known not to."""
     name, message = target.name, context.message
     if target.tag != "button" and not group("confirming").begin(name):
         return ""
@@ -84,7 +84,7 @@ def _answers_a_prompt(target: Element, context: Context) -> str:
 
 
 def _asking(message: list[str]) -> list[str]:
-    """OK on a notice such as "Order 12 created" only puts it away, and every job has to."""
+    """Returns the message if it asks. OK on a notice such as "Order 12 created" only puts it away."""
     return message if any("?" in text or mentions("pending", text) for text in message) else []
 
 
@@ -138,7 +138,7 @@ def _typing(text: str, target: Element | None, screen: Screen, window: Window | 
 
 
 def _activating(who: str, target: Element | None, screen: Screen, window: Window | None) -> str:
-    """Enter or space presses the focused control, or else the default button."""
+    """Judges Enter or space, which presses the focused control or else the default button."""
     if target and target.tag not in FIELD_TAGS:
         return _clicking(target, "", screen, window)
     context = around(target, screen, window) if target else within(window, screen)
@@ -159,7 +159,7 @@ def _activating(who: str, target: Element | None, screen: Screen, window: Window
 
 
 def _answering(who: str, context: Context, *, needs_no_field: bool) -> str:
-    """A letter can answer a prompt, as Y does for Yes."""
+    """Judges a letter, which can answer a prompt as Y does for Yes."""
     if needs_no_field and any(element.tag in FIELD_TAGS for element in context.form):
         return ""
     return _accepts(who, context)

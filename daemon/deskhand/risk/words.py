@@ -13,6 +13,8 @@ from typing import Literal
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from deskhand.core.text import shapes
+
 Words = tuple[str, ...]
 Group = Literal[
     "innocent",
@@ -36,7 +38,7 @@ LONG_ENTRY = 6  # letters; shorter entries are too common inside other words and
 MAX_RUN_LENGTH = 5  # words in an entry
 MAX_CHARACTERS = 600
 
-_LOOK_ALIKES = str.maketrans("1i|0", "lllo")
+_WORD = re.compile(r"(?:[^\W_]|[|\u0300-\u036f])+|[$€£🗑]")
 _CURRENCY = r"(?:[$€£¥₹₿]|(?<![a-z])(?:usd|eur|gbp|chf|cad|aud|mxn|euros?|dollars?)(?![a-z]))"
 _PRICE = re.compile(rf"{_CURRENCY}\s?\d|\d\s?{_CURRENCY}", re.IGNORECASE)
 
@@ -117,13 +119,13 @@ def act_in(text: str) -> str:
 
 
 def topic_in(text: str) -> str:
-    """The same for a sentence that a person would be agreeing to."""
+    """Names the risk of a sentence that a person would be agreeing to, or returns ""."""
     words = _words(text)
     return act_in(text) or next((d.does for d in _lexicon()[0] if d.topics.occur_in(words)), "")
 
 
 def hint_in(text: str) -> str:
-    """The same for a prompt's message, where naming money, an account or a loss is enough."""
+    """Names the risk of a prompt's message, where a word for money, an account or a loss is enough."""
     sentences = re.split(r"(?<=[.!])\s+", text[:MAX_CHARACTERS])
     if "?" not in text and not mentions("pending", text):
         sentences = [sentence for sentence in sentences if not mentions("finished", sentence)]
@@ -138,7 +140,7 @@ def price_in(text: str) -> str:
 
 
 def field_in(label: str) -> str:
-    """The same for a form that has a field with this label."""
+    """Names the risk of sending a form that has a field with this label, or returns ""."""
     return next((danger.does for danger in _lexicon()[0] if danger.fields.occur_in(_words(label))), "")
 
 
@@ -169,12 +171,11 @@ def _lexicon() -> tuple[list[Danger], dict[str, Entries]]:
 
 @lru_cache(maxsize=4096)
 def _words(text: str) -> Words:
-    """Without case or accents, with look-alike glyphs made one, and split where OCR lost a space."""
+    """Splits text into words by their shapes, also where OCR lost a space."""
     spaced = re.sub(
         r"(?<=[a-z]{2})(?=[A-HJ-Z][a-z])|(?<=[^\W\d]{3})(?=\d\d|[2-9])", " ", text[:MAX_CHARACTERS]
     )
-    plain = "".join(c for c in unicodedata.normalize("NFKD", spaced) if not unicodedata.combining(c))
-    return tuple(re.findall(r"[^\W_]+|[$€£🗑]", plain.casefold().translate(_LOOK_ALIKES).replace("rn", "m")))
+    return tuple(filter(None, map(shapes, _WORD.findall(unicodedata.normalize("NFKC", spaced).casefold()))))
 
 
 @lru_cache(maxsize=64)

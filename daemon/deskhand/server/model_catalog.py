@@ -14,67 +14,43 @@ import numpy as np
 
 from deskhand.core.settings import NO_CHOOSER, ModelSettings
 from deskhand.language import spans
-from deskhand.language.spans import SpanRanker
 from deskhand.ranking import checkpoints
 from deskhand.ranking.llm import load_chooser, option
 from deskhand.ranking.models import Embedder
 from deskhand.ranking.published import PublishedScorer
+from deskhand.ranking.ranker import Ranker
 from deskhand.ranking.results import Listed
-from deskhand.server.models import Models
 from deskhand_parsers.detect import network
 from deskhand_parsers.detect.detector import Detector
 from deskhand_parsers.errors import ModelError
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.icons import namer
 from deskhand_parsers.icons.namer import IconNamer
-from deskhand_parsers.ocr import recogniser
-from deskhand_parsers.ocr.recogniser import Recogniser
+from deskhand_parsers.ocr.recogniser import Recogniser, model_file
 from deskhand_parsers.published import files as published_files
 from deskhand_parsers.published.files import BUILTIN
 from deskhand_parsers.runtime import hub
 from deskhand_parsers.runtime.devices import Device
 from deskhand_parsers.screen import Pixels
 
-_PICTURE, _ICON = Box(0, 0, 128, 64), Box(20, 20, 44, 44)
+Trial = Callable[[Device], object]
+
+_ICON = Box(20, 20, 44, 44)
 _TASK, _NAME = "keep my changes", "Save"
-
-
-def _try_detector(device: Device) -> None:
-    Detector(device).detect(_plus_sign(), _PICTURE, ())
-
-
-def _try_icons(device: Device) -> None:
-    IconNamer(device).name(_plus_sign(), [_ICON])
-
-
-def _try_recogniser(_: Device) -> None:
-    Recogniser()
+_QUESTION = _TASK, (), [Listed("button", text=_NAME)]
 
 
 def _try_published_parser(name: str, device: Device) -> None:
     from deskhand_parsers.published.parser import PublishedParser
 
-    parser = PublishedParser.load(name, device)
+    parser = PublishedParser(name, device)
     parser.detector.detect(_plus_sign())
     if parser.captioner:
         parser.captioner.name(_plus_sign(), [_ICON])
 
 
-def _try_embedder(name: str, device: Device) -> None:
-    Embedder(name, device).similarity(_TASK, [_NAME])
-
-
-def _try_builtin_ranker(settings: ModelSettings, device: Device) -> None:
-    models = Models(settings.model_copy(update={"ranker": BUILTIN, "device": device}))
-    models.ranker.score(_TASK, [], [Listed("button", text=_NAME)])
-
-
-def _try_published_ranker(name: str, device: Device) -> None:
-    PublishedScorer(name, device).score(_TASK, [], [Listed("button", text=_NAME)])
-
-
-def _try_spans(_: Device) -> None:
-    SpanRanker().rank(_TASK, _NAME)
+def _parser_files(name: str) -> list[Path]:
+    return files.paths if (files := published_files.present(name)) else []
 
 
 def _try_chooser(settings: ModelSettings, device: Device) -> None:
@@ -83,7 +59,7 @@ def _try_chooser(settings: ModelSettings, device: Device) -> None:
 
 
 def _plus_sign() -> Pixels:
-    image = np.full((_PICTURE.height, _PICTURE.width, 3), 240, np.uint8)
+    image = np.full((64, 128, 3), 240, np.uint8)
     image[30:34, 22:42] = image[22:42, 30:34] = 30
     return image
 
@@ -96,38 +72,36 @@ class Model:
     files: Callable[[], Sequence[Path]]
     """Empty until it is downloaded. Connects to nothing, and raises ModelError for a wrong setting."""
     download: Callable[[], object]
-    trial: Callable[[Device], None]
+    trial: Trial
     remote: bool = False
     """It runs on a server, so it has no files, and its trial connects."""
 
 
 def catalog(settings: ModelSettings) -> list[Model]:
+    """Lists the models that the settings call for, in the order in which they work."""
+    parser, embedder, ranker, picture = settings.parser, settings.embedder, settings.ranker, _plus_sign()
+    detector, icons = [network.WEIGHTS, network.ARCHITECTURE], [namer.WEIGHTS, namer.VOCABULARY]
     models = [
-        _installed("detector", [network.WEIGHTS, network.ARCHITECTURE], _try_detector),
-        _installed("icons", [namer.WEIGHTS, namer.VOCABULARY], _try_icons),
-        Model(
-            "recogniser",
-            BUILTIN,
-            lambda: [recogniser.model_file()],
-            recogniser.model_file,
-            _try_recogniser,
-        ),
+        _installed("detector", detector, lambda on: Detector(on).detect(picture, Box.of(picture), ())),
+        _installed("icons", icons, lambda on: IconNamer(on).name(picture, [_ICON])),
+        Model("recogniser", BUILTIN, lambda: [model_file()], model_file, lambda _: Recogniser()),
     ]
-    if settings.parser != BUILTIN:
-        models.append(_parser(settings.parser))
+    if parser != BUILTIN:
+        files, download = partial(_parser_files, parser), partial(published_files.fetched, parser)
+        models.append(Model("parser", parser, files, download, partial(_try_published_parser, parser)))
     models += [
-        _text_model("embedder", settings.embedder, _try_embedder),
+        _text_model("embedder", embedder, lambda on: Embedder(embedder, on).similarity(_TASK, [_NAME])),
         _adapter(settings),
-        _installed("spans", [spans.WEIGHTS], _try_spans),
+        _installed("spans", [spans.WEIGHTS], lambda _: spans.SpanRanker().rank(_TASK, _NAME)),
     ]
-    if settings.ranker != BUILTIN:
-        models.append(_text_model("ranker", settings.ranker, _try_published_ranker))
+    if ranker != BUILTIN:
+        models.append(_text_model("ranker", ranker, lambda on: PublishedScorer(ranker, on).score(*_QUESTION)))
     if settings.chooser != NO_CHOOSER:
         models.append(_chooser(settings))
     return models
 
 
-def _installed(role: str, paths: Sequence[Path], trial: Callable[[Device], None]) -> Model:
+def _installed(role: str, paths: Sequence[Path], trial: Trial) -> Model:
     def files() -> Sequence[Path]:
         if lost := [path for path in paths if not path.is_file()]:
             raise ModelError(f"{lost[0]} is missing. Install Deskhand again.")
@@ -137,26 +111,14 @@ def _installed(role: str, paths: Sequence[Path], trial: Callable[[Device], None]
 
 
 def _adapter(settings: ModelSettings) -> Model:
-    """It can only be tried on top of its base model, and a trial must not download that."""
-    folder = network.WEIGHTS.parent
-    paths = sorted({folder / "ranker-adapter.safetensors", *folder.glob("ranker-*")})
+    """Our own ranker's files. They are tried on top of the embedder, which a trial must not download."""
 
     def trial(device: Device) -> None:
         if not all(model.files() for model in catalog(settings) if model.role == "embedder"):
             raise ModelError("The embedder that it builds on is missing. Run `deskhand models fetch`.")
-        _try_builtin_ranker(settings, device)
+        Ranker(device, settings.embedder).score(*_QUESTION)
 
-    return _installed("adapter", paths, trial)
-
-
-def _parser(name: str) -> Model:
-    return Model(
-        "parser",
-        name,
-        lambda: files.paths if (files := published_files.present(name)) else [],
-        lambda: published_files.fetched(name),
-        lambda device: _try_published_parser(name, device),
-    )
+    return _installed("adapter", [checkpoints.ADAPTER, checkpoints.PURPOSES, checkpoints.SCORER], trial)
 
 
 def _chooser(settings: ModelSettings) -> Model:
@@ -168,12 +130,12 @@ def _chooser(settings: ModelSettings) -> Model:
     return Model("chooser", name, files, download, trial)
 
 
-def _text_model(role: str, name: str, trial: Callable[[str, Device], None]) -> Model:
+def _text_model(role: str, name: str, trial: Trial) -> Model:
     def files() -> Sequence[Path]:
         folder = hub.local_folder(name, checkpoints.FILES)
         return [folder / file for file in checkpoints.FILES] if folder else []
 
-    return Model(role, name, files, lambda: checkpoints.checkpoint(name), lambda device: trial(name, device))
+    return Model(role, name, files, lambda: checkpoints.checkpoint(name), trial)
 
 
 @dataclass(frozen=True)
@@ -206,7 +168,7 @@ def fetched(model: Model) -> Report:
 
 
 def checked(model: Model, device: Device, *, connect: bool = False) -> Report:
-    """Downloads nothing, so that it tells whether this machine would work offline.
+    """Verifies and tries a model. It downloads nothing, so it tells whether it would work offline.
 
     A remote model is tried only if it may `connect`.
     """

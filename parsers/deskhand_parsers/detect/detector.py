@@ -44,14 +44,14 @@ class Detector:
     def detect(
         self, image: Pixels, area: Box, windows: Sequence[Window], memory: Memory | None = None
     ) -> Detections:
-        """Those whose centres lie in `area`."""
-        whole = Box(0, 0, image.shape[1], image.shape[0])
+        """Finds the things whose centres lie in `area`."""
+        whole = Box.of(image)
         # On the whole picture's grid, since the network's answers depend on where its cells fall.
         seen = on_grid(area.grown(_CONTEXT).overlap(whole), COARSEST_STRIDE)
         patch = image[seen.slices]
         padding = (0, seen.height - patch.shape[0], 0, seen.width - patch.shape[1])
         picture = cv2.copyMakeBorder(patch, *padding, cv2.BORDER_REPLICATE)
-        cells = self._network.use(lambda cells_of: cells_of(picture, memory or Memory()))
+        cells = self._network(picture, memory or Memory())
         owners = np.full(cells.shape[2:], len(windows), np.int32)
         for index, window in reversed(list(enumerate(windows))):
             edges = window.box.moved(-seen.x1, -seen.y1)
@@ -86,7 +86,7 @@ def _on_cpu() -> _Network:
 
 
 def _on_torch(device: Device) -> _Network:
-    """Always on the whole picture: a GPU's rounding depends on the size of its input."""
+    """Runs on the whole picture each time, since a GPU's rounding depends on the input's size."""
     model = devices.placed(network.build_network(network.WEIGHTS), device)
 
     def run(_: Stage, inputs: list[Floats]) -> Floats:

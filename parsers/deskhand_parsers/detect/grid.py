@@ -66,7 +66,7 @@ class Detection:
     disabled: float
     checked: float
     window: int
-    """See `stacking.window_at`."""
+    """See `surfaces.window_at`."""
 
     @cached_property
     def kind(self) -> str:
@@ -82,7 +82,7 @@ def sigmoid(scores: Floats) -> Floats:
 
 
 def link(cells: Floats, kinds: Sequence[str], owners: NDArray[np.int32], origin: Point) -> list[Detection]:
-    """`cells` is one layer: channels x rows x columns. `owners` gives their windows; no link leaves one."""
+    """Joins one layer's cells (channels x rows x columns) into detections, within `owners`' windows."""
     presence, distances = sigmoid(cells[PRESENCE]), cells[EDGES] * STRIDE
     groups = _groups(presence > _PRESENT, distances, owners)
     rows, columns = np.nonzero(groups)
@@ -107,23 +107,17 @@ def link(cells: Floats, kinds: Sequence[str], owners: NDArray[np.int32], origin:
     confidence = mean(presence[rows, columns])
     disabled, checked = (mean(sigmoid(cells[state, rows, columns])) for state in (DISABLED, CHECKED))
     windows = owners[rows[first], columns[first]]
+    facts = zip(confidence.tolist(), disabled.tolist(), checked.tolist(), windows.tolist(), strict=True)
     found = [
-        Detection(
-            Box(*box),
-            dict(zip(kinds, odds[i], strict=True)),
-            float(confidence[i]),
-            float(disabled[i]),
-            float(checked[i]),
-            int(windows[i]),
-        )
-        for i, box in enumerate(np.rint(edges).astype(int).T.tolist())
+        Detection(Box(*box), dict(zip(kinds, own, strict=True)), *rest)
+        for box, own, rest in zip(np.rint(edges).astype(int).T.tolist(), odds, facts, strict=True)
     ]
     by_support = [found[index] for index in np.argsort(-np.bincount(member_of, weight), kind="stable")]
     return _distinct([each for each in by_support if each.confidence >= _CONFIDENT and each.box.area])
 
 
 def _groups(present: NDArray[np.bool_], distances: Floats, owners: NDArray[np.int32]) -> NDArray[np.int32]:
-    """Two neighbours are one thing when each says that its box reaches past the other's centre."""
+    """Numbers the things. Neighbours are one if each says that its box reaches past the other's centre."""
     left, top, right, bottom = distances
     across = (np.minimum(right[:, :-1], left[:, 1:]) > STRIDE) & (np.abs(top[:, :-1] - top[:, 1:]) < STRIDE)
     down = np.minimum(bottom[:-1], top[1:]) > STRIDE
@@ -136,7 +130,7 @@ def _groups(present: NDArray[np.bool_], distances: Floats, owners: NDArray[np.in
 
 
 def _distinct(found: list[Detection]) -> list[Detection]:
-    """Cells on a rim often fail to link, and repeat the box of the group beside them."""
+    """Drops repeated boxes, which come from cells on a rim that failed to link."""
     x1, y1, x2, y2 = np.array([each.box for each in found], np.int32).reshape(-1, 4).T
     areas = (x2 - x1) * (y2 - y1)
     kept, is_repeat = [], np.zeros(len(found), bool)

@@ -46,8 +46,8 @@ class Maps:
 
 
 def advance(stages: Sequence[Stage], run: Run, picture: Pixels, earlier: Maps | None) -> Maps:
-    """`earlier` is for a picture of the same size, and is used up."""
-    whole = Box(0, 0, picture.shape[1], picture.shape[0])
+    """Brings each stage's answer up to date. `earlier`, of a picture of this size, is used up."""
+    whole = Box.of(picture)
     maps = Maps(picture, earlier.answers if earlier else {})
     changed = {PICTURE: _differences(earlier.picture, picture) if earlier else [whole]}
     strides = {stage.name: stage.stride for stage in stages}
@@ -98,7 +98,7 @@ def _differences(before: Pixels, after: Pixels) -> list[Box]:
 
 
 def _merged(boxes: Iterable[Box], reach: int) -> list[Box]:
-    """Two become one where that is less work."""
+    """Joins boxes wherever one run over both is less work than two."""
     kept: list[Box] = []
     for box in boxes:
         while near := [other for other in kept if _better_together(box.grown(reach), other.grown(reach))]:

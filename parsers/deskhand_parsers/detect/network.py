@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import os
 import sys
-import tempfile
 from pathlib import Path
 from typing import Any
 
 import deskhand_assets
 from deskhand_parsers.detect.grid import FEATURES
 from deskhand_parsers.detect.incremental import PICTURE, Stage
+from deskhand_parsers.runtime import loaders
 
 ARCHITECTURE = Path(deskhand_assets.__file__).with_name("detector.yaml")
 WEIGHTS = ARCHITECTURE.with_suffix(".safetensors")
@@ -32,7 +31,8 @@ def build_network(weights: Path | None) -> Any:
     import torch
     from safetensors.torch import load_file
 
-    yolo = _build_yolo()
+    tasks = loaders.import_ultralytics()
+    yolo = tasks.DetectionModel(tasks.YAML.load(ARCHITECTURE), ch=FEATURES, verbose=False)
     if weights:
         yolo.load_state_dict(load_file(weights))
 
@@ -59,28 +59,6 @@ def build_network(weights: Path | None) -> Any:
             return [*(seen[layer + 1] for layer in _LAST_LAYERS), cells]
 
     return Network().eval()
-
-
-def _build_yolo() -> Any:
-    """Left alone, ultralytics reports usage, installs packages, writes settings and takes torch's threads."""
-    before = dict(os.environ)
-    with tempfile.TemporaryDirectory() as settings:
-        os.environ.update(
-            YOLO_OFFLINE="1", YOLO_AUTOINSTALL="false", YOLO_VERBOSE="false", YOLO_CONFIG_DIR=settings
-        )
-        try:
-            from PIL import Image
-
-            plain_open = Image.open
-            from ultralytics.nn.tasks import DetectionModel
-            from ultralytics.utils import SETTINGS, YAML
-
-            Image.open = plain_open  # its replacement tries to install a HEIF plugin for any broken file
-            SETTINGS.update(sync=False)
-            return DetectionModel(YAML.load(ARCHITECTURE), ch=FEATURES, verbose=False)
-        finally:
-            for name in os.environ.keys() - before.keys():
-                del os.environ[name]
 
 
 def export(weights: Path, output: Path) -> None:

@@ -45,7 +45,7 @@ class _Edges:
         return None
 
     def is_frame(self, box: Box) -> bool:
-        """A button has straight sides; a page, which has too, is taller than it is wide."""
+        """True for a button's frame: straight sides, and not taller than wide as a page's icon is."""
         if box.height < SMALLEST_BUTTON or box.width < 0.9 * box.height:
             return False
         top, bottom = self.mask[box.y1 : box.y1 + 2], self.mask[box.y2 - 2 : box.y2]
@@ -65,13 +65,13 @@ class _Edges:
 
 
 def surroundings(image: Pixels, box: Box) -> Pixels:
-    """All that `tile` looks at."""
+    """Cuts out all the pixels that `tile` looks at."""
     return np.ascontiguousarray(image[box.grown(MARGIN).slices])
 
 
 def tile(patch: Pixels) -> Pixels | None:
     """The icon alone, centred on its background colour in a square of SIDE. None if the patch is blank."""
-    edges, whole = _Edges(patch), Box(0, 0, patch.shape[1], patch.shape[0])
+    edges, whole = _Edges(patch), Box.of(patch)
     # The first row and column have no neighbour to differ from, so they always look empty.
     ink = edges.within_gap(whole._replace(x1=1, y1=1), 1) or edges.around(whole)
     if ink is None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -17,7 +16,7 @@ import deskhand_assets
 from deskhand_parsers.errors import ModelError
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.icons.crop import surroundings, tile
-from deskhand_parsers.parse_cache import digest
+from deskhand_parsers.parse_cache import Recent, digest
 from deskhand_parsers.runtime import devices
 from deskhand_parsers.runtime.devices import Device, compiled, onnx_session
 from deskhand_parsers.screen import Element, Pixels
@@ -31,7 +30,7 @@ VOCABULARY = WEIGHTS.with_suffix(".json")
 
 _SMALLEST, _LARGEST = 6, 160
 """A box whose longer side is outside these holds a speck or a picture."""
-_REMEMBERED = 4096
+_CACHE_SIZE = 4096
 _BATCH = 64
 
 
@@ -57,7 +56,7 @@ class Vocabulary:
         return [self._name(row, risk) for row, risk in zip(chances, risks, strict=True)]
 
     def _name(self, chances: Chances, risk: float) -> str:
-        """Torn between concepts that share a name, such as two ways to sort, it says only that name."""
+        """Names one icon. Torn between concepts that share a name, it gives only that name."""
         concept = self.concepts[chances.argmax()]
         if concept.startswith("("):
             return ""
@@ -86,23 +85,14 @@ class IconNamer:
             raise ModelError(f"The icon model is missing from {WEIGHTS.parent}. Install Deskhand again.")
         self._vocabulary = Vocabulary.load(VOCABULARY)
         self._model = devices.Movable(device, lambda on: _on_cpu() if on == "cpu" else _on_torch(on))
-        self._known: OrderedDict[bytes, str] = OrderedDict()
+        self._known: Recent[str] = Recent(_CACHE_SIZE)
 
     def name(self, image: Pixels, boxes: Sequence[Box]) -> list[str]:
         """For each box, up to three names joined by " / ", the plainest first, or "" where it is unsure."""
-        patches = [surroundings(image, box) if _may_hold_an_icon(box, image) else None for box in boxes]
-        keys = [b"" if patch is None else digest(patch) for patch in patches]
-        names = {key: self._known.pop(key, None) for key in dict.fromkeys(keys)}
-        tiles = {
-            key: square
-            for key, patch in dict(zip(keys, patches, strict=True)).items()
-            if names[key] is None and patch is not None and (square := tile(patch)) is not None
-        }
-        names |= zip(tiles, self._classify(list(tiles.values())), strict=True)
-        self._known.update((key, name or "") for key, name in names.items())
-        while len(self._known) > _REMEMBERED:
-            self._known.popitem(last=False)
-        return [names[key] or "" for key in keys]
+        patches = {box: surroundings(image, box) for box in boxes if _may_hold_an_icon(box, image)}
+        found = self._known.get_all([*map(digest, patches.values())], [*patches.values()], self._classify)
+        names = dict(zip(patches, found, strict=True))
+        return [names.get(box, "") for box in boxes]
 
     def label(self, image: Pixels, elements: Sequence[Element]) -> list[Element]:
         """The same elements, with a label on the icons and buttons that had no name."""
@@ -117,16 +107,16 @@ class IconNamer:
             for e in elements
         ]
 
-    def _classify(self, tiles: list[Pixels]) -> list[str]:
-        batches = (np.stack(tiles[start : start + _BATCH]) for start in range(0, len(tiles), _BATCH))
-        return [name for batch in batches for name in self._vocabulary.names(self._chances(batch))]
-
-    def _chances(self, tiles: Pixels) -> Chances:
-        return self._model.use(lambda model: model(tiles))
+    def _classify(self, patches: list[Pixels]) -> list[str]:
+        tiles = [tile(patch) for patch in patches]
+        drawn, names = [square for square in tiles if square is not None], list[str]()
+        for start in range(0, len(drawn), _BATCH):
+            names += self._vocabulary.names(self._model(np.stack(drawn[start : start + _BATCH])))
+        return ["" if square is None else names.pop(0) for square in tiles]
 
 
 def _is_letter_among_icons(element: Element, icons: Sequence[Element]) -> bool:
-    """The recogniser reads some icons as letters, and a toolbar's B, I and U really are."""
+    """True for a lone letter in a row of icons: a misread icon, or a toolbar's B, I or U."""
     if len(element.text) != 1 or not element.text.isalpha() or element.label:
         return False
     near = element.box.grown(3 * max(element.box.height, 20))
@@ -135,7 +125,7 @@ def _is_letter_among_icons(element: Element, icons: Sequence[Element]) -> bool:
 
 
 def _may_hold_an_icon(box: Box, image: Pixels) -> bool:
-    shown = box.overlap(Box(0, 0, image.shape[1], image.shape[0]))
+    shown = box.overlap(Box.of(image))
     # Half an icon can look like another: the badge that deletes may be the half that is missing.
     return shown.area > 0.8 * box.area and _SMALLEST <= max(shown.width, shown.height) <= _LARGEST
 

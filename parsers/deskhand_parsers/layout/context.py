@@ -22,7 +22,7 @@ _WIDEST_MARGIN = 250
 
 
 def missed_title_buttons(image: Pixels, elements: list[Element], window: Window | None) -> list[Element]:
-    """Only a full set counts: three small marks in a row, evenly spaced, in the bar's last part."""
+    """Finds title buttons that the detector missed: three small, evenly spaced marks at the bar's end."""
     bar = _title_bar(image, elements, window)
     if bar is None:
         return []
@@ -46,7 +46,7 @@ def missed_title_buttons(image: Pixels, elements: list[Element], window: Window 
 
 
 def _title_bar(image: Pixels, elements: list[Element], window: Window | None) -> Box | None:
-    whole = Box(0, 0, image.shape[1], image.shape[0])
+    whole = Box.of(image)
     if window:
         return window.box._replace(y2=window.box.y1 + window.title_bar).overlap(whole)
     title = next((e.box for e in elements if len(e.text) > 2 and e.box.y1 < 0.6 * e.box.height), None)
@@ -54,13 +54,13 @@ def _title_bar(image: Pixels, elements: list[Element], window: Window | None) ->
 
 
 def settle_bare_text(image: Pixels, elements: list[Element], window: Window | None) -> list[Element]:
-    """For the elements of one window."""
+    """Corrects the tags of one window's unframed text, and adds missed title buttons."""
     settled = widen_entries(image, _settled(image, _without_lone_radios(elements), window), window)
     return settled + missed_title_buttons(image, settled, window)
 
 
 def _without_lone_radios(elements: list[Element]) -> list[Element]:
-    """No choice has only one option, so a round mark with no other near it is an emblem or a bullet."""
+    """Turns a round mark with no other near it into an icon, since no choice has only one option."""
     toggles = [element for element in elements if element.tag in TOGGLE_TAGS]
 
     def has_a_rival(radio: Element) -> bool:
@@ -78,13 +78,9 @@ def _settled(image: Pixels, elements: list[Element], window: Window | None) -> l
     others = [element for element in elements if element.tag not in _BARE]
     lines = in_lines(bare, lambda element: element.box)
     if window and window.kind == "menu":
-        return others + [
-            each
-            for first, *rest in lines
-            for each in (_as("menuitem", first), *(_as("text", e) for e in rest))
-        ]
+        return others + [_as("text" if at else "menuitem", e) for line in lines for at, e in enumerate(line)]
     lines = [_agreed(line, bare) for line in lines]
-    room = window.box if window else Box(0, 0, image.shape[1], image.shape[0])
+    room = window.box if window else Box.of(image)
     return others + [element for line in _in_columns(image, lines, room) for element in line]
 
 
@@ -93,7 +89,7 @@ def _as(tag: Tag, element: Element) -> Element:
 
 
 def _agreed(line: list[Element], everything: list[Element]) -> list[Element]:
-    """Close neighbours on a line are all menu titles or all tabs, if most are. No menu has only one item."""
+    """Gives close neighbours the tag of most of them, menu title or tab. A lone menu item becomes text."""
     chains = [[line[0]]]
     for before, after in pairwise(line):
         if after.box.x1 - before.box.x2 > 3 * before.box.height:
@@ -110,14 +106,9 @@ def _agreed(line: list[Element], everything: list[Element]) -> list[Element]:
 
 
 def _is_alone(item: Element, everything: list[Element]) -> bool:
-    near = item.box.grown(3 * item.box.height)
-    return not any(
-        other.tag == "menuitem"
-        and other.box != item.box
-        and other.box.overlap(near).area
-        and (other.box.same_line(item.box) or abs(other.box.x1 - item.box.x1) < 6)
-        for other in everything
-    )
+    box, near = item.box, item.box.grown(3 * item.box.height)
+    others = (e.box for e in everything if e.tag == "menuitem" and e.box != box)
+    return not any(b.overlap(near).area and (b.same_line(box) or abs(b.x1 - box.x1) < 6) for b in others)
 
 
 def _in_columns(image: Pixels, lines: list[list[Element]], room: Box) -> list[list[Element]]:
@@ -131,9 +122,7 @@ def _in_columns(image: Pixels, lines: list[list[Element]], room: Box) -> list[li
         if cells:
             bottom = cells[0].box.y2
             for left, right in columns:
-                inside = [
-                    element for element in line if left - 3 <= element.box.x1 and element.box.x2 <= right + 3
-                ]
+                inside = [e for e in line if left - 3 <= e.box.x1 and e.box.x2 <= right + 3]
                 if len(inside) == 1:
                     widened = replace(_as("td", inside[0]), box=inside[0].box._replace(x1=left, x2=right))
                     line = [widened if element is inside[0] else element for element in line]

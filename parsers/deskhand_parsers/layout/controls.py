@@ -57,25 +57,16 @@ def build_elements(
     recogniser: Recogniser,
     memory: Memory | None = None,
 ) -> list[Element]:
-    """`frames` come smallest first."""
-    whole = Box(0, 0, image.shape[1], image.shape[0])
+    """Reads the ink and joins it with the frames, which come smallest first."""
+    whole = Box.of(image)
     runs = [_Run(found, _frame_around(found, frames)) for found in ink]
     runs += [_Run(_middle_of(frame), frame) for frame in frames if _is_bare_button(frame, runs)]
     for run in runs:
         if _may_be_text(run):
-            room = (
-                run.frame.box.grown(-1)
-                if run.frame
-                else showing_part(run.found.box.grown(40), run.found.window, windows)
-            )
-            room = Box.around([room, run.found.box]).overlap(whole)
-            run.strokes = lift(
-                image,
-                run.found.box,
-                room,
-                in_field=bool(run.frame and run.frame.kind in ("input", "textarea")),
-                memory=memory,
-            )
+            box, frame = run.found.box, run.frame
+            room = frame.box.grown(-1) if frame else showing_part(box.grown(40), run.found.window, windows)
+            in_field = bool(frame and frame.kind in ("input", "textarea"))
+            run.strokes = lift(image, box, Box.around([room, box]), in_field=in_field, memory=memory)
     runs = _without_repeats([part for run in runs for part in _parts(run)])
     arrows_of_menus = _settle_menu_marks(runs, windows)
     lifted = [(run, _on_its_line(run.strokes, run.frame)) for run in runs if run.strokes]
@@ -93,7 +84,7 @@ def build_elements(
 
 
 def _settle_menu_marks(runs: list[_Run], windows: Sequence[Window]) -> set[Box]:
-    """A mark in a menu's column of icons is one too, however like an 8. Returns those that end a row."""
+    """Makes icons of the marks in a menu's column of icons, and returns the marks that end a row."""
     after: set[Box] = set()
     for place in (place for place, window in enumerate(windows) if window.kind == "menu"):
         own = {run.box: run for run in runs if run.found.window == place and run.strokes and not run.frame}
@@ -106,12 +97,12 @@ def _settle_menu_marks(runs: list[_Run], windows: Sequence[Window]) -> set[Box]:
 
 
 def _is_cut(run: _Run, windows: Sequence[Window]) -> bool:
-    """By a window that lies over it, so that no reading can give its whole text."""
+    """True if a window lies over a part of the text, so that no reading can give all of it."""
     return any(run.box.grown(1).overlap(window.box).area for window in windows[: run.found.window])
 
 
 def _arrow_button(image: Pixels, select: Detection) -> Element | None:
-    """A drop-down that takes typing opens only by the button that is ruled off at its end."""
+    """Finds the ruled-off button at a drop-down's end, by which alone one that takes typing opens."""
     box = select.box
     end = Box(max(box.centre[0], box.x2 - 3 * box.height // 2), box.y1 + 4, box.x2 - 12, box.y2 - 4)
     rules = rules_across(image, end)
@@ -125,7 +116,7 @@ def _parts(run: _Run) -> list[_Run]:
 
 
 def _without_repeats(runs: list[_Run]) -> list[_Run]:
-    """Two rough boxes can lead to the same strokes."""
+    """Drops runs whose rough boxes led to the same strokes."""
     kept: list[_Run] = []
     by_band: dict[int, list[Box]] = defaultdict(list)
     for run in sorted(runs, key=lambda each: -each.box.area):
@@ -140,15 +131,8 @@ def _without_repeats(runs: list[_Run]) -> list[_Run]:
 
 
 def _frame_around(found: Detection, frames: list[Detection]) -> Detection | None:
-    centre = found.centre
-    for frame in frames:
-        if (
-            frame.box.holds(centre)
-            and frame.window == found.window
-            and found.box.share_inside(frame.box) > 0.6
-        ):
-            return frame
-    return None
+    around = (frame for frame in frames if frame.box.holds(found.centre) and frame.window == found.window)
+    return next((frame for frame in around if found.box.share_inside(frame.box) > 0.6), None)
 
 
 def _is_bare_button(frame: Detection, runs: list[_Run]) -> bool:
@@ -156,7 +140,7 @@ def _is_bare_button(frame: Detection, runs: list[_Run]) -> bool:
 
 
 def _middle_of(frame: Detection) -> Detection:
-    """A caption as small as a full stop can escape the network."""
+    """Stands in for a caption as small as a full stop, which can escape the network."""
     return replace(
         frame, box=frame.box.grown(-min(frame.box.height, frame.box.width) // 4), odds={"text": 1.0}
     )
@@ -169,7 +153,7 @@ def _may_be_text(run: _Run) -> bool:
 
 
 def _on_its_line(strokes: Strokes, frame: Detection | None) -> Ink:
-    """Blown up to a line's height, a small mark is only a blot. Its frame shows where the line is."""
+    """Pads a small mark to its frame's line. Blown up to a line's height, it would be a blot."""
     box = strokes.box
     if not frame or box.height > 7 or frame.kind == "textarea":
         return strokes.ink
@@ -221,21 +205,14 @@ def _framed(frame: Detection, runs: list[_Run]) -> Element | None:
     if tag in ("button", "select"):
         text = text.rstrip(_ARROWS) or text
     if tag == "button":
-        if (
-            not text
-            and not any(run.found.kind == "icon" or run.strokes for run in runs)
-            and frame.confidence < 0.8
-        ):
+        is_blank = not text and not any(run.found.kind == "icon" or run.strokes for run in runs)
+        if is_blank and frame.confidence < 0.8:
             return None
         return Element("button" if text else "icon", frame.box, text, state=faded)
     if tag != "textarea" and any(is_masked(run.found, run.reading) for run in runs):
         return Element("input", frame.box, state=_state(frame.disabled, "password"))
-    if (
-        tag == "input"
-        and texts
-        and all(run.strokes and is_hint(run.found, run.strokes) for run in texts)
-        and frame.disabled < 0.5
-    ):
+    shows_a_hint = texts and all(run.strokes and is_hint(run.found, run.strokes) for run in texts)
+    if tag == "input" and shows_a_hint and frame.disabled < 0.5:
         return Element(tag, frame.box, label=text)
     return Element(tag, frame.box, text, state=faded if tag == "select" else _state(frame.disabled))
 

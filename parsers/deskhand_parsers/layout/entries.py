@@ -8,18 +8,18 @@ from statistics import median_high
 
 import numpy as np
 
-from deskhand_parsers.geometry import Box
+from deskhand_parsers.geometry import Box, stacks
 from deskhand_parsers.screen import Element, Pixels, Window
 
-_WIDEST = 24  # in heights of the caption
-_FEWEST = 3
+_MAX_WIDTH = 24  # in heights of the caption
+_MIN_ENTRIES = 3
 _INK, _SHADE = 40, 4  # by how much one pixel, or a whole column, must differ from the row's background
 _CLEAR_OF_TEXT = 3
 _WIDEST_MARK = 1.8  # in its own heights
 
 
 def widen_entries(image: Pixels, elements: list[Element], window: Window | None) -> list[Element]:
-    """Each grows over its own background up to a shortcut, an arrow or the menu's side.
+    """Widens each menu entry over its own background, up to a shortcut, an arrow or the menu's side.
 
     Menus are windows of their own, so a stack inside another window may be links, with dead space beside.
     """
@@ -29,7 +29,7 @@ def widen_entries(image: Pixels, elements: list[Element], window: Window | None)
     wide: dict[Element, Element] = {}
     for stack in [[e for e in elements if e.tag == "menuitem"]] if window else _stacks(elements):
         ends = {entry: end for entry in stack if (end := _end_of_blank(image, entry.box, right))}
-        if ends and (window or (len(ends) >= _FEWEST and _is_a_menu(stack, ends, elements))):
+        if ends and (window or (len(ends) >= _MIN_ENTRIES and _is_a_menu(stack, ends, elements))):
             # One row's background may run on into whatever lies beside the menu.
             side = right if window else _side(list(ends.values()))
             for entry, end in ends.items():
@@ -42,34 +42,24 @@ def marks_beside_captions(inks: Collection[Box], icons: Collection[Box]) -> tupl
     captions = [box for box in inks if box.width > _WIDEST_MARK * box.height]
     marks = [box for box in inks if box not in captions and any(map(box.same_line, captions))]
     return (
-        [m for m in marks if sum(abs(icon.centre[0] - m.centre[0]) <= 3 for icon in icons) >= _FEWEST],
+        [m for m in marks if sum(abs(icon.centre[0] - m.centre[0]) <= 3 for icon in icons) >= _MIN_ENTRIES],
         [m for m in marks if all(caption.x2 <= m.x1 for caption in captions if caption.same_line(m))],
     )
 
 
 def _stacks(elements: list[Element]) -> list[list[Element]]:
-    stacks: list[list[Element]] = []
-    for entry in sorted((e for e in elements if e.tag in ("menuitem", "td")), key=lambda e: e.box.y1):
-        stack = next((stack for stack in stacks if _follows(entry.box, stack[-1].box)), None)
-        if stack is None:
-            stacks.append([entry])
-        else:
-            stack.append(entry)
+    found = stacks((e for e in elements if e.tag in ("menuitem", "td")), lambda e: e.box, reach=4)
     cells = [element.box for element in elements if element.tag == "td"]
-    return [stack for stack in stacks if len(stack) >= _FEWEST and not _is_a_column(stack, cells)]
+    return [stack for stack in found if len(stack) >= _MIN_ENTRIES and not _is_a_column(stack, cells)]
 
 
 def _is_a_column(stack: list[Element], cells: list[Box]) -> bool:
-    sample = stack[:_FEWEST]
+    sample = stack[:_MIN_ENTRIES]
     return all(e.tag == "td" and any(c != e.box and c.same_line(e.box) for c in cells) for e in sample)
 
 
-def _follows(box: Box, above: Box) -> bool:
-    return abs(box.x1 - above.x1) < 5 and -3 <= box.y1 - above.y2 < 4 * max(14, above.height)
-
-
 def _is_a_menu(stack: list[Element], ends: dict[Element, int], elements: list[Element]) -> bool:
-    """Its entries may pass for cells, but no other column follows them: only arrows, here and there."""
+    """True if most entries are menu items, or if nothing but arrows follows those that look like cells."""
     if 2 * sum(entry.tag == "menuitem" for entry in stack) > len(stack):
         return True
     stops = [
@@ -88,7 +78,7 @@ def _side(ends: list[int]) -> int:
 
 
 def _end_of_blank(image: Pixels, caption: Box, right: int) -> int | None:
-    start, limit = caption.x2 + _CLEAR_OF_TEXT, caption.x1 + _WIDEST * max(14, caption.height)
+    start, limit = caption.x2 + _CLEAR_OF_TEXT, caption.x1 + _MAX_WIDTH * max(14, caption.height)
     row = image[Box(start, caption.y1 + 2, min(right, limit), caption.y2 - 2).slices][..., 1].astype(np.int16)
     if not row.size:
         return None

@@ -24,8 +24,8 @@ def settle_frames(
     surfaces: list[Surface],
     windows: Sequence[Window],
 ) -> list[Detection]:
-    """Smallest first."""
-    whole = Box(0, 0, image.shape[1], image.shape[0])
+    """Corrects, splits and drops frames by the pixels, and returns them smallest first."""
+    whole = Box.of(image)
     controls: list[Detection] = []
     frames = [frame for frame in frames if not _is_a_row_of_a_menu(frame, windows)]
     for frame in frames:
@@ -53,20 +53,20 @@ def settle_frames(
 
 
 def _is_a_row_of_a_menu(frame: Detection, windows: Sequence[Window]) -> bool:
-    """With its highlight or its arrow, one looks like a button or a drop-down."""
+    """True for a menu's row, which its highlight or arrow makes look like a button or a drop-down."""
     window = windows[frame.window] if frame.window < len(windows) else None
     return bool(window and window.kind == "menu" and frame.box.width > 0.85 * window.box.width)
 
 
 def _is_a_focus_ring(frame: Detection, toggle: Box) -> bool:
-    """Drawn around a checkbox and its label, it looks like a button that starts with the box."""
+    """True for the ring around a checkbox and its label, which looks like a button."""
     box = frame.box
     starts_there = box.x1 + 2 < toggle.x2 < box.x1 + 2 * toggle.width < box.x2
     return frame.kind == "button" and starts_there and box.y1 <= toggle.y1 and toggle.y2 <= box.y2
 
 
 def _along_its_borders(image: Pixels, box: Box, room: Box) -> Box:
-    """A long empty field can come out in pieces. It goes on as far as its top and bottom look the same."""
+    """Extends a box as far as its top and bottom look the same: a long field can come out in pieces."""
     if box.height < 12:
         return box
     rows = np.r_[box.y1 - 2 : box.y1 + 4, box.y2 - 4 : box.y2 + 2].clip(0, len(image) - 1)
@@ -86,13 +86,13 @@ def _ink_in(box: Box, ink: list[Detection]) -> list[Detection]:
 
 
 def _is_a_toolbar(box: Box, ink: list[Detection]) -> bool:
-    """Its empty end looks like an empty field. No field holds so many icons and hardly a word."""
+    """True if the box holds many icons and hardly a word. A toolbar's empty end looks like a field."""
     kinds = [run.kind for run in _ink_in(box, ink)]
     return kinds.count("icon") >= 3 + 3 * (len(kinds) - kinds.count("icon") - kinds.count("flat"))
 
 
 def _swallows(frame: Detection, longer: Box, frames: list[Detection], ink: list[Detection]) -> bool:
-    """A toolbar's rules run on past a control too, and past its neighbours."""
+    """True if the longer box takes in a neighbour, as it does along a toolbar's rules."""
     if longer == frame.box:
         return False
     others = [other for other in _ink_in(longer, frames) if abs(other.box.height - frame.box.height) > 4]
@@ -101,7 +101,7 @@ def _swallows(frame: Detection, longer: Box, frames: list[Detection], ink: list[
 
 
 def _split(image: Pixels, frame: Detection, ink: list[Detection]) -> list[Detection]:
-    """Buttons that share a thin border can come out as one, whose middle would be neither's."""
+    """Splits buttons that share a thin border and came out as one, whose middle would be neither's."""
     if frame.kind != "button":
         return [frame]
     box = frame.box
@@ -117,19 +117,14 @@ def _split(image: Pixels, frame: Detection, ink: list[Detection]) -> list[Detect
 
 
 def _is_really_a_bar(field: Detection, ink: list[Detection]) -> bool:
-    """A menu bar or a table's header is a long ruled box too, but its words aren't a field's."""
+    """True for a menu bar or a table's header that was taken for a field."""
     words = [run for run in _ink_in(field.box, ink) if run.kind != "icon"]
-    return (
-        field.kind == "input"
-        and bool(words)
-        and all(
-            run.odds["menuitem"] + run.odds["td"] + run.odds["tab"] > field.confidence - 0.25 for run in words
-        )
-    )
+    odds = [run.odds["menuitem"] + run.odds["td"] + run.odds["tab"] for run in words]
+    return field.kind == "input" and bool(odds) and min(odds) > field.confidence - 0.25
 
 
 def _is_really_ink(toggle: Detection, ink: list[Detection]) -> bool:
-    """A square icon, or a round letter at the start of a word."""
+    """True for a toggle that is a square icon, or a round letter at the start of a word."""
     return any(
         toggle.box.iou(run.box) > 0.3 if run.kind == "icon" else toggle.box.share_inside(run.box) > 0.5
         for run in ink
@@ -144,7 +139,7 @@ def _text_areas(
     whole: Box,
     windows: Sequence[Window],
 ) -> list[Detection]:
-    """The network sees only a text area's rim. Its extent is the flat surface that the rim encloses."""
+    """Finds each text area as the flat surface within its rim, which is all that the network sees."""
     pieces: dict[tuple[Surface, int], list[Detection]] = {}
     for frame in frames:
         if frame.kind == "textarea" and not (windows and frame.window == len(windows)):
@@ -156,20 +151,11 @@ def _text_areas(
         is_wallpaper = touched >= (4 if surface.is_rectangle else 2)
         box = showing_part(surface.box, window, windows)
         inside = [each for each in others if each.window == window and box.holds(each.box.centre)]
-        widgets = [
-            each for each in inside if each.kind not in ("text", "hint", "a") and each.confidence > _SURE
-        ]
+        widgets = sum(each.kind not in ("text", "hint", "a") and each.confidence > _SURE for each in inside)
         spanned = Box.around(piece.box for piece in seen).overlap(box)
         is_enclosed = spanned.width > 0.6 * box.width or spanned.height > 0.6 * box.height
-        if (
-            is_enclosed
-            and not is_wallpaper
-            and min(box.width, box.height) >= 30
-            and len(widgets) <= 0.3 * len(inside)
-        ):
+        is_roomy = min(box.width, box.height) >= 30 and widgets <= 0.3 * len(inside)
+        if is_enclosed and is_roomy and not is_wallpaper:
             areas.append(replace(max(seen, key=lambda piece: piece.box.area), box=box))
-    return [
-        a
-        for a in areas
-        if not any(b.box.area > a.box.area and a.box.share_inside(b.box) > 0.8 for b in areas)
-    ]
+    boxes = [area.box for area in areas]
+    return [a for a in areas if not any(b.area > a.box.area and a.box.share_inside(b) > 0.8 for b in boxes)]

@@ -18,7 +18,7 @@ _FARTHEST_LEFT = 24
 
 
 def join_captions(elements: list[Element]) -> list[Element]:
-    """For the elements of one window. An icon beside a cell stays apart: it may be a button of that row."""
+    """Joins one window's icons with the captions under them."""
     result = list(elements)
     for icon in filter(_is_a_picture, elements):
         whole, lines = icon.box, list[Element]()
@@ -35,7 +35,7 @@ def join_captions(elements: list[Element]) -> list[Element]:
 
 
 def _is_a_picture(element: Element) -> bool:
-    """The recogniser takes some large icons, such as a folder, for one letter."""
+    """True for an icon, even a large one that the recogniser took for one letter."""
     if element.tag == "icon" and not element.text:
         return True
     box, is_bare = element.box, element.tag in ("icon", "text", "td")
@@ -43,7 +43,7 @@ def _is_a_picture(element: Element) -> bool:
 
 
 def _as_a_tile(caption: Element, tiles: list[Element], elements: list[Element]) -> Element:
-    """In a column of icons with captions, a caption under a free place has an icon that was missed."""
+    """Gives a caption its missed icon, if it stands under a free place in a column of such tiles."""
     box = caption.box
     column = [tile.box for tile in tiles if abs(tile.box.centre[0] - box.centre[0]) <= 3]
     if caption.tag != "text" or len(column) < 2:
@@ -73,7 +73,7 @@ def _hangs_under(line: Box, above: Box, close: bool) -> bool:
 
 
 def join_wrapped(elements: list[Element]) -> list[Element]:
-    """For the elements of one window. Prose and lists stay lines: only text beside one control is joined."""
+    """Joins the lines of a wrapped label beside a control. Prose and lists stay lines."""
     controls = [e for e in elements if e.tag in FIELD_TAGS or e.tag in TOGGLE_TAGS]
     if not controls:
         return elements
@@ -123,7 +123,7 @@ def _stands_under(control: Element, text: Box) -> bool:
 
 
 def attach_labels(elements: list[Element]) -> list[Element]:
-    """For the elements of one window. A text names one control at most: the one it fits best."""
+    """Labels one window's fields and toggles. A text names only the control that it fits best."""
     offers = sorted(
         (cost, target, source)
         for target, control in enumerate(elements)
@@ -150,49 +150,28 @@ def attach_labels(elements: list[Element]) -> list[Element]:
 
 
 def _is_in_menu(item: Element, elements: list[Element]) -> bool:
-    return any(
-        other is not item
-        and other.tag == "menuitem"
-        and abs(other.box.x1 - item.box.x1) < 5
-        and abs(other.box.y1 - item.box.y1) < 4 * item.box.height
-        for other in elements
-    )
+    others = (e.box for e in elements if e is not item and e.tag == "menuitem")
+    return any(abs(b.x1 - item.box.x1) < 5 and abs(b.y1 - item.box.y1) < 4 * item.box.height for b in others)
 
 
 def _cost(control: Element, text: Element, elements: list[Element]) -> float | None:
-    """Lower is likelier. None where the text can't be this control's label."""
+    """Rates a text as a control's label: lower is likelier, and None is impossible."""
     box, label = control.box, text.box
     unit, is_toggle = max(label.height, 14), control.tag in TOGGLE_TAGS
     doubt = 0 if text.tag == "text" else 2
     if box.same_line(label):
         if is_toggle and -3 <= label.x1 - box.x2 <= 2 * unit:
             return (label.x1 - box.x2) / unit / 4 - 1
-        gap = box.x1 - label.x2
-        if -3 <= gap <= _FARTHEST_LEFT * unit and (
-            text.tag == "text" or (gap < 4 * unit and box.height < 4 * unit)
-        ):
-            between = label._replace(x1=label.x2 + 2, x2=box.x1 - 2)
-            if not any(
-                other.box.overlap(between).area
-                for other in elements
-                if other.tag != "icon" and other is not control
-            ):
-                return (
-                    doubt
-                    + min(gap / unit / 8, 1.2)
-                    - text.text.endswith(":") / 2
-                    + (box.height > 4 * unit) / 2
-                )
-        return None
+        gap, is_tall = box.x1 - label.x2, box.height > 4 * unit
+        is_near = gap < 4 * unit and box.height < 4 * unit
+        if not (-3 <= gap <= _FARTHEST_LEFT * unit and (text.tag == "text" or is_near)):
+            return None
+        between = label._replace(x1=label.x2 + 2, x2=box.x1 - 2)
+        if any(e.box.overlap(between).area for e in elements if e.tag != "icon" and e is not control):
+            return None
+        return doubt + min(gap / unit / 8, 1.2) - text.text.endswith(":") / 2 + is_tall / 2
     gap = box.y1 - label.y2
-    is_aligned = abs(label.x1 - box.x1) <= unit or (
-        box.x1 <= label.x1 and label.x2 <= box.x2 and abs(label.centre[0] - box.centre[0]) <= unit
-    )
-    if (
-        not is_toggle
-        and is_aligned
-        and -3 <= gap <= 1.5 * unit
-        and (text.tag == "text" or (text.tag in ("td", "a") and box.height < 4 * unit))
-    ):
-        return doubt + 1.3 + gap / unit
-    return None
+    is_centred = box.x1 <= label.x1 and label.x2 <= box.x2 and abs(label.centre[0] - box.centre[0]) <= unit
+    is_above = (is_centred or abs(label.x1 - box.x1) <= unit) and -3 <= gap <= 1.5 * unit
+    may_label = text.tag == "text" or (text.tag in ("td", "a") and box.height < 4 * unit)
+    return doubt + 1.3 + gap / unit if is_above and may_label and not is_toggle else None

@@ -25,7 +25,7 @@ class Link(NamedTuple):
 
 
 def find_links(image: Pixels, area: Box) -> list[Link]:
-    """In reading order."""
+    """Finds the blue runs of text, in reading order."""
     patch = image[area.slices].astype(np.float32)
     blue = patch[..., 2] - (patch[..., 0] + patch[..., 1]) / 2
     # Subpixel text has a blue fringe beside a red one, and the two cancel out.
@@ -67,14 +67,14 @@ def _lines(pieces: list[Box]) -> list[Box]:
 
 
 def _underline(marked: Mask) -> int | None:
-    """Its first row. Descenders may break it."""
+    """Finds an underline's first row. Descenders may break it."""
     filled = marked.mean(axis=1)
     rows = [row for row in range(2 * len(marked) // 3, len(marked)) if filled[row] > 0.6]
     return next((row for row in reversed(rows) if filled[row - 1] < 0.35), None)
 
 
 def _apart(run: Box, marked: Mask) -> list[Box]:
-    """An underline runs through the spaces of one link, and stops between two."""
+    """Splits a run into links: an underline runs through the spaces of one, and stops between two."""
     own = marked[run.slices]
     if _underline(own) is None:
         return [run]
@@ -84,13 +84,13 @@ def _apart(run: Box, marked: Mask) -> list[Box]:
 
 
 def _ink(patch: Floats, run: Box) -> Floats:
-    """From 0 for the background to 1."""
+    """Returns each pixel's ink, from 0 for the background to 1."""
     ink = np.abs(patch[run.slices].mean(axis=2) - np.median(patch[run.grown(2).slices].mean(axis=2)))
     return np.asarray(ink / max(float(ink.max()), 1), np.float32)
 
 
 def _letters(ink: Floats, marked: Mask) -> Pixels:
-    """Only long strokes go with the underline, since the tail of a g lies in the same row."""
+    """Returns the letters, black on white. Of the underline's rows, the tail of a g stays."""
     if (row := _underline(marked)) is not None:
         length = max(3, min(ink.shape[1] - 1, round(0.6 * len(ink))))
         below = (ink[row:] > 0.4).astype(np.uint8)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from deskhand_parsers.detect.grid import Detection
-from deskhand_parsers.geometry import Box, in_lines
+from deskhand_parsers.geometry import Box, in_lines, stacks
 from deskhand_parsers.layout.surfaces import Surface
 from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element, Region, RegionKind, Screen, Window
 
@@ -23,7 +23,7 @@ class Containers:
         return [each.box for each in self._found if each.kind in kinds]
 
     def settle(self, elements: list[Element]) -> list[Element]:
-        """A line of a menu begins with its item, and a title bar has no toggles or fields."""
+        """Corrects tags: a menu's line begins with its item, and a title bar has no toggles."""
         changed: dict[Element, Element] = {}
         for menu in self._boxes("menu"):
             words = [e for e in elements if e.text and e.box.share_inside(menu.grown(4)) > 0.9]
@@ -69,7 +69,7 @@ def arrange(
     surfaces: list[Surface],
     containers: Sequence[Detection] = (),
 ) -> Screen:
-    """`by_window` holds each window's elements, and last those in no window."""
+    """Builds the Screen. `by_window` holds each window's elements, and last those in no window."""
     layout = _Layout(Containers(containers))
     rectangles = [surface.box for surface in reversed(surfaces) if surface.is_rectangle]
     for window, elements in zip([*windows, None], by_window, strict=True):
@@ -90,7 +90,7 @@ def arrange(
 
 
 def _with_whole_menus(rectangles: list[Box], elements: list[Element]) -> list[Box]:
-    """A menu's separators cut its background into sections. Largest first, as they came."""
+    """Joins the sections into which separators cut a menu's background. Returns the largest first."""
     items = [element.box for element in elements if element.tag == "menuitem"]
     menus: list[Box] = []
     others = []
@@ -130,14 +130,11 @@ class _Layout:
     def divide(
         self, elements: list[Element], parent: Region, rectangles: list[Box], look_for_dialogs: bool
     ) -> None:
-        """Rectangles come largest first, so each takes what lies in it and passes the smaller ones on."""
+        """Makes regions of the rectangles, largest first: each takes what lies in it."""
         for index, box in enumerate(rectangles):
             inside = [element for element in elements if element.box.share_inside(box) > 0.8]
-            if (
-                len(inside) < 2
-                or box.share_inside(parent.box) < 0.95
-                or not _is_container(box, inside, elements)
-            ):
+            is_inner = len(inside) >= 2 and box.share_inside(parent.box) >= 0.95
+            if not (is_inner and _is_container(box, inside, elements)):
                 continue
             outside = _without(elements, inside)
             titled = self._seen.title_above(box, outside) if look_for_dialogs else None
@@ -166,14 +163,8 @@ class _Layout:
         for index, line in enumerate(lines):
             holder = form if index in span else parent
             is_title_bar = parent.name and line[0].box.y1 < parent.box.y1 + 20 and parent.kind != "panel"
-            kind = (
-                None
-                if is_title_bar
-                and _share(line, lambda e: e.tag in ("text", "icon")) == 1
-                and line[-1].tag == "icon"
-                else self._seen.kind_of(line) or _line_kind(line)
-            )
-            if kind:
+            is_title = is_title_bar and line[-1].tag == "icon" and {e.tag for e in line} <= {"text", "icon"}
+            if not is_title and (kind := self._seen.kind_of(line) or _line_kind(line)):
                 words = [element.text for element in line if element.tag in ("text", "td", "a")]
                 self.gather(kind, line, holder, " ".join(words) if kind == "row" else "")
             else:
@@ -194,7 +185,7 @@ def _share(elements: list[Element], test: Callable[[Element], bool]) -> float:
 
 
 def _is_container(box: Box, inside: list[Element], everything: list[Element]) -> bool:
-    """Not a control's own face, nor one ruled-off cell or column of a table, whose rows must stay whole."""
+    """True unless the box is a control's face, or a table's cell or column: rows must stay whole."""
     if any(element.tag != "textarea" and element.box.iou(box) > 0.7 for element in inside):
         return False
     is_one_line = all(element.box.same_line(inside[0].box) for element in inside)
@@ -230,25 +221,13 @@ def _kind_and_title(
 
 def _menus(elements: list[Element]) -> list[list[Element]]:
     """Stacks of items with one left edge, and the icons and shortcuts among them."""
-    stacks: list[list[Element]] = []
-    for item in sorted((e for e in elements if e.tag == "menuitem"), key=lambda e: e.box.y1):
-        for stack in stacks:
-            last = stack[-1].box
-            if abs(last.x1 - item.box.x1) < 5 and -3 <= item.box.y1 - last.y2 < 2.5 * max(14, last.height):
-                stack.append(item)
-                break
-        else:
-            stacks.append([item])
     menus = []
-    for stack in stacks:
+    for stack in stacks([e for e in elements if e.tag == "menuitem"], _box, reach=2.5):
         if len(stack) > 2:
             around = Box.around(map(_box, stack))
             room = around._replace(x1=around.x1 - 30, x2=around.x2 + 120)
-            extras = [
-                e
-                for e in elements
-                if room.holds(e.box.centre) and (e.tag == "icon" or (e.tag == "text" and "+" in e.text))
-            ]
+            beside = (e for e in elements if room.holds(e.box.centre))
+            extras = [e for e in beside if e.tag == "icon" or (e.tag == "text" and "+" in e.text)]
             elements = _without(elements, extras)
             menus.append(stack + extras)
     return menus
@@ -260,11 +239,8 @@ def _line_kind(line: list[Element]) -> RegionKind | None:
     if _share(line, lambda e: e.tag == "menuitem") > 0.6:
         return "menu"
     icons = [element for element in line if element.tag == "icon"]
-    if (
-        len(icons) >= max(3, len(line) / 2)
-        and not any(e.tag == "td" for e in line)
-        and any(b.box.x1 - a.box.x2 < 60 for a, b in pairwise(icons))
-    ):
+    are_close = any(b.box.x1 - a.box.x2 < 60 for a, b in pairwise(icons))
+    if are_close and len(icons) >= max(3, len(line) / 2) and not any(e.tag == "td" for e in line):
         return "toolbar"
     labels = {element.label for element in line}
     content = [e for e in line if e.tag in ("text", "td") and e.text.rstrip(" :：*") not in labels]

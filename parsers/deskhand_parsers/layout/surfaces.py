@@ -39,7 +39,7 @@ class Surface(NamedTuple):
 
 
 def find_surfaces(image: Pixels, area: Box) -> list[Surface]:
-    """Smallest first."""
+    """Finds the areas of one flat colour, smallest first."""
     grey = cv2.cvtColor(np.ascontiguousarray(image[area.slices]), cv2.COLOR_RGB2GRAY)
     flat = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)) <= 3
     _, patches, stats, _ = cv2.connectedComponentsWithStats(flat.astype(np.uint8), connectivity=4)

@@ -40,7 +40,7 @@ class LineModel(Protocol):
     has_quick_look: bool
 
     def run(self, lines: Sequence[Ink]) -> list[Steps]:
-        """No line's answer may depend on the others, or a cached parse would differ from a fresh one."""
+        """Reads each line alone, so that a cached parse equals a fresh one."""
 
 
 def load(model: Path, first_eastern: str, device: Device) -> LineModel:
@@ -74,7 +74,7 @@ def _in_order(batches: list[list[int]], answers: Iterable[list[Steps]]) -> list[
 
 
 class _OnCpu:
-    """Lines of QUICK_HEIGHT go through int8, and the others through RapidOCR's file as it is."""
+    """Reads lines of QUICK_HEIGHT in int8, and the others with RapidOCR's file as it is."""
 
     has_quick_look = True
 
@@ -113,7 +113,7 @@ def _guesses(odds: Floats, places: NDArray[np.int64] | None = None) -> Guesses:
 
 
 class _OnTorch:
-    """Starting a run costs a GPU more than padding does, so lines are padded to a few fixed widths."""
+    """Reads lines on a GPU, padded to a few widths, since a run's start costs more than padding."""
 
     has_quick_look = False
 

@@ -6,7 +6,7 @@ import importlib.util
 import re
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -24,8 +24,8 @@ from deskhand_parsers.runtime import devices
 from deskhand_parsers.runtime.devices import Device
 
 _MODEL = "models/PP-OCRv6_rec_small.onnx"
-_WIDEST = 4000
-_REMEMBERED = 8192
+_MAX_WIDTH = 4000
+_CACHE_SIZE = 8192
 _SURE_OF_A_SIGN, _GLIMPSED = 0.95, 0.5
 _MAX_CAPTION_LENGTH = 24
 _NUMBER = re.compile(r"[-+]?\d(?:[^\w\s]?\d)*")
@@ -61,7 +61,7 @@ UNREAD = Reading("", 0.0)
 
 
 def model_file() -> Path:
-    """The package is only located: its pipeline would load a text detector too, and may download."""
+    """Finds RapidOCR's file without importing the package, whose pipeline may download."""
     package = importlib.util.find_spec("rapidocr")
     model = Path(package.origin).parent / _MODEL if package and package.origin else None
     if not model or not model.is_file():
@@ -74,7 +74,7 @@ class Recogniser:
         model = model_file()
         self._model = devices.Movable(device, lambda on: line_models.load(model, FIRST_EAST_ASIAN, on))
         self._characters = self._model.current.characters
-        self._known: Recent[Reading] = Recent(_REMEMBERED)
+        self._known: Recent[Reading] = Recent(_CACHE_SIZE)
         self._lock = threading.Lock()
 
     def read(self, lines: Sequence[Ink], minor: Collection[int] = ()) -> list[Reading]:
@@ -82,7 +82,9 @@ class Recogniser:
 
         `minor` are the places of lines that more looks would tell nothing about.
         """
-        quick = self._glanced(lines, minor) if self._model.current.has_quick_look else [UNREAD] * len(lines)
+        quick = (
+            self._read_quickly(lines, minor) if self._model.current.has_quick_look else [UNREAD] * len(lines)
+        )
         readings = list(quick)
 
         def look_again(places: list[int], look: Callable[[list[Ink]], list[Reading]]) -> None:
@@ -95,8 +97,8 @@ class Recogniser:
         look_again(unsettled, self._voted)
         return readings
 
-    def _glanced(self, lines: Sequence[Ink], minor: Collection[int]) -> list[Reading]:
-        """An ellipsis is told by its shape: in a quick look it makes the model drop letters before it."""
+    def _read_quickly(self, lines: Sequence[Ink], minor: Collection[int]) -> list[Reading]:
+        """Takes the quick look. An ellipsis is cut off first: it makes the model drop letters."""
         words = {at: before_ellipsis(line) for at, line in enumerate(lines) if line.shape[1] > len(line)}
         looks = [(lines[at] if stem is None else stem, _QUICK) for at, stem in words.items()]
         readings = [UNREAD] * len(lines)
@@ -109,7 +111,7 @@ class Recogniser:
         return readings
 
     def read_carefully(self, line: Ink) -> Reading:
-        """In full precision. Views that disagree lower the confidence, however sure each one is."""
+        """Reads a line in three views. Views that disagree lower the confidence."""
         return self._voted([line])[0]
 
     def _voted(self, lines: Sequence[Ink]) -> list[Reading]:
@@ -119,22 +121,20 @@ class Recogniser:
     def _read(self, looks: Sequence[tuple[Ink, View]]) -> list[Reading]:
         keys = [(digest(line), view) for line, view in looks]
         with self._lock:
-            readings, pending = {}, {}
-            for key, (line, view) in dict(zip(keys, looks, strict=True)).items():
-                if known := self._known.take(key):
-                    readings[key] = known
-                elif sign := bare_signs(line):
-                    readings[key] = Reading(sign, _SURE_OF_A_SIGN)
-                else:
-                    pending[key] = line, view
-            shown = [_shown(line, view) for line, view in pending.values()]
-            steps = self._model.use(lambda model: model.run(shown))
-            for (key, (line, view)), each in zip(pending.items(), steps, strict=True):
-                readings[key] = self._settled(line, each[0]) if view is _QUICK else self._choose(each)
-            return [self._known.put(key, readings[key]) for key in keys]
+            return self._known.get_all(keys, looks, self._read_new)
+
+    def _read_new(self, looks: list[tuple[Ink, View]]) -> Iterator[Reading]:
+        signs = [bare_signs(line) for line, _ in looks]
+        shown = [_shown(*look) for look, sign in zip(looks, signs, strict=True) if not sign]
+        steps = iter(self._model.use(lambda model: model.run(shown)))
+        for (line, view), sign in zip(looks, signs, strict=True):
+            if sign:
+                yield Reading(sign, _SURE_OF_A_SIGN)
+            else:
+                yield self._settled(line, next(steps)[0]) if view is _QUICK else self._choose(next(steps))
 
     def _choose(self, steps: Steps) -> Reading:
-        """The model knows thousands of Chinese characters, and sees a doubtful one in any small symbol."""
+        """Prefers a western reading to a doubtful Chinese one, which any small symbol gets."""
         reading = _joined(self._characters_of(steps[0]))
         plain = reading.text.translate(_WIDE_SIGNS)
         if max(plain, default="") < FIRST_EAST_ASIAN or plain == "十":
@@ -149,14 +149,11 @@ class Recogniser:
         read = self._characters_of(guesses)
         # A step that is torn between several answers can hide a character that was passed over.
         is_torn = any(self._characters[best] != "." for best in guesses.best[guesses.odds < 0.5])
-        return (
-            _joined(read)
-            if not is_torn and _is_beyond_doubt(read, line)
-            else _joined(read)._replace(confidence=0.0)
-        )
+        reading = _joined(read)
+        return reading if not is_torn and _is_beyond_doubt(read, line) else Reading(reading.text, 0.0)
 
     def _characters_of(self, guesses: Guesses) -> _Read:
-        """CTC: repeats collapse and blanks separate."""
+        """Decodes the steps by CTC: repeats collapse and blanks separate."""
         best = guesses.best
         starts = np.flatnonzero(np.diff(best, prepend=-1))
         odds = np.maximum.reduceat(guesses.odds, starts)
@@ -175,14 +172,16 @@ def _joined(read: _Read) -> Reading:
 
 
 def _is_beyond_doubt(read: _Read, line: Ink) -> bool:
-    """Numbers must be surest, then captions, then prose."""
+    """True if a quick look needs no other. Numbers must be surest, then captions, then prose."""
     text = "".join(character for character, _ in read)
     count = len(text) - text.count(" ")
     # An icon can pass for one character, and dense scripts need the full height.
     if count < 2 or max(text) >= FIRST_EAST_ASIAN:
         return False
     is_prose = count > _MAX_CAPTION_LENGTH
-    if text.rstrip().endswith(("..", "…")) or (not is_prose and _WORD_AND_DOT.search(text)):  # see _glanced
+    if text.rstrip().endswith(("..", "…")) or (
+        not is_prose and _WORD_AND_DOT.search(text)
+    ):  # see _read_quickly
         return False
     needed = [0.0 if character == " " else 0.7 if is_prose else 0.85 for character in text]
     for match in _NUMBER.finditer(text):
@@ -213,7 +212,7 @@ def _winner(readings: Sequence[Reading]) -> Reading:
 def _shown(line: Ink, view: View) -> Ink:
     margin, height = round(view.margin * len(line)), view.height
     padded = _bordered(line, margin, len(line) // 4, len(line) // 4)
-    width = min(_WIDEST, max(8, round(padded.shape[1] * view.stretch * height / len(padded))))
+    width = min(_MAX_WIDTH, max(8, round(padded.shape[1] * view.stretch * height / len(padded))))
     how = cv2.INTER_CUBIC if len(padded) < height else cv2.INTER_AREA
     spare = max(height - width, -width % view.width_step)
     return _bordered(

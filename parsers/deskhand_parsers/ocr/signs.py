@@ -12,12 +12,12 @@ from deskhand_parsers.ocr.strokes import Ink, bounds
 
 Mask = NDArray[np.bool_]
 
-_WIDEST = 60
+_MAX_WIDTH = 60
 
 
 def bare_signs(ink: Ink) -> str | None:
     """The text of a line that holds nothing but a few signs, such as `=` or `+/-`."""
-    if ink.shape[1] > _WIDEST:
+    if ink.shape[1] > _MAX_WIDTH:
         return None
     count, blobs = cv2.connectedComponents((ink > 100).astype(np.uint8), connectivity=8)
     if not 1 < count <= 4:

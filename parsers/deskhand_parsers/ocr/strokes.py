@@ -35,7 +35,7 @@ def lift(
 
     The result depends on the pixels and hardly on the box, so it makes a good cache key.
     """
-    within = within.overlap(Box(0, 0, image.shape[1], image.shape[0]))
+    within = within.overlap(Box.of(image))
     box = box.overlap(within)
     if not box.area:
         return None
@@ -67,7 +67,7 @@ def _lift(patch: Pixels, core: Box, slack: int, in_field: bool) -> Strokes | Non
 
 
 def split_at_wide_gaps(strokes: Strokes) -> list[Strokes]:
-    """No space is wider than its line is high, so such a gap parts two titles."""
+    """Splits a line at gaps wider than it is high, which no space is."""
     solid = strokes.ink > _STROKE
     columns = np.flatnonzero(solid.any(axis=0))
     gaps = np.flatnonzero(np.diff(columns) - 1 >= max(_NARROWEST_GAP, 1.15 * strokes.box.height))
@@ -126,7 +126,7 @@ def _separate(patch: Pixels, core: Box) -> tuple[Ink, NDArray[np.bool_], float]:
 
 
 def _inside_borders(foreign: NDArray[np.bool_], core: Box) -> Box:
-    """From the text outwards, up to the first line that runs right past it."""
+    """Finds the room around the text, up to the first line that runs right past it."""
     height, width = foreign.shape
     rows = np.flatnonzero(foreign[:, max(0, core.x1 - 1) : core.x2 + 1].mean(axis=1) > 0.97)
     top = int(max(rows[rows < core.y1], default=-1)) + 1
@@ -148,7 +148,7 @@ def _baseline(solid: NDArray[np.bool_]) -> int:
 
 
 def _erase_touching_underline(ink: Ink, core: Box) -> None:
-    """A mnemonic's even rule, right under its letter, turns an F into an E and an O into a Q."""
+    """Erases a mnemonic's underline, which would turn an F into an E and an O into a Q."""
     line = ink[core.grown(2).slices]
     solid = line > _STROKE
     if not solid.any() or (below := _baseline(solid) + 1) >= len(line) or below < 7:
@@ -161,7 +161,7 @@ def _erase_touching_underline(ink: Ink, core: Box) -> None:
 
 
 def _erase_caret(ink: Ink) -> None:
-    """A caret is a plain bar, taller than the letters, that reaches below their baseline."""
+    """Erases a caret: a plain bar, taller than the letters, that reaches below their baseline."""
     solid = ink > _STROKE
     heights = solid.sum(axis=0)
     columns = np.flatnonzero(heights == heights.max())

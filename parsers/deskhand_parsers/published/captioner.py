@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import re
-from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -17,12 +15,12 @@ import numpy as np
 import torch
 import transformers
 from safetensors.torch import load_file
-from tokenizers import Tokenizer
 
-from deskhand_parsers.errors import ModelError, fault
+from deskhand_parsers.errors import model_faults
 from deskhand_parsers.geometry import Box
+from deskhand_parsers.parse_cache import Recent, digest
 from deskhand_parsers.published.files import CaptionerFiles
-from deskhand_parsers.runtime import devices
+from deskhand_parsers.runtime import devices, loaders
 from deskhand_parsers.runtime.devices import Device
 from deskhand_parsers.screen import Element, Pixels
 
@@ -58,12 +56,12 @@ _SIDE = 64
 _MEAN, _DEVIATION = np.array([0.485, 0.456, 0.406]), np.array([0.229, 0.224, 0.225])
 _MAX_TOKENS = 20
 _BATCH = 32
-_REMEMBERED = 4096
+_CACHE_SIZE = 4096
 _NO_ANSWER = "unanswerable"
 
 
 def load_florence(config: Path, weights: Path) -> Any:
-    """Only sizes are taken from the configuration, so the code that it points to is never looked at."""
+    """Loads the captioner. Only sizes are read from its configuration, never the code that it names."""
     with torch.device("meta"):  # random weights would take seconds and be thrown away
         model = transformers.Florence2ForConditionalGeneration(
             _native_config(json.loads(config.read_bytes()))
@@ -112,45 +110,25 @@ def _native_name(name: str) -> str:
 
 class Captioner:
     def __init__(self, files: CaptionerFiles, device: Device) -> None:
-        self._folder = files.weights.parent
-        try:
-            self._tokenizer = Tokenizer.from_file(str(files.tokenizer))
-        except Exception as error:  # tokenizers raises nothing narrower
-            raise ModelError(f"Can't read {files.tokenizer}: {error}. Fetch it again.") from error
-        self._tokenizer.no_padding()
-        try:
+        self._name = f"the captioner in {files.weights.parent}"
+        self._tokenizer = loaders.tokenizer(files.tokenizer)
+        with model_faults(f"Can't load {self._name}", "Check that its files are OmniParser v2's, and whole."):
             self._model = devices.Movable(
                 device, lambda on: devices.placed(load_florence(files.config, files.weights), on)
             )
-        except Exception as error:  # json, transformers, safetensors and torch each raise their own
-            raise self._fault(
-                "load", error, "Check that its files are OmniParser v2's, and whole."
-            ) from error
-        self._known: OrderedDict[bytes, str] = OrderedDict()
+        self._known: Recent[str] = Recent(_CACHE_SIZE)
 
     def name(self, image: Pixels, boxes: Sequence[Box]) -> list[str]:
         """A caption for each box, or "" where the model has none."""
-        shown = [box for box in dict.fromkeys(boxes) if image[box.slices].size]
+        shown = [box for box in boxes if image[box.slices].size]
         crops = [cv2.resize(image[box.slices], (_SIDE, _SIDE)) for box in shown]
-        keys = [hashlib.sha256(crop.tobytes()).digest() for crop in crops]
-        new = [
-            (key, crop) for key, crop in dict(zip(keys, crops, strict=True)).items() if key not in self._known
-        ]
-        for start in range(0, len(new), _BATCH):
-            batch = dict(new[start : start + _BATCH])
-            try:
-                work = partial(self._captions, np.stack(list(batch.values())))
-                self._known.update(zip(batch, self._model.use(work), strict=True))
-            except (RuntimeError, IndexError, ValueError) as error:
-                raise self._fault(
-                    "run", error, "Check its tokenizer, or try another models.device."
-                ) from error
-        captions = {box: self._known[key] for box, key in zip(shown, keys, strict=True)}
-        for key in keys:
-            self._known.move_to_end(key)
-        while len(self._known) > _REMEMBERED:
-            self._known.popitem(last=False)
+        captions = dict(zip(shown, self._known.get_all([*map(digest, crops)], crops, self._run), strict=True))
         return [captions.get(box, "") for box in boxes]
+
+    def _run(self, crops: list[Any]) -> list[str]:
+        batches = (np.stack(crops[start : start + _BATCH]) for start in range(0, len(crops), _BATCH))
+        with model_faults(f"Can't run {self._name}", "Check its tokenizer, or try another models.device."):
+            return [said for batch in batches for said in self._model.use(partial(self._captions, batch))]
 
     def label(self, image: Pixels, elements: Sequence[Element]) -> list[Element]:
         """The same elements, with a label on the icons and buttons that had no name."""
@@ -183,9 +161,6 @@ class Captioner:
             " ".join(line.split()).rstrip(".") for line in self._tokenizer.decode_batch(said.tolist())
         ]
         return ["" if caption.lower() == _NO_ANSWER else caption for caption in captions]
-
-    def _fault(self, verb: str, error: Exception, fix: str) -> ModelError:
-        return fault(f"Can't {verb} the captioner in {self._folder}", error, fix)
 
 
 def _picture_tokens(vision: Any) -> int:

@@ -6,9 +6,7 @@ Its .pt file, a pickle, is opened without running anything. Its predictor, which
 from __future__ import annotations
 
 import importlib
-import os
 import re
-import tempfile
 from copy import deepcopy
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,12 +14,11 @@ from typing import Any, NamedTuple
 import cv2
 import numpy as np
 import torch
-from PIL import Image
 
-from deskhand_parsers.errors import ModelError, fault
+from deskhand_parsers.errors import ModelError, model_faults
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.published.merging import Found
-from deskhand_parsers.runtime import devices
+from deskhand_parsers.runtime import devices, loaders
 from deskhand_parsers.runtime.devices import Device
 from deskhand_parsers.screen import Pixels
 
@@ -55,18 +52,17 @@ class _Restored:
 
 def load_checkpoint(path: Path) -> tuple[Any, dict[str, Any]]:
     """The network, on the CPU and ready to run, and the arguments that it was trained with."""
-    import_ultralytics()
-    try:
+    loaders.import_ultralytics()
+    fault = f"{path} is no whole ultralytics checkpoint", "Fetch it again, or choose another."
+    with model_faults(*fault):
         names = torch.serialization.get_unsafe_globals_in_checkpoint(path)
-    except Exception as error:  # a broken archive or pickle raises nearly anything
-        raise _unreadable(path, error) from error
     stand_ins = {name: _stand_in(name) for name in sorted(names)}
     if refused := [name for name, stand_in in stand_ins.items() if stand_in is None]:
         raise ModelError(
             f"Refused {path}: it names {', '.join(map(ascii, refused[:5]))}, outside the allowed torch and "
             "ultralytics layers, and loading it could run code. Use a checkpoint saved by plain ultralytics."
         )
-    try:
+    with model_faults(*fault):
         with torch.serialization.safe_globals([(stand_in, name) for name, stand_in in stand_ins.items()]):
             saved = torch.load(path, map_location="cpu", weights_only=True)
         network = (saved.get("ema") or saved.get("model")) if isinstance(saved, dict) else None
@@ -76,25 +72,6 @@ def load_checkpoint(path: Path) -> tuple[Any, dict[str, Any]]:
             if isinstance(layer, _Restored):
                 layer.__class__ = type(layer).__bases__[-1]
         return network.float().eval(), dict(saved.get("train_args") or {})
-    except Exception as error:
-        raise _unreadable(path, error) from error
-
-
-def import_ultralytics() -> None:
-    """Left alone, it reports usage, installs packages, writes settings and takes the process's threads."""
-    environment, plain_open, threads = dict(os.environ), Image.open, cv2.getNumThreads()
-    with tempfile.TemporaryDirectory() as settings:
-        os.environ.update(
-            YOLO_OFFLINE="1", YOLO_AUTOINSTALL="false", YOLO_VERBOSE="false", YOLO_CONFIG_DIR=settings
-        )
-        try:
-            importlib.import_module("ultralytics.nn.tasks")
-        finally:
-            for name in os.environ.keys() - environment.keys():
-                del os.environ[name]
-            os.environ.update(environment)
-            Image.open = plain_open  # its replacement installs a HEIF plugin for any broken picture
-            cv2.setNumThreads(threads)
 
 
 def _stand_in(name: str) -> type | None:
@@ -110,10 +87,6 @@ def _stand_in(name: str) -> type | None:
         return None
     is_layer = isinstance(layer, type) and issubclass(layer, torch.nn.Module)
     return type(attribute, (_Restored, layer), {}) if is_layer else None
-
-
-def _unreadable(path: Path, error: Exception) -> ModelError:
-    return fault(f"{path} is no whole ultralytics checkpoint", error, "Fetch it again, or choose another.")
 
 
 class Thresholds(NamedTuple):
@@ -149,17 +122,14 @@ class PublishedDetector:
         self._path, self._thresholds = path, thresholds
 
     def detect(self, image: Pixels) -> list[Found]:
-        """Always on the whole picture: it is scaled to the size of training, so a part would look larger."""
+        """Detects on the whole picture: it is scaled to a fixed size, so a part would look larger."""
         height, width = image.shape[:2]
         scale = self._side / max(height, width)
         size = (
             (self._side,) * 2 if self._is_detr else tuple(max(1, round(n * scale)) for n in (width, height))
         )
-        try:
+        with model_faults(f"Can't run {self._path}", "Choose another checkpoint, or another models.device."):
             rows = self._rows(cv2.resize(image, size, interpolation=cv2.INTER_LINEAR))
-        except Exception as error:  # the layers are the checkpoint's, so any error is possible
-            fix = "Choose another checkpoint, or another models.device."
-            raise fault(f"Can't run {self._path}", error, fix) from error
         edges = np.rint(rows[:, :4] * np.tile((width / size[0], height / size[1]), 2)).astype(int).tolist()
         whole = Box(0, 0, width, height)
         return [

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from deskhand_parsers.errors import ModelError
 from deskhand_parsers.runtime import hub
 
 BUILTIN = "builtin"
+Names = tuple[str, ...]
 
 _OMNIPARSER = "microsoft/OmniParser-v2.0"
 _OMNIPARSER_FILES = ("icon_detect/model.pt", "icon_caption/config.json", "icon_caption/model.safetensors")
@@ -34,29 +35,32 @@ class ParserFiles(NamedTuple):
 
 
 def fetched(setting: str) -> ParserFiles:
-    """The network is used only if a file is not on this machine."""
+    """Returns the files, downloading those that are not on this machine."""
     if files := present(setting):
         return files
     model, names = _plan(setting)
     names = names or _choose(model, hub.published_names(model, "its .pt file"))
-    folder = hub.model_folder(model, names)
-    if names != _OMNIPARSER_FILES:
-        return ParserFiles(folder / names[0])
-    return _omniparser(folder, _own_tokenizer(folder) or hub.model_folder(_FLORENCE, [_TOKENIZER]))
+    found = _files(model, names, hub.model_folder)
+    assert found
+    return found
 
 
 def present(setting: str) -> ParserFiles | None:
-    """None where something has yet to be downloaded. Connects to nothing."""
-    model, names = _plan(setting)
-    if not names or not (folder := hub.local_folder(model, names)):
+    """Returns the files, or None where one has yet to be downloaded. Connects to nothing."""
+    return _files(*_plan(setting), hub.local_folder)
+
+
+def _files(model: str, names: Names, find: Callable[[str, Names], Path | None]) -> ParserFiles | None:
+    if not names or not (folder := find(model, names)):
         return None
     if names != _OMNIPARSER_FILES:
         return ParserFiles(folder / names[0])
-    tokenizer = _own_tokenizer(folder) or hub.local_folder(_FLORENCE, [_TOKENIZER])
-    return _omniparser(folder, tokenizer) if tokenizer else None
+    detector, config, weights = (folder / name for name in names)
+    beside = config.parent if config.with_name(_TOKENIZER).is_file() else find(_FLORENCE, (_TOKENIZER,))
+    return ParserFiles(detector, CaptionerFiles(config, weights, beside / _TOKENIZER)) if beside else None
 
 
-def _plan(setting: str) -> tuple[str, tuple[str, ...]]:
+def _plan(setting: str) -> tuple[str, Names]:
     """A folder or hub name, and the files wanted from it: none if only the hub can tell."""
     path = Path(setting).expanduser()
     if path.is_file():
@@ -78,7 +82,7 @@ def _plan(setting: str) -> tuple[str, tuple[str, ...]]:
     return setting, _choose(setting, cached) if cached else ()
 
 
-def _choose(model: str, names: Sequence[str]) -> tuple[str, ...]:
+def _choose(model: str, names: Sequence[str]) -> Names:
     if _OMNIPARSER_FILES[0] in names:
         return _OMNIPARSER_FILES
     checkpoints = [name for name in names if name.endswith(".pt")]
@@ -92,13 +96,3 @@ def _choose(model: str, names: Sequence[str]) -> tuple[str, ...]:
             f'Set models.parser to one of them, such as "{model.rstrip("/")}/{checkpoints[0]}".'
         )
     return (checkpoints[0],)
-
-
-def _own_tokenizer(folder: Path) -> Path | None:
-    beside = folder / "icon_caption"
-    return beside if (beside / _TOKENIZER).is_file() else None
-
-
-def _omniparser(folder: Path, tokenizer_folder: Path) -> ParserFiles:
-    detector, config, weights = (folder / name for name in _OMNIPARSER_FILES)
-    return ParserFiles(detector, CaptionerFiles(config, weights, tokenizer_folder / _TOKENIZER))

@@ -39,7 +39,7 @@ class Found(NamedTuple):
 
 
 def tag_for(kind: str) -> Tag | None:
-    """None where the name doesn't tell. That includes "icon", OmniParser's one class for every control."""
+    """Returns a class's tag, or None if its name doesn't tell, as OmniParser's "icon" doesn't."""
     words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])|^AX", " ", kind).lower())
     # The last word names the thing: a "radio label" is a label, and a "toolbar button" a button.
     for start in range(len(words)):
@@ -50,7 +50,7 @@ def tag_for(kind: str) -> Tag | None:
 
 
 def merge(found: Sequence[Found], read: Sequence[Element]) -> list[Element]:
-    """For one window. Of what we read, text stays; a control stays only where the detector saw one too."""
+    """Merges one window's boxes. Our text stays; our controls stay only where the detector saw one too."""
     free = list(read)
     controls: list[Element] = []
     for box, kind in sorted(found, key=lambda each: each.box.area):

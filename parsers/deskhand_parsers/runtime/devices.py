@@ -21,15 +21,14 @@ import platformdirs
 from filelock import FileLock
 from numpy.typing import NDArray
 
-from deskhand_parsers.errors import ModelError
+from deskhand_parsers.errors import ModelError, model_faults
 
 Device = Literal["cpu", "cuda", "mps"]
 T = TypeVar("T")
 R = TypeVar("R")
-
-log = logging.getLogger(__name__)
 M = TypeVar("M")
 
+log = logging.getLogger(__name__)
 
 OUT_OF_MEMORY = (
     "The GPU ran out of memory, so the models run on the CPU, which is slower. "
@@ -56,7 +55,7 @@ def choose_device(wanted: Device | Literal["auto"]) -> Device:
 
 
 def _gpu_is_plausible() -> bool:
-    """Asking torch costs 4 s and 640 MB, so first see whether a driver is there at all."""
+    """True if a GPU's driver is there. Asking torch would cost 4 s and 640 MB."""
     if platform.system() == "Darwin":
         return platform.machine() == "arm64"
     try:
@@ -102,19 +101,19 @@ def _cores() -> int:
 
 @cache
 def workers() -> ThreadPoolExecutor:
-    """For work that lets go of the interpreter's lock, as ONNX and OpenCV do."""
+    """Returns the threads for work that lets go of the interpreter's lock, as ONNX and OpenCV do."""
     return ThreadPoolExecutor(_cores(), "model")
 
 
 def side_by_side(work: Callable[[T], R], things: Sequence[T], cost: Callable[[T], int]) -> list[R]:
-    """The costliest start first, so that all threads end at about the same time."""
+    """Maps `work` over things in threads, the costliest first, so that all end at about one time."""
     order = sorted(range(len(things)), key=lambda index: -cost(things[index]))
     started = {index: workers().submit(work, things[index]) for index in order}
     return [started[index].result() for index in range(len(things))]
 
 
 def return_free_memory() -> None:
-    """glibc keeps what was freed in the middle of its heap: 60 MB after loading, and more after a parse."""
+    """Hands freed memory back to the system: glibc would keep 60 MB after loading."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
 
@@ -129,10 +128,8 @@ def onnx_session(path: Path, threads: int | None = None) -> Any:
     options.enable_mem_pattern = False  # it keeps a plan for every size of input that it meets
     # Several sessions take turns on few cores; spinning threads would starve the next one and the app.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    try:
+    with model_faults(f"Can't load {path}", "Delete that file and try again."):
         session = onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
-    except Exception as error:  # onnxruntime's errors share no narrower base
-        raise ModelError(f"Can't load {path}: {error}. Delete that file and try again.") from error
     return_free_memory()
     return session
 
@@ -142,7 +139,7 @@ def device_in_use(wanted: Device) -> Device:
 
 
 class Movable(Generic[M]):
-    """A model that `load` can make for any device."""
+    """Holds a model, and loads it again on the CPU if the GPU runs out of memory."""
 
     def __init__(self, device: Device, load: Callable[[Device], M]) -> None:
         self._device, self._load = device, load
@@ -164,16 +161,20 @@ class Movable(Generic[M]):
                 torch.cuda.empty_cache()
         return work(self.current)
 
+    def __call__(self: Movable[Callable[..., R]], *arguments: object) -> R:
+        """Runs a model that is a function."""
+        return self.use(lambda model: model(*arguments))
+
     @property
     def current(self) -> M:
-        """For work inside `use`, or for what no device can run out of memory at."""
+        """The loaded model, for work that can't run out of memory."""
         if self._model is None:
             self._model = self._load(self._device)
         return self._model
 
 
 def _is_out_of_memory(error: BaseException | None) -> bool:
-    """Loaders wrap torch's errors in their own."""
+    """True if the error or one of its causes says so. Loaders wrap torch's errors in their own."""
     while error is not None:
         if isinstance(error, RuntimeError) and any(s in str(error).lower() for s in _SIGNS_OF_EXHAUSTION):
             return True
@@ -182,7 +183,7 @@ def _is_out_of_memory(error: BaseException | None) -> bool:
 
 
 def placed(network: Any, device: Device, *, half: bool = True) -> Any:
-    """Halved before it moves, so that the GPU never holds the full size."""
+    """Moves a torch network to a device, halved first so that a GPU never holds the full size."""
     return network if device == "cpu" else _moved(network.half() if half else network, device)
 
 
@@ -195,15 +196,15 @@ def _moved(network: Any, device: Device) -> Any:
 
 
 def input_for(network: Any, values: NDArray[Any]) -> Any:
-    """On the network's device, and in its precision unless they are whole numbers."""
+    """Makes a tensor on the network's device, and in its precision unless it has whole numbers."""
     import torch
 
     tensor = torch.from_numpy(values).to(device_of(network))
     return tensor.to(next(network.parameters()).dtype) if tensor.is_floating_point() else tensor
 
 
-def forward(network: Any, values: NDArray[Any]) -> NDArray[np.float32]:
+def forward(network: Any, *inputs: NDArray[Any]) -> NDArray[np.float32]:
     import torch
 
     with torch.inference_mode():
-        return np.asarray(network(input_for(network, values)).float().cpu().numpy())
+        return np.asarray(network(*(input_for(network, each) for each in inputs)).float().cpu().numpy())

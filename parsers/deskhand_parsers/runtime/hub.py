@@ -8,7 +8,7 @@ import logging
 import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -20,12 +20,12 @@ SECONDS_BETWEEN_LINES = 5.0
 
 
 def model_folder(model: str, files: Sequence[str]) -> Path:
-    """The folder that holds the files. The network is used only if one of them is not cached."""
+    """Returns the folder that holds the files, downloading them only if one is not cached."""
     return local_folder(model, files) or _download(model, files)
 
 
 def local_folder(model: str, files: Sequence[str]) -> Path | None:
-    """None for a hub model that is not wholly cached. Connects to nothing."""
+    """Returns the files' folder, or None for a hub model that is not wholly cached. Never connects."""
     folder = Path(model).expanduser()
     if folder.is_dir():
         if missing := [name for name in files if not (folder / name).is_file()]:
@@ -62,19 +62,13 @@ def published_names(model: str, wanted: str) -> list[str]:
 
 
 def names_in(folder: Path) -> list[str]:
-    """Only three levels deep, in case the folder is somebody's home."""
+    """Lists a folder's files, only three levels deep in case it is somebody's home."""
     files = (file for pattern in ("*", "*/*", "*/*/*") for file in folder.glob(pattern) if file.is_file())
     return sorted(file.relative_to(folder).as_posix() for file in files)
 
 
-def fingerprint(files: Iterable[Path]) -> str:
-    """Changes when the files do, without reading them."""
-    real = [file.resolve() for file in files]
-    return repr([(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in real])
-
-
 def verify(file: Path) -> None:
-    """The hub's cache names each large file after its SHA-256. Any other file has nothing to go by."""
+    """Checks a file of the hub's cache against the SHA-256 that it is stored under."""
     blob = file.parent / file.readlink() if file.is_symlink() else file
     if blob.parent.name == "blobs" and re.fullmatch("[0-9a-f]{64}", blob.name):
         with file.open("rb") as content:
@@ -117,7 +111,7 @@ def _download(model: str, files: Sequence[str]) -> Path:
 
 
 def _progress() -> Any:
-    """On a terminal, the hub's own bar. In a pipe or a log it would show nothing for minutes."""
+    """Returns a tqdm class: a bar on a terminal, and a line now and then in a pipe or a log."""
     from huggingface_hub import constants
     from huggingface_hub.utils.tqdm import enable_progress_bars, tqdm
 
