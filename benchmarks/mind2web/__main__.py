@@ -13,7 +13,8 @@ import typer
 from benchmarks.mind2web.acting import TOP_K, Actor
 from benchmarks.mind2web.measure import Scorer, measure
 from benchmarks.mind2web.reader import Step, read_steps
-from deskhand.cli.output import print_json, progress
+from deskhand.cli.output import print_json
+from deskhand.cli.progress import progress
 from deskhand.core.errors import DeskhandError, translate_errors
 from deskhand.core.logs import log_to_stderr
 from deskhand.core.paths import Paths

@@ -14,8 +14,8 @@ from pathlib import Path
 from random import Random
 
 from deskhand.core.errors import DeskhandError
+from deskhand.desktop import system
 from deskhand.desktop.virtual import VirtualDesktop
-from deskhand.desktop.windows import Windows
 
 SIZE = 1920, 1080
 PEOPLE = ("Amara Okafor", "Jonas Weber", "Mei Tanaka", "Lucía Ortega", "Tom Hill", "Priya Nair", "Ivo Kovač")
@@ -117,7 +117,7 @@ def xdotool(*arguments: str | int) -> None:
 
 def _window_called(title: str) -> int:
     deadline = time.monotonic() + 120
-    with closing(Windows()) as windows:
+    with closing(system.backend().open_windows()) as windows:
         while time.monotonic() < deadline:
             if found := [window.id for window in windows.stack().windows if title in window.title]:
                 return found[0]

@@ -18,9 +18,9 @@ from benchmarks.speed.figures import Figure, Time, timed
 from benchmarks.speed.scenes import SCENES, Scene, showing, xdotool
 from deskhand.core.paths import Paths
 from deskhand.core.settings import ModelSettings, Settings
+from deskhand.desktop import system
 from deskhand.desktop.capture import Camera
 from deskhand.desktop.virtual import VirtualDesktop
-from deskhand.desktop.windows import Windows
 from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.screen_reader import ScreenReader, is_found_in_menu, look_in_menus
@@ -56,7 +56,7 @@ def warmed(settings: ModelSettings) -> Models:
 def eyes_of(models: Models) -> Iterator[ScreenReader]:
     learnt = LearntIcons(Paths.current().learnt)
     with (
-        closing(Windows()) as windows,
+        closing(system.backend().open_windows()) as windows,
         closing(ScreenReader(models.parser, windows, Settings().accessibility, learnt)) as reader,
     ):
         yield reader

@@ -14,6 +14,7 @@ from deskhand_parsers.geometry import Box
 from deskhand_parsers.icons import namer as icons
 from deskhand_parsers.icons.crop import SIDE, surroundings, tile
 from deskhand_parsers.icons.namer import IconNamer, Vocabulary
+from deskhand_parsers.parse_cache import Recent
 from deskhand_parsers.screen import Element, Screen
 
 LENS = ["ring 2 2 17 17", "15 15 22 22"]
@@ -125,7 +126,7 @@ def test_a_tile_is_always_the_same_size(height, width, seed):
 
 def test_names_are_remembered_by_pixels_and_only_so_many(monkeypatch):
     namer, judged = IconNamer("cpu"), []
-    monkeypatch.setattr(icons, "_CACHE_SIZE", 2)
+    monkeypatch.setattr(namer, "_known", Recent(2))
     monkeypatch.setattr(icons, "tile", lambda patch: judged.append(patch) or tile(patch))
     names = ["save", "home", "save", "add"]
     toolbar = np.hstack([picture(name)[0] for name in names])
