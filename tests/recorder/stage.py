@@ -11,7 +11,7 @@ from deskhand.desktop.events import KeyEvent, Moved, Pressed, WheelEvent
 from deskhand.engine.view import View
 from deskhand.recorder.composer import Composer
 from deskhand.recorder.frame_buffer import FrameBuffer
-from deskhand.recorder.gestures import Gatherer
+from deskhand.recorder.gestures import GestureBuilder
 from deskhand.recorder.interpreter import Interpreter
 from deskhand.recorder.saving import job_text
 from tests.support.painted import painted
@@ -28,38 +28,38 @@ class Stage:
     def __init__(self, *elements, terminal=None, **options):
         self._screens, self._gestures, self.clipboard = {}, [], ""
         self._now = self._paint(elements, **options)
-        self._film = FrameBuffer(lambda: self._now)
-        self._gatherer = Gatherer(self._film, [STOP], self._fetch, self._gestures.append)
+        self._frames = FrameBuffer(lambda: self._now)
+        self._builder = GestureBuilder(self._frames, [STOP], self._fetch, self._gestures.append)
         self.composer = Composer(None)
         self._interpreter = Interpreter(self, self.composer, terminal)
 
     def show(self, *elements, **options):
         self._now = self._paint(elements, **options)
-        self._film.shoot()
+        self._frames.capture()
 
     def point(self, element):
-        self._gatherer.hear(Moved(time.monotonic(), element.box.centre))
+        self._builder.hear(Moved(time.monotonic(), element.box.centre))
 
     def click(self, element, button="left", held=(), to=None):
-        self._film.shoot()
-        self._gatherer.hear(Pressed(time.monotonic(), element.box.centre, button, True, held))
-        self._gatherer.hear(Pressed(time.monotonic(), (to or element).box.centre, button, False, held))
+        self._frames.capture()
+        self._builder.hear(Pressed(time.monotonic(), element.box.centre, button, True, held))
+        self._builder.hear(Pressed(time.monotonic(), (to or element).box.centre, button, False, held))
 
     def scroll(self, element, notches):
         for _ in range(notches):
-            self._gatherer.hear(WheelEvent(time.monotonic(), element.box.centre, "down"))
+            self._builder.hear(WheelEvent(time.monotonic(), element.box.centre, "down"))
 
     def type(self, text):
         for character in text:
-            self._gatherer.hear(KeyEvent(time.monotonic(), (character,), character))
+            self._builder.hear(KeyEvent(time.monotonic(), (character,), character))
 
     def press(self, *chords):
         for chord in chords:
-            self._gatherer.hear(KeyEvent(time.monotonic(), parse_chord(chord)))
+            self._builder.hear(KeyEvent(time.monotonic(), parse_chord(chord)))
 
     def finish(self, interrupted=False):
-        self._gatherer.close(self._film.latest)
-        self._film.deliver()
+        self._builder.close(self._frames.latest)
+        self._frames.deliver()
         for gesture in self._gestures:
             self._interpreter.take(gesture, interrupted and gesture is self._gestures[-1])
         self._interpreter.finish()

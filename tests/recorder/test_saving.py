@@ -7,13 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from deskhand.core.command import Command
 from deskhand.core.errors import BadInputError
 from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.task import Outcome, StepResult
 from deskhand.jobs.file.placeholders import Scope, filled
 from deskhand.jobs.file.source import read_source
-from deskhand.recorder.draft import Draft, Entry
+from deskhand.recorder.draft import Draft, Entry, SecretNames
 from deskhand.recorder.finished import draft_of
 from deskhand.recorder.saving import Saver, job_text
 from deskhand_parsers.geometry import Box
@@ -21,25 +22,27 @@ from deskhand_parsers.screen import Window
 from tests.recorder.stage import steps_of
 from tests.support.painted import WINDOW, at, painted
 
-CLICK = Draft([Entry({"click": "Save"})])
+CLICK = Draft([Entry(Command(action="click", target="Save"))])
 AWKWARD = st.sampled_from(
     ["${row.x}", "$${", "$", ": ", " #", "- ", "No", "\n", '"', "\\", "\x85", "a", "😀"]
 )
 
 
 def fills(**values):
-    entries = [Entry({"fill": name, "with": text}, label=name) for name, text in values.items()]
-    return Draft([Entry({"focus": "App"}), *entries])
+    entries = [
+        Entry(Command(action="fill", target=name, text=text), label=name) for name, text in values.items()
+    ]
+    return Draft([Entry(Command(action="focus", target="App")), *entries])
 
 
 @settings(max_examples=60)
 @given(st.lists(AWKWARD | st.text(max_size=3), max_size=5).map("".join))
 def test_any_text_is_read_back_as_it_was(tmp_path_factory, text):
     job = tmp_path_factory.getbasetemp() / "awkward.yaml"
-    entry = Entry({"fill": {"text": text}, "with": text}, notes=[text])
-    job.write_text(job_text(Draft([entry]), "job", [text], ""), "utf-8")
+    entry = Entry(Command(action="fill", target=f"a{text}", text=text), notes=[text])
+    job.write_text(job_text(SecretNames().cleaned(Draft([entry])), "job", [text], ""), "utf-8")
     read = filled(read_source(job)[0], "", Scope(datetime.now(), {}, {}))
-    assert read["steps"] == [entry.keys]
+    assert read["steps"] == [{"fill": f"a{text}", "with": text}]
 
 
 def test_the_values_of_one_row_become_its_columns(tmp_path):
@@ -104,4 +107,6 @@ def test_a_task_s_way_through_menus_is_one_step_by_their_names():
     done = [Proposal.at(Input(how, e.text), view, replace(e, tag="menuitem")) for how, e, view in way]
     outcome = Outcome()
     outcome.steps += [StepResult(each.step, each, True, True) for each in done]
-    assert draft_of(outcome, None).entries[-1].keys == {"menu": ["Edit", "Convert", "Upper"]}
+    assert steps_of(job_text(draft_of(outcome, None), "job", [], "")) == [
+        {"menu": ["Edit", "Convert", "Upper"]}
+    ]

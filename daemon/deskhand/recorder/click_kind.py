@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from deskhand.core.text import same_literal, shapes
 from deskhand.engine.pixels import differ
@@ -41,15 +41,18 @@ def opened_by(click: Proposal, view: View) -> list[Element]:
 
 
 def leading_to(click: Proposal, path: Sequence[Proposal]) -> list[Proposal] | None:
-    """The part of an open path that leads to this click. None if it has nothing to do with it."""
+    """Returns the part of an open path that leads to this click, or None if the click is elsewhere."""
     for depth in range(len(path), 0, -1):
         opener = path[depth - 1]
         in_menu = click.window.kind == "menu" or not _menus_beyond(opener, click.view)
         if in_menu and click.target in opened_by(opener, click.view):
             return list(path[:depth])
-    titles = [each.target for each in (*path[:1], click) if each.target and each.target.tag == "menuitem"]
-    same_bar = len(titles) == 2 and titles[0].box.same_line(titles[1].box)
-    return [] if same_bar else None
+    return [] if path and in_one_bar(path[0].target, click.target) else None
+
+
+def in_one_bar(one: Element | None, other: Element | None) -> bool:
+    """Whether both are titles of one menu bar."""
+    return bool(one and other and one.tag == other.tag == "menuitem" and one.box.same_line(other.box))
 
 
 def is_choice(opener: Proposal, click: Proposal, after: View | None) -> bool:
@@ -57,7 +60,7 @@ def is_choice(opener: Proposal, click: Proposal, after: View | None) -> bool:
     assert opener.target is not None and click.target is not None
     if opener.target.tag not in FIELD_TAGS or not click.target.name.strip():
         return False
-    now = _same_control(opener, after, FIELD_TAGS)
+    now = same_place(opener, after, FIELD_TAGS)
     if now is None:
         return opener.target.tag == "select"
     listed = opener.target.tag == "select" and click.window.kind == "menu"
@@ -65,12 +68,12 @@ def is_choice(opener: Proposal, click: Proposal, after: View | None) -> bool:
 
 
 def toggling(click: Proposal, after: View | None) -> str:
-    """`check` or `uncheck`. Empty where the box wasn't seen to change, since its state may be misread."""
+    """Returns `check` or `uncheck`, or nothing where the box wasn't seen to change and may be misread."""
     box = click.target
     if box is None or box.tag not in TOGGLE_TAGS or click.window.kind == "menu":
         return ""
     ticked = "checked" in box.state
-    now = _same_control(click, after, TOGGLE_TAGS)
+    now = same_place(click, after, TOGGLE_TAGS)
     if now and after and not differ(click.view.snapshot.crop(box.box), after.snapshot.crop(box.box)):
         now = None  # the person was quicker than the app
     if "disabled" in box.state:
@@ -90,17 +93,17 @@ def holds_lines(typing: Proposal, earlier: str) -> bool:
 
 
 def _menus_beyond(click: Proposal, view: View) -> list[Window]:
-    """Topmost first, so the one that the click itself opened is the last."""
-    menus = menus_of(view.snapshot)
+    """Returns the menus that came after the click. The one that it opened itself is the last."""
     if click.window.kind != "menu":
-        return [menu for menu in menus if not click.view.snapshot.window(menu.id)]
+        return menus_of(view.snapshot, since=click.view.snapshot)
+    menus = menus_of(view.snapshot)
     ids = [menu.id for menu in menus]
     return menus[: ids.index(click.window.id)] if click.window.id in ids else []
 
 
-def _same_control(click: Proposal, after: View | None, tags: frozenset[str]) -> Element | None:
-    now = after and after.snapshot.window(click.window.id)
-    if not (after and now):
+def same_place(done: Proposal, view: View | None, tags: Container[str]) -> Element | None:
+    """Returns the control of such a kind that is in the target's place on another look, whatever it shows."""
+    if not (view and (window := view.snapshot.window(done.window.id))):
         return None
-    box = click.box.moved(now.box.x1 - click.window.box.x1, now.box.y1 - click.window.box.y1)
-    return next((e for e in after.elements_in(now) if e.tag in tags and e.box.iou(box) > SAME_PLACE), None)
+    box = done.box.moved(window.box.x1 - done.window.box.x1, window.box.y1 - done.window.box.y1)
+    return next((e for e in view.elements_in(window) if e.tag in tags and e.box.iou(box) > SAME_PLACE), None)

@@ -1,36 +1,25 @@
-"""Turning the values that match one row of a rows file into its columns."""
+"""Turns the values that match one row of a rows file into its columns."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 
+from deskhand.actions.selectors import MIN_VALUE_LENGTH
 from deskhand.core.diagnostics import quoted
-from deskhand.core.text import same_literal
+from deskhand.core.targets import RELATIONS
+from deskhand.core.text import same_literal, text_key
 from deskhand.jobs.file.placeholders import Reference, column_id
-from deskhand.jobs.rows.table import Table
-from deskhand.recorder.draft import TYPED_KEYS, Draft, Entry, Spliced, Text, rewritten, spliced
+from deskhand.jobs.rows.table import Record, Table
+from deskhand.recorder.draft import Draft, Entry, KeyPath, escaped, with_placeholders
 
-# Inside longer text, a shorter value would be found by chance.
-SHORTEST_INSIDE = 3
 # A dollar sign before a placeholder would make it plain text.
 WHOLE_WORDS = r"(?<![^\W_])(?<!\$){}(?![^\W_])"
-MAX_SEARCH = 20_000
+MAX_ROWS_SEARCHED_INSIDE = 20_000
 
 
-def bound(draft: Draft, table: Table) -> tuple[Draft, str]:
-    """With a sentence on what was matched."""
-    values = [text for entry in draft.entries for text in _values_of(entry)]
-    whole, together = {_key(value) for value in values}, "\0".join(values)
-
-    def fit(cells: Sequence[str], deep: bool) -> tuple[int, int]:
-        found = {cell for cell in cells if cell and _key(cell) in whole}
-        if deep:
-            found |= {cell for cell in cells if len(cell) >= SHORTEST_INSIDE and cell in together}
-        return len(found), sum(map(len, found))
-
-    numbered = enumerate(table.records)
-    _, record = max(numbered, key=lambda pair: fit(pair[1].cells, pair[0] < MAX_SEARCH), default=(0, None))
+def with_columns(draft: Draft, table: Table) -> tuple[Draft, str]:
+    """Returns the draft with placeholders for the columns, and a sentence on what was matched."""
+    record = _best_row(draft, table)
     pairs = zip(table.columns, record.cells, strict=True) if record else ()
     binder = _Binder({name: cell for name, cell in pairs if cell.strip() and "}" not in name})
     entries = [binder.bind(entry) for entry in draft.entries]
@@ -41,77 +30,78 @@ def bound(draft: Draft, table: Table) -> tuple[Draft, str]:
     return replace(draft, entries=entries), told + (f" Not used: {', '.join(unused)}." if unused else "")
 
 
+def _best_row(draft: Draft, table: Table) -> Record | None:
+    """Returns the row that has most of what was entered."""
+    values = [text for entry in draft.entries for text in _values_of(entry)]
+    whole, together = {text_key(value).casefold() for value in values}, "\0".join(values)
+
+    def fit(record: Record) -> tuple[int, int]:
+        found = {cell for cell in record.cells if cell and text_key(cell).casefold() in whole}
+        if record.number < MAX_ROWS_SEARCHED_INSIDE:
+            found |= {cell for cell in record.cells if len(cell) >= MIN_VALUE_LENGTH and cell in together}
+        return len(found), sum(map(len, found))
+
+    return max(table.records, key=fit, default=None)
+
+
 class _Binder:
     def __init__(self, cells: dict[str, str]) -> None:
         self._cells = cells
         self.used: set[str] = set()
 
     def bind(self, entry: Entry) -> Entry:
-        notes = list(entry.notes)
+        entry = replace(entry, notes=list(entry.notes))
 
-        def change(text: Text, path: tuple[str, ...]) -> Text:
+        def change(text: str, path: KeyPath) -> str:
             if _is_value(entry, path):
-                text = self._whole(text, path[0] in TYPED_KEYS, entry.label, notes)
-            elif path[:1] != ("then",):
-                return text
-            return self._inside(text)
+                return self._whole(text, entry, entry.is_typed(path)) or self._inside(text)
+            return self._inside(text) if path[0] == "then" else text
 
-        return replace(entry, keys=rewritten(entry.keys, change), notes=notes)
+        return entry.rewritten(change)
 
-    def _whole(self, text: Text, typed: bool, label: str, notes: list[str]) -> Text:
-        if not isinstance(text, str):
-            return text
+    def _whole(self, text: str, entry: Entry, typed: bool) -> str | None:
         names = [
-            n
-            for n, cell in self._cells.items()
-            if (cell.strip() == text.strip() if typed else same_literal(text, cell))
+            name
+            for name, cell in self._cells.items()
+            if (escaped(cell).strip() == text.strip() if typed else same_literal(text, escaped(cell)))
         ]
-        called = [name for name in names if column_id(name) == column_id(label)]
         if not names:
-            return text
+            return None
+        called = [name for name in names if column_id(name) == column_id(entry.label)]
         name = (called or [name for name in names if name not in self.used] or names)[0]
         if len(names) > 1 and not called:
-            notes.append(
+            entry.notes.append(
                 f"The columns {' and '.join(map(quoted, names))} hold the same here. Check which is meant."
             )
         self.used.add(name)
-        return Spliced((Reference("row", name),))
+        return str(Reference("row", name))
 
-    def _inside(self, text: Text) -> Text:
+    def _inside(self, text: str) -> str:
         cells = reversed(self._cells.items())
-        places = {cell: Reference("row", name) for name, cell in cells if len(cell) >= SHORTEST_INSIDE}
-        result = spliced(text, places, WHOLE_WORDS)
-        if isinstance(result, Spliced):
-            self.used |= {
-                part.name for part in result.parts if isinstance(part, Reference) and part.space == "row"
-            }
+        places = {cell: Reference("row", name) for name, cell in cells if len(cell) >= MIN_VALUE_LENGTH}
+        result = with_placeholders(text, places, WHOLE_WORDS)
+        self.used |= {place.name for place in places.values() if str(place) in result}
         return result
 
 
-def _is_value(entry: Entry, path: tuple[str, ...]) -> bool:
-    if path[0] in ("then", "over", "confirm", "menu", "focus"):
+def _is_value(entry: Entry, path: KeyPath) -> bool:
+    """Whether that text may come from the rows: what is typed or chosen, a row's anchor, a clicked cell."""
+    action = entry.command.action
+    if path[0] == "then" or action in ("confirm", "menu", "focus"):
         return False
-    own_text = path[-1] in (path[0], "text", "visible") and not set(path) & {
-        "inside",
-        "right_of",
-        "left_of",
-        "above",
-        "below",
-    }
-    return path[0] in (*TYPED_KEYS, "option") or "row_with" in path or (entry.picks_data and own_text)
+    if action == "scroll" and path[0] == "target":
+        return False
+    own_text = path[-1] == "text" and not set(path) & set(RELATIONS)
+    return path == ("text",) or "row_with" in path or (entry.picks_data and own_text)
 
 
 def _values_of(entry: Entry) -> list[str]:
     values = []
 
-    def collect(text: Text, path: tuple[str, ...]) -> Text:
-        if isinstance(text, str) and _is_value(entry, path):
+    def collect(text: str, path: KeyPath) -> str:
+        if _is_value(entry, path):
             values.append(text)
         return text
 
-    rewritten(entry.keys, collect)
+    entry.rewritten(collect)
     return values
-
-
-def _key(text: str) -> str:
-    return "".join(text.split()).casefold()

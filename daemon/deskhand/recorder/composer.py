@@ -1,14 +1,15 @@
-"""Turns single steps, as a person or the engine took them, into the steps of a job."""
+"""Turns single inputs, as a person or the engine sent them, into the Commands of a job."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 
 from deskhand.actions.matching import DIRECTIONS, Matcher
-from deskhand.core.targets import Target
+from deskhand.actions.selectors import TargetMaker
+from deskhand.core.command import Command, Verify
+from deskhand.core.targets import Condition, Target
 from deskhand.engine.pixels import changed_pixels
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import View
@@ -16,71 +17,25 @@ from deskhand.ranking.ranker import Ranker
 from deskhand.recorder import click_kind
 from deskhand.recorder.draft import Draft, Entry
 from deskhand.recorder.effects import effect_of
-from deskhand.recorder.naming import NamelessError, Namer
-from deskhand.recorder.stable_text import titled
-from deskhand.recorder.targets import Describer
+from deskhand.recorder.naming import NamelessError, Namer, titled
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import FIELD_TAGS
 
-# A status line or a clock may have changed too.
+# The percentiles of the changed pixels that count, since a status line or a clock may have changed too.
 BULK = (2, 98)
 MAX_NOTCHES = 100
-TABS = ("tab", "shift+tab")
 DATA_TAGS = ("td", "text", "a", "radio")
-
-
-@dataclass(frozen=True)
-class Scrolled:
-    entry: Entry
-    before: Matcher
-    after: Matcher
-
-    def revealed(self, wanted: str | dict[str, Any]) -> bool:
-        if isinstance(wanted, dict) and wanted.keys() & {"nth", "image"}:
-            return False
-        target = Target.model_validate(wanted)
-        return bool(self.after.find(target, "see")) and not self.before.find(target, "see")
-
-    def until(self, wanted: str | dict[str, Any], picks_data: bool) -> Entry:
-        """One notch at a time, since more could pass it by in a short list."""
-        keys = self.entry.keys | {"notches": 1, "until": {"visible": wanted}}
-        notes = [note for note in self.entry.notes if "`until`" not in note]
-        return replace(self.entry, keys=keys, notes=notes, picks_data=picks_data)
-
-
-def moved_part(scroll: Proposal, after: View | None) -> Box | None:
-    """None over a control that the wheel sets, as there the exact place matters."""
-    box = scroll.window.box
-    now = after and after.snapshot.window(scroll.window.id)
-    if not (after and now and now.box == box) or (scroll.target and scroll.target.tag in ("select", "input")):
-        return None
-    rows, columns = np.nonzero(changed_pixels(scroll.view.snapshot.crop(box), after.snapshot.crop(box)))
-    if not len(rows):
-        return None
-    (top, bottom), (left, right) = (map(int, np.percentile(each, BULK)) for each in (rows, columns))
-    return Box(left, top, right + 1, bottom + 1).moved(box.x1, box.y1)
-
-
-def first_under_heading(moved: Box, known: Describer) -> Target | None:
-    """Whatever stands at the top of the list, however far it has been scrolled."""
-    elements = known.matcher.view.screen.elements
-    headings = [e for e in elements if DIRECTIONS["above"](e.box, moved) and known.is_steady(e.text)]
-    for heading in sorted(headings, key=lambda e: moved.y1 - e.box.y2):
-        for tag in ("td", "text", "a"):
-            target = Target(tag=tag, below=Target(text=heading.text), nth=1)
-            if any(e.box.overlap(moved).area for e in known.matcher.find(target, "press")):
-                return target
-    return None
+TOO_FAR = f"That was over {MAX_NOTCHES} notches, which is all that a step takes. Add `until`."
 
 
 @dataclass(eq=False)
-class Made:
-    """The newest entry while the next step may still change it."""
+class Step:
+    """An entry with the input that it came from, for as long as the next input may still change it."""
 
     entry: Entry
     done: Proposal
     after: View | None
-    path: list[tuple[Proposal, Any]] = field(default_factory=list)
+    path: list[tuple[Proposal, Target]] = field(default_factory=list)
     """The clicks that lead into a menu or list that is still open, each with its target."""
     scrolled_to: bool = False
 
@@ -88,184 +43,192 @@ class Made:
 class Composer:
     def __init__(self, ranker: Ranker, cells: frozenset[str] = frozenset()) -> None:
         self._namer = Namer(ranker, cells)
-        self._last: Made | None = None
-        self._scrolled: Scrolled | None = None
+        self._last: Step | None = None
+        self._scrolled: tuple[Entry, Matcher, Matcher] | None = None
+        """The last scroll, with the screen before and after it."""
         self._front: int | None = None
+        self._remarks: list[tuple[int, str]] = []
         self.entries: list[Entry] = []
 
     @property
     def draft(self) -> Draft:
-        return self._namer.keeper.cleaned(Draft(self.entries, self._namer.pictures))
+        return self._namer.secrets.cleaned(Draft(self.entries, self._remarks, self._namer.pictures))
 
-    def add(self, done: Proposal, after: View | None, *notes: str, **options: str) -> None:
-        """`after` is the screen once the step had taken effect, where that was seen.
+    def add(self, done: Proposal, after: View | None, *notes: str, verify: Verify = "exact") -> None:
+        """Takes in one input. `after` is the screen once it had taken effect, where that was seen.
 
-        Whether text is secret is for the caller to settle, in `step.secret`. `options` go into the step.
+        Whether text is secret is for the caller to settle, in `step.secret`.
         """
         if self._closes_what_was_opened(done) or self._scrolls_open_list(done):
             return
         if done.step.keys and done.step.action == "click":  # a job has no click with a key held
             self.miss(f"{done.summary} {done.where}".strip())
             return
-        entry = Entry({}, self._namer.title(done), list(notes))
-        made = Made(entry, done, after)
+        entry = Entry(Command(action=done.step.action, window=self._namer.title(done)), list(notes))
+        step = Step(entry, done, after)
         try:
-            self._describe(made)
+            self._describe(step)
         except NamelessError:
             self.miss(f"{replace(done, step=replace(done.step, secret=True)).summary} {done.where}".strip())
             return
-        entry.keys |= options
-        if not made.path and not done.step.writes and done.step.action != "scroll":
-            self._add_effect(made)
+        if verify != "exact":
+            entry.update(verify=verify)
+        if not step.path and not done.step.writes and done.step.action != "scroll":
+            self._add_effect(step)
         if risk := done.risk:
             entry.notes.append(f"Risky: {risk}. A run asks first, unless you add `risky: allow`.")
         self._bring_to_front(done, entry)
         self.entries.append(entry)
-        self._last = made
+        self._last = step
 
-    def miss(self, what: str, advice: str = "") -> None:
-        """The job then stops there for a person, rather than going on without the step."""
-        note = f"Not recorded: {what}. {advice or 'Replace this `confirm` with a step that does it.'}"
-        self.entries.append(Entry({"confirm": f"Do this by hand: {what}"}, notes=[note]))
+    def miss(self, what: str, advice: str = "Replace this `confirm` with a step that does it.") -> None:
+        """Adds a step that stops the job for a person, so that it doesn't go on without this input."""
+        question = Command(action="confirm", text=f"Do this by hand: {what}")
+        self.entries.append(Entry(question, [f"Not recorded: {what}. {advice}"]))
         self._last = None
 
     def remark(self, note: str) -> None:
-        self.entries.append(Entry({}, notes=[note]))
+        self._remarks.append((len(self.entries), note))
 
-    def _describe(self, made: Made) -> None:
-        done, entry = made.done, made.entry
-        match action := done.step.action:
+    def _describe(self, step: Step) -> None:
+        done, entry = step.done, step.entry
+        match done.step.action:
             case "click":
-                self._click(made)
+                self._click(step)
             case "type" | "fill":
-                self._write(made)
+                self._write(step)
             case "press":
-                entry.keys["press"] = "+".join(done.step.keys)
+                entry.update(text="+".join(done.step.keys))
             case "scroll":
-                self._scroll(made)
+                self._scroll(step)
             case "confirm":
-                entry.keys["confirm"] = done.step.text
+                entry.update(text=done.step.text)
             case _:
-                entry.keys[action] = self._namer.target(done, "press", entry)
+                entry.update(target=self._namer.target(done, "press", entry))
                 if done.destination:
-                    entry.keys["to"] = self._namer.target(done.destination, "press", entry)
+                    entry.update(to=self._namer.target(done.destination, "press", entry))
         if done.target and done.step.action != "scroll":
             entry.picks_data |= done.target.tag in DATA_TAGS
-            self._scroll_until(made)
+            self._scroll_until(step)
 
-    def _click(self, made: Made) -> None:
-        done, entry, last = made.done, made.entry, self._last
+    def _click(self, step: Step) -> None:
+        done, entry, last = step.done, step.entry, self._last
         assert done.target is not None
         path = click_kind.leading_to(done, [click for click, _ in last.path]) if last else None
-        if last and path is not None:
-            made.path = last.path[: len(path)]
+        if last and path:
+            step.path = last.path[: len(path)]
+            entry.update(window=last.entry.command.window)
         among = click_kind.opened_by(path[-1], done.view) if path else None
-        made.path.append((done, self._namer.target(done, "press", entry, among)))
-        first = made.path[0][0]
-        if path and click_kind.is_choice(first, done, made.after):
+        step.path.append((done, self._namer.target(done, "press", entry, among)))
+        first, target = step.path[0]
+        if path and click_kind.is_choice(first, done, step.after):
             entry.label = first.target.label if first.target else ""
-            entry.keys = {"select": self._namer.target(first, "write", entry), "option": done.target.name}
+            entry.update(action="select", target=self._namer.target(first, "write", entry))
+            entry.update(text=done.target.name)
             self._namer.entered.add(done.target.name)
-            made.path = []
-        elif path:
-            entry.keys["menu"] = [target for _, target in made.path]
-        elif verb := click_kind.toggling(done, made.after):
-            entry.keys[verb] = self._namer.target(done, "toggle", entry)
+            step.path = []
+        elif last and path:
+            entry.update(action="menu", path=tuple(target for _, target in step.path))
+            entry.notes[:0] = last.entry.notes
+        elif action := click_kind.toggling(done, step.after):
+            entry.update(action=action, target=self._namer.target(done, "toggle", entry))
         else:
-            entry.keys["click"] = made.path[0][1]
+            entry.update(target=target)
         if last and path is not None:
             self._drop(last.entry)
-            entry.window = last.entry.window if path else entry.window
-            entry.notes[:0] = [note for note in last.entry.notes if path and "select" not in entry.keys]
         entry.notes[:] = dict.fromkeys(entry.notes)
-        if not click_kind.opens(done, made.after):
-            made.path = []
+        if not click_kind.opens(done, step.after):
+            step.path = []
 
-    def _write(self, made: Made) -> None:
-        done, entry, step = made.done, made.entry, made.done.step
+    def _write(self, step: Step) -> None:
+        done, entry, text = step.done, step.entry, step.done.step.text
         entry.label = done.target.label if done.target else ""
-        text = (
-            self._namer.keeper.placeholder(
-                step.text, entry.label or ("password" if done.target else "hidden")
-            )
-            if step.text and step.secret
-            else step.text
-        )
-        if isinstance(text, str):
+        if text and done.step.secret:
+            self._namer.secrets.add(text, entry.label or ("password" if done.target else "hidden"))
+        else:
             self._namer.entered.add(text)
         if done.target is None:
-            entry.keys["type"] = text
-            self._join_lines(made)
+            entry.update(text=text)
+            self._join_lines(step)
             return
         target = self._namer.target(done, "write", entry)
-        while self.entries and self.entries[-1].keys.get("press") in TABS and not self.entries[-1].notes:
+        while self._presses_at_end("tab", "shift+tab") and not self.entries[-1].notes:
             self.entries.pop()  # the step goes to its field by itself
-        if step.action == "fill":
-            entry.keys = {"fill": target, "with": text}
+        focus = entry.command.model_copy(update={"action": "focus", "target": target})
+        if done.step.action == "fill":
+            entry.update(target=target, text=text)
         elif not text:
-            entry.keys["focus"] = target
+            entry.command = focus
         else:
             self._bring_to_front(done, entry)
-            self.entries.append(replace(entry, keys={"focus": target}, notes=entry.notes[:]))
-            entry.keys, entry.notes = {"type": text}, []
+            self.entries.append(replace(entry, command=focus))
+            entry.notes = []
+            entry.update(text=text)
 
-    def _join_lines(self, made: Made) -> None:
-        """Lines that were typed into a text area one after another are one text."""
-        breaks = 0
-        while breaks < len(self.entries) and self.entries[-1 - breaks].keys == {"press": "enter"}:
-            breaks += 1
-        earlier = self.entries[-1 - breaks] if 0 < breaks < len(self.entries) else Entry({})
-        key = "with" if "with" in earlier.keys else "type"
-        start, text = earlier.keys.get(key), made.entry.keys["type"]
-        if isinstance(start, str) and isinstance(text, str) and click_kind.holds_lines(made.done, start):
-            del self.entries[-1 - breaks :]
-            made.entry.keys = earlier.keys | {key: start + "\n" * breaks + text}
-            made.entry.notes[:0], made.entry.label = earlier.notes, earlier.label
+    def _presses_at_end(self, *chords: str) -> int:
+        presses = [e.command.action == "press" and e.command.text in chords for e in reversed(self.entries)]
+        return [*presses, False].index(False)
 
-    def _scroll(self, made: Made) -> None:
-        done, entry, last = made.done, made.entry, self._last
-        entry.keys["scroll"] = done.step.direction
-        moved = moved_part(done, made.after)
-        if done.target and not (moved and moved.holds(done.window.box.centre)):
-            first = moved and first_under_heading(moved, self._namer.within(done.view, entry.window))
-            entry.keys["over"] = first.plain() if first else self._namer.target(done, "press", entry)
-        notches = done.step.notches
-        if last and last.entry.keys.get("scroll") == done.step.direction and last.done.point == done.point:
-            self._drop(last.entry)
-            notches += last.entry.keys["notches"]
-            entry.keys, made.done = last.entry.keys, last.done
-        if notches > MAX_NOTCHES:
-            entry.notes.append(f"That was {notches} notches, and a step takes {MAX_NOTCHES}. Add `until`.")
-        entry.keys["notches"] = min(notches, MAX_NOTCHES)
-
-    def _scroll_until(self, made: Made) -> None:
-        """How far to scroll depends on the window's size. What the person was looking for doesn't."""
-        last, entry = self._last, made.entry
-        if last and "scroll" in last.entry.keys:
-            before, after = (self._namer.within(m.done.view, last.entry.window) for m in (last, made))
-            self._scrolled = Scrolled(last.entry, before.matcher, after.matcher)
-        scrolled, wanted = self._scrolled, next(iter(entry.keys.values()))
-        wanted = wanted[0] if isinstance(wanted, list) else wanted
-        if scrolled and scrolled.entry.window == entry.window and scrolled.revealed(wanted):
-            made.scrolled_to = True
-            self._drop(scrolled.entry)
-            self.entries.append(scrolled.until(wanted, entry.picks_data))
-
-    def _add_effect(self, made: Made) -> None:
-        keys = made.entry.keys
-        if made.after is None or keys.keys() & {"select", "check", "uncheck", "confirm"}:
+    def _join_lines(self, step: Step) -> None:
+        """Makes one text of lines that were typed into a text area one after another."""
+        breaks, entry = self._presses_at_end("enter"), step.entry
+        if not 0 < breaks < len(self.entries):
             return
-        before, after = (self._namer.within(view, made.entry.window) for view in (made.done.view, made.after))
+        earlier = self.entries[-1 - breaks]
+        start, text = earlier.command.text, entry.command.text
+        both_open = earlier.is_typed(("text",)) and not {start, text} & self._namer.secrets.places.keys()
+        if both_open and click_kind.holds_lines(step.done, start):
+            del self.entries[-1 - breaks :]
+            entry.command = earlier.command.model_copy(update={"text": start + "\n" * breaks + text})
+            entry.notes[:0], entry.label = earlier.notes, earlier.label
+
+    def _scroll(self, step: Step) -> None:
+        done, entry, last = step.done, step.entry, self._last
+        entry.update(direction=done.step.direction)
+        moved, notches = _moved_part(done, step.after), done.step.notches
+        if done.target and not (moved and moved.holds(done.window.box.centre)):
+            first = moved and _first_under_heading(moved, self._namer.maker(done.view, entry))
+            entry.update(target=first or self._namer.target(done, "press", entry))
+        place = last and (last.done.step.action, last.done.step.direction, last.done.point)
+        if last and place == ("scroll", done.step.direction, done.point):
+            self._drop(last.entry)
+            notches += last.entry.command.notches
+            entry.command, step.done = last.entry.command, last.done
+        entry.notes += [TOO_FAR] * (notches > MAX_NOTCHES)
+        entry.update(notches=min(notches, MAX_NOTCHES))
+
+    def _scroll_until(self, step: Step) -> None:
+        """Makes the last scroll go on until this step's target shows, whatever the window's size."""
+        last, entry = self._last, step.entry
+        if last and last.entry.command.action == "scroll":
+            before, after = (self._namer.maker(each.done.view, last.entry).matcher for each in (last, step))
+            self._scrolled = last.entry, before, after
+        wanted = entry.command.target or next(iter(entry.command.path), None)
+        if not (self._scrolled and wanted) or wanted.nth or wanted.image:
+            return
+        scroll, before, after = self._scrolled
+        if scroll.window == entry.window and after.find(wanted, "see") and not before.find(wanted, "see"):
+            step.scrolled_to = True
+            self._drop(scroll)
+            again = Entry(scroll.command, [n for n in scroll.notes if n != TOO_FAR], "", entry.picks_data)
+            # One notch at a time, since more could pass it by in a short list.
+            again.update(notches=1, until=Condition(visible=wanted))
+            self.entries.append(again)
+
+    def _add_effect(self, step: Step) -> None:
+        if step.after is None or step.entry.command.action in ("select", "check", "uncheck", "confirm"):
+            return
+        before, after = (self._namer.maker(view, step.entry) for view in (step.done.view, step.after))
         # Next time the page may be scrolled less far, and what showed this time be out of view.
-        if effect := effect_of(made.done, before, after.matcher, new_windows_only=made.scrolled_to):
-            keys["then"] = {key: target.plain() for key, target in effect.items()}
+        step.entry.update(then=effect_of(step.done, before, after.matcher, new_windows_only=step.scrolled_to))
 
     def _bring_to_front(self, done: Proposal, entry: Entry) -> None:
-        """Next time, another window may lie over it or have the keyboard."""
+        """Adds a `focus` on a change of window: next time, another may lie over it or have the keyboard."""
         window = titled(done.window, done.view.snapshot)
         if window and entry.window and window.kind == "window" and not window.owner:
             if window.id != self._front:
-                self.entries.append(Entry({"focus": entry.window}, entry.window))
+                focus = Command(action="focus", target=Target(text=entry.window), window=entry.command.window)
+                self.entries.append(Entry(focus))
             self._front = window.id
 
     def _closes_what_was_opened(self, done: Proposal) -> bool:
@@ -277,9 +240,34 @@ class Composer:
         return True
 
     def _scrolls_open_list(self, done: Proposal) -> bool:
-        """`select` scrolls by itself."""
+        """Whether it is a scroll that `select` makes by itself."""
         opener = self._last.path[0][0].target if self._last and self._last.path else None
         return done.step.action == "scroll" and opener is not None and opener.tag in FIELD_TAGS
 
     def _drop(self, entry: Entry) -> None:
         self.entries[:] = [other for other in self.entries if other is not entry]
+
+
+def _moved_part(scroll: Proposal, after: View | None) -> Box | None:
+    """Returns what the scroll moved. None over a control that the wheel sets, where the place matters."""
+    box = scroll.window.box
+    now = after and after.snapshot.window(scroll.window.id)
+    if not (after and now and now.box == box) or (scroll.target and scroll.target.tag in ("select", "input")):
+        return None
+    rows, columns = np.nonzero(changed_pixels(scroll.view.snapshot.crop(box), after.snapshot.crop(box)))
+    if not len(rows):
+        return None
+    (top, bottom), (left, right) = (map(int, np.percentile(each, BULK)) for each in (rows, columns))
+    return Box(left, top, right + 1, bottom + 1).moved(box.x1, box.y1)
+
+
+def _first_under_heading(moved: Box, maker: TargetMaker) -> Target | None:
+    """Returns a target for whatever stands at the top of the list, however far it has been scrolled."""
+    elements = maker.matcher.view.screen.elements
+    headings = [e for e in elements if DIRECTIONS["above"](e.box, moved) and maker.is_stable(e.text)]
+    for heading in sorted(headings, key=lambda e: moved.y1 - e.box.y2):
+        for tag in ("td", "text", "a"):
+            target = Target(tag=tag, below=Target(text=heading.text), nth=1)
+            if any(e.box.overlap(moved).area for e in maker.matcher.find(target, "press")):
+                return target
+    return None

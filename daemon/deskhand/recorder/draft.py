@@ -1,7 +1,4 @@
-"""A job in the making, with its secrets named and kept out.
-
-Of the screen it holds only words, and the pictures of unnamed icons.
-"""
+"""A job in the making: Commands with notes. Of the screen it holds only words, and pictures of icons."""
 
 from __future__ import annotations
 
@@ -11,120 +8,113 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from deskhand.core.command import Command
 from deskhand.core.secrets import Secrets
-from deskhand.jobs.file.placeholders import Reference
+from deskhand.core.targets import WindowTitle
+from deskhand.jobs.file.placeholders import PLACEHOLDER, Reference
 
-TYPED_KEYS = ("with", "type")
-# Their values are the job's own words, and not the person's or the app's.
-FIXED_KEYS = ("press", "scroll", "tag", "image", "nth", "verify", "notches")
+KeyPath = tuple[str, ...]
+"""The fields that lead from a Command to one of its texts."""
+
 # A shorter secret would be found inside ordinary words.
-SHORTEST_INSIDE = 4
-MAX_NAME_LENGTH = 3
+MIN_SECRET_LENGTH = 4
+MAX_NAME_WORDS = 3
 
 
-@dataclass(frozen=True)
-class Spliced:
-    """Text with placeholders in it. A plain string is only ever text."""
-
-    parts: tuple[str | Reference, ...]
-
-
-Text = str | Spliced
-
-
-@dataclass
+@dataclass(eq=False)
 class Entry:
-    keys: dict[str, Any]
-    """As in the job. Empty where there is only something to say."""
-    window: str | None = None
+    command: Command
     notes: list[str] = field(default_factory=list)
     label: str = ""
     """The name of the field that it fills."""
     picks_data: bool = False
-    """Its target is a cell or the like, whose text may come from the rows."""
+    """Whether its target is a cell or the like, whose text may come from the rows."""
+
+    @property
+    def window(self) -> str | None:
+        return self.command.window.contains if self.command.window else None
+
+    def update(self, **fields: Any) -> None:
+        self.command = self.command.model_copy(update=fields)
+
+    def is_typed(self, path: KeyPath) -> bool:
+        return path == ("text",) and self.command.action in ("fill", "type")
+
+    def rewritten(self, change: Callable[[str, KeyPath], str]) -> Entry:
+        """Returns a copy in which each text from the person or the app has gone through `change`."""
+
+        def visit(value: Any, path: KeyPath) -> Any:
+            if isinstance(value, dict):
+                return {key: visit(item, (*path, key)) for key, item in value.items()}
+            if isinstance(value, tuple):
+                return [visit(item, path) for item in value]
+            is_text = path[-1] in ("text", "contains") and path[0] != "window"
+            return change(value, path) if value and is_text and self.command.action != "press" else value
+
+        return replace(self, command=Command(**visit(self.command.model_dump(exclude_unset=True), ())))
 
 
 @dataclass
 class Draft:
+    """Its texts are as a job file has them: with placeholders, and `$${` for the text `${`."""
+
     entries: list[Entry] = field(default_factory=list)
+    remarks: list[tuple[int, str]] = field(default_factory=list)
+    """What was left out, each with the number of entries before it."""
     pictures: dict[str, bytes] = field(default_factory=dict)
     secrets: list[str] = field(default_factory=list)
     """Their names."""
 
-    @property
-    def empty(self) -> bool:
-        return not any(entry.keys for entry in self.entries)
+
+def escaped(text: str) -> str:
+    return text.replace("${", "$${")
 
 
-def spliced(text: Text, places: Mapping[str, Reference], pattern: str = "{}") -> Text:
-    """Puts a placeholder for each value that stands in the text as `pattern` asks."""
-    if not places:
-        return text
-    values = "|".join(map(re.escape, sorted(places, key=len, reverse=True)))
-    finder = re.compile(pattern.format(f"({values})"))
-    parts: list[str | Reference] = []
-    for part in text.parts if isinstance(text, Spliced) else (text,):
-        if isinstance(part, Reference):
-            parts.append(part)
-        else:
-            parts += [places[p] if odd % 2 else p for odd, p in enumerate(finder.split(part)) if p]
-    return Spliced(tuple(parts)) if any(isinstance(part, Reference) for part in parts) else text
-
-
-def rewritten(value: Any, change: Callable[[Text, tuple[str, ...]], Text], path: tuple[str, ...] = ()) -> Any:
-    """`change` is given each text with the keys that lead to it."""
-    if isinstance(value, dict):
-        return {k: v if k in FIXED_KEYS else rewritten(v, change, (*path, k)) for k, v in value.items()}
-    if isinstance(value, list):
-        return [rewritten(item, change, path) for item in value]
-    return change(value, path) if isinstance(value, str | Spliced) else value
+def with_placeholders(text: str, places: Mapping[str, Reference], pattern: str = "{}") -> str:
+    """Puts a placeholder for each value that stands in a job's text as `pattern` asks."""
+    by_form = {escaped(value): str(place) for value, place in places.items()}
+    values = "|".join(map(re.escape, sorted(by_form, key=len, reverse=True))) or "(?!)"
+    finder = re.compile(f"{pattern.format(f'({values})')}|{PLACEHOLDER.pattern}")
+    return finder.sub(lambda found: by_form[found[1]] if found[1] else found[0], text)
 
 
 class SecretNames:
-    def __init__(self) -> None:
-        self._places: dict[str, Reference] = {}
+    """Names the secrets that were typed, and keeps them out of a draft."""
 
-    def placeholder(self, value: str, label: str) -> Spliced:
-        """A password that is typed twice is one secret."""
-        if value not in self._places:
-            stem = "_".join(re.findall("[a-z]+", label.lower())[:MAX_NAME_LENGTH]) or "hidden"
-            names = itertools.chain([stem], (f"{stem}_{number}" for number in itertools.count(2)))
-            free = (
-                place for name in names if (place := Reference("secret", name)) not in self._places.values()
-            )
-            self._places[value] = next(free)
-        return Spliced((self._places[value],))
+    def __init__(self) -> None:
+        self.places: dict[str, Reference] = {}
+
+    def add(self, value: str, label: str) -> None:
+        """Names it after its field. A password that is typed twice is one secret."""
+        stem = "_".join(re.findall("[a-z]+", label.lower())[:MAX_NAME_WORDS]) or "hidden"
+        names = itertools.chain([stem], (f"{stem}_{number}" for number in itertools.count(2)))
+        taken = {place.name for place in self.places.values()}
+        self.places.setdefault(value, Reference("secret", next(n for n in names if n not in taken)))
 
     def shows_in(self, text: str) -> bool:
-        return text in self._places or Secrets(list(self._long)).show_in(text)
+        return text in self.places or Secrets(self._long).show_in(text)
 
     def cleaned(self, draft: Draft) -> Draft:
-        """A secret may also have been typed where it showed, or be repeated on the screen."""
+        """Replaces each secret, also where it was typed in the open or repeated on the screen."""
+        entries = [self._cleaned(entry) for entry in draft.entries]
+        used = "".join(entry.command.model_dump_json() for entry in entries)
+        names = [place.name for place in self.places.values() if str(place) in used]
+        return Draft(entries, [(at, self._masked(r)) for at, r in draft.remarks], dict(draft.pictures), names)
 
-        def clean(text: Text, path: tuple[str, ...]) -> Text:
-            if path and path[0] in TYPED_KEYS and isinstance(text, str) and text in self._places:
-                return Spliced((self._places[text],))
-            return spliced(text, self._long)
+    def _cleaned(self, entry: Entry) -> Entry:
+        def clean(text: str, path: KeyPath) -> str:
+            whole = entry.is_typed(path) and self.places.get(text)
+            return str(whole) if whole else with_placeholders(escaped(text), self._long)
 
-        conceal = Secrets(list(self._long)).conceal
-        entries = [
-            replace(
-                entry,
-                keys=rewritten(entry.keys, clean),
-                window=entry.window and self._without_secrets(entry.window),
-                notes=[re.sub("“[^”]*”", lambda quoted: conceal(quoted[0]), note) for note in entry.notes],
-            )
-            for entry in draft.entries
-        ]
-        used = repr(entries)
-        names = [place.name for place in self._places.values() if repr(place) in used]
-        return Draft(entries, dict(draft.pictures), names)
+        cleaned = replace(entry.rewritten(clean), notes=[*map(self._masked, entry.notes)])
+        pieces = re.split("|".join(map(re.escape, self._long)) or "(?!)", entry.window or "")
+        title = max((piece.strip() for piece in pieces), key=len)
+        cleaned.update(window=WindowTitle(contains=escaped(title)) if title else None)
+        return cleaned
 
-    def _without_secrets(self, title: str) -> str | None:
-        pieces = spliced(title, self._long)
-        parts = pieces.parts if isinstance(pieces, Spliced) else [title]
-        return max((part.strip() for part in parts if isinstance(part, str)), key=len, default="") or None
+    def _masked(self, note: str) -> str:
+        return re.sub("“[^”]*”", lambda quoted: Secrets(self._long).conceal(quoted[0]), note)
 
     @property
     def _long(self) -> dict[str, Reference]:
-        return {value: place for value, place in self._places.items() if len(value) >= SHORTEST_INSIDE}
+        return {value: place for value, place in self.places.items() if len(value) >= MIN_SECRET_LENGTH}

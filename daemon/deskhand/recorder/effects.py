@@ -6,11 +6,10 @@ import re
 from collections.abc import Iterator
 
 from deskhand.actions.matching import Matcher
-from deskhand.core.targets import Target
+from deskhand.actions.selectors import TargetMaker, stable_words
+from deskhand.core.targets import Condition, Target
 from deskhand.engine.pixels import same_ink
 from deskhand.engine.proposal import Proposal
-from deskhand.recorder.stable_text import steady_words
-from deskhand.recorder.targets import Describer
 from deskhand_parsers.screen import FIELD_TAGS, Element
 
 # Loose text may be data, such as a customer's name. This is how an app reports that it has finished.
@@ -22,15 +21,15 @@ MAX_IN_A_MESSAGE = 12
 
 
 def effect_of(
-    done: Proposal, before: Describer, after: Matcher, new_windows_only: bool
-) -> dict[str, Target] | None:
-    """Both screens are limited to the step's window, as they will be when the job runs."""
+    done: Proposal, before: TargetMaker, after: Matcher, new_windows_only: bool
+) -> Condition | None:
+    """Returns the step's `then`. Both screens are limited to its window, as when the job runs."""
     old, new = before.matcher, after
     closed = done.window.kind != "menu" and not new.view.snapshot.window(done.window.id)
     if closed:
         for element in _ranked([*filter(None, [done.target]), *old.view.elements_in(done.window)], done):
             if (target := _target_for(element, before)) and not new.find(target, "see"):
-                return {"gone": target}
+                return Condition(gone=target)
     arrivals = list(_differences(old, new))
     if new_windows_only:
         arrivals = [
@@ -38,16 +37,16 @@ def effect_of(
         ]
     for element in _ranked(arrivals, done):
         if (target := _target_for(element, before)) and not old.find(target, "see"):
-            return {"visible": target}
+            return Condition(visible=target)
     pressed = done.target if done.target and done.target.tag == "button" else None
     if pressed and not closed and pressed in _differences(new, old) and not new_windows_only:
         target = _target_for(pressed, before)
-        return {"gone": target} if target and not new.find(target, "see") else None
+        return Condition(gone=target) if target and not new.find(target, "see") else None
     return None
 
 
 def _ranked(elements: list[Element], done: Proposal) -> list[Element]:
-    """A dialog's own buttons are at its foot. Those higher up may name folders or documents."""
+    """Returns the best evidence first. A dialog's own buttons are at its foot; others may name files."""
     brief = len(elements) <= MAX_IN_A_MESSAGE
 
     def doubt(element: Element) -> tuple[bool, bool, bool, int]:
@@ -57,8 +56,8 @@ def _ranked(elements: list[Element], done: Proposal) -> list[Element]:
     return sorted((e for e in elements if e.tag in ("button", "tab", "text")), key=doubt)
 
 
-def _target_for(element: Element, known: Describer) -> Target | None:
-    words = steady_words(element.text, known.values)
+def _target_for(element: Element, known: TargetMaker) -> Target | None:
+    words = stable_words(element.text, known.values)
     if not WELL_READ.fullmatch(words) or known.is_secret(element.text):
         return None
     if element.tag == "text" and not (STATUS.search(words) or element.text.endswith(":")):
@@ -67,7 +66,7 @@ def _target_for(element: Element, known: Describer) -> Target | None:
 
 
 def _differences(old: Matcher, new: Matcher) -> Iterator[Element]:
-    """What only `new` has, and not by being uncovered, moved, lit by the pointer or read another way."""
+    """Yields what is new, and not just uncovered, moved, lit by the pointer or read another way."""
     first, second = old.view.snapshot, new.view.snapshot
     fields = [e.box for e in new.view.screen.elements if e.tag in FIELD_TAGS]
     for element in new.view.screen.elements:

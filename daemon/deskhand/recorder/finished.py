@@ -1,4 +1,4 @@
-"""A task that the engine has carried out, as a job."""
+"""Makes a job of a task that the engine has carried out."""
 
 from __future__ import annotations
 
@@ -12,20 +12,21 @@ from deskhand.recorder import click_kind
 from deskhand.recorder.composer import Composer
 from deskhand.recorder.draft import Draft
 from deskhand.recorder.keyboard import UNSEEN
+from deskhand_parsers.screen import FIELD_TAGS
 
 
 def draft_of(outcome: Outcome, ranker: Ranker, last_view: View | None = None) -> Draft:
-    """`last_view` is the screen as the task left it."""
+    """Returns the task's inputs as a job. `last_view` is the screen as the task left it."""
     results = [(r.proposal, r.verified) for r in outcome.steps if r.proposal and r.input_sent]
     views = [*(proposal.view for proposal, _ in results[1:]), last_view]
     composer = Composer(ranker)
     for (done, verified), after in zip(results, views, strict=False):
         done = _as_a_person_would(done, after)
         step, field, notes = replace(done.step, secret=done.secret), done.target, []
-        if step.writes and step.text and not step.secret:
-            now = [e for e in after.screen.elements if e.box.iou(done.box) > 0.5] if after and field else []
-            if not verified or any("password" in element.state for element in now):
-                step, notes = replace(step, secret=True), [UNSEEN]
+        now = click_kind.same_place(done, after, FIELD_TAGS) if field else None
+        unseen = not verified or (now is not None and "password" in now.state)
+        if step.writes and step.text and not step.secret and unseen:
+            step, notes = replace(step, secret=True), [UNSEEN]
         # Next time the field may hold this time's text, and `fill` also reads it back.
         if step.action == "type" and step.text and field and field.tag == "input" and not field.text:
             step = step if {"\t", "\n"} & set(step.text) else replace(step, action="fill")
@@ -34,7 +35,7 @@ def draft_of(outcome: Outcome, ranker: Ranker, last_view: View | None = None) ->
 
 
 def _as_a_person_would(done: Proposal, after: View | None) -> Proposal:
-    """A task retags and rereads what it takes for a menu's, but a job will find it as it was parsed."""
+    """Returns the input with its target as parsed, which is how a job finds it. A task retags menu items."""
     if done.target is None:
         return done
     elements = done.view.screen.elements

@@ -35,8 +35,9 @@ class Shot:
         return self.snapshot.frame.box_to_pixels(Box(*point, point[0] + 1, point[1] + 1))[:2]
 
 
-def menus_of(snapshot: Snapshot) -> list[Window]:
-    return [window for window in snapshot.windows if window.kind == "menu"]
+def menus_of(snapshot: Snapshot, since: Snapshot | None = None) -> list[Window]:
+    """Returns the open menus and lists, topmost first: all, or those that are new since another picture."""
+    return [w for w in snapshot.windows if w.kind == "menu" and not (since and since.window(w.id))]
 
 
 class FrameBuffer:
@@ -45,9 +46,9 @@ class FrameBuffer:
         self._shots: deque[Shot] = deque(maxlen=KEPT)
         self._orders: list[tuple[float, Future[Snapshot]]] = []
         self._lock = threading.Lock()
-        self._stirred = 0.0
+        self._last_input = 0.0
         self._pointer: Point | None = None
-        self.shoot()
+        self.capture()
 
     @property
     def latest(self) -> Shot:
@@ -55,12 +56,12 @@ class FrameBuffer:
 
     @property
     def pause(self) -> float:
-        return BUSY_PAUSE if time.monotonic() - self._stirred < BUSY_FOR else IDLE_PAUSE
+        return BUSY_PAUSE if time.monotonic() - self._last_input < BUSY_FOR else IDLE_PAUSE
 
-    def stir(self, pointer: Point | None) -> None:
-        self._stirred, self._pointer = time.monotonic(), pointer or self._pointer
+    def note_input(self, pointer: Point | None) -> None:
+        self._last_input, self._pointer = time.monotonic(), pointer or self._pointer
 
-    def shoot(self) -> None:
+    def capture(self) -> None:
         began = time.monotonic()
         snapshot = self._capture()
         shot = Shot(snapshot, time.monotonic(), began, self._pointer)
@@ -70,19 +71,19 @@ class FrameBuffer:
         else:
             if last and shot.pointer:
                 here = shot.pixel(shot.pointer)
-                new = {m.id: here for m in menus_of(snapshot) if not last.snapshot.window(m.id)}
+                new = {m.id: here for m in menus_of(snapshot, since=last.snapshot)}
                 shot.openers = {key: at for key, at in last.openers.items() if snapshot.window(key)} | new
             with self._lock:
                 self._shots.append(shot)
         self.deliver(began)
 
     def before(self, moment: float) -> Shot:
-        """The oldest, if even that one is too late."""
+        """Returns the last picture from before that moment, or else the oldest."""
         with self._lock:
             return next((shot for shot in reversed(self._shots) if shot.taken <= moment), self._shots[0])
 
     def unhovered(self, shot: Shot, point: Point) -> Snapshot:
-        """The same windows, from before the pointer came near enough to light up what lies there."""
+        """Returns the same windows from before the pointer came near enough to light up what lies there."""
         near = Box(*point, *point).grown(HOVER_REACH)
         with self._lock:
             for earlier in reversed([each for each in self._shots if each.taken <= shot.taken]):
@@ -93,7 +94,7 @@ class FrameBuffer:
         return shot.snapshot
 
     def order(self, moment: float) -> Future[Snapshot]:
-        """The first picture from that moment on."""
+        """Promises the first picture from that moment on."""
         picture: Future[Snapshot] = Future()
         with self._lock:
             self._orders.append((moment, picture))

@@ -1,4 +1,4 @@
-"""Reading pictures of the screen after the fact."""
+"""Reads pictures of the screen after the fact, and finds the control under a point."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from dataclasses import replace
 from deskhand.engine.pixels import differ, same_ink
 from deskhand.engine.screen_reader import ScreenReader
 from deskhand.engine.view import Snapshot, View
-from deskhand.recorder.stable_text import family_of
+from deskhand.recorder.naming import family_of
 from deskhand_parsers.geometry import Box, Point
 from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element, Screen, Window
 
@@ -17,14 +17,14 @@ REMEMBERED = 3
 NEAR = 8
 
 
-class Sight:
+class FrameReader:
     def __init__(self, pixels: ScreenReader, live: ScreenReader) -> None:
         """`pixels` has no accessibility tree, which would tell of the app as it is now."""
         self._pixels, self._live = pixels, live
         self._seen: deque[tuple[Box, View]] = deque(maxlen=REMEMBERED)
 
     def view(self, snapshot: Snapshot, window: Window) -> View:
-        """Of that window's program. The window itself may have gone."""
+        """Parses the windows of that window's program. The window itself may have gone."""
         family = family_of(window, snapshot) if window.id else [window]
         if not family:
             return View(snapshot, Screen(snapshot.frame.box[2:], ()))
@@ -71,7 +71,7 @@ def _same_shape(first: Snapshot, second: Snapshot, box: Box) -> bool:
 
 
 def control_at(view: View, point: Point) -> Element | None:
-    """A box's label stands for the box, and the whole line of a menu or a list for its caption."""
+    """Returns what a click there meant. A label stands for its box, and a menu's line for its caption."""
     window = view.snapshot.window_at(point)
     own = [e for e in view.screen.elements if view.snapshot.window_at(e.box.centre) == window]
     level = [e for e in own if e.box.y1 - NEAR <= point[1] < e.box.y2 + NEAR]

@@ -35,7 +35,7 @@ def edits(chord: Chord) -> bool:
 
 
 def text_left_by(keys: Sequence[Key]) -> str:
-    """In a field that was empty."""
+    """Returns what the keys leave in a field that was empty."""
     text, caret, anchor = "", 0, 0
     for key in keys:
         start, end = sorted((caret, anchor))
@@ -56,7 +56,7 @@ def text_left_by(keys: Sequence[Key]) -> str:
 
 
 def tidied(keys: Sequence[Key]) -> list[Key]:
-    """Characters joined, and slips that Backspace took back left out."""
+    """Joins characters, and leaves out slips that Backspace took back."""
     result: list[Key] = []
     for key in keys:
         last = result[-1] if result else None
@@ -86,8 +86,8 @@ class Gesture:
     time: float
     """Of its last event."""
     before: Shot
-    after: Snapshot = field(init=False)
-    """The screen just before whatever came next."""
+    after: Snapshot
+    """The screen just before whatever came next. Until that comes, it is the screen before."""
 
 
 @dataclass(eq=False)
@@ -125,17 +125,17 @@ class Typing(Gesture):
     """For when the next gesture came before the text was drawn."""
 
 
-class Gatherer:
+class GestureBuilder:
     """Hands a gesture on once the next begins, since only then is it known to be over."""
 
     def __init__(
         self,
-        film: FrameBuffer,
+        frames: FrameBuffer,
         hotkeys: Collection[Chord],
         fetch_clipboard: Callable[[], Future[str]],
         hand_on: Callable[[Gesture], None],
     ) -> None:
-        self._film, self._hotkeys = film, hotkeys
+        self._frames, self._hotkeys = frames, hotkeys
         self._fetch_clipboard, self._hand_on = fetch_clipboard, hand_on
         self._copied = False
         self._menus_at_key: set[int] | None = None
@@ -143,10 +143,10 @@ class Gatherer:
         self.current: Gesture | None = None
 
     def hear(self, doing: Doing) -> None:
-        self._film.stir(None if isinstance(doing, KeyEvent) else doing.point)
+        self._frames.note_input(None if isinstance(doing, KeyEvent) else doing.point)
         if isinstance(doing, Moved):
             return
-        shot = self._film.before(doing.time)
+        shot = self._frames.before(doing.time)
         if isinstance(doing, Pressed):
             self._button(doing, shot)
         elif isinstance(doing, WheelEvent):
@@ -159,7 +159,7 @@ class Gatherer:
         if gesture:
             gesture.after = after.snapshot
             if isinstance(gesture, Typing):
-                gesture.later = self._film.order(gesture.time + CATCHING_UP)
+                gesture.later = self._frames.order(gesture.time + CATCHING_UP)
             self._hand_on(gesture)
 
     def _begin(self, gesture: Gesture) -> None:
@@ -176,9 +176,9 @@ class Gatherer:
             same.count, same.time = same.count + 1, doing.time
         else:
             hurried = shot.taken > doing.time or (isinstance(last, Click) and shot.confirmed < last.time)
-            unhovered = self._film.unhovered(shot, doing.point)
-            self._menus_at_key = None
-            self._begin(Click(doing.time, shot, point, doing.button, doing.held, unhovered, hurried))
+            unhovered = self._frames.unhovered(shot, doing.point)
+            self._menus_at_key, start = None, (doing.time, shot, shot.snapshot)
+            self._begin(Click(*start, point, doing.button, doing.held, unhovered, hurried))
 
     def _repeats(self, click: Click, moment: float, shot: Shot, point: Point) -> bool:
         quick = moment - click.time < DOUBLE_CLICK_TIME and _apart(click.point, point) <= SLIP
@@ -194,7 +194,7 @@ class Gatherer:
         ):
             last.notches, last.time = last.notches + 1, doing.time
         else:
-            self._begin(Scroll(doing.time, shot, point, doing.direction, doing.held))
+            self._begin(Scroll(doing.time, shot, shot.snapshot, point, doing.direction, doing.held))
 
     def _key(self, doing: KeyEvent, shot: Shot) -> None:
         chord, last = doing.chord, self.current
@@ -210,11 +210,11 @@ class Gatherer:
         elif (doing.text or (chord and edits(chord))) and not in_menu:
             key = doing.text or chord
         else:
-            self._begin(Press(doing.time, shot, chord))
+            self._begin(Press(doing.time, shot, shot.snapshot, chord))
             return
         focus = shot.snapshot.focus
         if not isinstance(last, Typing) or (focus != last.focus and doing.time - last.time > CATCHING_UP):
-            self._begin(last := Typing(doing.time, shot))
+            self._begin(last := Typing(doing.time, shot, shot.snapshot))
         last.keys.append(key)
         last.time, last.focus = doing.time, focus
 

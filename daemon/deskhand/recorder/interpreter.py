@@ -1,4 +1,4 @@
-"""Which of a person's gestures belong in the job."""
+"""Decides which of a person's gestures belong in the job, and passes those on."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from deskhand.core.text import same_literal
 from deskhand.engine.view import Snapshot
 from deskhand.recorder.composer import Composer
 from deskhand.recorder.frame_buffer import menus_of
-from deskhand.recorder.frame_reader import Sight
+from deskhand.recorder.frame_reader import FrameReader
 from deskhand.recorder.gestures import Click, Gesture, Press, Scroll, Typing, text_left_by
 from deskhand.recorder.keyboard import Keyboard
 from deskhand.recorder.pointing import Pointing
@@ -26,11 +26,11 @@ INTERRUPT = ("ctrl", "c")
 
 
 class Interpreter:
-    def __init__(self, sight: Sight, composer: Composer, terminal: int | None) -> None:
+    def __init__(self, reader: FrameReader, composer: Composer, terminal: int | None) -> None:
         """`terminal` is the window that the recording was started from."""
-        self._sight, self._composer, self._terminal = sight, composer, terminal
-        self._keyboard = Keyboard(sight, composer)
-        self._pointing = Pointing(sight, composer, self._keyboard)
+        self._reader, self._composer, self._terminal = reader, composer, terminal
+        self._keyboard = Keyboard(reader, composer)
+        self._pointing = Pointing(reader, composer, self._keyboard)
         self._in_tray = self._ending = False
         self._tray_menu: int | None = None
         self._window: int | None = None
@@ -39,7 +39,7 @@ class Interpreter:
         self._clicks_only = True
 
     def take(self, gesture: Gesture, interrupted: bool = False) -> None:
-        """`interrupted` says that Ctrl+C ended the recording, just after this gesture."""
+        """Adds a gesture to the job. `interrupted` says that Ctrl+C ended the recording just after it."""
         try:
             if not self._is_ours(gesture, interrupted):
                 self._interpret(gesture)
@@ -89,17 +89,15 @@ class Interpreter:
         if _shows_our_menu(after) and not _shows_our_menu(before):
             return True
         # Many desktops draw a tray's menu themselves.
-        opened = [menu for menu in menus_of(after) if not before.window(menu.id)]
-        for menu in opened:
-            if any(
-                same_literal(e.text, TRAY_STATUS) for e in self._sight.view(after, menu).elements_in(menu)
-            ):
+        for menu in menus_of(after, since=before):
+            captions = [e.text for e in self._reader.view(after, menu).elements_in(menu)]
+            if any(same_literal(caption, TRAY_STATUS) for caption in captions):
                 self._tray_menu = menu.id
                 return True
         return False
 
     def _ends_recording(self, gesture: Gesture, interrupted: bool) -> bool:
-        """Ctrl+C or `deskhand cancel`, in a terminal that we don't know."""
+        """Whether it is Ctrl+C or `deskhand cancel` in another terminal. The way there is left out too."""
         was_ending, self._ending = self._ending, False
         if isinstance(gesture, Typing):
             text = text_left_by([key for key in gesture.keys if isinstance(key, str | tuple)])

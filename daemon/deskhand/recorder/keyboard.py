@@ -17,12 +17,13 @@ from deskhand.engine.pixels import differ
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import Snapshot, View
 from deskhand.jobs.file.grammar import MAX_TEXT_LENGTH
+from deskhand.recorder.click_kind import same_place
 from deskhand.recorder.composer import Composer
 from deskhand.recorder.frame_buffer import menus_of
-from deskhand.recorder.frame_reader import Sight, is_text_field
+from deskhand.recorder.frame_reader import FrameReader
 from deskhand.recorder.gestures import BACKSPACE, DELETE, SELECT_ALL, Key, Press, Typing, text_left_by, tidied
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.screen import Element, Window
+from deskhand_parsers.screen import FIELD_TAGS, Element, Window
 
 CLOSE_ENOUGH = 80
 SHORTEST_FUZZY = 5
@@ -40,6 +41,8 @@ KEEPS_TAB = "This Tab was pressed in an open list."
 
 @dataclass(frozen=True)
 class Landing:
+    """Where typed text went."""
+
     field: Element | None = None
     shown: bool = False
     old: str = ""
@@ -50,7 +53,7 @@ class Landing:
 
 
 def shows(seen: str, text: str) -> int:
-    """How often it stands there, allowing for misreading, overflow and an app's own punctuation."""
+    """Counts how often the text stands there, allowing for misreading, overflow and added punctuation."""
     seen, wanted = _letters(seen), _letters(text)
     if not wanted:
         return 0
@@ -70,8 +73,8 @@ def _letters(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Search:
-    sight: Sight
+class LandingSearch:
+    reader: FrameReader
     typing: Typing
     text: str
     view: View
@@ -83,11 +86,10 @@ class Search:
 
     def landing(self) -> Landing:
         start, end, later = self.typing.before.snapshot, self.view.snapshot, self.typing.later.result()
-        fields = [e for e in self.view.elements_in(self.window) if is_text_field(e) or e.tag == "select"]
+        fields = [e for e in self.view.elements_in(self.window) if e.tag in FIELD_TAGS]
         if self.clicked and self.clicked.target:
-            place = self.clicked.box
-            twins = [e for e in fields if e.box.iou(place) > 0.5]
-            fields = [replace(self.clicked.target, state=twins[0].state) if twins else self.clicked.target]
+            now = same_place(self.clicked, self.view, FIELD_TAGS)
+            fields = [replace(self.clicked.target, state=now.state) if now else self.clicked.target]
         else:
             fields = [e for e in fields if not self._was_left(e)]
         changed = [e for e in fields if self.clicked or self._changed(start, end, e.box)]
@@ -111,15 +113,15 @@ class Search:
         return any(box.holds(element.box.centre) for box in self.left)
 
     def _is_masked(self, field: Element, snapshot: Snapshot) -> bool:
-        return self._in_sight(snapshot, field.box) and self.sight.is_masked(snapshot, field.box)
+        return self._in_sight(snapshot, field.box) and self.reader.is_masked(snapshot, field.box)
 
     def _new(self, field: Element, snapshot: Snapshot) -> str:
-        return self.sight.read(snapshot, field.box) if self._in_sight(snapshot, field.box) else ""
+        return self.reader.read(snapshot, field.box) if self._in_sight(snapshot, field.box) else ""
 
     def _in_field(self, field: Element, snapshot: Snapshot, at_once: bool) -> Landing | None:
         if not self._in_sight(snapshot, field.box):
             return None
-        old, new = self._old(field), self.sight.read(snapshot, field.box)
+        old, new = self._old(field), self.reader.read(snapshot, field.box)
         retyped = field.tag != "textarea" and holds_only(new, self.text)
         arrived = shows(new, self.text) > (0 if retyped else shows(old, self.text))
         # Enter may follow the last key before the app has drawn it.
@@ -128,7 +130,7 @@ class Search:
         return Landing(field, True, old, new) if arrived or (under_way and new != old) else None
 
     def _unread(self, field: Element) -> Landing:
-        """A mask is one sign over and over, so a variety of them is text that was only read badly."""
+        """Tells a misread field from a masked one, which shows one sign over and over."""
         old, new = self._old(field), self._new(field, self.view.snapshot)
         varied = len(set(filter(str.isalnum, new.removeprefix(old)))) >= LEAST_VARIETY and new != old
         # A terminal may print while a password is typed, so there the script must be to blame.
@@ -139,7 +141,7 @@ class Search:
     def _loose_in_window(self, end: Snapshot, later: Snapshot) -> bool:
         def count(snapshot: Snapshot) -> int:
             window = snapshot.window(self.window.id)
-            elements = self.sight.view(snapshot, window).elements_in(window) if window else []
+            elements = self.reader.view(snapshot, window).elements_in(window) if window else []
             kept = [e for e in elements if not self._was_left(e)]
             return shows(" ".join(element.text for element in kept), self.text)
 
@@ -164,8 +166,8 @@ class Search:
 
 
 class Keyboard:
-    def __init__(self, sight: Sight, composer: Composer) -> None:
-        self._sight, self._composer = sight, composer
+    def __init__(self, reader: FrameReader, composer: Composer) -> None:
+        self._reader, self._composer = reader, composer
         self.clicked: Proposal | None = None
         """A click in a field, held back since typing would make it part of a `fill`."""
         self._field: Box | None = None
@@ -191,8 +193,8 @@ class Keyboard:
         elif (window := snapshot.window(snapshot.focus)) is None:
             self._composer.miss("Press keys while no window has the keyboard")
         else:
-            done = Proposal(Input("press", keys=chord), self._sight.view(snapshot, window), window, None)
-            after = None if chord[-1] in QUIET_KEYS else self._sight.view(press.after, window)
+            done = Proposal(Input("press", keys=chord), self._reader.view(snapshot, window), window, None)
+            after = None if chord[-1] in QUIET_KEYS else self._reader.view(press.after, window)
             self._composer.add(done, after, *[KEEPS_TAB] * bool(chord[-1] == "tab" and menus_of(snapshot)))
             if chord != ("tab",):
                 self.lose_track()
@@ -212,8 +214,8 @@ class Keyboard:
             self._without_text(typing, keys, window)
 
     def _write(self, typing: Typing, keys: list[Key], text: str, window: Window) -> None:
-        view = self._sight.view(typing.after, window)
-        landing = Search(self._sight, typing, text, view, window, self.clicked, self._left).landing()
+        view = self._reader.view(typing.after, window)
+        landing = LandingSearch(self._reader, typing, text, view, window, self.clicked, self._left).landing()
         field = landing.field
         place = self.clicked or self._with_hint(Proposal(Input("type"), view, window, field), typing)
         known_secret = place.secret or landing.masked
@@ -221,17 +223,11 @@ class Keyboard:
         if field and field.tag != "select" and self._replaces(landing, text, keys):
             done = replace(place, step=Input("fill", text=text, secret=secret))
             unread = landing.misread and not secret
-            self._composer.add(
-                done, None, *notes, *[MISREAD] * unread, **{"verify": "none"} if unread else {}
-            )
+            self._composer.add(done, None, *notes, *[MISREAD] * unread, verify="none" if unread else "exact")
         else:
             at_end = not landing.shown or shapes(text)[-3:] in shapes(landing.new)[-5:]
-            if (
-                self.clicked
-                and self.clicked.step.action == "click"
-                and isinstance(keys[0], str)
-                and not at_end
-            ):
+            clicked_in = self.clicked and self.clicked.step.action == "click"
+            if clicked_in and isinstance(keys[0], str) and not at_end:
                 self._composer.remark(IN_THE_MIDDLE)
             self.flush()
             self._key_by_key([text] if secret else tidied(keys), replace(place, target=None), secret, notes)
@@ -239,13 +235,12 @@ class Keyboard:
         self._field = field.box if field and field.tag != "textarea" else None
 
     def _with_hint(self, place: Proposal, typing: Typing) -> Proposal:
-        """A grey hint names its field only while that is empty."""
+        """Returns the field as it was before the typing, if a grey hint named it then."""
         start = typing.before.snapshot
         if place.target and not place.target.label and start.window(place.window.id) == place.window:
-            view = self._sight.view(start, place.window)
-            for field in view.elements_in(place.window):
-                if field.label and field.tag == place.target.tag and field.box.iou(place.box) > 0.5:
-                    return replace(place, view=view, target=field)
+            view = self._reader.view(start, place.window)
+            if (field := same_place(place, view, [place.target.tag])) and field.label:
+                return replace(place, view=view, target=field)
         return place
 
     def _replaces(self, landing: Landing, text: str, keys: list[Key]) -> bool:
@@ -261,18 +256,13 @@ class Keyboard:
         )
 
     def _without_text(self, typing: Typing, keys: list[Key], window: Window) -> None:
-        clicked = self.clicked
-        if (
-            clicked
-            and {BACKSPACE, DELETE} & set(keys)
-            and not self._sight.read(typing.later.result(), clicked.box)
-        ):
+        clicked, erased = self.clicked, {BACKSPACE, DELETE} & set(keys)
+        if clicked and erased and not self._reader.read(typing.later.result(), clicked.box):
             self._composer.add(replace(clicked, step=Input("fill")), None)
             self.clicked = None
         elif pieces := tidied(keys):
             self.flush()
-            snapshot: Snapshot = typing.before.snapshot
-            place = Proposal(Input("press"), self._sight.view(snapshot, window), window, None)
+            place = Proposal(Input("press"), self._reader.view(typing.before.snapshot, window), window, None)
             # What was typed and then selected and erased may have been a password.
             spaces = [key for piece in pieces for key in _blanks(piece)]
             self._key_by_key(spaces, place, False, [])

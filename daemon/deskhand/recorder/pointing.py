@@ -10,9 +10,10 @@ from deskhand.engine.pixels import differ
 from deskhand.engine.proposal import Proposal, desktop_of
 from deskhand.engine.store.icon_names import is_nameless_icon
 from deskhand.engine.view import Snapshot, View
+from deskhand.recorder import click_kind
 from deskhand.recorder.composer import Composer
 from deskhand.recorder.frame_buffer import Shot, menus_of
-from deskhand.recorder.frame_reader import Sight, control_at, distance, is_text_field
+from deskhand.recorder.frame_reader import FrameReader, control_at, distance, is_text_field
 from deskhand.recorder.gestures import Click, Scroll
 from deskhand.recorder.keyboard import Keyboard
 from deskhand_parsers.geometry import Box, Point
@@ -23,8 +24,8 @@ INERT_TAGS = ("input", "textarea", "checkbox", "radio", "td", "button")
 
 
 class Pointing:
-    def __init__(self, sight: Sight, composer: Composer, keyboard: Keyboard) -> None:
-        self._sight, self._composer, self._keyboard = sight, composer, keyboard
+    def __init__(self, reader: FrameReader, composer: Composer, keyboard: Keyboard) -> None:
+        self._reader, self._composer, self._keyboard = reader, composer, keyboard
         self._opener: Proposal | None = None
         """The last click outside a menu."""
 
@@ -66,11 +67,11 @@ class Pointing:
 
     def _at(self, snapshot: Snapshot, point: Point, action: Action) -> Proposal:
         window = _window_at(snapshot, point)
-        view = self._sight.view(snapshot, window)
+        view = self._reader.view(snapshot, window)
         return Proposal(Input(action), view, window, control_at(view, point))
 
     def _arranges_windows(self, click: Click, window: Window) -> bool:
-        """Moving, resizing, raising and minimising are no steps."""
+        """Whether it only moved, resized, raised or closed the window by its frame."""
         now = click.after.window(window.id)
         if click.dropped and now and now.box != window.box:
             return True
@@ -95,7 +96,7 @@ class Pointing:
         control = done.target
         assert control is not None
         if is_nameless_icon(control, done.window):
-            view = self._sight.with_icons_named(done.view, done.window, click.unhovered, control)
+            view = self._reader.with_icons_named(done.view, done.window, click.unhovered, control)
             done = replace(done, view=view, target=control_at(view, click.point))
         elif control.tag in ("text", "td") and (click.button, click.count) == ("left", 1):
             around = [e for e in done.view.elements_in(done.window) if is_text_field(e)]
@@ -104,11 +105,11 @@ class Pointing:
             self._walk_menus(click.before, done)
         else:
             self._opener = done
-        opened = [menu for menu in menus_of(click.after) if not click.before.snapshot.window(menu.id)]
+        opened = menus_of(click.after, since=click.before.snapshot)
         if is_text_field(done.target) and click.button == "left" and not opened:
             self._keyboard.clicked = replace(done, step=Input("double_click")) if click.count > 1 else done
             return
-        after = self._sight.view(click.after, done.window)
+        after = self._reader.view(click.after, done.window)
         if click.count == 2 and click.button == "left":
             self._composer.add(replace(done, step=Input("double_click")), after)
             return
@@ -116,7 +117,7 @@ class Pointing:
             self._composer.add(done, after if number == click.count else None)
 
     def _walk_menus(self, shot: Shot, done: Proposal) -> None:
-        """Pointing is enough to open a submenu, or the next menu of a bar. A job clicks its way there."""
+        """Adds a click for each submenu, or next menu of a bar, that pointing alone has opened."""
         chain: list[Proposal] = []
         window, view = done.window, done.view
         while (point := shot.openers.get(window.id)) is not None:
@@ -134,52 +135,34 @@ class Pointing:
 
     def _slide_along_bar(self, point: Point, view: View) -> None:
         opener = self._opener
-        if opener and opener.target and opener.target.tag == "menuitem" and opener.step.action == "click":
+        if opener and opener.step.action == "click":
             title = control_at(opener.view, point)
-            if (
-                title
-                and title != opener.target
-                and title.tag == "menuitem"
-                and title.box.same_line(opener.box)
-            ):
+            if title != opener.target and click_kind.in_one_bar(title, opener.target):
                 self._opener = replace(opener, target=title)
                 self._composer.add(self._opener, view)
 
     def _drag(self, click: Click, start: Proposal, shot: Shot, point: Point) -> None:
         over, before = shot.snapshot.window_at(point), click.before.snapshot
-        if start.target and start.box.grown(2).holds(point):  # a slip of the hand, or selecting text
-            if start.target.tag == "textarea":
+        tag = start.target and start.target.tag
+        if tag and start.box.grown(2).holds(point):  # a slip of the hand, or selecting text
+            if tag == "textarea":
                 self._composer.miss(f"Select text by dragging {_place(start)}")
             else:
                 self._on_control(click, start)
-        elif (
-            start.target
-            and over
-            and over.kind == "menu"
-            and not before.window(over.id)
-            and start.target.tag in ("menuitem", "select")
-        ):
-            self._on_control(_ending(click, shot.snapshot), start)  # pressed on a title, let go on an item
-            release = replace(click, before=shot, point=point, dropped=None, hurried=False)
-            self.click(_ending(release, click.after))
-        elif (
-            start.target and start.target.tag == "input" and start.box.same_line(Box(*point, *point).grown(4))
-        ):
+        elif tag in ("menuitem", "select") and over and over.kind == "menu" and not before.window(over.id):
+            self._on_control(
+                replace(click, after=shot.snapshot), start
+            )  # pressed on a title, let go on an item
+            self.click(replace(click, before=shot, point=point, dropped=None, hurried=False))
+        elif tag == "input" and start.box.same_line(Box(*point, *point).grown(4)):
             self._keyboard.clicked = replace(start, step=Input("double_click"))
         else:
             end = self._at(before, point, "drag")  # while it lasts, what is dragged covers the place
-            if (
-                start.target
-                and end.target
-                and click.button == "left"
-                and start.window.client == end.window.client
-            ):
+            if tag and end.target and click.button == "left" and start.window.client == end.window.client:
                 done = replace(start, step=Input("drag"), destination=end)
-                self._composer.add(done, self._sight.view(click.after, start.window))
+                self._composer.add(done, self._reader.view(click.after, start.window))
             else:
-                self._composer.miss(
-                    f"Drag from {_place(start).removeprefix('on ')} to {_place(end).removeprefix('on ')}"
-                )
+                self._composer.miss(f"Drag {_place(start, 'from')} {_place(end, 'to')}")
 
     def _on_nothing(self, click: Click, done: Proposal) -> None:
         before, after = click.before.snapshot, click.after
@@ -194,28 +177,23 @@ class Pointing:
             and {w.id for w in after.windows} <= {w.id for w in before.windows}
             and (raised or not differ(before.crop(near), after.crop(near)))
         )
-        if untouched and (raised or _words(done.view) == _words(self._sight.view(after, done.window))):
+        if untouched and (raised or _words(done.view) == _words(self._reader.view(after, done.window))):
             effect = "only to raise the window" if raised else "to do nothing"
             self._composer.remark(f"Left out: a click {_place(done)}, which seemed {effect}.")
         else:
             self._composer.miss(f"{done.step.action.replace('_', '-').capitalize()} {_place(done)}")
 
 
-def _ending(click: Click, after: Snapshot) -> Click:
-    ended = replace(click)
-    ended.after = after
-    return ended
-
-
 def _window_at(snapshot: Snapshot, point: Point) -> Window:
     return snapshot.window_at(point) or desktop_of(View(snapshot, Screen((0, 0), ())))
 
 
-def _place(done: Proposal) -> str:
+def _place(done: Proposal, how: str = "on") -> str:
     window = f"in {quote(done.window.title)}" if done.window.title else "on the screen"
     if done.target is None:
-        return f"on a place with no name {window}"
-    return f"on {replace(done, step=Input('fill' if is_text_field(done.target) else 'click')).name} {window}"
+        return f"{how} a place with no name {window}"
+    named = replace(done, step=Input("fill" if is_text_field(done.target) else "click"))
+    return f"{how} {named.name} {window}"
 
 
 def _words(view: View) -> list[tuple[str, bool]]:

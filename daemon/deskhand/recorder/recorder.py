@@ -1,4 +1,4 @@
-"""Watching a person until told to stop. One thread listens, one takes pictures and one reads them."""
+"""Watches a person until told to stop. One thread listens, one takes pictures and one reads them."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from deskhand.desktop.events import Doing
 from deskhand.desktop.watcher import clipboard_text, watch
 from deskhand.engine.view import Snapshot
 from deskhand.recorder.frame_buffer import FrameBuffer
-from deskhand.recorder.gestures import Click, Gatherer, Gesture
+from deskhand.recorder.gestures import Click, Gesture, GestureBuilder
 from deskhand.recorder.interpreter import Interpreter
 
 # Python's usual 5 ms would let a parse hold up each of a capture's many calls to the display.
@@ -36,11 +36,11 @@ class Recorder:
         hotkeys: Collection[Chord],
         after_step: Callable[[], None],
     ) -> None:
-        self._film, self._interpreter, self._after_step = FrameBuffer(capture), interpreter, after_step
+        self._frames, self._interpreter, self._after_step = FrameBuffer(capture), interpreter, after_step
         self._gestures: queue.SimpleQueue[Gesture | None] = queue.SimpleQueue()
         self._clipboard = ThreadPoolExecutor(1, "clipboard")
-        self._gatherer = Gatherer(
-            self._film, hotkeys, lambda: self._clipboard.submit(clipboard_text), self._gestures.put
+        self._builder = GestureBuilder(
+            self._frames, hotkeys, lambda: self._clipboard.submit(clipboard_text), self._gestures.put
         )
         self._hearing = threading.Lock()
         self._interrupted_by: Gesture | None = None
@@ -48,7 +48,7 @@ class Recorder:
     def run(
         self, on_ready: Callable[[], None], going_on: Callable[[], bool], interrupted: Callable[[], bool]
     ) -> None:
-        """Returns or raises only once every gesture has been read."""
+        """Records while `going_on`. It returns or raises only once every gesture has been read."""
         reader = threading.Thread(target=self._read, name="recording", daemon=True)
         with ExitStack() as cleanup:
             cleanup.callback(sys.setswitchinterval, sys.getswitchinterval())
@@ -62,29 +62,29 @@ class Recorder:
             while going_on():
                 if not watcher.alive:
                     raise DeskhandError("The mouse and keyboard can't be heard any more.")
-                self._film.shoot()
-                time.sleep(self._film.pause)
+                self._frames.capture()
+                time.sleep(self._frames.pause)
 
     def _hear(self, doing: Doing) -> None:
         with self._hearing:
-            self._gatherer.hear(doing)
+            self._builder.hear(doing)
 
     def _hand_on_the_last(self, interrupted: Callable[[], bool]) -> None:
         try:
-            if last := self._gatherer.current:
+            if last := self._builder.current:
                 since = time.monotonic() - last.time
                 self._interrupted_by = last if since < INTERRUPT_LAG and interrupted() else None
                 time.sleep(max(0.0, LAST_EFFECT_TIMEOUT - since))
                 with suppress(Exception):  # the desktop may be gone, and the last picture must do then
-                    self._film.shoot()
-                self._gatherer.close(self._film.latest)
+                    self._frames.capture()
+                self._builder.close(self._frames.latest)
         finally:
-            self._film.deliver()
+            self._frames.deliver()
             self._gestures.put(None)
 
     def _await_lull(self) -> None:
-        """Just after a click, the camera needs the processor more: a menu may be opening."""
-        while self._gestures.qsize() < MAX_BACKLOG and isinstance(last := self._gatherer.current, Click):
+        """Waits a moment after a click, when capturing needs the processor more: a menu may be opening."""
+        while self._gestures.qsize() < MAX_BACKLOG and isinstance(last := self._builder.current, Click):
             if (rest := last.time + LULL - time.monotonic()) <= 0:
                 return
             time.sleep(rest)

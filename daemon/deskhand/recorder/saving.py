@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import shlex
 import tempfile
 import textwrap
@@ -11,71 +10,59 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypedDict
 
+from deskhand.actions.selectors import as_yaml
 from deskhand.core.errors import BadInputError, DeskhandError
 from deskhand.core.files import replacing
 from deskhand.core.paths import Paths
-from deskhand.jobs.file.grammar import RowOptions
+from deskhand.jobs.file.grammar import STEPS, RowOptions
 from deskhand.jobs.plan import Draft as JobFile
 from deskhand.jobs.rows.reader import read_rows
-from deskhand.jobs.rows.table import Table
-from deskhand.recorder.columns import bound
+from deskhand.recorder.columns import with_columns
 from deskhand.recorder.destination import checked_destination
-from deskhand.recorder.draft import Draft, Entry, Spliced, Text
+from deskhand.recorder.draft import Draft, Entry, escaped
 
 WIDTH = 110
-PLAIN = re.compile(r"[^\W\d_][\w .'/+()&!-]*(?<! )")
-PLAIN_PLACEHOLDERS = re.compile(r"(?=\$|[^\W\d])(?:\$\{[\w .-]+\}|[\w ./-])+(?<! )")
-# Deskhand reads these as text, but an editor's YAML checker wouldn't.
-NOT_TEXT = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
-ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t"}
 UNFINISHED = "The recording was cut off here, so its last steps may be missing."
 
 
 def job_text(draft: Draft, name: str, remarks: Sequence[str], pictures: str) -> str:
-    """`pictures` is their folder, from the job's."""
-    placed = [entry for entry in draft.entries if entry.keys and "confirm" not in entry.keys]
-    windows = Counter(entry.window for entry in placed)
+    """Returns the job's file. `remarks` go at its top, and `pictures` is their folder, from the job's."""
+    windows = Counter(entry.window for entry in draft.entries if entry.command.action != "confirm")
     common = windows.most_common(1)[0][0] if windows and None not in windows else None
     lines = [line for remark in remarks for line in _comment(remark, "")]
-    lines += ["version: 1", f"name: {_scalar(name, False)}"]
-    lines += [f"window: {_scalar(common, False)}"] if common else []
+    lines += ["version: 1", f"name: {as_yaml(escaped(name))}"]
+    lines += [f"window: {as_yaml(common)}"] if common else []
     lines.append("steps:")
-    for entry in draft.entries:
-        lines += _step(entry, common, pictures)
+    for entry, notes in _with_notes(draft):
+        lines += [line for note in notes for line in _comment(note, "  ")]
+        keys = _keys_of(entry, common) if entry else {}
+        for number, (key, value) in enumerate(keys.items()):
+            lines.append(f"  {' ' if number else '-'} {key}: {as_yaml(_with_folder(value, pictures))}")
     return "\n".join(lines) + "\n"
 
 
-def _step(entry: Entry, common: str | None, pictures: str) -> list[str]:
-    lines = [line for note in entry.notes for line in _comment(note, "  ")]
-    keys = entry.keys | (
-        {"window": entry.window} if entry.keys and entry.window not in (None, common) else {}
-    )
-    for number, (key, value) in enumerate(keys.items()):
-        lines.append(f"  {' ' if number else '-'} {key}: {_value(value, pictures, False)}")
-    return lines
+def _with_notes(draft: Draft) -> list[tuple[Entry | None, list[str]]]:
+    """Returns each entry with what is to be said above it, and then None with what is left to say."""
+    said: list[tuple[Entry | None, list[str]]] = [*((e, list(e.notes)) for e in draft.entries), (None, [])]
+    for place, remark in reversed(draft.remarks):
+        said[min(place, len(draft.entries))][1].insert(0, remark)
+    return said
 
 
-def _value(value: Any, pictures: str, nested: bool) -> str:
+def _keys_of(entry: Entry, common_window: str | None) -> dict[str, Any]:
+    """Returns the Command as a step of a job file."""
+    fields = entry.command.model_dump(mode="json", exclude_unset=True, exclude_none=True, exclude={"window"})
+    kind = STEPS[action := fields.pop("action")]
+    renamed = {"text": next(iter(kind.needs), ""), "target": "over"}
+    keys = {action: fields.pop(kind.field)} | {renamed.get(key, key): value for key, value in fields.items()}
+    return keys | ({"window": entry.window} if entry.window not in (None, common_window) else {})
+
+
+def _with_folder(value: Any, folder: str) -> Any:
     if isinstance(value, dict):
-        inner = {key: f"{pictures}/{item}" if key == "image" else item for key, item in value.items()}
-        return "{" + ", ".join(f"{key}: {_value(item, pictures, True)}" for key, item in inner.items()) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(_value(item, pictures, True) for item in value) + "]"
-    return str(value) if isinstance(value, int) else _scalar(value, nested)
-
-
-def _scalar(text: Text, nested: bool) -> str:
-    parts = text.parts if isinstance(text, Spliced) else (text,)
-    written = "".join(part.replace("${", "$${") if isinstance(part, str) else str(part) for part in parts)
-    if isinstance(text, Spliced):
-        plain = not nested and bool(PLAIN_PLACEHOLDERS.fullmatch(written))
-    else:
-        plain = bool(PLAIN.fullmatch(written)) and written.lower() not in NOT_TEXT
-    return written if plain else '"' + "".join(map(_escaped, written)) + '"'
-
-
-def _escaped(character: str) -> str:
-    return ESCAPES.get(character) or (character if character.isprintable() else f"\\U{ord(character):08x}")
+        inner = {key: _with_folder(item, folder) for key, item in value.items()}
+        return inner | ({"image": f"{escaped(folder)}/{value['image']}"} if "image" in value else {})
+    return [_with_folder(item, folder) for item in value] if isinstance(value, list) else value
 
 
 def _comment(note: str, indent: str) -> list[str]:
@@ -92,24 +79,17 @@ class Saved(TypedDict):
 
 
 class Saver:
-    """Making one checks the path and reads the rows, before the person has done any work."""
+    """Writes one job. Making it checks the path and reads the rows, before the person has done any work."""
 
     def __init__(self, job: Path, rows: Path | None, force: bool) -> None:
         self._path, self._ours = checked_destination(job, force), force
-        self._table: Table | None = read_rows(rows, RowOptions(), ()) if rows else None
+        self._table = read_rows(rows, RowOptions(), ()) if rows else None
         self._moved = ""
-
-    @property
-    def cells(self) -> frozenset[str]:
-        return (
-            frozenset(cell for record in self._table.records for cell in record.cells)
-            if self._table
-            else frozenset()
-        )
+        self.cells = frozenset(c for row in (self._table.records if self._table else ()) for c in row.cells)
 
     def keep(self, draft: Draft) -> None:
-        """After each step, so that even a crash leaves a job."""
-        if not draft.empty:
+        """Writes the steps so far, so that even a crash leaves a job."""
+        if draft.entries:
             self._write(draft, [], f"  # {UNFINISHED}\n")
 
     def save(self, draft: Draft) -> Saved:
@@ -118,20 +98,19 @@ class Saver:
             for name in draft.secrets
         ]
         if self._table:
-            draft, matched = bound(draft, self._table)
+            draft, matched = with_columns(draft, self._table)
             remarks.append(matched)
         self._write(draft, remarks, "")
-        notes, number = [*filter(None, [self._moved]), *remarks], 1
-        for entry in draft.entries:
-            notes += [f"{'Step' if entry.keys else 'Before step'} {number}: {note}" for note in entry.notes]
-            number += bool(entry.keys)
+        notes = [*filter(None, [self._moved]), *remarks]
+        for number, (entry, said) in enumerate(_with_notes(draft), 1):
+            notes += [f"{f'Step {number}' if entry else 'At the end'}: {note}" for note in said]
         try:
             JobFile(self._path).checked(self._table.file if self._table else None, {})
         except BadInputError as error:
             notes.append(f"It needs an edit before it can run: {error}")
         rows = ["--rows", str(self._table.file)] if self._table else []
         command = shlex.join(["deskhand", "run", str(self._path), *rows])
-        return Saved(path=str(self._path), steps=number - 1, notes=notes, command=command)
+        return Saved(path=str(self._path), steps=len(draft.entries), notes=notes, command=command)
 
     def _write(self, draft: Draft, remarks: list[str], tail: str) -> None:
         try:

@@ -1,4 +1,4 @@
-"""Making jobs at the desk: by watching a person, and from a task that has finished."""
+"""Makes jobs in the daemon: by watching a person, and from a task that has finished."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from deskhand.engine.view import Snapshot
 from deskhand.recorder.composer import Composer
 from deskhand.recorder.draft import Draft
 from deskhand.recorder.finished import draft_of
-from deskhand.recorder.frame_reader import Sight
+from deskhand.recorder.frame_reader import FrameReader
 from deskhand.recorder.interpreter import Interpreter
 from deskhand.recorder.recorder import Recorder
 from deskhand.recorder.saving import Saved, Saver
@@ -33,86 +33,93 @@ log = logging.getLogger(__name__)
 
 
 class RecordingService:
-    def __init__(self, desk: Runtime, paths: Paths, resident: bool) -> None:
-        self._desk, self._paths, self._resident = desk, paths, resident
+    def __init__(self, runtime: Runtime, paths: Paths, resident: bool) -> None:
+        self._runtime, self._paths, self._resident = runtime, paths, resident
         self._converter = ThreadPoolExecutor(1, "last-task")
         self._last: Future[Draft] | None = None
         if resident:
-            desk.on_finished.append(self._remember)
+            runtime.on_finished.append(self._remember)
 
     def last_task(self) -> Draft:
-        if self._last is None or (draft := self._last.result()).empty:
+        if self._last is None or not (draft := self._last.result()).entries:
             raise DeskhandError("No task has finished since Deskhand started. Do one, then save it.")
         return draft
 
     def save(self, outcome: Outcome, saver: Saver) -> Saved:
-        """While the task still holds the desk, so that what its last step did can be seen."""
-        engine, last_view = self._desk.engine, None
+        """Saves a task while it still holds the desktop, so that what its last step did can be seen."""
+        engine, last_view = self._runtime.engine, None
         last = outcome.steps[-1].proposal if outcome.steps else None
         if last and not last.step.writes:
             with suppress(DeskhandError):
-                last_view = Sight(engine.reader, engine.reader).view(engine.reader.snapshot(), last.window)
-        if (draft := draft_of(outcome, engine.ranker, last_view)).empty:
+                last_view = FrameReader(engine.reader, engine.reader).view(
+                    engine.reader.snapshot(), last.window
+                )
+        if not (draft := draft_of(outcome, engine.ranker, last_view)).entries:
             raise DeskhandError("The task needed no input, so there is no job to save.")
         return saver.save(draft)
 
     def record(
         self, saver: Saver, task: Task, caller: int, tell: Callable[[str], None], hung_up: Callable[[], bool]
     ) -> Saved:
-        """`caller` is the process of the command."""
-        desk = self._desk
-        composer = Composer(desk.engine.ranker, saver.cells)
+        """Watches the person until told to stop, and saves the job. `caller` is the command's process."""
+        runtime = self._runtime
+        composer = Composer(runtime.engine.ranker, saver.cells)
 
         def on_ready() -> None:
-            desk.presenter.announce("recording")
-            tell(f"Recording. To finish, press {desk.settings.hotkeys.stop}, or Ctrl+C here.")
+            runtime.presenter.announce("recording")
+            tell(f"Recording. To finish, press {runtime.settings.hotkeys.stop}, or Ctrl+C here.")
 
         def going_on() -> bool:
             try:
                 task.checkpoint()
             except StoppedError as error:
                 if error.cause != "corner":  # the pointer is the person's own
-                    desk.presenter.announce("looking")
+                    runtime.presenter.announce("looking")
                     with suppress(OSError):  # the command may have been killed
                         tell("Reading the last steps…")
                     return False
             return True
 
         try:
-            with translate_errors(), system.desktop_may_vanish(), self._tray(), self._pixel_eyes() as reader:
-                sight = Sight(reader, desk.engine.reader)
-                interpreter = Interpreter(sight, composer, _terminal_of(caller, reader.snapshot()))
-                hotkeys = desk.bindings.never_pressed
+            with (
+                translate_errors(),
+                system.desktop_may_vanish(),
+                self._tray(),
+                self._pixel_reader() as reader,
+            ):
+                frames = FrameReader(reader, runtime.engine.reader)
+                interpreter = Interpreter(frames, composer, _terminal_of(caller, reader.snapshot()))
+                hotkeys = runtime.bindings.never_pressed
                 recorder = Recorder(reader.snapshot, interpreter, hotkeys, lambda: saver.keep(composer.draft))
                 recorder.run(on_ready, going_on, hung_up)
         except DeskhandError as error:
-            if composer.draft.empty:
+            if not composer.entries:
                 raise
             composer.remark(f"The recording broke off here. {error}")
             kept = saver.save(composer.draft)["path"]
             raise type(error)(f"{error}\nWhat was recorded until then is in {kept}.") from error
-        if (draft := composer.draft).empty:
-            notes = [note for entry in draft.entries for note in entry.notes]
+        if not (draft := composer.draft).entries:
+            notes = [note for _, note in draft.remarks]
             raise DeskhandError("\n".join(["Nothing was recorded, so no job was written.", *notes]))
         return saver.save(draft)
 
     def _remember(self, _words: str, outcome: Outcome) -> None:
-        """The outcome holds pictures of the screen, so it is turned into words at once, beside the answer."""
+        """Turns a finished task into a draft at once, so that its pictures of the screen needn't be kept."""
         if outcome.status == "done":
-            self._last = self._converter.submit(_draft_or_nothing, outcome, self._desk)
+            self._last = self._converter.submit(_draft_or_nothing, outcome, self._runtime)
 
     @contextmanager
-    def _pixel_eyes(self) -> Iterator[ScreenReader]:
+    def _pixel_reader(self) -> Iterator[ScreenReader]:
         without_tree, learnt = AccessibilitySettings(enabled=False), LearntIcons(self._paths.learnt)
         with (
             closing(Windows()) as windows,
-            closing(ScreenReader(self._desk.models.parser, windows, without_tree, learnt)) as reader,
+            closing(ScreenReader(self._runtime.models.parser, windows, without_tree, learnt)) as reader,
         ):
             yield reader
 
     @contextmanager
     def _tray(self) -> Iterator[None]:
-        """Nobody should be recorded without a sign of it, so a lone command brings a tray of its own."""
+        """Shows a tray if there is none, since nobody should be recorded without a sign of it."""
         with ExitStack() as cleanup:
             if not self._resident and not is_held(self._paths.ui_lock):
                 tray = detach(module_command("deskhand.ui"))
@@ -121,16 +128,16 @@ class RecordingService:
             yield
 
 
-def _draft_or_nothing(outcome: Outcome, desk: Runtime) -> Draft:
+def _draft_or_nothing(outcome: Outcome, runtime: Runtime) -> Draft:
     try:
-        return draft_of(outcome, desk.engine.ranker)
+        return draft_of(outcome, runtime.engine.ranker)
     except Exception as error:  # kept in the future, its traceback would keep the pictures
         log.warning("The last task can't be made a job: %s", type(error).__name__)
         return Draft()
 
 
 def _terminal_of(caller: int, snapshot: Snapshot) -> int | None:
-    """The focused window, if the command runs inside its program."""
+    """Returns the focused window, if the command runs inside its program."""
     window = snapshot.window(snapshot.focus)
     with suppress(psutil.Error):
         if window and window.pid in [parent.pid for parent in psutil.Process(caller).parents()]:
