@@ -7,7 +7,7 @@ from dataclasses import replace
 from ruamel.yaml import YAML
 
 from deskhand.core.keys import parse_chord
-from deskhand.desktop.events import KeyEvent, Moved, Pressed, WheelEvent
+from deskhand.desktop.events import ButtonEvent, KeyEvent, MoveEvent, WheelEvent
 from deskhand.engine.view import View
 from deskhand.recorder.composer import Composer
 from deskhand.recorder.frame_buffer import FrameBuffer
@@ -38,12 +38,12 @@ class Stage:
         self._frames.capture()
 
     def point(self, element):
-        self._builder.hear(Moved(time.monotonic(), element.box.centre))
+        self._builder.hear(MoveEvent(time.monotonic(), element.box.centre))
 
     def click(self, element, button="left", held=(), to=None):
         self._frames.capture()
-        self._builder.hear(Pressed(time.monotonic(), element.box.centre, button, True, held))
-        self._builder.hear(Pressed(time.monotonic(), (to or element).box.centre, button, False, held))
+        self._builder.hear(ButtonEvent(time.monotonic(), element.box.centre, button, True, held))
+        self._builder.hear(ButtonEvent(time.monotonic(), (to or element).box.centre, button, False, held))
 
     def scroll(self, element, notches):
         for _ in range(notches):

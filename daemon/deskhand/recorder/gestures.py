@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 
 from deskhand.core.keys import EDITING, Chord, Direction
-from deskhand.desktop.events import Doing, KeyEvent, Moved, Pressed, WheelEvent
+from deskhand.desktop.events import ButtonEvent, InputEvent, KeyEvent, MoveEvent, WheelEvent
 from deskhand.engine.view import Snapshot
 from deskhand.recorder.frame_buffer import FrameBuffer, Shot, menus_of
 from deskhand_parsers.geometry import Point
@@ -142,17 +142,17 @@ class GestureBuilder:
         """Those that were open at the last key that could open one."""
         self.current: Gesture | None = None
 
-    def hear(self, doing: Doing) -> None:
-        self._frames.note_input(None if isinstance(doing, KeyEvent) else doing.point)
-        if isinstance(doing, Moved):
+    def hear(self, event: InputEvent) -> None:
+        self._frames.note_input(None if isinstance(event, KeyEvent) else event.point)
+        if isinstance(event, MoveEvent):
             return
-        shot = self._frames.before(doing.time)
-        if isinstance(doing, Pressed):
-            self._button(doing, shot)
-        elif isinstance(doing, WheelEvent):
-            self._wheel(doing, shot)
-        elif doing.chord not in self._hotkeys:
-            self._key(doing, shot)
+        shot = self._frames.before(event.time)
+        if isinstance(event, ButtonEvent):
+            self._button(event, shot)
+        elif isinstance(event, WheelEvent):
+            self._wheel(event, shot)
+        elif event.chord not in self._hotkeys:
+            self._key(event, shot)
 
     def close(self, after: Shot) -> None:
         gesture, self.current = self.current, None
@@ -166,38 +166,38 @@ class GestureBuilder:
         self.close(gesture.before)
         self.current = gesture
 
-    def _button(self, doing: Pressed, shot: Shot) -> None:
-        last, point = self.current, shot.pixel(doing.point)
-        same = last if isinstance(last, Click) and last.button == doing.button else None
-        if not doing.down:
+    def _button(self, event: ButtonEvent, shot: Shot) -> None:
+        last, point = self.current, shot.pixel(event.point)
+        same = last if isinstance(last, Click) and last.button == event.button else None
+        if not event.down:
             if same and _apart(same.point, point) > SLIP:
                 same.dropped = shot, point
-        elif same and self._repeats(same, doing.time, shot, point):
-            same.count, same.time = same.count + 1, doing.time
+        elif same and self._repeats(same, event.time, shot, point):
+            same.count, same.time = same.count + 1, event.time
         else:
-            hurried = shot.taken > doing.time or (isinstance(last, Click) and shot.confirmed < last.time)
-            unhovered = self._frames.unhovered(shot, doing.point)
-            self._menus_at_key, start = None, (doing.time, shot, shot.snapshot)
-            self._begin(Click(*start, point, doing.button, doing.held, unhovered, hurried))
+            hurried = shot.taken > event.time or (isinstance(last, Click) and shot.confirmed < last.time)
+            unhovered = self._frames.unhovered(shot, event.point)
+            self._menus_at_key, start = None, (event.time, shot, shot.snapshot)
+            self._begin(Click(*start, point, event.button, event.held, unhovered, hurried))
 
     def _repeats(self, click: Click, moment: float, shot: Shot, point: Point) -> bool:
         quick = moment - click.time < DOUBLE_CLICK_TIME and _apart(click.point, point) <= SLIP
         first, second = (each.snapshot.window_at(point) for each in (click.before, shot))
         return quick and not click.dropped and (first and first.id) == (second and second.id)
 
-    def _wheel(self, doing: WheelEvent, shot: Shot) -> None:
-        last, point = self.current, shot.pixel(doing.point)
+    def _wheel(self, event: WheelEvent, shot: Shot) -> None:
+        last, point = self.current, shot.pixel(event.point)
         if (
             isinstance(last, Scroll)
-            and (last.direction, last.held) == (doing.direction, doing.held)
+            and (last.direction, last.held) == (event.direction, event.held)
             and _apart(last.point, point) < SCROLL_REACH
         ):
-            last.notches, last.time = last.notches + 1, doing.time
+            last.notches, last.time = last.notches + 1, event.time
         else:
-            self._begin(Scroll(doing.time, shot, shot.snapshot, point, doing.direction, doing.held))
+            self._begin(Scroll(event.time, shot, shot.snapshot, point, event.direction, event.held))
 
-    def _key(self, doing: KeyEvent, shot: Shot) -> None:
-        chord, last = doing.chord, self.current
+    def _key(self, event: KeyEvent, shot: Shot) -> None:
+        chord, last = event.chord, self.current
         self._copied |= chord in COPIES
         # In a menu that a key opened, a letter chooses an item.
         menus, earlier = {menu.id for menu in menus_of(shot.snapshot)}, self._menus_at_key
@@ -207,16 +207,16 @@ class GestureBuilder:
         key: Key | Future[str]
         if chord in PASTES and not self._copied:  # what the job itself copies, it can paste as well
             key = self._fetch_clipboard()
-        elif (doing.text or (chord and edits(chord))) and not in_menu:
-            key = doing.text or chord
+        elif (event.text or (chord and edits(chord))) and not in_menu:
+            key = event.text or chord
         else:
-            self._begin(Press(doing.time, shot, shot.snapshot, chord))
+            self._begin(Press(event.time, shot, shot.snapshot, chord))
             return
         focus = shot.snapshot.focus
-        if not isinstance(last, Typing) or (focus != last.focus and doing.time - last.time > CATCHING_UP):
-            self._begin(last := Typing(doing.time, shot, shot.snapshot))
+        if not isinstance(last, Typing) or (focus != last.focus and event.time - last.time > CATCHING_UP):
+            self._begin(last := Typing(event.time, shot, shot.snapshot))
         last.keys.append(key)
-        last.time, last.focus = doing.time, focus
+        last.time, last.focus = event.time, focus
 
 
 def _apart(first: Point, second: Point) -> int:

@@ -9,11 +9,12 @@ import time
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
+from functools import partial
 
 from deskhand.core.errors import DeskhandError
 from deskhand.core.keys import Chord
-from deskhand.desktop.events import Doing
-from deskhand.desktop.watcher import clipboard_text, watch
+from deskhand.desktop import system
+from deskhand.desktop.events import InputEvent
 from deskhand.engine.view import Snapshot
 from deskhand.recorder.frame_buffer import FrameBuffer
 from deskhand.recorder.gestures import Click, Gesture, GestureBuilder
@@ -39,9 +40,8 @@ class Recorder:
         self._frames, self._interpreter, self._after_step = FrameBuffer(capture), interpreter, after_step
         self._gestures: queue.SimpleQueue[Gesture | None] = queue.SimpleQueue()
         self._clipboard = ThreadPoolExecutor(1, "clipboard")
-        self._builder = GestureBuilder(
-            self._frames, hotkeys, lambda: self._clipboard.submit(clipboard_text), self._gestures.put
-        )
+        fetch_clipboard = partial(self._clipboard.submit, system.backend().clipboard.read)
+        self._builder = GestureBuilder(self._frames, hotkeys, fetch_clipboard, self._gestures.put)
         self._hearing = threading.Lock()
         self._interrupted_by: Gesture | None = None
 
@@ -57,7 +57,7 @@ class Recorder:
             reader.start()
             cleanup.callback(reader.join)
             cleanup.callback(self._hand_on_the_last, interrupted)
-            watcher = cleanup.enter_context(closing(watch(self._hear)))
+            watcher = cleanup.enter_context(closing(system.backend().open_watcher(self._hear)))
             on_ready()
             while going_on():
                 if not watcher.alive:
@@ -65,9 +65,9 @@ class Recorder:
                 self._frames.capture()
                 time.sleep(self._frames.pause)
 
-    def _hear(self, doing: Doing) -> None:
+    def _hear(self, event: InputEvent) -> None:
         with self._hearing:
-            self._builder.hear(doing)
+            self._builder.hear(event)
 
     def _hand_on_the_last(self, interrupted: Callable[[], bool]) -> None:
         try:

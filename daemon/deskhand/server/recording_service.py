@@ -13,7 +13,6 @@ from deskhand.core.errors import DeskhandError, StoppedError, translate_errors
 from deskhand.core.paths import Paths
 from deskhand.core.settings import AccessibilitySettings
 from deskhand.desktop import system
-from deskhand.desktop.windows import Windows
 from deskhand.engine.screen_reader import ScreenReader
 from deskhand.engine.store.icon_names import LearntIcons
 from deskhand.engine.task import Outcome, Task
@@ -47,14 +46,12 @@ class RecordingService:
 
     def save(self, outcome: Outcome, saver: Saver) -> Saved:
         """Saves a task while it still holds the desktop, so that what its last step did can be seen."""
-        engine, last_view = self._runtime.engine, None
+        reader, last_view = self._runtime.engine.reader, None
         last = outcome.steps[-1].proposal if outcome.steps else None
         if last and not last.step.writes:
             with suppress(DeskhandError):
-                last_view = FrameReader(engine.reader, engine.reader).view(
-                    engine.reader.snapshot(), last.window
-                )
-        if not (draft := draft_of(outcome, engine.ranker, last_view)).entries:
+                last_view = FrameReader(reader, reader).view(reader.snapshot(), last.window)
+        if not (draft := draft_of(outcome, self._runtime.engine.ranker, last_view)).entries:
             raise DeskhandError("The task needed no input, so there is no job to save.")
         return saver.save(draft)
 
@@ -81,12 +78,7 @@ class RecordingService:
             return True
 
         try:
-            with (
-                translate_errors(),
-                system.desktop_may_vanish(),
-                self._tray(),
-                self._pixel_reader() as reader,
-            ):
+            with translate_errors(), system.desktop_may_vanish(), self._tray(), self._pixels() as reader:
                 frames = FrameReader(reader, runtime.engine.reader)
                 interpreter = Interpreter(frames, composer, _terminal_of(caller, reader.snapshot()))
                 hotkeys = runtime.bindings.never_pressed
@@ -109,10 +101,11 @@ class RecordingService:
             self._last = self._converter.submit(_draft_or_nothing, outcome, self._runtime)
 
     @contextmanager
-    def _pixel_reader(self) -> Iterator[ScreenReader]:
+    def _pixels(self) -> Iterator[ScreenReader]:
+        """Opens a reader that uses no accessibility tree."""
         without_tree, learnt = AccessibilitySettings(enabled=False), LearntIcons(self._paths.learnt)
         with (
-            closing(Windows()) as windows,
+            closing(system.backend().open_windows()) as windows,
             closing(ScreenReader(self._runtime.models.parser, windows, without_tree, learnt)) as reader,
         ):
             yield reader
