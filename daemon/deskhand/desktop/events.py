@@ -42,9 +42,6 @@ class KeyEvent:
 
 
 InputEvent = MoveEvent | ButtonEvent | WheelEvent | KeyEvent
-Doing = InputEvent  # the old names
-Moved = MoveEvent
-Pressed = ButtonEvent
 
 
 class Watcher(Protocol):
