@@ -1,196 +1,215 @@
-"""Controls that are set by clicking: checkboxes, drop-downs and menus."""
+"""The drivers for drop-downs and for paths through menus."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 
-from deskhand.actions.attempt import Attempt
-from deskhand.actions.matching import Matcher
-from deskhand.actions.misses import Miss, the_one
-from deskhand.actions.moves import Propose, on, on_focus, send, words_of
-from deskhand.core.errors import DeskhandError, NotFoundError
-from deskhand.core.keys import Direction
+from deskhand.actions.captions import fit
+from deskhand.actions.locator import Locator
+from deskhand.actions.misses import Miss, StuckError, the_one
+from deskhand.actions.popups import SUBMENU_TIMEOUT, await_popup, escape, new_menus, opened_by
+from deskhand.actions.runner import StepRunner
+from deskhand.actions.scrolling import Scroller
+from deskhand.core.errors import AmbiguousError, DeclinedError, DeskhandError, ExpiredError, NotFoundError
 from deskhand.core.targets import Target
-from deskhand.core.text import quote, same_literal
+from deskhand.core.text import quote, same_caption, same_literal
+from deskhand.engine.engine import Offer
 from deskhand.engine.inputs import Input
-from deskhand.engine.pixels import differ
 from deskhand.engine.proposal import Proposal
-from deskhand.engine.view import Snapshot, View
-from deskhand_parsers.screen import Element, Window
+from deskhand.engine.view import View, same_place
+from deskhand_parsers.geometry import Box
+from deskhand_parsers.screen import Element
 
-MAX_SCROLLS = 200
-MAX_OPENINGS = 3
+MAX_OPENINGS = 4
 FEWEST_TO_SCROLL = 3
+LIST_SECONDS = 120.0
+
+
+class NoOptionError(NotFoundError):
+    """The drop-down doesn't offer that option, and is as it was."""
 
 
 class _ListClosedError(DeskhandError):
     """Another window closed the list before an option was chosen. A step lets no other kind of error out."""
 
 
-def set_checked(attempt: Attempt, target: Target, wanted: bool) -> None:
-    def box(now: Matcher) -> Element:
-        if not now.find(target, "toggle"):
-            _step_aside(attempt, now, now.find(target, "see"))
-        return the_one(now, target, "toggle")
-
-    def is_right(now: Matcher) -> bool:
-        return ("checked" in box(now).state) == wanted
-
-    def check(now: Matcher) -> None:
-        if not is_right(now):
-            _step_aside(attempt, now, [box(now)])
-            problem = f"The box is still {'empty' if wanted else 'ticked'}"
-            raise Miss(problem, "Check that the app lets it change.", marks=attempt.run.marks)
-
-    def propose(step: Input, now: Matcher) -> Proposal:
-        return Proposal.at(step, now.view, box(now))
-
-    if not attempt.wait_for(is_right):
-        with attempt.sending(Input("click", words_of(target)), propose) as (result, _, _):
-            attempt.wait_for(check)
-            result.verified = True
-
-
-def _step_aside(attempt: Attempt, now: Matcher, elements: Sequence[Element]) -> None:
-    """Lit up by the pointer, a checkbox and its caption can look like one button."""
-    engine, snapshot = attempt.run.engine, now.view.snapshot
-    for element in elements:
-        lit = snapshot.frame.box_to_pointer(element.box.grown(2 * element.box.height))
-        if lit.holds(engine.sender.pointer()) and (window := snapshot.window_at(element.box.centre)):
-            spot = window.box.centre[0], window.box.y1 + max(2, window.title_bar // 2)
-            aside = Proposal(Input("hover"), now.view, window, None, spot=spot)
-            if window.kind != "menu":
-                engine.sender.hover(engine.gate.permit_looking(aside), attempt.run.task.checkpoint)
-
-
-def choose_menu_item(attempt: Attempt, path: Sequence[Target]) -> None:
-    opened: Proposal | None = None
-    for number, item in enumerate(path, 1):
-        propose = _on_new(item, opened) if opened else on(item)
-        opened = send(attempt, Input("click", words_of(item)), propose, last=number == len(path))
-
-
-def select(attempt: Attempt, target: Target, option: str) -> None:
-    def shown(now: Matcher) -> str:
-        return the_one(now, target, "write").text
-
-    def check(now: Matcher) -> None:
-        if not same_literal(shown(now), option):
-            problem = f"The drop-down shows {quote(shown(now))} and not {quote(option)}"
-            raise Miss(problem, "Check that the app accepts that option.", marks=[closed.box])
-
-    def on_arrow(step: Input, now: Matcher) -> Proposal:
-        """Where one may also type, only the arrow opens the list."""
-        proposal = on(target, "write")(step, now)
-        box = proposal.box
-        return replace(proposal, spot=(box.x2 - min(box.height, box.width) // 3, box.centre[1]))
-
-    def choose(closed: Proposal) -> None:
-        item, open_list = Target(text=option), _list_of(attempt, closed)
-
-        def on_item(step: Input, now: Matcher) -> Proposal:
-            return Proposal.at(step, now.view, the_one(open_list(now), item, "press"))
-
-        try:
-            _scroll_to(attempt, item, open_list)
-            with attempt.sending(Input("click", option), on_item) as (result, _, _):
-                attempt.wait_for(check)
-                result.verified = True
-        except NotFoundError:
-            # Left open, it would swallow the next click.
-            if _new_part(attempt.look(), closed).view.screen.elements:
-                send(attempt, Input("press", keys=("escape",)), on_focus(attempt), last=False)
-            raise
-
+def select(runner: StepRunner, locator: Locator) -> None:
+    option = runner.command.text.strip()
     for _ in range(MAX_OPENINGS):
-        if same_literal(attempt.wait_for(shown), option):
+        closed = runner.wait_for(partial(_opener, runner, locator), seen=locator.seen)
+        if closed.target and _shows(closed.target.text, option, locator.exact):
+            runner.read_back = closed.target.text
+            runner.said.append(f"The drop-down shows {quote(closed.target.text)} already.")
             return
-        closed = send(attempt, Input("click", words_of(target)), on_arrow, last=False)
-        with suppress(_ListClosedError):
-            choose(closed)
+        with suppress(_ListClosedError), _open_list(runner, closed, option, locator.exact) as (row, way):
+            runner.record_navigation(way)
+            _choose(runner, locator.after(closed), row, option)
             return
+        locator = replace(locator, seen=None)
     raise DeskhandError(
-        f"Other windows closed the drop-down {MAX_OPENINGS} times; input was sent.",
-        fix="Stop what opens them.",
-        says_if_sent=True,
+        f"Other windows closed the drop-down {MAX_OPENINGS} times.", fix="Stop what opens them."
     )
 
 
-def _list_of(attempt: Attempt, closed: Proposal) -> Callable[[Matcher], Matcher]:
-    """Gives a probe for the list that the click on `closed` opened."""
-    interrupted, was_window = attempt.interrupted, False
+def has_option(runner: StepRunner, locator: Locator, option: str) -> bool:
+    """Opens the list to see, and closes it again."""
+    closed = runner.wait_for(partial(_opener, runner, locator))
+    if closed.target and same_caption(closed.target.text, option):
+        return True
+    with suppress(NoOptionError), _open_list(runner, closed, option, exact=False):
+        escape(runner)
+        return True
+    return False
 
-    def open_list(now: Matcher) -> Matcher:
+
+def _opener(runner: StepRunner, locator: Locator, view: View) -> Proposal:
+    """Aims at the arrow: where one may also type, only that opens the list."""
+    closed = locator.proposal(replace(Input.of(runner.command), action="click"), view)
+    assert closed.target is not None
+    box = closed.box
+    arrow = box.x2 - min(box.height, box.width) // 3, box.centre[1]
+    return replace(closed, target=replace(closed.target, tag="select"), spot=arrow)
+
+
+def _shows(seen: str, option: str, exact: bool) -> bool:
+    return same_literal(seen, option) if exact else same_caption(seen, option)
+
+
+@contextmanager
+def _open_list(
+    runner: StepRunner, closed: Proposal, option: str, exact: bool
+) -> Iterator[tuple[Locator, list[Proposal]]]:
+    """Opens the list and scrolls to the option. Yields its row, and the navigation that led there."""
+    listing, way = _listing(runner, closed), [closed]
+    if not closed.only_looks:
+        runner.send(
+            way.pop().step, Locator(lambda step, _: ([replace(closed, step=step)], False)), last=False
+        )
+    elif not runner.navigate(closed, retry=False):
+        raise _ListClosedError
+
+    def rows(view: View) -> list[Element]:
+        part = listing(view)
+        if exact:
+            return runner.matcher(part).find(Target(text=option), "press")
+        lines = [replace(e, tag="menuitem") for e in part.screen.elements if e.text]
+        return [e for e in lines if same_caption(e.text, option)] or [
+            e for e in lines if fit(option, [e.text]).sure
+        ]
+
+    def row(view: View) -> Element:
+        if len(found := rows(view)) > 1 or exact:
+            return the_one(runner.matcher(listing(view)), Target(text=option), "press")
+        if not found:
+            raise Miss(
+                f"The {closed.name} has no {quote(option)}", "Use an option's own words.", NoOptionError
+            )
+        return found[0]
+
+    try:
+        part = runner.prove(listing)
+        # A word or two may be anything, and the wheel changes the value of a closed drop-down.
+        if not rows(part) and len(part.screen.elements) >= FEWEST_TO_SCROLL:
+            scroller = Scroller(runner, Box.around(e.box for e in part.screen.elements), runner.look())
+            holds = partial(_unless_missed, rows)
+            _ = scroller.until("down", holds, LIST_SECONDS) or scroller.until("up", holds, LIST_SECONDS)
+            way += scroller.turns
+        runner.wait_for(row)
+        yield Locator.by(row), way
+    except (NotFoundError, AmbiguousError, DeclinedError, ExpiredError):
+        view = runner.settled()
+        if opened_by(closed, view):  # left open, it would swallow the next click
+            escape(runner)
+        _require_unchanged(closed, runner.settled())
+        raise
+
+
+def _unless_missed(find: Callable[[View], list[Element]], view: View) -> list[Element]:
+    with suppress(Miss):
+        return find(view)
+    return []
+
+
+def _listing(runner: StepRunner, closed: Proposal) -> Callable[[View], View]:
+    """Returns a probe for the list that a click on `closed` opens."""
+    interrupted, was_window = runner.interrupted, False
+
+    def listing(view: View) -> View:
         nonlocal was_window
-        snapshot, part = now.view.snapshot, _new_part(now, closed)
-        is_window = bool(_new_menus(snapshot, closed.view))
+        snapshot, is_window = view.snapshot, bool(new_menus(view.snapshot, closed.view))
         was_window |= is_window
         focused = snapshot.window(snapshot.focus)
         lost_keyboard = focused is not None and focused.client != closed.window.client
-        if not is_window and (was_window or lost_keyboard or attempt.interrupted > interrupted):
+        if not is_window and (was_window or lost_keyboard or runner.interrupted > interrupted):
             raise _ListClosedError
-        if not part.view.screen.elements:
-            raise Miss("The drop-down didn't open", "Check that it is a drop-down; otherwise use `fill`.")
-        return part
+        if not (elements := opened_by(closed, view)):
+            fix = "Check that it is a drop-down; otherwise use `fill`."
+            raise Miss("The drop-down didn't open", fix, NoOptionError)
+        return view.only(elements)
 
-    return open_list
-
-
-def _scroll_to(attempt: Attempt, item: Target, open_list: Callable[[Matcher], Matcher]) -> None:
-    def over_list(step: Input, now: Matcher) -> Proposal:
-        items = open_list(now).view.screen.elements
-        return Proposal.at(step, now.view, items[len(items) // 2])
-
-    directions: list[Direction] = ["up", "down"]
-    for _ in range(MAX_SCROLLS):
-        part = attempt.wait_for(open_list)
-        # A word or two may be anything, and the wheel changes the value of a closed drop-down.
-        if part.find(item, "see") or not directions or len(part.view.screen.elements) < FEWEST_TO_SCROLL:
-            return
-        over = send(attempt, Input("scroll", direction=directions[-1], notches=1), over_list, last=False)
-        if not differ(
-            over.view.snapshot.crop(over.window.box), attempt.still_snapshot().crop(over.window.box)
-        ):
-            directions.pop()
+    return listing
 
 
-def _on_new(item: Target, opener: Proposal) -> Propose:
-    return lambda step, now: Proposal.at(step, now.view, the_one(_new_part(now, opener), item, "press"))
+def _require_unchanged(closed: Proposal, view: View) -> None:
+    assert closed.target is not None
+    old = closed.target.text
+    for twin in same_place(closed.target, closed.view, view)[:1]:
+        if twin.text and old and not same_caption(twin.text, old) and not opened_by(closed, view)[1:]:
+            raise StuckError(
+                f"the {closed.name} was clicked to open it, but changed from {quote(old)} to "
+                f"{quote(twin.text)}. Set it back."
+            )
 
 
-def _new_menus(snapshot: Snapshot, before: View) -> list[Window]:
-    return [w for w in snapshot.windows if w.kind == "menu" and not before.snapshot.window(w.id)]
+def _choose(runner: StepRunner, drop_down: Locator, row: Locator, option: str) -> None:
+    if not runner.task.consent.unattended:
+        # The list hears the confirming Enter too, and takes the option that is lit.
+        hover = runner.wait_for(partial(row.proposal, Input("hover", option)))
+        runner.navigate(replace(hover, spot=(hover.box.x1 + 2, hover.box.centre[1])))
+
+    def check(view: View) -> str:
+        shown = drop_down.element(view).text
+        start = shown.rstrip("….")[:-1]
+        is_cut = not drop_down.exact and len(start) > 4 and same_caption(caption[: len(start)], start)
+        if not (_shows(shown, caption, drop_down.exact) or is_cut):
+            problem = f"The drop-down shows {quote(shown)} and not {quote(caption)}"
+            raise Miss(problem, "Check that the app accepts that option.", marks=runner.run.marks)
+        return shown
+
+    with runner.sending(Input("click", option), row) as (result, done, _):
+        caption = done.target.text if done.target and not drop_down.exact else option
+        runner.read_back = runner.prove(check)
+        result.verified = True
 
 
-def _new_part(now: Matcher, opener: Proposal) -> Matcher:
-    """What a click opened: a new menu window, or, as on a remote desktop, whatever wasn't there before."""
-    before = opener.view
-    snapshot, earlier = now.view.snapshot, before.screen.elements
-    menus = _new_menus(snapshot, before)
-    more = Counter(e.text for e in now.view.screen.elements) - Counter(e.text for e in earlier)
+def choose_menu_item(runner: StepRunner, path: Sequence[tuple[Input, Locator]]) -> None:
+    """Follows "File > Export > PDF". Each entry is sought in what the one before it opened."""
+    opener: Proposal | None = None
+    for number, (step, item) in enumerate(path, 1):
+        last, item = number == len(path), _in_opened(item, opener) if opener else item
+        find = partial(item.proposal, replace(step, action="hover"))
+        # A person's path may lead through entries that a click would choose, and not open.
+        if not item.exact and (hover := runner.prove(find)) and not last:
+            runner.navigate(hover)
+            apart = [hover.window.box] if hover.window.kind == "menu" else []
+            if await_popup(runner, hover.view.snapshot, hover.box, apart, SUBMENU_TIMEOUT):
+                runner.record_navigation([opener := hover])
+                continue
+        with runner.running(runner.command, [later.target or "" for later, _ in path[number:]]):
+            opener = runner.send(step, item, last=last)
 
-    def is_new(element: Element) -> bool:
-        if menus:
-            return snapshot.window_at(element.box.centre) in menus
-        window = snapshot.window_at(element.box.centre)
-        if window and (
-            element.box.centre[1] < window.box.y1 + window.title_bar
-            or (window.id != opener.window.id and before.snapshot.window(window.id))
-        ):
-            return False
-        # Words that have only moved, with their window or their row, are no more numerous than before.
-        stood_there = any(old.text == element.text and old.box.iou(element.box) > 0.5 for old in earlier)
-        return bool(element.text) and not stood_there and (element.text in more or opened(element))
 
-    def opened(element: Element) -> bool:
-        """A list may hide the same words as it shows, but it then brings others too, above or below them."""
-        return any(
-            other.text in more and abs(other.box.x1 - element.box.x1) < element.box.height
-            for other in now.view.screen.elements
-            if other.text
-        )
+def _in_opened(item: Locator, opener: Proposal) -> Locator:
+    def offer(step: Input, view: View) -> Offer:
+        try:
+            choices, unsure = item.offer(step, view.only(opened_by(opener, view)))
+        except Miss:
+            if item.exact:
+                raise
+            return item.offer(step, view)  # a tab or a section may have been on view all along
+        return [replace(choice, view=view) for choice in choices], unsure
 
-    return now.among([element for element in now.view.screen.elements if is_new(element)])
+    return replace(item, offer=offer)

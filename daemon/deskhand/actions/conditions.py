@@ -13,9 +13,8 @@ from deskhand.actions.scope import windows_over
 from deskhand.core.targets import Condition, Target
 from deskhand.core.text import same_literal, shapes
 from deskhand.engine.pixels import differ, same_ink
-from deskhand.engine.view import Snapshot
-from deskhand_parsers.geometry import Box
-from deskhand_parsers.screen import Element, Window
+from deskhand.engine.view import Snapshot, moved_along
+from deskhand_parsers.screen import Element
 
 # A file counts as no longer growing once it has been left alone this long. An empty one may not have begun.
 FILE_REST, EMPTY_FILE_REST = 1.0, 3.0
@@ -65,14 +64,14 @@ class ConditionWatcher:
             elif same_ink(self._earlier.crop(element.box), snapshot.crop(element.box)):
                 self._hidden.discard(element)
             elif element not in self._hidden:  # a busy app is slow to draw again what was covered
-                self._stirred = True
+                self._changed = True
 
     def reached(self, now: Matcher) -> bool:
         c, true = self._condition, holds(self._condition, now, self._before, self._since)
         self.glimpse(snapshot := now.view.snapshot)
         if self.stale and true:
             self._weigh(now)
-        elif self.stale and (self._stirred or c.gone or c.enabled or c.disabled):
+        elif self.stale and (self._changed or c.gone or c.enabled or c.disabled):
             self.stale = not all(self._in_plain_sight(element, snapshot) for element in self._evidence)
         self.covered = true and any(self._is_newly_covered(element, snapshot) for element in self._to_go)
         return true and not self.stale and not self.covered
@@ -81,7 +80,7 @@ class ConditionWatcher:
         self._earlier = now.view.snapshot
         self._evidence = _evidence(self._condition, now) if self.stale else []
         self._hidden: set[Element] = set()
-        self._stirred = False
+        self._changed = False
 
     def _weigh(self, now: Matcher) -> None:
         """The old words in a new font, theme or place stir the pixels too, and are no news."""
@@ -89,7 +88,7 @@ class ConditionWatcher:
         one_more = self._condition.visible and len(shown) > len(self._evidence)  # as in a log
         other_words = [shapes(e.text) for e in shown] != [shapes(e.text) for e in self._evidence]
         as_before = all(self._is_drawn_as_before(element, snapshot) for element in self._evidence)
-        if one_more or (self._stirred and (other_words or as_before)):
+        if one_more or (self._changed and (other_words or as_before)):
             self.stale = False
         elif len(shown) == len(self._evidence):
             self._watch(now)
@@ -97,7 +96,7 @@ class ConditionWatcher:
     def _is_drawn_as_before(self, element: Element, snapshot: Snapshot) -> bool:
         box = element.box
         if (was := self._earlier.window_at(box.centre)) and (window := snapshot.window(was.id)):
-            box = _moved_along(box, was, window)
+            box = moved_along(box, was, window)
         return not differ(self._earlier.crop(element.box), snapshot.crop(box))
 
     def _is_newly_covered(self, element: Element, snapshot: Snapshot) -> bool:
@@ -105,7 +104,7 @@ class ConditionWatcher:
         if (was := earlier.window_at(element.box.centre)) is None or not (window := snapshot.window(was.id)):
             return False
         same_size = (was.box.width, was.box.height) == (window.box.width, window.box.height)
-        place = _moved_along(element.box, was, window) if same_size else window.box
+        place = moved_along(element.box, was, window) if same_size else window.box
         old = {other.id for other in windows_over(earlier, was, element.box)}
         return any(other.id not in old for other in windows_over(snapshot, window, place))
 
@@ -115,10 +114,6 @@ class ConditionWatcher:
         top = next((w for w in snapshot.windows if w.box.overlap(element.box).area), None)
         same = (top and (top.id, top.box)) == (window and (window.id, window.box))
         return same and not any(box.overlap(element.box).area for box in snapshot.ignored)
-
-
-def _moved_along(box: Box, was: Window, window: Window) -> Box:
-    return box.moved(window.box.x1 - was.box.x1, window.box.y1 - was.box.y1)
 
 
 def _evidence(condition: Condition, screen: Matcher) -> list[Element]:

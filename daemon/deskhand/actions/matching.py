@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Literal
 
 from deskhand.actions.scope import may_go_on_unseen
@@ -35,9 +34,7 @@ class Matcher:
         self._ranker = ranker
 
     def among(self, elements: list[Element]) -> Matcher:
-        return Matcher(
-            replace(self.view, screen=replace(self.view.screen, elements=tuple(elements))), self._ranker
-        )
+        return Matcher(self.view.only(elements), self._ranker)
 
     def find(self, target: Target, purpose: Purpose) -> list[Element]:
         """In reading order. Disabled controls are among them."""

@@ -1,9 +1,9 @@
-"""Why a wait isn't over yet, in words for the job's author."""
+"""Why a wait isn't over yet, in words for whoever gave the command."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from rapidfuzz import fuzz
 
@@ -24,24 +24,35 @@ NEAR_ENOUGH = 55
 
 @dataclass(eq=False)
 class Miss(Exception):  # noqa: N818 - it becomes an error only once the time is up
+    """Raised by a probe for which the screen isn't right yet."""
+
     problem: str
     fix: str
     kind: type[DeskhandError] = DeskhandError
     seen: Sequence[str] = ()
-    marks: Sequence[Box] = field(default=())
+    marks: Sequence[Box] = ()
 
-    def error(self, seconds: float, input_sent: bool) -> DeskhandError:
-        sent = "input was sent" if input_sent else "no input was sent"
-        return self.kind(
-            f"{self.problem} after {seconds:g} s; {sent}.",
-            fix=self.fix,
-            candidates=self.seen,
-            says_if_sent=True,
-        )
+    @classmethod
+    def of(cls, error: DeskhandError) -> Miss:
+        return cls(error.problem.rstrip(":."), error.fix, type(error), error.candidates)
+
+    def error(self, seconds: float, input_sent: bool | None) -> DeskhandError:
+        """Returns what to raise after waiting that long. `input_sent` is told unless it is None."""
+        waited = f" after {seconds:g} s" if seconds else ""
+        sent = {True: "; input was sent", False: "; no input was sent", None: ""}[input_sent]
+        problem = f"{self.problem}{waited}{sent}."
+        return self.kind(problem, fix=self.fix, candidates=self.seen, says_if_sent=bool(sent))
+
+
+class StuckError(DeskhandError):
+    """A task can't get further, or can't tell that it got there."""
+
+    def __init__(self, why: str) -> None:
+        super().__init__(f"Stuck: {why}")
 
 
 def the_one(now: Matcher, target: Target, purpose: Purpose) -> Element:
-    """The single match, which for anything but reading must be enabled."""
+    """Returns the single match, which for anything but reading must be enabled."""
     found = now.nearest(target, purpose) if purpose == "read" else now.find(target, purpose)
     usable = [element for element in found if purpose == "read" or "disabled" not in element.state]
     if len(usable) == 1:
@@ -69,7 +80,7 @@ def _listing(
     problem: str, fix: str, kind: type[DeskhandError], elements: list[Element], now: Matcher
 ) -> Miss:
     shown = [Proposal.at(Input("click"), now.view, element) for element in elements[:MAX_LISTED]]
-    return Miss(problem, fix, kind, [f"{p.name} {p.where}".rstrip() for p in shown], [p.box for p in shown])
+    return Miss(problem, fix, kind, [p.listing for p in shown], [p.box for p in shown])
 
 
 def _closest(target: Target, now: Matcher) -> list[Element]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from deskhand.actions.attempt import Run
+from deskhand.actions.run import Run
 from deskhand.actions.scope import area_of, windows_in_scope
 from deskhand.core.errors import BadInputError
 from deskhand.core.targets import WindowTitle

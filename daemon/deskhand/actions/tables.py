@@ -8,10 +8,10 @@ from statistics import median
 
 import numpy as np
 
-from deskhand.actions.attempt import Attempt
 from deskhand.actions.fields import is_cut_off, sure_text
 from deskhand.actions.matching import Matcher
 from deskhand.actions.misses import Miss
+from deskhand.actions.runner import StepRunner
 from deskhand.core.command import TableRow
 from deskhand.core.errors import AmbiguousError, NotFoundError
 from deskhand.core.targets import Target
@@ -27,7 +27,7 @@ EDGE = 4
 LEAST_ROOM = 13
 
 
-def read_table(attempt: Attempt, now: Matcher, columns: Sequence[str]) -> tuple[TableRow, ...]:
+def read_table(runner: StepRunner, now: Matcher, columns: Sequence[str]) -> tuple[TableRow, ...]:
     wanted, header = find_header(now, columns)
     lines = body_lines(now, header)
     spans = column_spans(header, lines)
@@ -41,10 +41,10 @@ def read_table(attempt: Attempt, now: Matcher, columns: Sequence[str]) -> tuple[
             parts = [e for e in line if left <= e.box.centre[0] < right]
             # An empty cell is read too, since the detector can overlook a lone digit.
             box = _around(parts) if parts else Box(left + EDGE, band.y1, right - EDGE, band.y2)
-            text = " ".join(e.text for e in parts) if parts else attempt.reader.read(snapshot, box).text
+            text = " ".join(e.text for e in parts) if parts else runner.reader.read(snapshot, box).text
             cell = Element("td", box, text)
             sliced = band.height < 0.6 * usual_height
-            cells[name] = text if sliced else sure_text(attempt, snapshot, cell)
+            cells[name] = text if sliced else sure_text(runner, snapshot, cell)
             extent = text_width(snapshot.crop(Box(left + 2, box.y1 + 2, right - 2, box.y2 - 2)))
             if (
                 sliced

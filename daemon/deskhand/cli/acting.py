@@ -31,13 +31,13 @@ def do(
     force: ForceFlag = False,
 ) -> None:
     """Do what the words say, once you confirm it on the overlay."""
-    from deskhand.language.intents import check_words
+    from deskhand.language.intents import read_intents
     from deskhand.server.access import acting
 
     client = None
     try:
         with translate_errors():
-            check_words(words)  # bad words are refused before any model loads
+            read_intents(words)  # bad words are refused before any model loads
             if force and not save:
                 raise BadInputError("--force goes with --save JOB. To skip the questions, use --yes.")
             saving = {"job": str(checked_destination(save, force)), "force": force} if save else None

@@ -1,12 +1,12 @@
-"""One step of a job or a script, with every value filled in. Paths in it are absolute."""
+"""One thing to do, with every value filled in. Whoever wants to act makes one. Its paths are absolute."""
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field
 
-from deskhand.core.keys import Direction
+from deskhand.core.keys import Chord, Direction
 from deskhand.core.targets import Condition, Spec, Target, WindowTitle, Words
 
 Verify = Literal["exact", "number", "date", "none"]
@@ -19,7 +19,7 @@ class Command(Spec):
     focus          target: the field to click into, or a window's title
     fill           target, text, verify
     select         target, text (the option)
-    type           text, at the caret
+    type           text, at the caret or at the end of the target
     press          text (the chord)
     menu           path
     drag           target, to
@@ -52,6 +52,12 @@ class Command(Spec):
         "confirm",
     ]
     target: Target | None = None
+    words: str | None = None
+    """Plain words for the control, in place of `target`."""
+    after_verb: bool = False
+    """Whether a verb stood before the words, so that they are a name and not a goal."""
+    held: Chord = ()
+    """The modifiers to hold during a click."""
     text: str = Field(default="", repr=False, max_length=100_000)
     to: Target | None = None
     path: tuple[Target, ...] = ()
@@ -69,6 +75,14 @@ class Command(Spec):
     key_delay: float | None = Field(default=None, ge=0, le=2)
     input: Literal["keys", "paste"] = "keys"
     allow_risky: bool = False
+
+    @classmethod
+    def click(cls, words: str, *, after_verb: bool = False) -> Self:
+        return cls(action="click", words=words, after_verb=after_verb)
+
+    @property
+    def writes(self) -> bool:
+        return self.action in ("type", "fill")
 
 
 class Interruption(Spec):
@@ -89,3 +103,9 @@ class Reply(Spec):
     """What `read` read."""
     rows: tuple[TableRow, ...] = ()
     """What `read_table` read, top to bottom."""
+    candidates: tuple[str, ...] = ()
+    """The control that was acted on."""
+    read_back: str | None = None
+    """What the control showed afterwards, where that was read."""
+    unproven: str = ""
+    """What could not be seen to be as asked, and why."""

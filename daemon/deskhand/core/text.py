@@ -101,6 +101,11 @@ def match(wanted: str, caption: str) -> Match:
     return Match.NONE
 
 
+def same_caption(seen: str, wanted: str) -> bool:
+    """Whether the screen shows a name that a person gave. Most screen fonts draw I as they draw l."""
+    return bool(match(wanted, seen) or match(wanted.replace("I", "l"), seen.replace("I", "l")))
+
+
 def mentions(text: str, wanted: str) -> bool:
     """Whether the wanted name stands in a longer text as whole words."""
     key, words = squashed(wanted), [word.lstrip("#") for word in words_of(text)]

@@ -1,28 +1,26 @@
-"""The loop: look, propose, approve, re-check, act, verify, record."""
+"""Takes one input from its proposal, through the gate and the re-check, to the sender and the journal."""
 
 from __future__ import annotations
 
 import logging
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Literal
 
 from deskhand.core.errors import DeskhandError, NotFoundError, translate_errors
+from deskhand.core.polling import poll
 from deskhand.desktop import system
 from deskhand.engine import recheck
-from deskhand.engine.gate import Approval, Gate, unsettled
+from deskhand.engine.gate import Approval, Gate
 from deskhand.engine.input_sender import InputSender, ScreenChangedError
 from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal, require_fit
 from deskhand.engine.screen_reader import ScreenReader
 from deskhand.engine.store.journal import Journal
 from deskhand.engine.store.picks import Picks
-from deskhand.engine.task import Outcome, StepResult, Task
+from deskhand.engine.task import StepResult, Task
 from deskhand.engine.tooltips import TooltipReader
-from deskhand.engine.verify import verify
 from deskhand.engine.view import Snapshot, View, without_clocks
 from deskhand.ranking.llm import Chooser
 from deskhand.ranking.ranker import Ranker
@@ -35,9 +33,6 @@ Offer = tuple[list[Proposal], bool]
 """What a step could act on, and whether a person must settle that."""
 
 MAX_PROPOSALS = 4
-# A later step's target may be in a menu or dialog that the step before is still opening.
-NEXT_TARGET_TIMEOUT = 4.0
-LOOK_AGAIN_AFTER = 0.2
 REPAINT_TIMEOUT = 0.5
 
 
@@ -51,27 +46,6 @@ class Engine:
     tooltips: TooltipReader
     picks: Picks
     chooser: Chooser | None = None
-
-    def do(self, steps: Sequence[Input], task: Task, view: View | None = None) -> Outcome:
-        """`view` is the screen as it was when the person asked, where that was some time ago."""
-        outcome = Outcome()
-        try:
-            for step in steps:
-                self.sender.vet(step)
-            for number, step in enumerate(steps):
-                outcome.steps.append(result := StepResult(step))
-                patience = NEXT_TARGET_TIMEOUT if number else 0.0
-                propose = partial(
-                    self._await_offer, step, task, patience, [view] if view and not number else []
-                )
-                with self.recording(result, task):
-                    proposal, before = self.send(result, task, propose, more_steps=number + 1 < len(steps))
-                    result.verified = verify(self.reader, proposal, before, task.checkpoint)
-        except DeskhandError as error:
-            outcome.status, outcome.reason = error.status, str(error)
-        else:
-            outcome.reason = " ".join(step.report for step in outcome.steps)
-        return outcome
 
     @contextmanager
     def recording(self, result: StepResult, task: Task) -> Iterator[None]:
@@ -135,15 +109,6 @@ class Engine:
             says_if_sent=True,
         )
 
-    def propose(self, step: Input, view: View) -> Proposal:
-        """For when nobody can be asked which control is meant."""
-        if step.target is None:
-            return Proposal.at_focus(step, view)
-        choices, unsure = offer_of(step, view, self.rank(step, [], view))
-        if unsure:
-            raise unsettled(choices)
-        return choices[0]
-
     def send_to_look(self, proposal: Proposal, task: Task) -> None:
         """Opens, closes or scrolls without asking. Raises ScreenChangedError if it can't be done as seen."""
         approval = self.gate.permit_looking(proposal)
@@ -153,7 +118,7 @@ class Engine:
             self._act(approval, StepResult(proposal.step), task)
 
     def _learn_pick(self, proposal: Proposal, task: Task) -> None:
-        """The words are kept, and those that name a password field may hold the password."""
+        """Remembers which control a person meant, unless the words may hold a password."""
         step = proposal.step
         if proposal.target and not proposal.secret:
             self.picks.learn(step.query, step.writes, proposal.view, proposal.target, task.secrets)
@@ -166,33 +131,13 @@ class Engine:
         return self.picks.prefer(step.query, step.writes, view, ranking)
 
     def reconsider(self, step: Input, task: Task, screen: Screen, ranking: Ranking) -> Ranking:
-        """The second stage, if any. It is slow and may be remote, so it is asked only before an offer."""
+        """Asks the second-stage chooser, if any. It is slow, so it is asked only just before an offer."""
         if self.chooser is None:
             return ranking
         wants: Literal["any", "field"] = "field" if step.writes else "any"
         return self.chooser.reconsider(
             ranking, screen, step.query, task.history, task.secrets.conceal, wants=wants
         )
-
-    def _await_offer(self, step: Input, task: Task, patience: float, earlier: list[View]) -> Offer:
-        """Uses up the earlier view first, but only a fresh one can show that the target is absent."""
-        deadline = time.monotonic() + patience
-        rank = partial(self.rank, step, list(task.history))
-        while True:
-            task.checkpoint()
-            last_look = not earlier and time.monotonic() >= deadline
-            view = earlier.pop() if earlier else self.reader.parse(self.reader.snapshot())
-            if step.target is None:
-                return [Proposal.at_focus(step, view)], False
-            ranking = rank(view)
-            if last_look or ranking.literal:
-                break
-            time.sleep(LOOK_AGAIN_AFTER)
-        if step.target and not step.writes and self.tooltips.explore(view, ranking, task, rank):
-            self.reader.forget()
-            view = self.reader.parse(self.reader.snapshot())
-            ranking = rank(view)
-        return offer_of(step, view, self.reconsider(step, task, view.screen, ranking))
 
     def _act(self, approval: Approval, result: StepResult, task: Task) -> Snapshot:
         proposal = approval.proposal
@@ -212,10 +157,8 @@ class Engine:
         return before[0]
 
     def _await_repaint(self, proposal: Proposal) -> None:
-        """Without a compositor, the app has to draw again what the overlay covered."""
-        deadline = time.monotonic() + REPAINT_TIMEOUT
-        while time.monotonic() < deadline and not recheck.looks_untouched(proposal, self.reader.snapshot()):
-            time.sleep(0.03)
+        """Waits until the app has redrawn what the overlay covered, which it must without a compositor."""
+        poll(lambda: recheck.looks_untouched(proposal, self.reader.snapshot()), REPAINT_TIMEOUT)
 
     def _recheck(self, proposal: Proposal) -> Snapshot:
         if proposal.destination:
@@ -236,14 +179,15 @@ class Engine:
 
 
 def offer_of(step: Input, view: View, ranking: Ranking) -> Offer:
+    """Turns a ranking into proposals, and says whether a person must choose among them."""
     if ranking.status == "not_found":
         raise NotFoundError(
-            f"Nothing on the screen matches “{step.target}”. Bring it into view, or use its own words."
+            f"Nothing on the screen matches “{step.target}”.", fix="Bring it into view, or use its own words."
         )
     count = ranking.rivals if ranking.status == "ambiguous" else 1
     choices = [Proposal.at(step, view, candidate.element) for candidate in ranking.candidates[:count]]
     if count == 1 and "disabled" in ranking.candidates[0].element.state:
-        raise NotFoundError(f"The {choices[0].name} is disabled. Do what the app needs first.")
+        raise NotFoundError(f"The {choices[0].name} is disabled.", fix="Do what the app needs first.")
     if count == 1:
         require_fit(choices[0])
     choices.sort(key=lambda choice: view.screen.elements.index(choice.target))

@@ -17,7 +17,7 @@ from deskhand.engine.proposal import Proposal
 SEEN_AFTER = 0.4
 Verdict = Literal["confirm", "confirm_rest", "decline", "choose"]
 
-# A hand that was already on its way to the confirm chord must not approve what it hasn't seen.
+# The confirm hotkey is ignored briefly after a proposal changes, so that a late press can't approve it.
 IGNORE_CONFIRM_SECONDS = 0.8
 POLL = 0.05
 
@@ -135,7 +135,7 @@ class Gate:
         was_asked: bool = False,
         progress: Progress | None = None,
     ) -> Approval:
-        """`unsure` says that the words did not settle the target, so that a person must.
+        """Returns an approval, asking a person where consent doesn't cover the step, or where it is `unsure`.
 
         A step that `was_asked` about is asked again: "the rest" that they approved is the steps after it.
         """
@@ -157,12 +157,12 @@ class Gate:
         return Approval(proposal, self._clock() + self._settings.expires_after, self._clock, asked)
 
     def permit_looking(self, proposal: Proposal) -> Approval:
-        """A running task may do unasked what changes only what is shown."""
+        """Approves, unasked, an input of a running task that changes only what is shown."""
         assert proposal.only_looks
         return Approval(proposal, self._clock() + self._settings.expires_after, self._clock, asked=False)
 
     def hear(self, verdict: Verdict, choice: int | None = None) -> bool:
-        """An answer by hotkey. One that doesn't fit the waiting question is a stray key, and is dropped."""
+        """Takes an answer by hotkey. One that doesn't fit the waiting question is dropped as a stray key."""
         with self._lock:
             question = self.waiting
             if question is None or (verdict != "decline" and self._clock() < question.heard_from):
@@ -258,8 +258,8 @@ class Gate:
 
 
 def unsettled(choices: Sequence[Proposal]) -> AmbiguousError:
+    """Returns the error for words that fit several controls, or none for sure."""
     words = choices[0].step.target
-    lines = [f"  {number}. {c.name} {c.where}".rstrip() for number, c in enumerate(choices, 1)]
     if words is None:
         problem, fix = "Another window took the keyboard", "Click the window you mean, and try again."
     elif len(choices) == 1:
@@ -269,4 +269,4 @@ def unsettled(choices: Sequence[Proposal]) -> AmbiguousError:
         )
     else:
         problem, fix = f"“{words}” is ambiguous", "Say which, such as “the second …” or “… in the row of …”."
-    return AmbiguousError("\n".join([f"{problem}:", *lines, fix]))
+    return AmbiguousError(f"{problem}:", fix=fix, candidates=[choice.listing for choice in choices])

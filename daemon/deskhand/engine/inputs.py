@@ -1,15 +1,18 @@
-"""The one unit of work that every way of using Deskhand hands to the engine."""
+"""One press, or one run of keys, as the runner hands it to the engine. A command takes one or several."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
-from deskhand.core.keys import Chord, Direction
+from deskhand.core.command import Command
+from deskhand.core.keys import Chord, Direction, parse_chord, typable
 
 Action = Literal[
     "click", "double_click", "right_click", "hover", "drag", "type", "fill", "press", "scroll", "confirm"
 ]
+
+_ACTIONS: dict[str, Action] = {"focus": "type", **{action: action for action in get_args(Action)}}
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,26 @@ class Input:
     paste: bool = False
     key_delay: float | None = None
     """Overrides the setting."""
+    follows_up: bool = False
+    """Whether it only finishes or checks an approved input, within the same control."""
+
+    @classmethod
+    def of(cls, command: Command) -> Input:
+        """Returns the command's main input.
+
+        The risk policy reads its words, so an anchor's text is left out: a row about a payment doesn't make
+        Edit risky.
+        """
+        target, action = command.target, _ACTIONS.get(command.action, "click")
+        return cls(
+            action,
+            (target.text or target.contains or target.describe) if target else command.words,
+            typable(command.text) if command.writes else "",
+            parse_chord(command.text) if action == "press" else command.held,
+            command.direction,
+            command.notches,
+            command.after_verb,
+        )
 
     @property
     def query(self) -> str:

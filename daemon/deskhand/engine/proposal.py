@@ -77,7 +77,7 @@ class Proposal:
         if step.action == "click" and self.target:
             opens = self.target.tag in ("menuitem", "tab", "select") and self.window.kind != "menu"
             return opens and not self.risk
-        return step.action in ("hover", "scroll") or step.keys == ("escape",)
+        return step.action in ("hover", "scroll") or step.keys == ("escape",) or step.follows_up
 
     @property
     def risk(self) -> str:
@@ -99,12 +99,12 @@ class Proposal:
 
     @property
     def secret(self) -> bool:
-        """Pixels don't tell which field has the caret, so without a target any secret field counts."""
+        """Whether its text must be hidden. With no target, any secret field in the window counts."""
         step = self.step
         if step.from_guest:
-            return self.target is not None and _holds_secret(self.target)
+            return self.target is not None and is_secret_field(self.target)
         fields = [self.target] if self.target else self.view.elements_in(self.window)
-        return bool(step.secret or SECRET_NAME.search(step.target or "")) or any(map(_holds_secret, fields))
+        return bool(step.secret or SECRET_NAME.search(step.target or "")) or any(map(is_secret_field, fields))
 
     @property
     def name(self) -> str:
@@ -116,7 +116,7 @@ class Proposal:
 
     @property
     def as_history(self) -> str:
-        """In the form that rankers are given previous actions in. It never holds typed text."""
+        """The step as rankers are given previous actions. It never holds typed text."""
         target = self.target
         name = f"[{target.tag}] {target.label if self.step.writes else target.name}" if target else "[window]"
         return f"{name} -> {self.step.action.upper()}"
@@ -133,6 +133,11 @@ class Proposal:
         if any(row) and sum(element.name == name for element in elements) > 1:
             return f"in the row {quote(' '.join(row[:3]))}"
         return f"in {quote(self.window.title)}" if self.window.title else ""
+
+    @property
+    def listing(self) -> str:
+        """The control and its place, as a line in a list of candidates."""
+        return f"{self.name} {self.where}".rstrip()
 
     @property
     def summary(self) -> str:
@@ -156,16 +161,17 @@ class Proposal:
         return f"{''.join(f'{key.title()}+' for key in step.keys)}{VERBS[step.action]} {self.name}"
 
 
-def _holds_secret(element: Element) -> bool:
+def is_secret_field(element: Element) -> bool:
     return "password" in element.state or bool(SECRET_NAME.search(element.label))
 
 
 def desktop_of(view: View) -> Window:
-    """Stands for the background, where no window lies."""
+    """Returns a stand-in for the background, where no window lies."""
     return Window(0, view.snapshot.frame.box)
 
 
 def require_fit(proposal: Proposal) -> None:
+    """Refuses a click that the words didn't mean: one that would type nothing, or undo a tick."""
     step, target = proposal.step, proposal.target
     if step.action != "click" or step.after_verb or target is None:
         return

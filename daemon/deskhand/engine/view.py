@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from deskhand.core.errors import NotFoundError
@@ -42,23 +42,27 @@ class View:
     """The part of `screen` that a match by meaning need look at, where that is known."""
 
     def elements_in(self, window: Window) -> list[Element]:
-        """Those that belong to it, and not to a window that lies over it."""
+        """Returns its elements, and none of a window that lies over it."""
         return [e for e in self.screen.elements if self.snapshot.window_at(e.box.centre) == window]
+
+    def only(self, elements: Iterable[Element]) -> View:
+        """Returns this view with those elements in place of its own."""
+        return replace(self, screen=replace(self.screen, elements=tuple(elements)))
 
 
 def clocks_in(view: View) -> list[Box]:
-    """With room for a digit more."""
+    """Returns the places of clocks and countdowns, with room for a digit more."""
     return [element.box.grown(4) for element in _clocks(view)]
 
 
 def without_clocks(view: View) -> View:
     clocks = _clocks(view)
     kept = tuple(element for element in view.screen.elements if element not in clocks)
-    return replace(view, screen=replace(view.screen, elements=kept)) if clocks else view
+    return view.only(kept) if clocks else view
 
 
 def _clocks(view: View) -> list[Element]:
-    """Several in one column are a list's data. The parser may cut one into pieces."""
+    """Returns the pieces of texts that count seconds. Several in one column are a list's data."""
     numbers = [e for e in view.screen.elements if e.tag in _PLAIN and any(c.isdigit() for c in e.text)]
     timed = [e.box for e in numbers if _TICKS.search(e.text)]
     alone = [one for one in timed if not any(_is_in_line_with(one, other) for other in timed)]
@@ -74,7 +78,7 @@ def _adjoins(one: Box, other: Box) -> bool:
 
 
 def again(element: Element, before: View, now: View) -> Element:
-    """The same control on a later look. Among twins, only the one that is still in its place will do."""
+    """Returns the same control on a later look. Among twins, only the one still in its place will do."""
     if now is before:
         return element
     alike = [
@@ -86,8 +90,26 @@ def again(element: Element, before: View, now: View) -> Element:
     if had_twins or len(alike) > 1 or not element.name:
         alike = [e for e in alike if e.box.iou(element.box) > 0.6 and _line(e, now) == _line(element, before)]
     if len(alike) != 1:
-        raise NotFoundError("The control moved or went before it could be used. Let the screen settle first.")
+        raise NotFoundError(
+            "The control moved or went before it could be used.", fix="Let the screen settle first."
+        )
     return alike[0]
+
+
+def same_place(element: Element, before: View, now: View) -> list[Element]:
+    """Returns what lies where the element did, whatever it says now. Its window may have moved."""
+    was = before.snapshot.window_at(element.box.centre)
+    if (window := now.snapshot.window(_id(was))) is None and was:
+        return []
+    box = moved_along(element.box, was, window) if was and window else element.box
+    found = (e for e in now.screen.elements if box.holds(e.box.centre) or e.box.iou(box) > 0.5)
+    return sorted(
+        (e for e in found if now.snapshot.window_at(e.box.centre) == window), key=lambda e: -e.box.iou(box)
+    )
+
+
+def moved_along(box: Box, was: Window, window: Window) -> Box:
+    return box.moved(window.box.x1 - was.box.x1, window.box.y1 - was.box.y1)
 
 
 def front(view: View) -> Window:
@@ -105,7 +127,7 @@ def in_front(view: View) -> list[Element]:
 
 
 def texts_in(view: View, is_inside: Callable[[Box], bool]) -> list[tuple[str, int]]:
-    """Each with its rough height on the screen, so that two views of one place can be compared."""
+    """Returns the texts there, each with its rough height, so that two views can be compared."""
     shown = (e for e in without_clocks(view).screen.elements if e.text and e.tag != "textarea")
     return [(e.text, e.box.centre[1] // 8) for e in shown if is_inside(e.box)]
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from deskhand.language.verbs import QUOTED, VERB
-
+QUOTED = re.compile(r"""(?<![\w"'])(?:"((?:[^"\\]|\\.)*)"|'(.*?)'(?!\w)|[“„](.*?)[”“]|« ?(.*?) ?»)""", re.S)
+VERB = r"(?:(?:double|right|left)[- ]?)?click|tap|type|fill|press|hit|scroll"
 # Stands for each character of a text while the grammar is read.
 BLANK = "\U000f0000"
 QUOTE = f"(?:{BLANK}+)"
@@ -56,15 +56,16 @@ class Clause:
         return self.read(pattern) is not None
 
     def read(self, pattern: str) -> list[str] | None:
-        """The groups of a pattern that fits the whole outline, in the clause's own words."""
+        """Returns the groups of a pattern that fits the whole outline, in the clause's own words."""
         if (found := re.fullmatch(pattern, self.outline, re.I)) is None:
             return None
         return [self.text[slice(*found.span(n))] if found[n] else "" for n in range(1, found.re.groups + 1)]
 
 
-def split(words: str) -> list[Clause]:
+def split(words: str, *, firmly: bool = False) -> list[Clause]:
+    """Returns the clauses. `firmly` cuts only at "then", and before the verb of an exact step."""
     rest, clauses = Clause.of(words), []
-    while cut := _first_break(rest):
+    while cut := _first_break(rest, firmly):
         clauses.append(rest[: cut.start()])
         rest = rest[cut.end() :]
     ends_in_text = (typed := _UNQUOTED_TEXT.match(rest.outline)) and typed.end() == len(rest.outline)
@@ -73,7 +74,7 @@ def split(words: str) -> list[Clause]:
     return [clause for clause in (*clauses, rest) if clause.text]
 
 
-def _first_break(rest: Clause) -> re.Match[str] | None:
+def _first_break(rest: Clause, firmly: bool) -> re.Match[str] | None:
     outline = rest.outline.removesuffix(".")
     typed = _UNQUOTED_TEXT.match(outline)
     for cut in _BREAK.finditer(outline):
@@ -85,7 +86,7 @@ def _first_break(rest: Clause) -> re.Match[str] | None:
             cut[0] == " and " and " " not in after and _POINTING.match(before) and BLANK not in before
         )
         finds_first = cut[0] == " and " and _SEARCHING.search(before)
-        if not finds_first and (firm or not (in_text or in_caption)):
+        if not finds_first and (firm or not (firmly or in_text or in_caption)):
             return cut
     return None
 
@@ -99,7 +100,7 @@ def unquoted(words: str) -> str:
 
 
 def listed(words: str) -> list[str]:
-    """The parts of "A, B and C", quotes kept."""
+    """Returns the parts of "A, B and C", with their quotes."""
     clause = Clause.of(words)
     cuts = [0, *(edge for gap in re.finditer(r", (?:and )?| and ", clause.outline) for edge in gap.span())]
     return [clause.text[start:end] for start, end in zip(cuts[::2], [*cuts[1::2], None], strict=True)]

@@ -1,4 +1,4 @@
-"""Reads a task's words as intents, one for each clause."""
+"""The entry to the grammar: reads words as intents, one for each clause."""
 
 from __future__ import annotations
 
@@ -6,15 +6,15 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from deskhand.core.command import Command
 from deskhand.core.errors import BadInputError
-from deskhand.engine.inputs import Input
-from deskhand.language.clauses import ACTIONS, QUOTE, Clause, split, unquoted
+from deskhand.language.clauses import ACTIONS, QUOTE, VERB, Clause, split, unquoted
 from deskhand.language.spans import SpanRanker, Value
-from deskhand.language.verbs import VERB, checked, read_steps
+from deskhand.language.verbs import FILLING, UNCLEAR_TEXT, checked, name_in, read_verb
 
 Kind = Literal["step", "path", "command", "choose", "switch", "set", "write", "expand", "visit"]
 MAX_CLAUSES = 60
-MAX_CAPTION_LENGTH = 4  # words
+MAX_CAPTION_WORDS = 4
 _LANDMARK = re.compile(
     r"\b(?:(?:row|column) (?:of|for|with|containing)|next to|beside|(?:left|right) of) ", re.I
 )
@@ -32,7 +32,6 @@ _ON, _OFF = (
     "check|tick|enable|activate|show|display",
     "uncheck|untick|unselect|deselect|disable|deactivate|hide",
 )
-_LOOKING = r"(?:navigate|look|browse|go|search) through .+"
 _PATH = r"(?:(?:select|choose|open|click(?: on)?|go to) )?((?-i:[^a-z])[^>]*\w ?> ?\w.*)"
 _GIVES_TEXT = rf".*{QUOTE}.*|(?:{_WRITING}|fill|search|find|set) .*|[^>]* (?:as|with|using|is) [^>].*>.*"
 _GERUNDS = {"clicking": "click", "pressing": "press", "selecting": "select", "choosing": "choose"}
@@ -55,12 +54,12 @@ class Intent:
     kind: Kind
     words: str = field(repr=False)
     """The clause. It may hold a password."""
-    step: Input | None = None
-    """Its reading as one step, which for any other kind than `step` is a click on those very words."""
+    command: Command | None = None
+    """Its reading as one command, which for any other kind than `step` is a click on those very words."""
     name: str = ""
     """What is to be chosen, switched, set, expanded or visited."""
     place: str = ""
-    """The list to choose from; for a step, the kind of section that its target may be hidden in."""
+    """The list to choose from."""
     value: str = field(default="", repr=False)
     on: bool = True
     purpose: str = ""
@@ -68,54 +67,54 @@ class Intent:
 
 
 def read_intents(words: str) -> list[Intent]:
+    """Returns what the words ask for, or raises BadInputError. It loads no model."""
     clauses = split(checked(words))
     if not clauses or len(clauses) > MAX_CLAUSES:
         raise BadInputError(f"A task has 1 to {MAX_CLAUSES} parts. Split it up, or write a job.")
-    # Looking is done anyway, so being told to look before a step adds nothing.
-    asking = [clause for clause in clauses[:-1] if not clause.fits(_LOOKING)] + clauses[-1:]
     intents: list[Intent] = []
-    for clause in asking:
-        intents += _read_after(intents[-1:], clause, last=clause is asking[-1])
+    for clause in clauses:
+        intents += _read_after(intents[-1:], clause, last=clause is clauses[-1])
     # Among several clauses, "then" or "and click" may have been part of the text.
     if len(clauses) > 1 and any(c.fits(rf"type (?!{QUOTE}|.+ (?:into|in) ).+") for c in clauses):
-        raise BadInputError('It isn\'t clear what to type. Put the text in quotes: type "Zoë" into Name.')
+        raise BadInputError(UNCLEAR_TEXT)
     return intents
 
 
-def check_words(words: str) -> None:
-    """Refuses bad words before any model loads."""
+def commands_in(words: str) -> list[Command]:
+    """Returns the words as commands, with no planning. A part that has no verb names one control."""
     read_intents(words)
+    commands: list[Command] = []
+    for part in split(words, firmly=True):
+        intents = read_intents(part.text)
+        if any(intent.kind == "step" for intent in intents):
+            commands += [intent.command or Command.click(name_in(intent.words)) for intent in intents]
+        else:
+            commands.append(Command.click(name_in(_without_courtesy(part).text)))
+    return commands
 
 
-def single_step(words: str) -> Input | None:
-    """The one step that the words ask for, unless they are several steps, a whole goal or bad."""
+def single_step(words: str) -> Command | None:
+    """Returns the one command that the words ask for, unless they are several, a whole goal or bad."""
     try:
         intent, *more = read_intents(words)
     except BadInputError:
         return None
     is_plain = intent.kind == "step" or (intent.kind == "command" and not _gives_values(intent))
-    return intent.step if is_plain and not (more or intent.purpose or intent.place) else None
+    return intent.command if is_plain and not (more or intent.purpose) else None
 
 
-def spelled_out(words: str) -> list[Input] | None:
-    """The steps, unless the words give values or texts that only a whole task can place."""
-    try:
-        intents = read_intents(words)
-    except BadInputError:
-        return read_steps(words)
-    try:
-        steps = read_steps(words)
-    except BadInputError:
-        return None
-    is_caption = len(steps) == 1 and may_be_a_task(steps[0]) and len(words.split()) <= MAX_CAPTION_LENGTH
-    goes_on_after_typing = len(intents) > len(steps) and any(step.writes for step in steps)
+def spelled_out(words: str) -> list[Command] | None:
+    """Returns the commands, unless the words give values or texts that only the planner can place."""
+    intents, commands = read_intents(words), commands_in(words)
+    is_caption = len(commands) == 1 and may_be_a_task(commands[0]) and len(words.split()) <= MAX_CAPTION_WORDS
+    goes_on_after_typing = any(c.writes for c in commands) and any(i.kind != "step" for i in intents)
     is_a_task = goes_on_after_typing or any(map(_gives_values, intents))
-    return None if is_a_task and not is_caption else steps
+    return None if is_a_task and not is_caption else commands
 
 
-def may_be_a_task(step: Input) -> bool:
-    """Words with no verb of a step. A quotation in them is data, which a second reading might cut open."""
-    return step.action == "click" and not step.after_verb and '"' not in (step.target or "")
+def may_be_a_task(command: Command) -> bool:
+    """Whether its words had no verb, and no quotation that a second reading might cut open."""
+    return command.action == "click" and not command.after_verb and '"' not in (command.words or "")
 
 
 def _gives_values(intent: Intent) -> bool:
@@ -125,7 +124,7 @@ def _gives_values(intent: Intent) -> bool:
 
 
 def without_landmarks(words: str, values: list[Value]) -> list[Value]:
-    """What follows "in the row of" says which control is meant, and is nothing to type."""
+    """Drops the values after "in the row of" and the like, which name a control and are nothing to type."""
     outline = Clause.of(words).outline
     return [value for value in values if not _LANDMARK.search(outline[: value.start])]
 
@@ -136,7 +135,7 @@ def _read_after(before: list[Intent], clause: Clause, *, last: bool) -> list[Int
     intents = _read(clause)
     # In "click File, then Open", the verb goes for both.
     clicked = any(
-        intent.kind == "step" and intent.step and intent.step.action == "click" for intent in before
+        intent.kind == "step" and intent.command and intent.command.action == "click" for intent in before
     )
     if clicked and [intent.kind for intent in intents] == ["command"] and clause.fits(_CAPTION):
         return [replace(intents[0], kind="step")]
@@ -144,7 +143,7 @@ def _read_after(before: list[Intent], clause: Clause, *, last: bool) -> list[Int
 
 
 def _as_several(clause: Clause) -> list[str]:
-    """What a clause says in short, such as "set the width to 5 and the height to 7"."""
+    """Spells out a shortened clause, such as "set the width to 5 and the height to 7"."""
     if parts := clause.read(r"(set|change) (.+? to .+?)(?:,? and|,) (.+? to .+)") or clause.read(
         r"(replace) (.+? with .+?)(?:,? and|,) (.+? with .+)"
     ):
@@ -152,16 +151,21 @@ def _as_several(clause: Clause) -> list[str]:
     if parts := clause.read(r"((?:check|tick|enable|select|turn on) .+?),? but not (.+)"):
         return [parts[0], f"turn off {parts[1]}"]
     parts = clause.read(rf"(?!(?:{VERB}) )(.+) ({'|'.join(_TIMES)}|[2-9] times)")
-    if parts and _wish(Clause.of(parts[0])).kind == "command":
+    if parts and _read_one(Clause.of(parts[0])).kind == "command":
         return [parts[0]] * (_TIMES.get(parts[1].casefold()) or int(parts[1][0]))
     return []
 
 
-def _read(clause: Clause) -> list[Intent]:
+def _without_courtesy(clause: Clause) -> Clause:
     if parts := clause.read(_COURTESY):
         clause = Clause.of(parts[0])
     if not clause.fits(rf"(?:{_WRITING}|fill) .+") and (parts := clause.read(_THANKS)):
         clause = Clause.of(parts[0])
+    return clause
+
+
+def _read(clause: Clause) -> list[Intent]:
+    clause = _without_courtesy(clause)
     if several := _as_several(clause):
         return [intent for words in several for intent in _read(Clause.of(words))]
     if parts := clause.read(r"(?:open|(?:go|switch) to) (the (?-i:[A-Z])\S*(?: \S+)? (?:menu|tab))"):
@@ -172,38 +176,28 @@ def _read(clause: Clause) -> list[Intent]:
     if parts := clause.read(rf"(.+) by ({'|'.join(_GERUNDS)}) (.+)"):
         purpose, gerund, rest = parts
         return [replace(w, purpose=purpose) for w in _read(Clause.of(f"{_GERUNDS[gerund.lower()]} {rest}"))]
-    if parts := clause.read(r"(?:(.+?),? to )?(?:find|locate) and ((?:click|open|select|choose|press) .+)"):
-        sections = re.search(r"\b(?:the|all|each|its) (\w+?)s\b", parts[0], re.I)
-        return [replace(w, place=sections[1]) if sections else w for w in _read(Clause.of(parts[1]))]
-    if parts := clause.read(rf"({_WRITING}) ({QUOTE}) in (?:all )?(upper|lower)[ -]?case(?: letters)?(.*)"):
-        verb, text, case, rest = parts
-        return _read(Clause.of(f"{verb} {text.upper() if case.lower() == 'upper' else text.lower()}{rest}"))
+    if parts := clause.read(r"(?:find|locate) and ((?:click|tap|open|select|choose|press) .+)"):
+        return _read(Clause.of(parts[0]))
     if (parts := clause.read(_PATH)) and not clause.fits(_GIVES_TEXT):
         return [Intent("path", clause.text, name=parts[0])]
-    return [_wish(clause)]
+    return [_read_one(clause)]
 
 
-def _wish(clause: Clause) -> Intent:
+def _read_one(clause: Clause) -> Intent:
     words = clause.text
     if parts := clause.read(rf"focus (?:(?:into|in|on) )?(.*\b{_FIELD})"):
-        return Intent("step", words, Input("type", re.sub(r"\binput (?=text)", "", parts[0])))
-    many_values = clause.fits(
-        rf"(?:{_WRITING}|fill) .*{QUOTE} .*(?:and|,) .*{QUOTE}.*|.* {QUOTE},.*{QUOTE}.*"
-    )
-    if clause.fits(rf"(?:{_WRITING}|fill) .+") and (
-        many_values
-        or clause.fits(rf".+ (?:into|in) (?:both|all|each) .*{_FIELD}|\w+ (?:the|my) .*{QUOTE} .*")
-    ):
-        step = _step_if_any(words)
-        if many_values or step is None or step.action != "fill":
-            return Intent("write", words)
-    (step, *more) = read_steps(words)
-    if step.after_verb or step.writes or more:
-        return Intent("step", words, step)
-    return replace(_loose_wish(clause), step=step)
+        return Intent("step", words, Command(action="type", words=parts[0]))
+    if clause.fits(rf"(?:{_WRITING}|fill) (?:.*{QUOTE} .*(?:and|,) |(?:.* )?{QUOTE},).*{QUOTE}.*"):
+        return Intent("write", words)
+    if clause.fits(rf"(?:{_WRITING}|fill) (?:the|my) .*{QUOTE} .*") and not clause.fits(FILLING):
+        return Intent("write", words)
+    command = read_verb(clause)
+    if command.after_verb or command.writes:
+        return Intent("step", words, command)
+    return replace(_read_goal(clause), command=command)
 
 
-def _loose_wish(clause: Clause) -> Intent:
+def _read_goal(clause: Clause) -> Intent:
     words = clause.text
     if parts := clause.read(
         r"(?:select|choose|pick) (.+?)(?: (?:from|in|as|for) ((?:the|a|my) .+)| from (.+))?"
@@ -218,10 +212,3 @@ def _loose_wish(clause: Clause) -> Intent:
     if parts := clause.read(r"(?:expand|unfold) (.+)"):
         return Intent("expand", words, name=parts[0])
     return Intent("write" if clause.fits(rf"(?:{_WRITING}|fill) .+") else "command", words)
-
-
-def _step_if_any(words: str) -> Input | None:
-    try:
-        return read_steps(words)[0]
-    except BadInputError:
-        return None

@@ -1,4 +1,4 @@
-"""The texts that a wish gives: the span ranker's, mended where the grammar leaves no doubt."""
+"""The texts that an intent gives: the span ranker's, mended where the grammar leaves no doubt."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def values_of(words: str, spans: SpanRanker) -> list[Value]:
 
 
 def passwords_in(intent: Intent, values: Sequence[Value]) -> list[str]:
-    """Also those that are no value: a clause that can't be carried out is still quoted in the reason."""
+    """Returns the texts to mask, values or not: a clause that fails is still quoted in the reason."""
     found = [value.text for value in values if value.role == "password"]
     if intent.value and re.search(_SECRET, intent.name, re.I):
         found.append(intent.value)

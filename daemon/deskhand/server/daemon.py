@@ -21,7 +21,7 @@ from deskhand.engine.gate import Consent
 from deskhand.engine.task import Task
 from deskhand.ipc.server import Server
 from deskhand.ipc.wire import Message, Wire, validated
-from deskhand.language.intents import check_words
+from deskhand.language.intents import read_intents
 from deskhand.recorder.saving import Saver
 from deskhand.server import untrusted
 from deskhand.server.maintenance import Maintenance
@@ -177,7 +177,7 @@ class Daemon:
         }
 
     def _do(self, request: DoRequest, wire: Wire) -> Message:
-        check_words(request.words)
+        read_intents(request.words)
         saver = request.save.saver() if request.save else None
         with self._task(request, wire) as task:
             outcome = self.runtime.do(request.words, task)

@@ -5,14 +5,19 @@ from __future__ import annotations
 import math
 import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
+from deskhand.actions.locator import Locator
+from deskhand.actions.run import TaskServices
+from deskhand.actions.words import ranking_of
+from deskhand.core.command import Command
 from deskhand.core.errors import BadInputError, DeskhandError, translate_errors
+from deskhand.core.polling import poll
 from deskhand.desktop.stack import WindowBackend
-from deskhand.engine.engine import Engine
+from deskhand.engine.engine import Engine, Offer, offer_of
 from deskhand.engine.gate import PromptApproval, needs_no_question
 from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal, require_fit
@@ -20,15 +25,12 @@ from deskhand.engine.store.recent import RecentTasks
 from deskhand.engine.task import Outcome, Task
 from deskhand.engine.view import View
 from deskhand.ipc.messages import AGAIN, NUMBERS, Outline, is_command
-from deskhand.language.intents import single_step
-from deskhand.language.verbs import read_steps
-from deskhand.ranking.ranker import MAX_RIVALS, Ranker
-from deskhand.ranking.results import Candidate, Ranking
+from deskhand.language.intents import commands_in, single_step
+from deskhand.ranking.results import Ranking
 from deskhand.server.presenter import Presenter, Typed
 from deskhand.server.suggestions import Control, controls_of, naming, steps_in, suggest
-from deskhand.tasks.loop import carry_out
-from deskhand.tasks.walk import TaskServices
-from deskhand_parsers.screen import FIELD_TAGS, Element, Screen
+from deskhand.tasks.planner import carry_out
+from deskhand_parsers.screen import FIELD_TAGS, Element
 
 NUMBER = re.compile(r"(?:number |#)?([0-9]{1,9})", re.I)
 # Within a burst of keys nothing is ranked, since Enter would have to wait for words that are already old.
@@ -50,7 +52,7 @@ TITLES = {
 class PromptMatch:
     words: str
     """What would ask for the same another time. Empty for a control that has only its number."""
-    step: Input
+    command: Command
     """The first one."""
     view: View
     ranking: Ranking
@@ -58,6 +60,10 @@ class PromptMatch:
     """Whether no step follows."""
     by_hand: bool = False
     """The person picked the control itself, by its number or from the suggestions."""
+
+    @property
+    def step(self) -> Input:
+        return Input.of(self.command)
 
     @property
     def best(self) -> Proposal | None:
@@ -77,16 +83,23 @@ class PromptMatch:
         return not loose and element.source != "icon"
 
     def carry_out(self, services: TaskServices, task: Task) -> Outcome:
-        engine = replace(services.engine, ranker=_Remembering(services.engine.ranker, self))
         if not self.settled:
-            return carry_out(replace(services, engine=engine), self.words, task, self.view)
-        # Hovering for a better match would only lead away from the control that the person was shown.
-        engine = replace(engine, tooltips=replace(engine.tooltips, seconds=0))
-        return engine.do([self.step], task, self.view)
+            whole, ranked = Command(action="do", text=self.words), (self.step, self.view, self.ranking)
+            return carry_out(services, task, whole, view=self.view, ranked=ranked)
+        element = self.ranking.candidates[0].element
+
+        def offer(step: Input, view: View) -> Offer:
+            if view is self.view:
+                return offer_of(step, view, self.ranking)
+            if self.by_hand:
+                return _among_twins(element, step, view)
+            return offer_of(step, view, services.engine.rank(step, [], view))
+
+        return carry_out(services, task, self.command, Locator(offer, self.view))
 
 
-class Aimer:
-    """For one view, and for the task's thread alone, as the ranker is."""
+class PromptMatcher:
+    """Finds the control for what is typed, on one view. Only the task's thread may use it, as the ranker."""
 
     def __init__(self, engine: Engine, view: View) -> None:
         self._engine = engine
@@ -94,13 +107,13 @@ class Aimer:
         self.controls = controls_of(view)
 
     def at_words(self, words: str) -> PromptMatch | None:
-        """None where the words begin with no control, as a key or a whole goal does."""
+        """Ranks the first control that the words name. None for a key or a whole goal."""
         step, alone = single_step(words), True
         if step is None and len(steps := steps_in(words)) > 1:
             step, alone = steps[0], False
-        if step is None or step.target is None:
+        if step is None or step.words is None:
             return None
-        return PromptMatch(words, step, self.view, self._engine.rank(step, [], self.view), alone)
+        return PromptMatch(words, step, self.view, self._engine.rank(Input.of(step), [], self.view), alone)
 
     def at_suggestion(self, words: str, index: int) -> PromptMatch | None:
         steps = steps_in(words)
@@ -109,9 +122,9 @@ class Aimer:
         return self._at_control(words, steps[0], self.controls[index])
 
     def at_number(self, words: str) -> PromptMatch | None:
-        """None where the words hold no number, and so mean what they always do."""
+        """Picks a control by its number. None where the words hold none, and so mean what they always do."""
         steps = steps_in(words)
-        numbers = [int(found[1]) for step in steps if (found := NUMBER.fullmatch(step.target or ""))]
+        numbers = [int(found[1]) for step in steps if (found := NUMBER.fullmatch(step.words or ""))]
         if not numbers:
             return None
         if len(steps) > 1:
@@ -124,50 +137,18 @@ class Aimer:
         if step.writes and control.element.tag not in FIELD_TAGS:
             raise BadInputError(f"Number {number} takes no text. Give a field's number.")
         if named := naming(words, step, control.name):
-            return self._at_control(named, read_steps(named)[0], control)
-        return self._at_control("", replace(step, target=f"number {number}"), control)
+            return self._at_control(named, commands_in(named)[0], control)
+        return self._at_control("", step.model_copy(update={"words": f"number {number}"}), control)
 
-    def _at_control(self, words: str, step: Input, control: Control) -> PromptMatch:
-        ranking = Ranking("found", 1.0, (Candidate(control.element, 1.0),), literal=True)
-        return PromptMatch(words, step, self.view, ranking, by_hand=True)
-
-
-class _Remembering(Ranker):
-    """The same ranker, except that it doesn't work out again what the prompt already has."""
-
-    def __init__(self, ranker: Ranker, aim: PromptMatch) -> None:
-        vars(self).update(vars(ranker))
-        self._aim = aim
-
-    def locate(
-        self,
-        words: str,
-        screen: Screen,
-        *,
-        history: Sequence[str] = (),
-        wants: Literal["any", "field"] = "any",
-        meant_in: Screen | None = None,
-    ) -> Ranking:
-        aim = self._aim
-        if words == aim.step.query and not history and (wants == "field") == aim.step.writes:
-            if screen is aim.view.screen:
-                # The engine looks again for anything short of literal, and this one needs no second look.
-                return replace(aim.ranking, literal=True) if aim.settled else aim.ranking
-            if aim.by_hand:
-                return _found_again(aim.ranking.candidates[0].element, screen)
-        return super().locate(words, screen, history=history, wants=wants, meant_in=meant_in)
+    def _at_control(self, words: str, step: Command, control: Control) -> PromptMatch:
+        return PromptMatch(words, step, self.view, ranking_of([control.element]), by_hand=True)
 
 
-def _found_again(picked: Element, screen: Screen) -> Ranking:
-    """After a failed re-check. Its place no longer tells it from its twins, so the person must."""
-    alike = [e for e in screen.elements if (e.tag, e.name) == (picked.tag, picked.name)]
+def _among_twins(picked: Element, step: Input, view: View) -> Offer:
+    """Offers a picked control after a failed re-check. Its place no longer tells it from its twins."""
+    alike = [e for e in view.screen.elements if (e.tag, e.name) == (picked.tag, picked.name)]
     alike.sort(key=lambda element: math.dist(element.box.centre, picked.box.centre))
-    candidates = tuple(Candidate(element, 1.0) for element in alike[:MAX_RIVALS])
-    if not candidates:
-        return Ranking("not_found", 0.0, ())
-    if len(candidates) == 1:
-        return Ranking("found", 1.0, candidates, literal=True)
-    return Ranking("ambiguous", 1 / len(alike), candidates, len(candidates), literal=True)
+    return offer_of(step, view, ranking_of(alike))
 
 
 @dataclass(frozen=True)
@@ -187,13 +168,13 @@ class _Preview:
     sent: float
 
 
-class Conversation:
+class PromptSession:
     def __init__(
         self, engine: Engine, presenter: Presenter, recent: RecentTasks, parsing: Future[View]
     ) -> None:
         self._engine, self._presenter, self._recent, self._parsing = engine, presenter, recent, parsing
         self._tasks = recent.listed()
-        self._aimer: Aimer | None = None
+        self._matcher: PromptMatcher | None = None
         self._numbered = self._labelled = False
         self._last: _Preview | None = None
 
@@ -232,9 +213,9 @@ class Conversation:
             sighting = PromptApproval(last.confirmable, min(typed.seen_for, time.monotonic() - last.sent))
         return Request(typed.words, view, last.aim, sighting)
 
-    def _ready(self) -> Aimer:
-        self._aimer = self._aimer or Aimer(self._engine, self._parsing.result())
-        return self._aimer
+    def _ready(self) -> PromptMatcher:
+        self._matcher = self._matcher or PromptMatcher(self._engine, self._parsing.result())
+        return self._matcher
 
     def _aim(self, typed: Typed, rank: bool) -> PromptMatch | None:
         words = typed.words
@@ -252,8 +233,8 @@ class Conversation:
             waiting = "Reading the screen…" if typed.words or self._numbered else ""
             self._presenter.preview(typed, suggestions, None, waiting)
             return
-        aimer = self._ready()
-        view, controls = aimer.view, aimer.controls
+        matcher = self._ready()
+        view, controls = matcher.view, matcher.controls
         to_pointer = view.snapshot.frame.box_to_pointer
         if self._numbered and not self._labelled:
             self._presenter.label([to_pointer(control.element.box) for control in controls])
@@ -287,7 +268,7 @@ class Conversation:
 def _verdict(
     aim: PromptMatch | None, best: Proposal | None
 ) -> tuple[Literal["sure", "unsure", "risky"], str]:
-    """How to outline the best match, and why Enter won't simply click it."""
+    """Returns how to outline the best match, and why Enter won't simply click it."""
     if aim is None or best is None:
         return "unsure", ""
     if aim.ranking.status == "ambiguous":
@@ -307,7 +288,7 @@ class Prompting:
     keyboard_is_grabbed: Callable[[], bool]
 
     def ask(self, engine: Engine, task: Task, *, numbered: bool) -> Request | None:
-        """None if the prompt was closed without words."""
+        """Opens the prompt and returns what was submitted, or None if it was closed without words."""
         snapshot = engine.reader.snapshot()
         engine.sender.await_keys_up(task.checkpoint)
         if self.keyboard_is_grabbed():
@@ -319,7 +300,7 @@ class Prompting:
         near = snapshot.frame.box_to_pointer(focused.box if focused else snapshot.frame.box)
         with ThreadPoolExecutor(1, "parse") as background, self.presenter.prompt(near, numbered):
             parsing = background.submit(engine.reader.parse, snapshot)
-            request = Conversation(engine, self.presenter, self.recent, parsing).hold(
+            request = PromptSession(engine, self.presenter, self.recent, parsing).hold(
                 task.checkpoint, numbered
             )
         # Without words the prompt gives the keyboard back itself, unless the person clicked elsewhere.
@@ -339,6 +320,4 @@ class Prompting:
     def _give_focus_back(self, window_id: int) -> None:
         if self.windows.focused() != window_id:
             self.windows.activate(window_id)
-        deadline = time.monotonic() + FOCUS_TIMEOUT
-        while self.windows.focused() != window_id and time.monotonic() < deadline:
-            time.sleep(0.01)
+        poll(lambda: self.windows.focused() == window_id, FOCUS_TIMEOUT, 0.01)

@@ -16,10 +16,12 @@ from deskhand.actions.selectors import unique_target, written
 from deskhand.core.errors import BadInputError, translate_errors
 from deskhand.core.paths import Paths
 from deskhand.desktop.frame import Frame
+from deskhand.engine.inputs import Input
 from deskhand.engine.store.picks import Picks
 from deskhand.engine.view import Snapshot, View
 from deskhand.ipc.wire import Message, validated
-from deskhand.language.verbs import MAX_INSTRUCTION_LENGTH, target_of
+from deskhand.language.intents import commands_in
+from deskhand.language.verbs import MAX_INSTRUCTION_LENGTH
 from deskhand.ranking.results import Candidate, Listed
 from deskhand.server.models import Models
 from deskhand_parsers.geometry import Box
@@ -182,3 +184,14 @@ def _element_json(element: Element) -> Message:
 def _candidate_json(candidate: Candidate) -> Message:
     element = candidate.element
     return {"box": element.box, "point": element.box.centre, "html": element.html}
+
+
+def target_of(instruction: str) -> tuple[str, bool]:
+    """Returns the words that name an instruction's control, and whether text is to go into it."""
+    if not instruction.strip():
+        raise BadInputError('The instruction is empty. Say what to find, such as "the Save button".')
+    try:
+        first = Input.of(commands_in(instruction)[0])
+    except BadInputError:  # too loose to carry out, but it may still point at something
+        return instruction, False
+    return (first.query, first.writes) if first.target else (instruction, False)

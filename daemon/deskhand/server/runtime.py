@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Literal
 
+from deskhand.actions.run import TaskServices
+from deskhand.core.command import Command
 from deskhand.core.errors import BadInputError, DeskhandError, StoppedError, translate_errors
 from deskhand.core.paths import Paths
 from deskhand.core.settings import Settings
@@ -33,15 +35,14 @@ from deskhand.server.models import Models
 from deskhand.server.presenter import Presenter
 from deskhand.server.prompt_session import Prompting, PromptMatch
 from deskhand.server.screen_lock import LockWatch, glance
-from deskhand.tasks.loop import carry_out
-from deskhand.tasks.walk import TaskServices
+from deskhand.tasks.planner import carry_out
 
 log = logging.getLogger(__name__)
 
 
 class Runtime:
     def __init__(self, settings: Settings, paths: Paths, resident: bool, on_lost: Callable[[], None]) -> None:
-        """A desk that isn't resident serves one command: it has no tray and no prompt."""
+        """One that isn't resident serves one command: it has no tray and no prompt."""
         self.settings, self._paths, self._resident = settings, paths, resident
         self._busy = threading.Lock()
         self._looking = threading.Lock()
@@ -49,9 +50,9 @@ class Runtime:
         self._closed = False
         self.on_finished: list[Callable[[str, Outcome], None]] = []
         self._cleanup = ExitStack()
-        self._eyes_cleanup = ExitStack()
+        self._reader_cleanup = ExitStack()
         self._windows = system.backend().open_windows()
-        self._hands = InputDevices()
+        self._devices = InputDevices()
         self._hotkeys = system.backend().open_hotkeys(self.on_request, on_lost)
         self.bindings = Bindings(self._hotkeys, resident)
         self.jobs = JobStarter(self._busy.locked, self.bindings.for_jobs)
@@ -60,10 +61,10 @@ class Runtime:
         self.gate = Gate(settings.approval, self.presenter)
         self._recent = RecentTasks(paths.recent)
         self._prompting = Prompting(
-            self.presenter, self._recent, self._windows, self._hands.keyboard_is_grabbed
+            self.presenter, self._recent, self._windows, self._devices.keyboard_is_grabbed
         )
         self._cleanup.callback(self.presenter.close)
-        for part in (self._windows, self._hands, self._hotkeys, self._eyes_cleanup):
+        for part in (self._windows, self._devices, self._hotkeys, self._reader_cleanup):
             self._cleanup.callback(_close_if_there, part.close)
 
     def load(self) -> None:
@@ -101,15 +102,15 @@ class Runtime:
         learnt, gate = LearntIcons(self._paths.learnt), Gate(settings.approval, self.presenter)
         reader = ScreenReader(models.parser, self._windows, settings.accessibility, learnt)
         sender = InputSender(
-            self._hands, self._windows, self.bindings.never_pressed, settings.input.key_delay
+            self._devices, self._windows, self.bindings.never_pressed, settings.input.key_delay
         )
         tooltips = TooltipReader(reader, sender, gate, learnt, settings.tooltips.seconds)
         journal, picks = Journal(self._paths.journal), Picks(self._paths.learnt)
         self.engine = Engine(reader, models.ranker, gate, sender, journal, tooltips, picks, chooser)
         self.services = TaskServices(self.engine, MenuMemory(self._paths.menus), settings.tasks)
         self.settings, self.models, self.gate = settings, models, gate
-        self._eyes_cleanup.close()
-        self._eyes_cleanup.callback(reader.close)
+        self._reader_cleanup.close()
+        self._reader_cleanup.callback(reader.close)
         self.bindings.for_settings(settings.hotkeys)
         self.presenter.hotkeys = settings.hotkeys
         self.presenter.announce("idle")
@@ -150,7 +151,7 @@ class Runtime:
                 raise StoppedError("Stopped on request.")
             if not self._hotkeys.alive:
                 raise StoppedError("The stop chord can't be heard any more. Stop and start Deskhand.")
-            self._hands.check_corner()
+            self._devices.check_corner()
             lock.check_now_and_then()
 
         def announce(state: Literal["looking", "acting"]) -> None:
@@ -186,7 +187,7 @@ class Runtime:
             return self._ask_and_do(task, numbered=True) or Outcome("declined", "No number was picked.")
         else:
             words = self._recent.last() if is_command(words, AGAIN) else words
-            outcome = carry_out(self.services, words, task, view)
+            outcome = carry_out(self.services, task, Command(action="do", text=words), view=view)
         self._recent.note(aim.words if aim else words, outcome, task.secrets)
         for listener in self.on_finished:
             listener(words, outcome)

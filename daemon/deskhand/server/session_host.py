@@ -7,17 +7,19 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from deskhand.actions.attempt import Attempt, Callbacks, Run
-from deskhand.actions.performing import perform, preview
+from deskhand.actions.execute import execute, preview
 from deskhand.actions.pictures import save_picture
-from deskhand.core.command import Command, Interruption
+from deskhand.actions.run import Callbacks, Run, TaskServices
+from deskhand.actions.runner import StepRunner
+from deskhand.core.command import Command, Interruption, Reply
 from deskhand.core.errors import BadInputError, DeskhandError, StoppedError, translate_errors
+from deskhand.core.secrets import Secrets
 from deskhand.core.targets import WindowTitle
 from deskhand.desktop import system
 from deskhand.engine.task import Task
 from deskhand.ipc.server import answer_requests
 from deskhand.ipc.wire import Message, Wire, validated
-from deskhand.tasks.walk import TaskServices
+from deskhand.tasks.planner import do_in_script
 
 IDLE_POLL = 0.2
 
@@ -34,7 +36,7 @@ class PictureRequest(BaseModel):
 
 
 def serve_session(wire: Wire, services: TaskServices, task: Task, began: float) -> None:
-    run = Run(services, task, began)
+    run = Run(services, task, do_in_script, began, scripted=True)
 
     def call_back(call: Message) -> None:
         wire.send(call)
@@ -52,7 +54,7 @@ def serve_session(wire: Wire, services: TaskServices, task: Task, began: float) 
             interrupt=lambda index: call_back({"call": "interruption", "index": index}),
             interruptions=asked.interruptions,
         )
-        return _attempt(str(request.get("op")), Attempt(run, asked.command, callbacks))
+        return _answer(str(request.get("op")), StepRunner(run, asked.command, callbacks))
 
     def await_request() -> None:
         """A stop frees the desktop at once, and the client hears of it in answer to its next request."""
@@ -66,21 +68,28 @@ def serve_session(wire: Wire, services: TaskServices, task: Task, began: float) 
     answer_requests(wire, handle, between=await_request)
 
 
-def _attempt(op: str, attempt: Attempt) -> Message:
-    task = attempt.run.task
+def _answer(op: str, runner: StepRunner) -> Message:
+    task = runner.run.task
     try:
         with translate_errors(), system.desktop_may_vanish():
             if op == "perform":
-                reply = perform(attempt).model_dump(mode="json")
+                runner.run.found_in = None
+                reply = _concealed(execute(runner, runner.command), task.secrets).model_dump(mode="json")
                 task.consent.last_used = time.monotonic()  # a long wait within a step is no idleness
                 return reply
-            if op == "holds" and attempt.command.until:
-                return {"holds": attempt.holds(attempt.command.until)}
+            if op == "holds" and runner.command.until:
+                return {"holds": runner.holds(runner.command.until)}
             if op == "preview":
-                matched, description = preview(attempt)
+                matched, description = preview(runner)
                 return {"matched": matched, "description": task.secrets.conceal(description)}
     except DeskhandError as error:
         told = error.reworded(task.secrets.conceal)
-        told.input_sent = attempt.input_sent
+        told.input_sent = runner.input_sent
         raise told from None
     raise BadInputError(f"A session knows no “{op}”. If Deskhand was upgraded, stop and start it.")
+
+
+def _concealed(reply: Reply, secrets: Secrets) -> Reply:
+    shown = tuple(map(secrets.conceal, reply.candidates))
+    read_back = reply.read_back and secrets.conceal(reply.read_back)
+    return reply.model_copy(update={"candidates": shown, "read_back": read_back})

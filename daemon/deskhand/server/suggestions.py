@@ -9,14 +9,14 @@ from itertools import islice
 
 from rapidfuzz import fuzz
 
+from deskhand.core.command import Command
 from deskhand.core.errors import BadInputError
 from deskhand.core.text import words_of
 from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import KINDS, Proposal
 from deskhand.engine.view import View
 from deskhand.ipc.messages import AGAIN, NUMBERS, Suggestion
-from deskhand.language.intents import single_step
-from deskhand.language.verbs import read_steps
+from deskhand.language.intents import commands_in, single_step
 from deskhand.ranking.scene import Item, Scene
 from deskhand_parsers.screen import FIELD_TAGS, Element
 
@@ -73,31 +73,31 @@ def suggest(
     return [*commands, *rest] if words.casefold() in COMMANDS else [*rest, *commands]
 
 
-def naming(words: str, step: Input, name: str) -> str:
+def naming(words: str, step: Command, name: str) -> str:
     """The words with that name for their control, or "" if no wording reads back as just that step.
 
     The name comes from the screen, so "Save, then click Delete" must stay a name.
     """
-    if not (name and step.target):
+    if not (name and step.words):
         return ""
     if step.action == "click" and not step.after_verb:
-        words = f"click {step.target}"
+        words = f"click {step.words}"
     for target in (name, f'"{name}"'):
-        for place in re.finditer(re.escape(step.target), words):
+        for place in re.finditer(re.escape(step.words), words):
             named = words[: place.start()] + target + words[place.end() :]
-            if single_step(named) == replace(step, target=target):
+            if (read := single_step(named)) and Input.of(read) == replace(Input.of(step), target=target):
                 return named
     return ""
 
 
 def _on_screen(words: str, view: View, controls: Sequence[Control]) -> Iterator[Suggestion]:
     step, unnamed = _only_step(words), _only_step(f"{words} {BLANK}")
-    if unnamed and unnamed.target == BLANK:
+    if unnamed and unnamed.words == BLANK:
         step, words = unnamed, f"{words} {BLANK}"
-    if step is None or step.target is None:
+    if step is None or step.words is None:
         return
     fits = {
-        index: 1 if step.target == BLANK else _fit(step.target, control.name)
+        index: 1 if step.words == BLANK else _fit(step.words, control.name)
         for index, control in enumerate(controls)
         if "disabled" not in control.element.state and (control.element.tag in FIELD_TAGS or not step.writes)
     }
@@ -107,7 +107,7 @@ def _on_screen(words: str, view: View, controls: Sequence[Control]) -> Iterator[
         if named := naming(words, step, control.name):
             detail = KINDS.get(control.element.tag, control.element.tag)
             if names.count(control.name) > 1:
-                detail = f"{detail} {Proposal.at(step, view, control.element).where}".strip()
+                detail = f"{detail} {Proposal.at(Input.of(step), view, control.element).where}".strip()
             yield Suggestion(words=named, detail=detail, kind="control", control=index)
 
 
@@ -132,14 +132,14 @@ def _name_of(item: Item) -> str:
     return name if len(name) <= MAX_NAME_LENGTH else ""
 
 
-def _only_step(words: str) -> Input | None:
+def _only_step(words: str) -> Command | None:
     steps = steps_in(words)
     return steps[0] if len(steps) == 1 else None
 
 
-def steps_in(words: str) -> list[Input]:
+def steps_in(words: str) -> list[Command]:
     """No steps for words that make no sense, as is usual while they are being typed."""
     try:
-        return read_steps(words)
+        return commands_in(words)
     except BadInputError:
         return []

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from deskhand.core.command import Command
 from deskhand.core.errors import BadInputError, DeskhandError
 from deskhand.core.text import quote
 from deskhand.engine.gate import Consent
@@ -19,8 +20,9 @@ from deskhand.jobs.file.job import walk
 from deskhand.jobs.plan import Draft
 from deskhand.jobs.run.runs import is_running
 from deskhand.jobs.saved import SavedJob, saved_job
-from deskhand.language.verbs import read_steps
+from deskhand.language.intents import commands_in
 from deskhand.server.runtime import Runtime
+from deskhand.tasks.planner import carry_out
 from deskhand_parsers.screen import Screen
 
 ORIGIN = "An MCP client asks for this."
@@ -43,8 +45,8 @@ class _JobStart(Proposal):
         return self.danger
 
 
-def only_step(words: str) -> Input:
-    step, *more = read_steps(words)
+def only_step(words: str) -> Command:
+    step, *more = commands_in(words)
     if more:
         raise BadInputError("That is several steps. Propose one, and look at its result before the next.")
     if len(step.text) > MAX_TEXT_LENGTH:
@@ -54,13 +56,13 @@ def only_step(words: str) -> Input:
         )
     if REORDERING.search(words):
         raise BadInputError("A direction override would show the text in another order. Remove it.")
-    return replace(step, from_guest=True)
+    return step
 
 
 def propose_step(desk: Runtime, words: str, abandoned: Callable[[], bool]) -> Message:
     step = only_step(words)
     with _guest_task(desk, abandoned) as task:
-        return desk.engine.do([step], task).as_json()
+        return carry_out(desk.services, task, step, untrusted=True).as_json()
 
 
 def approve_job(desk: Runtime, name: str, abandoned: Callable[[], bool]) -> SavedJob:

@@ -5,9 +5,13 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from deskhand.actions.captions import SAME_NAME, fit
+from deskhand.actions.misses import StuckError
+from deskhand.actions.runner import StepRunner
+from deskhand.actions.words import named
+from deskhand.core.command import Command
 from deskhand.core.secrets import Secrets
 from deskhand.core.text import quote
-from deskhand.engine.inputs import Input
 from deskhand.engine.task import StepResult
 from deskhand.engine.view import View, front, in_front
 from deskhand.language.intents import Intent
@@ -17,16 +21,18 @@ from deskhand.tasks import forms
 from deskhand.tasks.dialogs import (
     DIALOG_TIMEOUT,
     accept_suggestions,
+    await_effect,
     is_a_message,
     is_answered_by,
     leave_dialog,
+    new_dialog,
+    require_no_complaint,
+    unseen,
+    waiting_dialog,
 )
-from deskhand.tasks.effects import await_effect, new_dialog, require_no_complaint, unseen, waiting_dialog
-from deskhand.tasks.fitting import SAME_NAME, fit
+from deskhand.tasks.form_matching import NAMED_BUTTON, Form, entries, fields_of, submissions
 from deskhand.tasks.invoking import Invoked, invoke, is_ticked
-from deskhand.tasks.moves import NAMED_BUTTON, Form, entries, fields_of, submissions
-from deskhand.tasks.sight import named
-from deskhand.tasks.walk import StuckError, Walk
+from deskhand.tasks.steps import click
 from deskhand.tasks.wordings import buttons_for, commands_for, left_over, object_of, signs_in
 
 QUESTION_TIMEOUT = 0.6
@@ -38,46 +44,48 @@ _ELLIPSIS = ("…", "..")
 _SHOWS_NOTHING = re.compile(r"copy\b", re.I)
 
 
-def run(walk: Walk, intent: Intent, values: list[Value]) -> None:
-    view = walk.earlier or walk.settled()
-    step = intent.step or Input("click", intent.words)
+def run(runner: StepRunner, intent: Intent, values: list[Value]) -> None:
+    view = runner.plan.earlier or runner.settled()
+    step = intent.command or Command.click(intent.words)
     if values and not any(element.interactive for element in named(step, view)):
-        _run_with(walk, intent, values, view)
+        _run_with(runner, intent, values, view)
     else:
         on = intent.on if intent.kind == "switch" else None
-        conclude(walk, intent, invoke(walk, view, [intent.words], _concealed(step, intent, values), on=on))
+        conclude(
+            runner, intent, invoke(runner, view, [intent.words], _concealed(step, intent, values), on=on)
+        )
 
 
-def _concealed(step: Input, intent: Intent, values: list[Value]) -> Input:
-    """The overlay quotes a step's words when it asks which control they mean."""
-    return replace(step, target=Secrets(passwords_in(intent, values)).conceal(step.target or ""))
+def _concealed(step: Command, intent: Intent, values: list[Value]) -> Command:
+    """Masks passwords in the words, which the overlay quotes when it asks which control they mean."""
+    return step.model_copy(update={"words": Secrets(passwords_in(intent, values)).conceal(step.words or "")})
 
 
-def conclude(walk: Walk, intent: Intent, invoked: Invoked) -> None:
-    """A dialog is the effect only where the words asked for it, or the next clause deals with it."""
+def conclude(runner: StepRunner, intent: Intent, invoked: Invoked) -> None:
+    """Checks a command's effect. A dialog is one only if it was asked for, or the next clause answers it."""
     before, caption, words = invoked.before, invoked.caption, intent.words
     if promises_dialog := caption.endswith(_ELLIPSIS):
-        walk.await_view(lambda now: new_dialog(before, now), DIALOG_TIMEOUT)
-    if await_effect(walk, before, invoked.button) is None:
-        if not (invoked.entry and (_SHOWS_NOTHING.match(caption) or is_ticked(walk, invoked.entry))):
-            walk.outcome.steps[-1].verified = False
+        runner.await_view(lambda now: new_dialog(before, now), DIALOG_TIMEOUT)
+    if await_effect(runner, before, invoked.button) is None:
+        if not (invoked.entry and (_SHOWS_NOTHING.match(caption) or is_ticked(runner, invoked.entry))):
+            runner.steps[-1].verified = False
             raise unseen(f"the click on {quote(caption)}")
         return
-    now = walk.await_view(
+    now = runner.await_view(
         lambda now: new_dialog(before, now), QUESTION_TIMEOUT * bool(_FINISHING.match(words))
     )
     if not (promises_dialog or _OPENING.match(words)):
         require_no_complaint(before, now)
     if (dialog := new_dialog(before, now)) is None:
         return
-    goes_on = walk.next_intent is not None and walk.next_intent.kind == "step"
+    goes_on = runner.plan.next_intent is not None and runner.plan.next_intent.kind == "step"
     # The app's suggestions will do only where the entry itself says what to convert to.
     if _CONVERTING.match(words) and fit(words, invoked.path).share == 1 and not goes_on:
-        accept_suggestions(walk)
-    elif not is_answered_by(walk.next_intent, now):
+        accept_suggestions(runner)
+    elif not is_answered_by(runner.plan.next_intent, now):
         if not _asks_for_it(words, caption, now):
             raise waiting_dialog(dialog, now)
-        walk.said.append(
+        runner.said.append(
             f"The dialog {quote(dialog.title)} is open." if dialog.title else "A dialog is open."
         )
 
@@ -92,55 +100,55 @@ def _asks_for_it(words: str, caption: str, dialog: View) -> bool:
     return bool(_OPENING.match(words)) or (is_its_name and only_opens) or words.casefold().endswith(" as")
 
 
-def _run_with(walk: Walk, intent: Intent, values: list[Value], view: View) -> None:
+def _run_with(runner: StepRunner, intent: Intent, values: list[Value], view: View) -> None:
     thing = object_of(intent.words, values)
-    if thing and len(items := named(Input("click", f'"{thing}"'), view)) == 1:
-        walk.act_on(Input("click", thing), view, items[0], ["Give the command"])
-        values, view = [value for value in values if value.text != thing], walk.settled()
+    if thing and len(items := named(Command.click(f'"{thing}"'), view)) == 1:
+        click(runner, view, items[0], ["Give the command"], thing)
+        values, view = [value for value in values if value.text != thing], runner.settled()
     elif thing:
         raise StuckError(f"{quote(thing)} isn't on view once and only once. Bring it into view.")
     form = Form(intent.words, buttons_for(intent.words, values), values)
-    if _is_on_view(walk, form, view):
+    if _is_on_view(runner, form, view):
         form = replace(form, invited=len(fields_of(view)) == len(values))
     else:
         wordings = commands_for(intent.words, values, thing)
-        step = _concealed(Input("click", wordings[0]), intent, values)
-        invoked = invoke(walk, view, [intent.words, *wordings], step, ["Enter the values"])
+        step = _concealed(Command.click(wordings[0]), intent, values)
+        invoked = invoke(runner, view, [intent.words, *wordings], step, ["Enter the values"])
         path = " ".join(invoked.path)
         if all(fit(value.text, [path]).share == 1 for value in values):  # they only named the entry
-            conclude(walk, intent, invoked)
+            conclude(runner, intent, invoked)
             return
-        form = _await_form(walk, replace(form, invited=True), view, invoked.caption)
-    form = forms.fill(walk, form)
-    shown = " ".join(element.name for element in in_front(walk.look()) if element.interactive)
+        form = _await_form(runner, replace(form, invited=True), view, invoked.caption)
+    form = forms.fill(runner, form)
+    shown = " ".join(element.name for element in in_front(runner.look()) if element.interactive)
     if left := left_over(intent.words, values, f"{shown} {front(view).title}"):
         raise StuckError(
             f"the form is filled, but no field took {quote(left[0])}. Add it, and send the form."
         )
-    _see_sent(walk, form, view, forms.send(walk, form), values)
+    _see_sent(runner, form, view, forms.send(runner, form), values)
 
 
-def _is_on_view(walk: Walk, form: Form, view: View) -> bool:
-    """The fields alone don't tell: a Name field may be a customer's, and not the file's."""
+def _is_on_view(runner: StepRunner, form: Form, view: View) -> bool:
+    """Whether the form for the goal is open. Its fields alone don't tell: a Name may be a customer's."""
     if any(value.role == "file" for value in form.pending) and front(view).kind != "dialog":
         return False
     buttons = submissions(replace(form, pending=()), view)
     says_so = bool(buttons) and buttons[0].score >= NAMED_BUTTON
-    moves = entries(replace(form, invited=says_so), view, walk.services.spans)
+    moves = entries(replace(form, invited=says_so), view, runner.services.spans)
     leads_on = bool(submissions(replace(form, used=[move.element for move in moves]), view))
     searches = [value.role for value in form.pending] == ["search"]
     takes_all = len(moves) == len(form.pending) and (searches or (bool(buttons) and form.is_for_any_button))
     return bool(moves) and (says_so or leads_on or takes_all)
 
 
-def _await_form(walk: Walk, form: Form, before: View, caption: str) -> Form:
+def _await_form(runner: StepRunner, form: Form, before: View, caption: str) -> Form:
     def is_ready(now: View) -> bool:
         """Fields that were there all along aren't the command's."""
         old = fields_of(before) if front(before).id == front(now).id else []
-        fields = [move.element for move in entries(form, now, walk.services.spans)]
+        fields = [move.element for move in entries(form, now, runner.services.spans)]
         return any(all(f.box.iou(o.box) < 0.5 or f.label != o.label for o in old) for f in fields)
 
-    if not is_ready(walk.await_view(is_ready, DIALOG_TIMEOUT)):
+    if not is_ready(runner.await_view(is_ready, DIALOG_TIMEOUT)):
         raise StuckError(
             f"{quote(caption)} was chosen, but no field for the value appeared. See what it did."
         )
@@ -148,11 +156,11 @@ def _await_form(walk: Walk, form: Form, before: View, caption: str) -> Form:
 
 
 def _asks(before: View, now: View) -> bool:
-    """A file that "already exists" is no complaint where the app offers to replace it."""
+    """Whether the app asks a question. "Already exists" is no complaint where it offers to replace."""
     return bool(new_dialog(before, now)) and any(element.text.endswith("?") for element in in_front(now))
 
 
-def _see_sent(walk: Walk, form: Form, start: View, result: StepResult, values: list[Value]) -> None:
+def _see_sent(runner: StepRunner, form: Form, start: View, result: StepResult, values: list[Value]) -> None:
     proposal = result.proposal
     assert proposal is not None
     filled, dialog, roles = proposal.view, proposal.window, {value.role for value in values}
@@ -163,23 +171,23 @@ def _see_sent(walk: Walk, form: Form, start: View, result: StepResult, values: l
         stays = must_close and now.snapshot.window(dialog.id)
         return not stays and not (signs_in(form.goal) and form.is_asked_again(now))
 
-    if (now := await_effect(walk, filled, proposal.box if proposal.target else None)) is None:
+    if (now := await_effect(runner, filled, proposal.box if proposal.target else None)) is None:
         result.verified = False
         raise unseen(proposal.summary)
     if not (is_over(now) or _asks(filled, now)):
         require_no_complaint(filled, now)
-    walk.await_view(lambda now: is_over(now) or new_dialog(filled, now), DIALOG_TIMEOUT)
-    now = walk.await_view(lambda now: new_dialog(filled, now), QUESTION_TIMEOUT)
+    runner.await_view(lambda now: is_over(now) or new_dialog(filled, now), DIALOG_TIMEOUT)
+    now = runner.await_view(lambda now: new_dialog(filled, now), QUESTION_TIMEOUT)
     if not _asks(filled, now):
         require_no_complaint(filled, now, start, searched="search" in roles)
     if (question := new_dialog(filled, now)) and (is_ours, question.id) != (True, front(start).id):
-        if not is_answered_by(walk.next_intent, now):
+        if not is_answered_by(runner.plan.next_intent, now):
             raise waiting_dialog(question, now)
     elif not is_over(now):
         raise StuckError("the form was sent, but the app still shows it. See what it wants.")
     elif "replacement" in roles and "search" in roles:
         apart = dialog.box if is_ours else proposal.box
-        if not walk.differs(filled.snapshot, now.snapshot, front(start).box, [apart]):
+        if not runner.differs(filled.snapshot, now.snapshot, front(start).box, [apart]):
             raise unseen(proposal.summary)
         if is_ours and now.snapshot.window(dialog.id):
-            leave_dialog(walk, keep=False)
+            leave_dialog(runner, keep=False)

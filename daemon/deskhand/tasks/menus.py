@@ -7,17 +7,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
+from deskhand.actions.captions import SAME_NAME, fit, says_more
+from deskhand.actions.locator import Locator
+from deskhand.actions.menu_bar import MenuBar
+from deskhand.actions.runner import StepRunner
+from deskhand.core.command import Command
 from deskhand.core.errors import AmbiguousError, DeskhandError, NotFoundError
 from deskhand.core.text import match, quote, stems
+from deskhand.engine.engine import Offer
 from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.store.menus import MenuPath
 from deskhand.engine.task import StepResult
 from deskhand.engine.view import View
 from deskhand.risk.words import act_in
-from deskhand.tasks.fitting import SAME_NAME, fit, says_more
-from deskhand.tasks.menu_bar import MenuBar
-from deskhand.tasks.walk import Walk
+from deskhand.tasks.steps import take
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element, Region, Screen
 
@@ -45,18 +49,18 @@ class Found:
 
 
 class Menus:
-    def __init__(self, walk: Walk, view: View) -> None:
-        self._walk = walk
-        self.bar = MenuBar(walk, view)
-        self._known = walk.services.menus.recall(self.bar.window.app) if self.bar.titles else {}
-        self._seen = walk.menus_read
+    def __init__(self, runner: StepRunner, view: View) -> None:
+        self._runner = runner
+        self.bar = MenuBar(runner, view)
+        self._known = runner.services.menus.recall(self.bar.window.app) if self.bar.titles else {}
+        self._seen = runner.plan.menus_read
         self._known |= self._seen
 
     def find(
         self, wordings: Sequence[str], *, exactly: bool = False, by_meaning: bool = True
     ) -> Found | None:
-        """Leaves its menu open. The earlier wordings count first."""
-        deadline = time.monotonic() + self._walk.services.settings.look_seconds
+        """Returns the entry for these wordings, the earlier ones first, and leaves its menu open."""
+        deadline = time.monotonic() + self._runner.services.settings.look_seconds
         meanings: dict[tuple[MenuPath, ...], Found | None] = {}
         while self.bar.titles and time.monotonic() < deadline:
             found = self._by_words(wordings, exactly)
@@ -83,29 +87,29 @@ class Menus:
         return row
 
     def choose(self, found: Found, upcoming: Sequence[str] = ()) -> StepResult:
-        walk = self._walk
-        if not found.sure and walk.task.consent.unattended:
+        runner = self._runner
+        if not found.sure and runner.task.consent.unattended:
             raise AmbiguousError(
                 f"Nothing matches {quote(found.words)} for sure. The closest in the menus is {found.shown}. "
                 "Use its own words if you mean it."
             )
         # "Rows" means something else under "Delete".
-        step = Input("click", next((name for name in found.path[:-1] if act_in(name)), found.words))
+        command = Command.click(next((name for name in found.path[:-1] if act_in(name)), found.words))
 
-        def offer(view: View) -> tuple[list[Proposal], bool]:
+        def offer(step: Input, view: View) -> Offer:
             if "disabled" in (row := self.item(found, view)).state:
                 raise NotFoundError(f"{found.shown} is disabled. Do what the app needs first.")
             return [Proposal.at(step, view, row)], not found.sure
 
-        offer(view := walk.look_in_menus() or walk.look())
-        walk.record_navigation([level.opener for level in self.bar.levels[: len(found.path) - 1]])
-        return walk.act(step, offer, view, upcoming)
+        offer(Input.of(command), view := runner.look_in_menus() or runner.look())
+        runner.record_navigation([level.opener for level in self.bar.levels[: len(found.path) - 1]])
+        return take(runner, command, Locator(offer, view), upcoming)
 
     def remember(self) -> None:
-        secrets = self._walk.task.secrets
+        secrets = self._runner.task.secrets
         plain = {path: [e for e in rows if not secrets.show_in(e.name)] for path, rows in self._seen.items()}
         if self.bar.window.app and plain:
-            self._walk.services.menus.keep(self.bar.window.app, plain)
+            self._runner.services.menus.keep(self.bar.window.app, plain)
 
     def _read(self, path: MenuPath, wordings: Sequence[str]) -> bool:
         entries = self.bar.open(path, wordings)
@@ -155,8 +159,8 @@ class Menus:
             for n, path in enumerate(leaves)
         }
         screen = Screen((400, 30 * len(leaves) + 1), tuple(items), tuple(regions))
-        ranking = (walk := self._walk).engine.ranker.locate(wordings[-1], screen)
-        ranking = walk.engine.reconsider(Input("click", wordings[-1]), walk.task, screen, ranking)
+        ranking = (runner := self._runner).engine.ranker.locate(wordings[-1], screen)
+        ranking = runner.engine.reconsider(Input("click", wordings[-1]), runner.task, screen, ranking)
         if ranking.status == "not_found":
             return None
         path, words = items[ranking.candidates[0].element], wordings[-1]
@@ -164,9 +168,9 @@ class Menus:
 
 
 @contextmanager
-def menus_of(walk: Walk, view: View) -> Iterator[Menus]:
-    """Whatever is still open afterwards is closed, unless the task was stopped."""
-    menus = Menus(walk, view)
+def menus_of(runner: StepRunner, view: View) -> Iterator[Menus]:
+    """Lends the front window's menus, and closes them afterwards, unless the task was stopped."""
+    menus = Menus(runner, view)
     try:
         yield menus
     finally:

@@ -20,7 +20,7 @@ SLACK = 1.5  # in rows of the list
 
 
 def may_go_on(lines: Sequence[Box], view: View) -> bool:
-    """Many lists hide their scroll bar until they move, but one that overflows has no room left."""
+    """Whether the list has a scroll bar, or no room left: many hide their bar until they move."""
     return _fills_its_pane(sorted(lines, key=lambda line: line.y1), view) or _has_scroll_bar(lines, view)
 
 
@@ -60,7 +60,7 @@ def _grey(view: View, box: Box) -> NDArray[np.float32]:
 
 
 def _is_clear(view: View, box: Box, sideways: int = 0) -> NDArray[np.bool_]:
-    """A control's own border is no pane's edge, and the gap beside it is no thumb."""
+    """Marks what is no control: its border is no pane's edge, and the gap beside it is no thumb."""
     clear = np.ones((box.height, box.width), np.bool_)
     for element in in_front(view):
         if element.tag not in ("text", "td", "a", "textarea"):

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import re
 
+from deskhand.actions.locator import Locator
+from deskhand.actions.runner import StepRunner
+from deskhand.actions.scrolling import Scroller
+from deskhand.actions.words import with_links
+from deskhand.core.command import Command
 from deskhand.core.errors import NotFoundError
-from deskhand.engine.inputs import Input
-from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import View, again, in_front
 from deskhand.ranking.vocabulary import ORDINALS
-from deskhand.tasks.effects import await_effect, unseen
-from deskhand.tasks.moves import fields_of
-from deskhand.tasks.scrolling import Scroller
-from deskhand.tasks.sight import with_links
-from deskhand.tasks.walk import Walk
+from deskhand.tasks.dialogs import await_effect, unseen
+from deskhand.tasks.form_matching import fields_of
+from deskhand.tasks.steps import take
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element
 
@@ -32,59 +33,54 @@ def result_number(words: str) -> int | None:
     return number if number > 0 else None
 
 
-def open_result(walk: Walk, number: int) -> bool:
-    """False, with nothing sent, if the screen shows no list of links."""
-    view = walk.await_view(lambda now: _titles(walk, now)[1], RESULTS_TIMEOUT * bool(walk.outcome.steps))
+def open_result(runner: StepRunner, number: int) -> bool:
+    """Opens that result. False, with nothing sent, if the screen shows no list of links."""
+    view = runner.await_view(lambda now: _titles(runner, now)[1], RESULTS_TIMEOUT * bool(runner.steps))
     passed, page = 0, 1
-    if not _titles(walk, view)[1]:
+    if not _titles(runner, view)[1]:
         return False
     while True:
-        view, seen = _read_page(walk, view, number - passed)
-        view, titles = _titles(walk, view)
+        view, seen = _read_page(runner, view, number - passed)
+        view, titles = _titles(runner, view)
         if passed + len(seen) >= number:
-            _click(walk, view, titles[len(titles) - (len(seen) - (number - passed)) - 1], [])
+            _click(runner, view, titles[len(titles) - (len(seen) - (number - passed)) - 1], [])
             return True
         passed, page = passed + len(seen), page + 1
         if not titles or (onward := _way_on(view, titles[-1].box, page)) is None:
             raise NotFoundError(f"There are only {passed} results. Ask for one of those.")
-        _click(walk, view, onward, [f"Open result {number}"])
-        view = walk.settled()
+        _click(runner, view, onward, [f"Open result {number}"])
+        view = runner.settled()
 
 
-def _click(walk: Walk, view: View, link: Element, ahead: list[str]) -> None:
-    step = Input("click", link.name)
-
-    def offer(now: View) -> tuple[list[Proposal], bool]:
-        now = now if now is view else with_links(now, walk.engine.reader)
-        return [Proposal.at(step, now, again(link, view, now))], False
-
-    result = walk.act(step, offer, view, ahead)
-    if not await_effect(walk, view, link.box):
+def _click(runner: StepRunner, view: View, link: Element, ahead: list[str]) -> None:
+    later = Locator.by(lambda now: again(link, view, with_links(now, runner.reader))).offer
+    result = take(runner, Command.click(link.name), Locator.picked(view, link, later), ahead)
+    if not await_effect(runner, view, link.box):
         result.verified = False
         raise unseen(f"the click on “{link.name}”")
 
 
-def _read_page(walk: Walk, view: View, wanted: int) -> tuple[View, list[str]]:
+def _read_page(runner: StepRunner, view: View, wanted: int) -> tuple[View, list[str]]:
     """Scrolls until that many have been seen. The last of them are those now on view."""
-    titles = _titles(walk, view)[1]
+    titles = _titles(runner, view)[1]
     seen = [title.text for title in titles]
 
     def has_enough(now: View) -> bool:
-        shown = [title.text for title in _titles(walk, now, seen_before=titles[0].box.x1)[1]]
+        shown = [title.text for title in _titles(runner, now, seen_before=titles[0].box.x1)[1]]
         shared = max(n for n in range(min(len(seen), len(shown)) + 1) if seen[len(seen) - n :] == shown[:n])
         seen.extend(shown[shared:])
         return len(seen) >= wanted
 
     if titles and len(seen) < wanted:
-        scroller = Scroller(walk, Box.around(title.box for title in titles), view)
-        walk.record_navigation(scroller.until("down", has_enough) or [])
+        scroller = Scroller(runner, Box.around(title.box for title in titles), view)
+        runner.record_navigation(scroller.until("down", has_enough) or [])
         view = scroller.view
     return view, seen
 
 
-def _titles(walk: Walk, view: View, seen_before: int | None = None) -> tuple[View, list[Element]]:
-    """The most links that stand under each other below the search field. Page numbers aren't among them."""
-    view = with_links(view, walk.engine.reader)
+def _titles(runner: StepRunner, view: View, seen_before: int | None = None) -> tuple[View, list[Element]]:
+    """Returns the most links that stand under each other below the search field, without page numbers."""
+    view = with_links(view, runner.reader)
     top = min((field.box.y2 for field in fields_of(view) if field.tag == "input"), default=0)
     links = [
         e for e in in_front(view) if e.tag == "a" and e.box.y1 >= top and re.search(r"[^\W\d]{2}", e.text)

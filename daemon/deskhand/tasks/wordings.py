@@ -20,7 +20,7 @@ def signs_in(goal: str) -> bool:
 
 
 def commands_for(goal: str, values: Sequence[Value], thing: str = "") -> list[str]:
-    """The likeliest first. `thing` is what was selected for it."""
+    """Returns the command's possible names, the likeliest first. `thing` is what was selected for it."""
     head = _head(goal.replace(thing, "", 1) if thing else goal, goal, values)
     verb, roles = head.split()[0].casefold(), {value.role for value in values}
     if signs_in(goal):
@@ -43,7 +43,7 @@ def buttons_for(goal: str, values: Sequence[Value]) -> list[str]:
 
 
 def object_of(goal: str, values: Sequence[Value]) -> str:
-    """The "draft.txt" of "rename draft.txt to final.txt"."""
+    """Returns the "draft.txt" of "rename draft.txt to final.txt"."""
     found = re.fullmatch(
         r"""(?:rename|copy|move|duplicate) (?:the (?:file|folder) )?["“']?(.+?)["”']? (?:to|as) ["“']?""",
         goal[: values[-1].start],
@@ -53,7 +53,7 @@ def object_of(goal: str, values: Sequence[Value]) -> str:
 
 
 def left_over(goal: str, values: Sequence[Value], shown: str) -> list[str]:
-    """Names and numbers that are neither a value nor on view. Without them it would only seem done."""
+    """Returns the names and numbers that are neither a value nor on view, and so would be dropped."""
     start = values[0].start
     for value in values:
         goal = goal[: value.start] + " " * (value.end - value.start) + goal[value.end :]
@@ -62,6 +62,6 @@ def left_over(goal: str, values: Sequence[Value], shown: str) -> list[str]:
 
 
 def _head(words: str, goal: str, values: Sequence[Value]) -> str:
-    """What stands before the first value, without the words that lead up to it."""
+    """Returns what stands before the first value, without the words that lead up to it."""
     start = max(0, values[0].start - (len(goal) - len(words)))
     return " ".join(_INTRODUCTION.sub("", words[:start]).split()) or goal

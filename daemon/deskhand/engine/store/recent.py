@@ -13,7 +13,7 @@ from deskhand.core.secrets import SECRET_NAME, Secrets
 from deskhand.core.sqlite import Database, transaction
 from deskhand.engine.inputs import Input
 from deskhand.engine.task import Outcome
-from deskhand.language.verbs import read_steps
+from deskhand.language.intents import commands_in
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ class RecentTasks:
         self._path = path
 
     def listed(self) -> list[str]:
-        """Newest first. Never raises, since the prompt works without them."""
+        """Returns the tasks, newest first. Never raises, since the prompt works without them."""
         try:
             return [words for words in self._rows() if words]
         except DeskhandError as error:
@@ -48,7 +48,7 @@ class RecentTasks:
         return rows[0]
 
     def note(self, words: str, outcome: Outcome, secrets: Secrets) -> None:
-        """Never raises: the task has happened, whatever the disk says."""
+        """Adds a task. Never raises: the task has happened, whatever the disk says."""
         kept = words.strip() if words and may_keep(words, outcome, secrets) else None
         try:
             with self._database() as database:
@@ -79,7 +79,7 @@ class RecentTasks:
 
 
 def may_keep(words: str, outcome: Outcome, secrets: Secrets) -> bool:
-    """Only if every text in the words is known to have gone somewhere harmless."""
+    """Whether every text in the words is known to have gone somewhere harmless."""
     if SECRET_NAME.search(words) or secrets.show_in(words):
         return False
     # A proposal that was declined may have been for the wrong field, so it tells nothing of the right one.
@@ -92,7 +92,7 @@ def may_keep(words: str, outcome: Outcome, secrets: Secrets) -> bool:
     if outcome.status == "done":
         return True
     try:
-        steps = read_steps(words)
+        steps = [Input.of(command) for command in commands_in(words)]
     except BadInputError:
         return False
     sent = [result.step for result in outcome.steps if result.input_sent]
@@ -105,5 +105,5 @@ def _gives_text(step: Input) -> bool:
 
 
 def _only_points(step: Input) -> bool:
-    """Words with no verb may be a goal with a text in it, or a password typed into the wrong box."""
+    """Whether it surely holds no text. Words with no verb may be a password typed into the wrong box."""
     return step.after_verb and not _gives_text(step) and not MAY_GIVE_TEXT.search(step.target or "")

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from deskhand.core.diagnostics import quoted
 from deskhand.core.errors import BadInputError
 from deskhand.jobs.file.source import Items, Map, Node, Text
-from deskhand.language.verbs import QUOTED
+from deskhand.language.clauses import QUOTED
 
 PLACEHOLDER = re.compile(r"\$\$\{|\$\{([^}]*)(\})?")
 WORD_OR_QUOTATION = re.compile(rf"{QUOTED.pattern}|(?:\$\{{[^}}]*\}}|[^\s,;])+", re.S)

@@ -1,10 +1,14 @@
-"""Looking in the other tabs of a dialog or a page, and going back to the first if it isn't there."""
+"""Looks for a control that is out of sight: in a window's other tabs, or further down its lists."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import replace
 
+from deskhand.actions.misses import StuckError
+from deskhand.actions.popups import escape
+from deskhand.actions.runner import StepRunner
+from deskhand.actions.scrolling import Holds, Scroller
 from deskhand.core.text import mentions, quote
 from deskhand.engine.inputs import Input
 from deskhand.engine.pixels import changed_pixels
@@ -12,54 +16,80 @@ from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import View, front, has_open_menu, in_front
 from deskhand.language.clauses import ACTIONS
 from deskhand.risk.words import group
-from deskhand.tasks.popups import escape
-from deskhand.tasks.scrolling import Holds
-from deskhand.tasks.walk import StuckError, Walk
+from deskhand.tasks.overflow import may_go_on
 from deskhand_parsers.geometry import Box, in_lines
 from deskhand_parsers.screen import Element
 
+MAX_COLUMNS = 2
 PAGE_TIMEOUT = 0.5
 _STEPPING = re.compile(r"previous|prev|next", re.I)
 _ALSO_TABS = {"search", "export", "import", "print"}
 
 
-def in_tabs(walk: Walk, view: View, holds: Holds) -> View | None:
-    """The parser can't tell which tab is the open one, so that is the one that looks most as it did."""
+def bring_into_view(runner: StepRunner, view: View, holds: Holds) -> View | None:
+    """Returns a view for which it holds, if one is found. Each other place is put back as it was."""
+    if not runner.services.settings.look_seconds or has_open_menu(view):
+        return None
+    return in_tabs(runner, view, holds) or by_scrolling(runner, runner.look(), holds)
+
+
+def by_scrolling(runner: StepRunner, view: View, holds: Holds) -> View | None:
+    for column in _columns(view)[:MAX_COLUMNS]:
+        if found := Scroller(runner, column, runner.look()).search(holds):
+            return found
+    return None
+
+
+def _columns(view: View) -> list[Box]:
+    """Returns the columns of lines that may go on out of sight, the longest first."""
+    lines = [e.box for e in in_front(view) if e.text and e.tag not in ("input", "textarea", "select", "tab")]
+    columns: list[Box] = []
+    groups = dict.fromkeys(tuple(other for other in lines if abs(other.x1 - line.x1) <= 4) for line in lines)
+    for members in sorted(groups, key=len, reverse=True):
+        box = Box.around(members)
+        is_new = not any(box.overlap(column).area for column in columns)
+        if len(members) > 2 and is_new and may_go_on(members, view):
+            columns.append(box)
+    return columns
+
+
+def in_tabs(runner: StepRunner, view: View, holds: Holds) -> View | None:
+    """Tries each tab. The parser can't tell the open one, so it goes back to the one that looks the same."""
     if not (tabs := tabs_of(view)):
         return None
     strip, now, area = Box.around(tab.box for tab in tabs).grown(12), view, front(view).box
     unlike: dict[Element, int] = {}
 
     for tab in tabs:
-        if (shown := _show(walk, now, tab, strip)) is None:
+        if (shown := _show(runner, now, tab, strip)) is None:
             continue
         way, now = shown
         if has_open_menu(now):
-            escape(walk)
+            escape(runner)
             return None
         if front(now).id != front(view).id:
             raise StuckError(f"looking in the tab {quote(tab.text)} changed the window. See what it shows.")
         if holds(now):
-            walk.record_navigation([way])
+            runner.record_navigation([way])
             return now
         changed = changed_pixels(view.snapshot.crop(area), now.snapshot.crop(area))
         unlike[tab] = int(changed.sum())
     if unlike and (home := min(unlike, key=unlike.__getitem__)) != list(unlike)[-1]:
-        _show(walk, now, home, strip)
+        _show(runner, now, home, strip)
     return None
 
 
-def _show(walk: Walk, view: View, tab: Element, strip: Box) -> tuple[Proposal, View] | None:
+def _show(runner: StepRunner, view: View, tab: Element, strip: Box) -> tuple[Proposal, View] | None:
     proposal = Proposal(Input("click", tab.text), view, window := front(view), tab)
-    if not (proposal.only_looks and walk.navigate(proposal)):
+    if not (proposal.only_looks and runner.navigate(proposal)):
         return None
-    return proposal, walk.await_view(
-        lambda now: walk.differs(view.snapshot, now.snapshot, window.box, [strip]), PAGE_TIMEOUT
+    return proposal, runner.await_view(
+        lambda now: runner.differs(view.snapshot, now.snapshot, window.box, [strip]), PAGE_TIMEOUT
     )
 
 
 def tabs_of(view: View) -> list[Element]:
-    """They are clicked unasked, so neither buttons nor a status bar may pass for them."""
+    """Returns the tabs. They are clicked unasked, so neither buttons nor a status bar may pass for them."""
     elements, window = in_front(view), front(view)
     words = [e for e in elements if e.text and e.tag in ("tab", "button", "menuitem", "text")]
     tabs = [e for e in words if e.tag == "tab"]
@@ -77,7 +107,7 @@ def tabs_of(view: View) -> list[Element]:
 
 
 def _hold_documents(strip: list[Element], near: Box, view: View) -> bool:
-    """In another document or browser tab, the same words would mean another thing."""
+    """Whether the tabs are documents or pages, in each of which the same words would mean another thing."""
     window = front(view)
     icons = (e for e in in_front(view) if e.box.overlap(near).area and e.box.same_line(strip[0].box))
     in_title = window.kind != "dialog" and any(mentions(window.title, e.text.strip("….")) for e in strip)
@@ -85,7 +115,7 @@ def _hold_documents(strip: list[Element], near: Box, view: View) -> bool:
 
 
 def _is_a_button(element: Element) -> bool:
-    """Buttons that touch each other look like tabs."""
+    """Whether it is named like a button. Buttons that touch each other look like tabs."""
     name = element.text
     answers = any(group(each).are(name) for each in ("confirming", "dismissing", "saving"))
     return answers or bool(_STEPPING.fullmatch(name)) or name.casefold() in ACTIONS - _ALSO_TABS

@@ -8,14 +8,15 @@ from dataclasses import dataclass, replace
 
 from rapidfuzz import fuzz
 
+from deskhand.actions.captions import NEARLY, is_near_miss
+from deskhand.actions.misses import StuckError
+from deskhand.actions.popups import SUBMENU_TIMEOUT, Popup, await_popup, escape
+from deskhand.actions.runner import StepRunner
 from deskhand.core.text import squashed
 from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.store.menus import Entry, MenuPath
 from deskhand.engine.view import View, front, has_open_menu, in_front
-from deskhand.tasks.fitting import NEARLY, is_near_miss
-from deskhand.tasks.popups import Popup, await_popup, escape
-from deskhand.tasks.walk import StuckError, Walk
 from deskhand_parsers.geometry import Box, in_lines
 from deskhand_parsers.screen import Element
 
@@ -25,11 +26,10 @@ _USUAL = re.compile(
     r"|edition|affichage|aide|outils|editar|ver|ayuda|herramientas"
 )
 _ALWAYS_A_MENU = re.compile(rf"{_FIRST.pattern}|view|tools|format|window|ansicht|affichage")
-SUBMENU_TIMEOUT = 1.2
 
 
 def titles_of(view: View) -> list[Element]:
-    """They are clicked unasked, so a row of flat buttons must never pass for them."""
+    """Returns the menu bar's titles. They are clicked unasked, so flat buttons must never pass for them."""
     words = [e for e in in_front(view) if e.text and e.tag in ("menuitem", "text", "tab", "td", "button")]
     for number, line in enumerate(in_lines(words, lambda element: element.box)):
         chain = line[:1]
@@ -58,15 +58,15 @@ class Level:
 
 
 class MenuBar:
-    def __init__(self, walk: Walk, view: View) -> None:
-        self._walk = walk
+    def __init__(self, runner: StepRunner, view: View) -> None:
+        self._runner = runner
         self.closed, self.window = view, front(view)
         # A menu that the person opened is theirs to close.
         self.titles = [] if has_open_menu(view) else titles_of(view)
         self.levels: list[Level] = []
 
     def open(self, path: MenuPath, sought: Sequence[str] = ()) -> list[Entry] | None:
-        """What that menu holds, or None if it doesn't open."""
+        """Opens that menu and returns what it holds, or None if it doesn't open."""
         shared = 0
         while shared < min(len(path), len(self.levels)) and self.levels[shared].name == path[shared]:
             shared += 1
@@ -75,10 +75,10 @@ class MenuBar:
                 return None
         level = self.levels[len(path) - 1]
         for row in level.popup.rows(level.view):
-            if row.text not in self._walk.read_closely and is_near_miss(sought, row.text):
-                closer = self._walk.engine.reader.read(level.view.snapshot, row.box).text
+            if row.text not in self._runner.plan.read_closely and is_near_miss(sought, row.text):
+                closer = self._runner.reader.read(level.view.snapshot, row.box).text
                 agrees = fuzz.ratio(closer, row.text) >= NEARLY
-                self._walk.read_closely[row.text] = closer if agrees else row.text
+                self._runner.plan.read_closely[row.text] = closer if agrees else row.text
         return [Entry(row.text, level.popup.leads_on(row, level.view)) for row in self._rows(level)]
 
     def row(self, path: MenuPath, view: View) -> Element | None:
@@ -86,20 +86,20 @@ class MenuBar:
         return rows[0] if len(rows) == 1 else None
 
     def close(self) -> None:
-        """By its title first, since Escape leaves Qt's keyboard focus on the bar."""
+        """Closes the menus, by their title first, since Escape leaves Qt's keyboard focus on the bar."""
         if not self.levels:
             return
         top, depth, self.levels = self.levels[0], len(self.levels), []
         for attempt in range(depth + 2):
-            view = self._walk.settled()
-            if not top.popup.shows(self._walk, top.view.snapshot, self.closed.snapshot):
+            view = self._runner.settled()
+            if not top.popup.shows(self._runner, top.view.snapshot, self.closed.snapshot):
                 return
-            if attempt or not self._walk.navigate(self._on_title(top.name, "click", view)):
-                escape(self._walk)
+            if attempt or not self._runner.navigate(self._on_title(top.name, "click", view)):
+                escape(self._runner)
 
     def _rows(self, level: Level, view: View | None = None) -> list[Element]:
         rows = level.popup.rows(view or level.view)
-        return [replace(row, text=self._walk.read_closely.get(row.text, row.text)) for row in rows]
+        return [replace(row, text=self._runner.plan.read_closely.get(row.text, row.text)) for row in rows]
 
     def _on_title(self, name: str, action: str, view: View) -> Proposal:
         title = next(title for title in self.titles if title.text == name)
@@ -107,8 +107,11 @@ class MenuBar:
         return Proposal(step, view, view.snapshot.window(self.window.id) or self.window, title)
 
     def _open_title(self, name: str) -> bool:
-        """A bar may also hold commands, such as Publish or Exit. So only a title that is always a menu's is
-        clicked, and the others are pointed at while its menu is open."""
+        """Opens a menu of the bar.
+
+        A bar may also hold commands, such as Publish or Exit. So only a title that is always a menu's is
+        clicked, and the others are pointed at while its menu is open.
+        """
         names = [title.text for title in self.titles]
         clickable = [each for each in names if _ALWAYS_A_MENU.fullmatch(squashed(each))]
         clickable = clickable or [each for each in names if _USUAL.fullmatch(squashed(each))][:1]
@@ -120,25 +123,25 @@ class MenuBar:
             return self._click(name)
         # With no menu open, the bar would keep the keyboard.
         top = self.levels[0]
-        if not top.popup.shows(self._walk, top.view.snapshot, self.closed.snapshot):
+        if not top.popup.shows(self._runner, top.view.snapshot, self.closed.snapshot):
             self.levels = self.levels if self._slide_to(top.name) else []
         return False
 
     def _click(self, name: str) -> bool:
         self.close()
-        view = self._walk.look()
+        view = self._runner.look()
         if view.snapshot.window(self.window.id) != self.window and self.window.id:
             raise StuckError("the window changed while its menus were being read. Try again.")
-        if not self._walk.navigate(opener := self._on_title(name, "click", view)):
+        if not self._runner.navigate(opener := self._on_title(name, "click", view)):
             return False
-        return self._enter(opener, await_popup(self._walk, view.snapshot, opener.box, [self._strip()]))
+        return self._enter(opener, await_popup(self._runner, view.snapshot, opener.box, [self._strip()]))
 
     def _slide_to(self, name: str) -> bool:
-        walk, before = self._walk, self._walk.engine.reader.snapshot()
-        walk.navigate(opener := self._on_title(name, "hover", self.closed))
-        opened = await_popup(walk, before, opener.box, [self._strip()])
+        runner, before = self._runner, self._runner.reader.snapshot()
+        runner.navigate(opener := self._on_title(name, "hover", self.closed))
+        opened = await_popup(runner, before, opener.box, [self._strip()])
         if opened and opened[0].window is None:  # that patch takes in the menu that went, too
-            opened = await_popup(walk, self.closed.snapshot, opener.box, [self._strip()], seconds=0)
+            opened = await_popup(runner, self.closed.snapshot, opener.box, [self._strip()], seconds=0)
         return self._enter(opener, opened)
 
     def _enter(self, opener: Proposal, opened: tuple[Popup, View] | None) -> bool:
@@ -148,22 +151,22 @@ class MenuBar:
         return opened is not None
 
     def _open_submenu(self, depth: int, name: str) -> bool:
-        """By pointing alone: a click would run an entry that was mistaken for a submenu."""
-        walk, parent = self._walk, self.levels[depth - 1]
+        """Opens a submenu by pointing alone: a click would run an entry that was mistaken for one."""
+        runner, parent = self._runner, self.levels[depth - 1]
         del self.levels[depth:]
         if (
             row := next((row for row in self._rows(parent) if row.text == name), None)
         ) is None or "disabled" in row.state:
             return False
-        before = walk.engine.reader.snapshot() if parent.popup.window is not None else parent.view.snapshot
+        before = runner.reader.snapshot() if parent.popup.window is not None else parent.view.snapshot
         opener = Proposal.at(Input("hover", name), parent.view, row)
         parents = [self._strip(), *(level.popup.box for level in self.levels)]
         # In GTK, a move away from an open submenu may only close that. The pointer then has to come anew.
         away = replace(parent.opener, step=replace(parent.opener.step, action="hover"))
         for moves, patience in (([opener], SUBMENU_TIMEOUT / 2), ([away, opener], SUBMENU_TIMEOUT)):
             for move in moves:
-                walk.navigate(move)
-            opened = await_popup(walk, before, row.box, parents, patience)
+                runner.navigate(move)
+            opened = await_popup(runner, before, row.box, parents, patience)
             self._require_pointer(opener)
             if opened:
                 self.levels.append(Level(name, *opened, opener))
@@ -174,7 +177,7 @@ class MenuBar:
         return Box.around(title.box for title in self.titles).grown(3)
 
     def _require_pointer(self, opener: Proposal) -> None:
-        if not self._walk.engine.sender.rests_on(opener):
+        if not self._runner.engine.sender.rests_on(opener):
             self.levels = []
             raise StuckError(
                 "the mouse was moved while the menus were being read. Leave it be, and try again."

@@ -6,34 +6,32 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from deskhand.actions.runner import StepRunner
 from deskhand.core.keys import Direction
 from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
-from deskhand.engine.view import View, in_front, texts_in
-from deskhand.tasks.overflow import may_go_on
-from deskhand.tasks.walk import Walk
+from deskhand.engine.view import View, texts_in
 from deskhand_parsers.geometry import Box, Point
 
 Holds = Callable[[View], object]
 
 NOTCH = 150  # pixels; the most that an app scrolls by, so that no line is skipped
 MAX_NOTCHES = 4
-MAX_COLUMNS = 2
 MOVE_TIMEOUT = 0.2
 _WAYS: tuple[tuple[Direction, Direction], ...] = (("down", "up"), ("up", "down"))
 
 
 @dataclass
 class Scroller:
-    walk: Walk
+    runner: StepRunner
     column: Box
     """Lines that stand under each other."""
     view: View
     turns: list[Proposal] = field(default_factory=list)
 
-    def until(self, direction: Direction, holds: Holds) -> list[Proposal] | None:
-        """The turns of the wheel that it took. None if the list ended first, or the time for looking."""
-        deadline, way = time.monotonic() + self.walk.services.settings.look_seconds, []
+    def until(self, direction: Direction, holds: Holds, seconds: float = 0) -> list[Proposal] | None:
+        """Returns the turns of the wheel that it took. None if the list ended first, or the time did."""
+        deadline, way = time.monotonic() + (seconds or self.runner.services.settings.look_seconds), []
         notches = max(1, min(MAX_NOTCHES, self.column.height // NOTCH))
         while time.monotonic() < deadline and (turn := self._turn(direction, notches)):
             way.append(turn)
@@ -43,17 +41,18 @@ class Scroller:
         return None
 
     def search(self, holds: Holds) -> View | None:
+        """Scrolls down and then up until it holds, and otherwise goes back to where it began."""
         start = self._lines(self.view)
         for direction, back in _WAYS:
             if way := self.until(direction, holds):
-                self.walk.record_navigation(way)
+                self.runner.record_navigation(way)
                 return self.view
             self._return_to(start, back)
         return None
 
     def _return_to(self, start: list[tuple[str, int]], direction: Direction) -> None:
-        """A notch at a time, since the last turn may have been cut short by the list's end."""
-        deadline = time.monotonic() + 2 * MAX_NOTCHES * self.walk.services.settings.look_seconds
+        """Scrolls back a notch at a time, since the last turn may have been cut short by the list's end."""
+        deadline = time.monotonic() + 2 * MAX_NOTCHES * self.runner.services.settings.look_seconds
         fixed = set(start) & set(self._lines(self.view))  # such as headings, which say nothing of the place
 
         def top(lines: list[tuple[str, int]]) -> list[str]:
@@ -64,21 +63,21 @@ class Scroller:
                 break
 
     def _turn(self, direction: Direction, notches: int) -> Proposal | None:
-        """None if nothing moved."""
+        """Turns the wheel once. None if nothing moved."""
         view, before = self.view, self._lines(self.view)
         window, spot = view.snapshot.window_at(self.column.centre), self._spot()
         if window is None or spot is None:
             return None
         turn = Proposal(Input("scroll", direction=direction, notches=notches), view, window, None, spot)
-        if self.walk.navigate(turn):
-            self.view = self.walk.await_view(lambda now: self._lines(now) != before, MOVE_TIMEOUT)
+        if self.runner.navigate(turn):
+            self.view = self.runner.await_view(lambda now: self._lines(now) != before, MOVE_TIMEOUT)
         return turn if self._lines(self.view) != before else None
 
     def _lines(self, view: View) -> list[tuple[str, int]]:
         return texts_in(view, lambda box: bool(self.column.overlap(box).area))
 
     def _spot(self) -> Point | None:
-        """The wheel changes a drop-down, a spin box or a row of tabs that passes under it."""
+        """Returns a place for the wheel under which no drop-down, spin box or tab would pass and change."""
         column, elements = self.column, self.view.screen.elements
         touchy = [e.box.grown(4) for e in elements if e.tag in ("select", "input", "tab")]
         touchy = [box for box in touchy if column.y1 < box.centre[1] < column.y2]
@@ -90,23 +89,3 @@ class Scroller:
             if column.holds(spot) and not any(box.x1 <= spot[0] < box.x2 for box in touchy):
                 return spot
         return None
-
-
-def by_scrolling(walk: Walk, view: View, holds: Holds) -> View | None:
-    for column in _columns(view)[:MAX_COLUMNS]:
-        if found := Scroller(walk, column, walk.look()).search(holds):
-            return found
-    return None
-
-
-def _columns(view: View) -> list[Box]:
-    """Those that may go on out of sight, the longest first."""
-    lines = [e.box for e in in_front(view) if e.text and e.tag not in ("input", "textarea", "select", "tab")]
-    columns: list[Box] = []
-    groups = dict.fromkeys(tuple(other for other in lines if abs(other.x1 - line.x1) <= 4) for line in lines)
-    for members in sorted(groups, key=len, reverse=True):
-        box = Box.around(members)
-        is_new = not any(box.overlap(column).area for column in columns)
-        if len(members) > 2 and is_new and may_go_on(members, view):
-            columns.append(box)
-    return columns

@@ -22,7 +22,7 @@ _GLUE = _set("the a an my this that it to of for with please everywhere")
 _LIGHT = _GLUE | _set(
     "change set convert make turn use show display enable toggle view current file files document selection"
 )
-_LIGHT_IN_WISHES = _LIGHT | _set("open everything text")
+_LIGHT_IN_GOALS = _LIGHT | _set("open everything text")
 _SAME = [
     _set("find search"),
     _set("new create"),
@@ -46,26 +46,26 @@ SAME_NAME = 100.0
 
 
 class Fit(NamedTuple):
-    """Greater is better."""
+    """How well a caption fits. Greater is better."""
 
     sure: bool
     share: float
-    """Of the wish's words, in the path."""
+    """Of the words asked for, in the path."""
     tightness: float
 
 
-def fit(intent: str, path: Sequence[str]) -> Fit:
-    """`path` ends with the caption. Sure means that all that is asked is there, and nothing more."""
+def fit(words: str, path: Sequence[str]) -> Fit:
+    """Scores a path that ends with a caption. Sure means that all that is asked is there, and no more."""
     caption = undecorated(path[-1])
-    asked, own = _words(intent), _words(caption)
+    asked, own = _words(words), _words(caption)
     # "Rows" under "Delete" says more than "rows".
     verbs = [word for name in path[1:-1] for word in _words(name) if word in ACTIONS]
     says_no_more = not verbs or _is_within(verbs, asked)
-    if match(intent, caption):
+    if match(words, caption):
         return Fit(says_no_more, 1.0, SAME_NAME)
     # "Save as" isn't "Save", but "export as pdf" is Export > PDF.
     said = [word for word in asked[:-1] if word != "as"] + asked[-1:]
-    needed = [word for word in said if word not in _LIGHT_IN_WISHES] or [w for w in said if w not in _GLUE]
+    needed = [word for word in said if word not in _LIGHT_IN_GOALS] or [w for w in said if w not in _GLUE]
     along = [word for name in path for word in _words(name)]
     if not needed or not own:
         return Fit(False, 0.0, 0.0)
@@ -83,19 +83,19 @@ def is_near_miss(wordings: Sequence[str], caption: str) -> bool:
     return is_near and not any(match(words, caption) for words in wordings)
 
 
-def is_negated(intent: str, caption: str) -> bool:
-    """In meaning, "don't save" is very close to Save."""
-    return bool(_NEGATION.match(intent)) and not _REFUSAL.search(caption)
+def is_negated(words: str, caption: str) -> bool:
+    """Whether the words refuse what the caption does. In meaning, "don't save" is very close to Save."""
+    return bool(_NEGATION.match(words)) and not _REFUSAL.search(caption)
 
 
-def says_more(intent: str, path: Sequence[str]) -> bool:
+def says_more(words: str, path: Sequence[str]) -> bool:
     """Whether a match by meaning would drop a second thing, an exception or a number."""
-    dropped = set(_words(intent)) - {word for name in path for word in _words(name)}
-    return is_negated(intent, path[-1]) or any(word in _WEIGHTY or word.isdigit() for word in dropped)
+    dropped = set(_words(words)) - {word for name in path for word in _words(name)}
+    return is_negated(words, path[-1]) or any(word in _WEIGHTY or word.isdigit() for word in dropped)
 
 
 def _readings(caption: str) -> list[list[str]]:
-    """ "Duplicate Line or Selection" and "DOS / Windows (CR LF)" each answer to several names."""
+    """Returns each name that a caption answers to, as "Duplicate Line or Selection" has two."""
     bare = re.sub(r"\(.*?\)", " ", caption)
     first, *others = re.split(r" or |\s/\s", bare, flags=re.I)
     verb = " ".join(word for word in _words(first)[:1] if word in ACTIONS)
@@ -119,14 +119,14 @@ def _words(text: str) -> list[str]:
 
 
 def _among(word: str, own: Sequence[str], others: Sequence[str]) -> bool:
-    """For a word of the wish. "upper case" is in "Uppercase", and the other way round."""
+    """For a word of the words. "upper case" is in "Uppercase"."""
     theirs = [*others, *_pairs(others)]
     ours = [word, *_STANDS_FOR.get(word, ()), *(pair for pair in _pairs(own) if _has_part(pair, word))]
     return any(_alike(one, other) for one in ours for other in theirs)
 
 
 def _answers(word: str, own: Sequence[str], asked: Sequence[str]) -> bool:
-    """For a word of the caption."""
+    """Whether a word of the caption was asked for."""
     return _among(word, own, asked) or any(word in _STANDS_FOR.get(each, ()) for each in asked)
 
 

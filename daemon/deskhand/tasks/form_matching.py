@@ -1,4 +1,4 @@
-"""The actions that a form offers, operation and element together, scored by the goal and what is done."""
+"""Pairs a goal's values with a form's fields, and finds the button that sends it."""
 
 from __future__ import annotations
 
@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from deskhand.core.secrets import SECRET_NAME
+from deskhand.actions.captions import fit
+from deskhand.actions.words import is_the_browsers_field
 from deskhand.core.text import same_stem, stems, words_of
+from deskhand.engine.proposal import is_secret_field
 from deskhand.engine.view import View, front, in_front
 from deskhand.language.spans import Role, ScoredSpan, SpanRanker, Value
 from deskhand.risk.words import group
-from deskhand.tasks.fitting import fit
-from deskhand.tasks.sight import is_the_browsers_field
 from deskhand_parsers.screen import FIELD_TAGS, Element
 
 ENOUGH = 0.45
@@ -60,10 +60,14 @@ class Form:
         return bool(_ENTERING.match(self.goal))
 
     def is_asked_again(self, view: View) -> bool:
-        """A login that is turned down may also go back to its first page."""
+        """Whether a filled field is back, as when a login that is turned down returns to its first page."""
         return any(
             abs(field.box.x1 - old.box.x1) < 8
-            and (is_secret(field) if is_secret(old) else bool(old.label) and field.label == old.label)
+            and (
+                is_secret_field(field)
+                if is_secret_field(old)
+                else bool(old.label) and field.label == old.label
+            )
             for field in fields_of(view)
             for old in self.used
         )
@@ -75,7 +79,7 @@ def fields_of(view: View) -> list[Element]:
 
 
 def entries(form: Form, view: View, spans: SpanRanker) -> list[Move]:
-    """Each value goes to one field at most, the best pairs first. They come in the form's own order."""
+    """Pairs each value with one field at most, the best pairs first. Returns them in the form's order."""
     fields = [
         f
         for f in fields_of(view)
@@ -90,7 +94,7 @@ def entries(form: Form, view: View, spans: SpanRanker) -> list[Move]:
     )
     moves = []
     for field in fields:
-        secret = is_secret(field)
+        secret = is_secret_field(field)
         chances = spans.rank(form.goal, field.label, secret=secret) if field.label or secret else []
         for value in form.pending:
             chance = sum(span.chance for span in chances if span.start < value.end and value.start < span.end)
@@ -108,7 +112,7 @@ def entries(form: Form, view: View, spans: SpanRanker) -> list[Move]:
 
 
 def submissions(form: Form, view: View) -> list[Move]:
-    """Best first. With values left, only a button that leads on to more fields."""
+    """Returns the buttons that may send it, best first. With values left, only those that lead on."""
     top = min((field.box.y1 for field in form.used), default=0) if front(view).kind != "dialog" else 0
     buttons = [e for e in in_front(view) if e.tag in ("button", "a") and e.name and e.box.y2 > top]
     buttons = [button for button in buttons if not _acts_on_a_row(button, view)]
@@ -119,7 +123,7 @@ def submissions(form: Form, view: View) -> list[Move]:
 
 
 def _acts_on_a_row(button: Element, view: View) -> bool:
-    """Such a button takes no notice of the form, and its row is not the one that the values name."""
+    """Whether it belongs to a table's row, and so takes no notice of the form."""
     line = [e for e in in_front(view) if e.box.same_line(button.box) and e is not button]
     if any(e.tag in FIELD_TAGS for e in line):
         return False
@@ -131,12 +135,8 @@ def _acts_on_a_row(button: Element, view: View) -> bool:
     return sum(e.tag == "td" for e in line) > 1 or (has_twin and any(e.tag in ("td", "text") for e in line))
 
 
-def is_secret(field: Element) -> bool:
-    return "password" in field.state or bool(SECRET_NAME.search(field.label))
-
-
 def _text(value: Value, chances: Sequence[ScoredSpan]) -> str:
-    """Knowing the field, the span ranker may cut the value better: "1995" and not "year 1995"."""
+    """Returns the value, cut for this field where the span ranker is sure: "1995" and not "year 1995"."""
     best = next(iter(chances), value)
     overlaps = best.start < value.end and value.start < best.end
     return best.text if overlaps and best.chance > SURER_CUT and value.role != "password" else value.text
@@ -145,7 +145,7 @@ def _text(value: Value, chances: Sequence[ScoredSpan]) -> str:
 def _fitness(form: Form, value: Value, field: Element, chance: float) -> float:
     label = _LABELS.get(value.role)
     by_role = bool(label and re.search(label, field.label, re.I)) or (
-        value.role == "password" and is_secret(field)
+        value.role == "password" and is_secret_field(field)
     )
     if value.role == "search" and re.search(_LABELS["replacement"], field.label, re.I):
         by_role = False
@@ -153,7 +153,7 @@ def _fitness(form: Form, value: Value, field: Element, chance: float) -> float:
 
 
 def _is_introduced(goal: str, value: Value, label: str) -> bool:
-    """As in "with city Lyon" or "Lyon as the city"."""
+    """Whether the goal names the label beside the value, as in "with city Lyon" or "Lyon as the city"."""
     own = stems(label)
     if not own or len(own) > 4:
         return False

@@ -17,7 +17,7 @@ class MenuClosedError(Exception):
 
 
 def way_into_menu(done: Sequence[Proposal]) -> list[Proposal]:
-    """The last steps, as far as they opened it. An entry is only pointed at: a click might run it again."""
+    """Returns the last steps, as far as they opened the menu. Entries are only pointed at, not run again."""
     way: list[Proposal] = []
     for proposal in reversed(done):
         if proposal.window.kind != "menu":
@@ -28,7 +28,7 @@ def way_into_menu(done: Sequence[Proposal]) -> list[Proposal]:
 
 
 def same_entry(approved: Proposal, now: View) -> Offer:
-    """A menu that opens again may be a new window. Its place and its words must be the same."""
+    """Finds the approved entry again. Its menu may be a new window, but in the same place with its words."""
     old = approved.target
     for element in now.screen.elements:
         if old and element.text == old.text and element.box.holds(old.box.centre):

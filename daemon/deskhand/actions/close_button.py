@@ -18,14 +18,14 @@ LEAST_STEP = 10  # grey levels across a border
 
 
 def asks_to_close(words: str, purpose: str) -> bool:
-    """As "close the dialog" does, and "the x" where that is its purpose or its place."""
+    """Whether the words are "close the dialog", or "the x" with that as its purpose or its place."""
     closes = rf"(?:close|dismiss) (?:the|this|that) (?:\w+ )?{_DIALOG}(?: box| window)?"
     in_a_dialog = re.fullmatch(closes, purpose, re.I) or re.search(_DIALOG, words, re.I)
     return bool(re.fullmatch(closes, words, re.I) or (in_a_dialog and re.search(_CROSS, words, re.I)))
 
 
 def with_close_buttons(view: View) -> View:
-    """A cross may also remove a row. In the top right corner of a box, and asked for as such, it closes."""
+    """Names each cross in the top right corner of a box Close. Elsewhere, a cross may remove a row."""
     image = view.snapshot.frame.image
     closers = [
         element
@@ -37,7 +37,7 @@ def with_close_buttons(view: View) -> View:
         replace(e, tag="button", text="", label="Close", source="pixels") if e in closers else e
         for e in view.screen.elements
     )
-    return replace(view, screen=replace(view.screen, elements=tuple(elements)))
+    return view.only(elements)
 
 
 def _is_a_cross(image: Pixels, icon: Element) -> bool:
@@ -56,7 +56,7 @@ def _is_a_cross(image: Pixels, icon: Element) -> bool:
 
 
 def _is_in_a_corner(image: Pixels, box: Box) -> bool:
-    """A border runs down from its right, and another one leftwards from above it, and neither goes on."""
+    """Whether a border runs down from its right, another leftwards from above it, and neither goes on."""
     size = max(box.height, 20)
     grey = image[Box(box.x1 - 2 * size, box.y1 - size, box.x2 + size, box.y2 + size).slices].mean(axis=2)
     if grey.shape != (box.height + 2 * size, box.width + 3 * size):

@@ -1,0 +1,233 @@
+"""The only way to act: gives each command its locator and hands it to its driver."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from deskhand.actions import choices, fields, tables, toggles
+from deskhand.actions.locator import Locator
+from deskhand.actions.matching import Matcher, Purpose
+from deskhand.actions.misses import Miss
+from deskhand.actions.runner import StepRunner
+from deskhand.actions.scope import windows_in_scope
+from deskhand.actions.selectors import written
+from deskhand.actions.words import WordMatcher
+from deskhand.core.command import Command, Reply
+from deskhand.core.errors import BadInputError, NotFoundError
+from deskhand.core.targets import Condition, Target, WindowTitle
+from deskhand.core.text import quote
+from deskhand.engine.engine import Offer
+from deskhand.engine.inputs import Input
+from deskhand.engine.proposal import Proposal, desktop_of
+from deskhand.engine.view import View
+from deskhand.language.intents import spelled_out
+
+Part = TypeVar("Part")
+
+MAX_SCROLLS = 500
+PURPOSES: dict[str, Purpose] = {
+    "fill": "write",
+    "select": "write",
+    "focus": "write",
+    "check": "toggle",
+    "uncheck": "toggle",
+    "read": "read",
+}
+
+
+def execute(
+    runner: StepRunner, command: Command, locator: Locator | None = None, ahead: Sequence[str] = ()
+) -> Reply:
+    """Carries out a command, and waits for its `then`.
+
+    `locator` finds the control where the caller has picked it already. `ahead` names the steps that follow.
+    """
+    run, reply = runner.run, Reply()
+    run.marks = ()
+    with runner.running(command, ahead):
+        match command.action:
+            case "read":
+                reply = Reply(text=fields.read(runner, locator or locator_for(runner, command)))
+            case "read_table":
+                columns = _given(command.columns)
+                reply = Reply(
+                    rows=runner.wait_for(lambda v: tables.read_table(runner, runner.matcher(v), columns))
+                )
+            case "expect":
+                _expect(runner, _given(command.until))
+            case "confirm":
+                _confirm(runner)
+            case "do":
+                run.planner(runner)
+            case "menu":
+                choices.choose_menu_item(runner, [_entry(runner, item) for item in _given(command.path)])
+            case _:
+                _act(runner, locator or locator_for(runner, command))
+        if command.then:
+            _expect(runner, command.then)
+    acted_on = [step.proposal.listing for step in runner.steps[-1:] if step.proposal]
+    facts = {"input_sent": runner.input_sent, "candidates": tuple(acted_on), "read_back": runner.read_back}
+    return reply.model_copy(update=facts)
+
+
+def locator_for(runner: StepRunner, command: Command, seen: View | None = None) -> Locator:
+    """Returns the locator for a command's target or words, or else for the focused window."""
+    run = runner.run
+    if command.target:
+        return Locator.by_target(command.target, PURPOSES.get(command.action, "press"), run.engine.ranker)
+    if command.words is not None:
+        may_ask = bool(runner.plan.goal) or not run.scripted
+        return Locator.by_words(WordMatcher(run, command, runner.plan.goal), seen, may_ask=may_ask)
+    _given(command.action in ("type", "press", "scroll"))
+    return Locator.at_focus(runner.command.window, runner.reader, seen)
+
+
+def preview(runner: StepRunner) -> tuple[bool, str]:
+    """Says whether the command's target is on view, and what it is. Sends no input."""
+    command, view = runner.command, runner.settled()
+    now, title = runner.matcher(view), command.window
+    if command.action == "do":
+        command = next(iter(spelled_out(command.text) or ()), command)
+    command = command.model_copy(update={"target": command.target or next(iter(command.path), None)})
+    names_window = command.action == "focus" and command.target and _window_named(now, command.target)
+    try:
+        if command.action == "read_table":
+            rows = tables.body_lines(now, tables.find_header(now, _given(command.columns))[1])
+            return True, f"a table with {len(rows)} rows in view"
+        if command.action == "expect":
+            true = runner.holds(_given(command.until), view)
+            return true, "it holds now" if true else "it doesn't hold now"
+        if names_window or not (command.target or command.words):
+            if not (windows := windows_in_scope(view.snapshot, title)):
+                return False, "its window isn't open"
+            return True, f"the window {quote(windows[0].title)}" if title else "the focused window"
+        proposal = locator_for(runner, command).proposal(Input.of(command), view)
+    except Miss as miss:
+        return False, "; ".join([miss.problem, *miss.seen])
+    risk = proposal.risk if command.action != "read" else ""
+    return True, proposal.listing + (f" (risky: {risk})" if risk else "")
+
+
+def _act(runner: StepRunner, locator: Locator) -> None:
+    command = runner.command
+    match command.action:
+        case "fill" | "type":
+            if command.text or command.target or command.words:
+                fields.write(runner, locator)
+        case "select":
+            _given(command.text.strip())
+            choices.select(runner, locator)
+        case "check" | "uncheck":
+            toggles.set_checked(runner, locator, command.action == "check")
+        case "focus":
+            _focus(runner, locator, _given(command.target))
+        case "drag":
+            _drag(runner, locator, Command(action="drag", target=_given(command.to)))
+        case "scroll" if command.until:
+            _scroll_until(runner, locator, command.until)
+        case _:
+            runner.send(Input.of(command), locator)
+
+
+def _entry(runner: StepRunner, item: Target) -> tuple[Input, Locator]:
+    """In a task, a path's names are a person's words, which may be spelt loosely."""
+    if runner.plan.goal:
+        click = Command.click(f'"{item.text}"', after_verb=True)
+    else:
+        click = Command(action="click", target=item)
+    return Input.of(click), locator_for(runner, click)
+
+
+def _expect(runner: StepRunner, condition: Condition) -> None:
+    watcher = runner.watcher if runner.input_sent else None
+
+    def probe(view: View) -> None:
+        if not (watcher.reached(runner.matcher(view)) if watcher else runner.holds(condition, view)):
+            problem, fix = (
+                "is still not true",
+                "Look at the picture; if the app is only slow, raise `timeout`.",
+            )
+            if watcher and watcher.stale:
+                problem = "hasn't become true"
+                fix = "It was so before too, which proves nothing. Wait for something that the step changes."
+            elif watcher and watcher.covered:
+                problem = "can't be seen to be true, as a window covers the place,"
+                fix = "Close that window in `interruptions`, or wait for something that it shows."
+            raise Miss(f"{written(condition)} {problem}", fix, marks=runner.run.marks)
+        if condition.gone:
+            for window in windows_in_scope(view.snapshot, runner.command.window)[:1]:
+                runner.require_idle(window, view)
+
+    # What is missing from one picture may only be waiting to be drawn again.
+    for _ in range(2 if condition.gone else 1):
+        runner.wait_for(probe)
+
+
+def _confirm(runner: StepRunner) -> None:
+    view, run = runner.settled(), runner.run
+    window = next(iter(windows_in_scope(view.snapshot, runner.command.window)), desktop_of(view))
+    question = Input("confirm", text=run.task.secrets.conceal(runner.command.text))
+    run.engine.gate.approve([Proposal(question, view, window, None)], run.task.consent, run.task.checkpoint)
+
+
+def _window_named(now: Matcher, target: Target) -> int | None:
+    """Returns the window that a `focus` step names, unless a field has that name."""
+    if not isinstance(title := target.plain(), str) or now.find(target, "write"):
+        return None
+    titled = [w for w in now.view.snapshot.windows if WindowTitle(contains=title).fits(w.title)]
+    if len(titled) != 1:
+        return None
+    return titled[0].id
+
+
+def _focus(runner: StepRunner, locator: Locator, target: Target) -> None:
+    def is_window(view: View) -> bool:
+        snapshot, focused = view.snapshot, view.snapshot.window(view.snapshot.focus)
+        if (window := snapshot.window(_window_named(runner.matcher(view), target))) is None:
+            locator.element(view)
+            return False
+        if focused is None or window.id not in (focused.id, focused.owner):
+            runner.reader.activate(window)
+            raise Miss(f"{quote(window.title)} hasn't come to the front", "Close what holds the keyboard.")
+        return True
+
+    if not runner.wait_for(is_window):
+        with runner.sending(Input.of(runner.command), locator):
+            pass
+
+
+def _drag(runner: StepRunner, source: Locator, to: Command) -> None:
+    def with_end(start: Proposal) -> Proposal:
+        step = replace(start.step, target=Input.of(to).target)
+        return replace(start, destination=locator_for(runner, to).proposal(step, start.view))
+
+    runner.send(Input.of(runner.command), source.changed(with_end))
+
+
+def _scroll_until(runner: StepRunner, locator: Locator, until: Condition) -> None:
+    view = runner.settled()
+    for _ in range(MAX_SCROLLS):
+        if runner.holds(until, view):
+            return
+        done = runner.send(Input.of(runner.command), locator, last=False)
+        locator, view = _at_same_place(done), runner.settled()  # the target scrolls away with the rest
+        if not runner.differs(done.view.snapshot, view.snapshot, done.window.box):
+            break
+    _expect(runner, until)
+
+
+def _at_same_place(first: Proposal) -> Locator:
+    def offer(step: Input, view: View) -> Offer:
+        if (window := view.snapshot.window(first.window.id)) is None:
+            raise Miss("The window that was being scrolled has gone", "Keep it open.", NotFoundError)
+        return [Proposal(step, view, window, None, spot=first.spot or first.box.centre)], False
+
+    return Locator(offer)
+
+
+def _given(part: Part | None) -> Part:
+    if not part:
+        raise BadInputError("The step lacks its target, option or condition. Give it one.")
+    return part
