@@ -8,7 +8,7 @@ demo: install
 	$(BIN)/deskhand demo
 
 install:
-	scripts/system-packages run
+	scripts/system-packages run $(if $(WAYLAND_DISPLAY),wayland)
 	$(MAKE) --no-print-directory $(VENV)/installed
 
 test:

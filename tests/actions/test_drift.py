@@ -1,26 +1,21 @@
 """A screen that changes under a command, in memory."""
 
 from dataclasses import replace
-from functools import partial
-from unittest.mock import Mock
 
 import pytest
 
-from deskhand.actions import moves
-from deskhand.actions.attempt import Attempt, Callbacks, Run
-from deskhand.actions.choices import _new_part, select
 from deskhand.actions.conditions import ConditionWatcher
 from deskhand.actions.fields import is_cut_off
 from deskhand.actions.matching import Matcher
+from deskhand.actions.popups import opened_by
 from deskhand.actions.scope import is_covered
-from deskhand.core.command import Command
 from deskhand.core.errors import DeskhandError
 from deskhand.core.targets import Condition, Target, WindowTitle
-from deskhand.engine.engine import Engine
 from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Window
+from tests.support.in_memory import App, perform, run_on
 from tests.support.painted import WINDOW, at, painted
 
 SAVED = at("text", "Saved", 10, 10)
@@ -86,52 +81,60 @@ def test_only_another_window_with_the_keyboard_buries_ours():
 def test_words_that_only_moved_are_no_open_list():
     before = clicked(painted(at("text", "Rail", 10, 100), at("text", "Air", 10, 140)))
     moved = [at("text", "Rail", 10, 140), at("text", "Air", 10, 180)]
-    assert not _new_part(showing(*moved), before).view.screen.elements
+    assert not opened_by(before, painted(*moved))
     listed = (at("text", "Rail", 300, 40), at("text", "Sea", 300, 70))
-    assert _new_part(showing(*listed), before).view.screen.elements == listed
+    assert opened_by(before, painted(*listed)) == list(listed)
 
 
 def test_a_title_bar_is_no_open_list():
     now = showing(at("text", "Office", 200, 0), windows=[replace(WINDOW, title_bar=24)])
-    assert not _new_part(now, clicked(painted())).view.screen.elements
+    assert not opened_by(clicked(painted()), now.view)
 
 
 def test_news_in_another_window_is_no_open_list_unless_the_window_is_new_too():
     now = showing(SAVED, windows=[POPUP, WINDOW])
-    assert not _new_part(now, clicked(painted(windows=[POPUP, WINDOW]))).view.screen.elements
-    assert _new_part(now, clicked(painted())).view.screen.elements
+    assert not opened_by(clicked(painted(windows=[POPUP, WINDOW])), now.view)
+    assert opened_by(clicked(painted()), now.view)
 
 
-def choose_rail(monkeypatch, closings):
-    """The list is seen open, and is gone when its option is about to be clicked. Gives the clicks."""
-    menu = Window(3, Box(0, 130, 200, 200), kind="menu")
+class Carrier(App):
+    """Its list is seen open, and then closes by itself that many times."""
 
-    def carrier(text, *options):
-        field = at("select", text, 10, 100, label="Carrier")
-        return showing(field, *options, windows=(menu, WINDOW) if options else (WINDOW,))
+    def __init__(self, closings):
+        super().__init__()
+        self.closings, self.shown, self.looks_left = closings, "Road", 0
 
-    shut, listed = carrier("Road"), carrier("Road", at("menuitem", "Rail", 10, 140))
-    looks = iter([shut, shut, listed, shut] * closings + [shut, shut, listed, listed, carrier("Rail")])
-    engine, clicks = Mock(), []
+    def view(self):
+        field = at("select", self.shown, 10, 100, label="Carrier")
+        if self.looks_left <= 0:
+            return painted(field)
+        menu = Window(3, Box(0, 130, 200, 200), kind="menu")
+        return painted(field, at("menuitem", "Rail", 10, 140), windows=(menu, WINDOW))
 
-    def send(result, task, propose, **_):
-        (proposal,), _ = propose()
-        clicks.append(proposal.target.text)
-        return proposal, proposal.view.snapshot
-
-    engine.send, engine.recording = send, partial(Engine.recording, engine)
-    monkeypatch.setattr(moves, "verify", lambda *_: True)
-    command = Command(action="select", target=Target(text="Carrier"), text="Rail")
-    attempt = Attempt(Run(Mock(engine=engine), Mock(), 0), command, Callbacks(Mock(), Mock(), ()))
-    attempt.look = partial(next, looks)
-    select(attempt, command.target, "Rail")
-    return clicks
+    def receive(self, proposal):
+        self.looks_left = proposal.target.tag == "select"
+        self.shown = proposal.target.text
 
 
-def test_a_list_that_closes_just_before_the_choice_is_opened_again(monkeypatch):
-    assert choose_rail(monkeypatch, closings=1) == ["Road", "Road", "Rail"]
+def choose_rail(closings):
+    app = Carrier(closings)
+    run = run_on(app)
+    parse = run.engine.reader.parse
+
+    def parse_and_close(snapshot):
+        if app.looks_left and app.closings:
+            app.looks_left, app.closings = 0, app.closings - 1
+        return parse(snapshot)
+
+    run.engine.reader.parse = parse_and_close
+    assert perform(run, "select", target="Carrier", text="Rail").read_back == "Rail"
+    return [proposal.target.text for proposal in app.received]
 
 
-def test_a_list_that_always_closes_is_given_up(monkeypatch):
-    with pytest.raises(DeskhandError, match="closed the drop-down 3 times"):
-        choose_rail(monkeypatch, closings=3)
+def test_a_list_that_closes_just_before_the_choice_is_opened_again():
+    assert choose_rail(closings=1) == ["Road", "Road", "Rail"]
+
+
+def test_a_list_that_always_closes_is_given_up():
+    with pytest.raises(DeskhandError, match="closed the drop-down 4 times"):
+        choose_rail(closings=9)

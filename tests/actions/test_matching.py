@@ -1,5 +1,4 @@
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -7,9 +6,10 @@ from hypothesis import strategies as st
 from PIL import Image
 from ruamel.yaml import YAML
 
+from deskhand.actions.execute import preview
 from deskhand.actions.matching import Matcher
 from deskhand.actions.misses import Miss, the_one
-from deskhand.actions.performing import preview
+from deskhand.actions.runner import StepRunner
 from deskhand.actions.scope import windows_in_scope
 from deskhand.actions.selectors import unique_target, written
 from deskhand.core.command import Command
@@ -17,6 +17,7 @@ from deskhand.core.targets import Target, WindowTitle
 from deskhand.core.text import same_literal
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Region, Window
+from tests.support.in_memory import Still, run_on
 from tests.support.painted import at, painted
 
 DISABLED = frozenset({"disabled"})
@@ -151,4 +152,4 @@ def test_a_window_brings_its_dialogs_and_menus_but_not_other_documents():
 
 def test_a_dry_run_of_focus_looks_for_a_field_as_the_step_does():
     command = Command(action="focus", target="Save as")
-    assert not preview(SimpleNamespace(command=command, look=matcher))[0]
+    assert not preview(StepRunner(run_on(Still(matcher().view)), command))[0]

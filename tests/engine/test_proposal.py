@@ -3,8 +3,9 @@ from contextlib import nullcontext
 import pytest
 
 from deskhand.core.errors import BadInputError, NotFoundError
+from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal, require_fit
-from deskhand.language.verbs import read_steps
+from deskhand.language.intents import commands_in
 from deskhand.server.untrusted import only_step
 from tests.support.painted import at, painted
 
@@ -13,7 +14,7 @@ FORM = painted(NAME, PASSWORD)
 
 
 def proposed(words, target):
-    return Proposal.at(read_steps(words)[0], painted(target), target)
+    return Proposal.at(Input.of(commands_in(words)[0]), painted(target), target)
 
 
 @pytest.mark.parametrize(("source", "risky"), [("icon", True), ("tooltip", False), ("tree", False)])
@@ -27,7 +28,7 @@ def test_a_guest_cannot_hide_its_text_from_the_person():
     assert "evil" in Proposal.at(only_step('type "evil" into Name (token)'), FORM, NAME).summary
     assert "evil" in Proposal.at_focus(only_step('type "evil"'), FORM).summary
     assert "evil" not in Proposal.at(only_step('type "evil" into Password'), FORM, PASSWORD).summary
-    assert "mine" not in Proposal.at_focus(read_steps('type "mine"')[0], FORM).summary
+    assert "mine" not in Proposal.at_focus(Input.of(commands_in('type "mine"')[0]), FORM).summary
 
 
 @pytest.mark.parametrize("words", ["enter hunter2 into Password", "set Password to hunter2"])

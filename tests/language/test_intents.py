@@ -4,10 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from deskhand.core.command import Command
 from deskhand.core.errors import BadInputError
-from deskhand.engine.inputs import Input
-from deskhand.language.intents import read_intents, single_step
-from deskhand.language.verbs import read_steps
+from deskhand.language.intents import commands_in, read_intents, single_step
 from deskhand.tasks.results import result_number
 
 
@@ -46,16 +45,14 @@ def test_clauses(words, intents):
     ],
 )
 def test_exact_steps_mean_the_same_in_a_task_as_in_a_job(words):
-    assert [intent.step for intent in read_intents(words)] == read_steps(words)
+    assert [intent.command for intent in read_intents(words)] == commands_in(words)
 
 
 def test_the_means_and_the_purpose_leave_one_step():
     (intent,) = read_intents('Use the search box to enter "tea"')
-    assert intent.step == Input("type", "the search box", "tea")
-    (intent,) = read_intents("Open the folders to find and click Budget")
-    assert (intent.step.target, intent.place) == ("Budget", "folder")
+    assert intent.command == Command(action="type", words="the search box", text="tea")
     (intent,) = read_intents("dismiss the notice by clicking Later")
-    assert (intent.step.target, intent.purpose) == ("Later", "dismiss the notice")
+    assert (intent.command.words, intent.purpose) == ("Later", "dismiss the notice")
 
 
 @pytest.mark.parametrize(
@@ -74,13 +71,13 @@ def test_result_numbers():
 def test_quoted_text_is_only_ever_text(text):
     escaped = text.replace("\\", "\\\\").replace('"', '\\"')
     first, second = read_intents(f'type "{escaped}" into Name and save')
-    assert (first.step, second.words) == (Input("type", "Name", text), "save")
+    assert (first.command, second.words) == (Command(action="type", words="Name", text=text), "save")
 
 
 WORDS = """click type then into " ' and , . select from use to enter by clicking find in the set > x"""
 
 
 @given(st.lists(st.sampled_from(WORDS.split())))
-def test_any_words_give_wishes_or_a_clear_error(pieces):
+def test_any_words_give_intents_or_a_clear_error(pieces):
     with contextlib.suppress(BadInputError):
         assert read_intents(" ".join(pieces))

@@ -6,7 +6,12 @@ from hypothesis import strategies as st
 
 from deskhand.core.errors import BadInputError
 from deskhand.engine.inputs import Input
-from deskhand.language.verbs import read_steps, target_of
+from deskhand.language.intents import commands_in, read_intents
+from deskhand.server.queries import target_of
+
+
+def read_steps(words):
+    return [Input.of(command) for command in commands_in(words)]
 
 
 @pytest.mark.parametrize(
@@ -70,14 +75,17 @@ def test_several_steps():
         ("drag report.pdf to Archive", "can't drag"),
         ("ctrl+click Save", "no such click"),
         ("press enter in Name", "step of its own"),
-        ('fill Name with "Ada" and Password with "x"', "step of its own"),
-        ('type "Ada" into Name and "x" into Password', "step of its own"),
         ("x" * 5000, "Split it up"),
     ],
 )
 def test_unclear_words_are_refused_with_the_fix(words, fix):
     with pytest.raises(BadInputError, match=fix):
         read_steps(words)
+
+
+@pytest.mark.parametrize("words", ["click Save and close the window", "click Save. Click Close"])
+def test_every_caller_reads_the_same_steps(words):
+    assert len(commands_in(words)) == len(read_intents(words)) == 2
 
 
 def test_locating_takes_loose_words_too():

@@ -5,16 +5,17 @@ from unittest import mock
 
 import pytest
 
+from deskhand.actions import menu_bar
+from deskhand.actions.reopening import same_entry, way_into_menu
+from deskhand.actions.run import Plan
 from deskhand.core.errors import AmbiguousError, DeskhandError
 from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
 from deskhand.language.intents import read_intents
-from deskhand.tasks import changes, drop_downs, menu_bar, switching
-from deskhand.tasks.dialogs import is_answered_by
-from deskhand.tasks.effects import await_rest
-from deskhand.tasks.loop import _with_captions_whole
-from deskhand.tasks.moves import Form
-from deskhand.tasks.reopening import same_entry, way_into_menu
+from deskhand.tasks import settings, steps
+from deskhand.tasks.dialogs import await_rest, is_answered_by
+from deskhand.tasks.forms import Form
+from deskhand.tasks.planner import _with_captions_whole
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Window
 from tests.support.painted import WINDOW, at, painted
@@ -22,8 +23,8 @@ from tests.support.painted import WINDOW, at, painted
 DIALOG = Window(2, Box(0, 0, 500, 300), "Settings", kind="dialog")
 
 
-def walk_on(view, **more):
-    return mock.Mock(look=lambda: view, settled=lambda: view, await_view=lambda *_: view, **more)
+def runner_on(view, **more):
+    return mock.Mock(look=lambda: view, settled=lambda: view, await_view=lambda *_: view, plan=Plan(**more))
 
 
 def in_dialog(*elements):
@@ -35,9 +36,9 @@ def test_a_command_in_the_menu_bar_is_never_clicked_to_look(monkeypatch):
         *(at("menuitem", name, 70 * n, 0, 60) for n, name in enumerate(["File", "Edit", "Publish"]))
     )
     monkeypatch.setattr(menu_bar, "await_popup", lambda *_, **__: (mock.MagicMock(), view))
-    walk = walk_on(view)
-    menu_bar.MenuBar(walk, view).open(("Publish",))
-    sent = [call.args[0].summary for call in walk.peek.call_args_list]
+    runner = runner_on(view)
+    menu_bar.MenuBar(runner, view).open(("Publish",))
+    sent = [call.args[0].summary for call in runner.navigate.call_args_list]
     assert sent == ["Click menu item “File”", "Point at menu item “Publish”"]
 
 
@@ -56,9 +57,9 @@ def test_a_menu_is_opened_again_without_running_anything():
 
 def test_an_option_of_two_drop_downs_is_ambiguous(monkeypatch):
     selects = [at("select", "0", 0, 40 * n, label=label) for n, label in enumerate(["Adults", "Children"])]
-    monkeypatch.setattr(drop_downs, "_has", lambda *_: True)
+    monkeypatch.setattr(steps, "has_option", lambda *_: True)
     with pytest.raises(AmbiguousError, match="“Adults” and “Children”"):
-        drop_downs.choose_option(mock.Mock(), painted(*selects), selects, "2")
+        steps.choose_option(mock.Mock(), painted(*selects), selects, "2")
 
 
 @pytest.mark.parametrize(
@@ -66,14 +67,16 @@ def test_an_option_of_two_drop_downs_is_ambiguous(monkeypatch):
     [("enable sounds", False), ("disable sounds", True), ("untick Disable sounds", False)],
 )
 def test_a_box_with_a_negative_name(words, ticked, monkeypatch):
-    monkeypatch.setattr(switching, "set_toggle", toggle := mock.Mock())
-    switching.switch(walk_on(painted(at("checkbox", "Disable sounds", 0, 0))), *read_intents(words))
+    monkeypatch.setattr(settings, "set_toggle", toggle := mock.Mock())
+    settings.switch(runner_on(painted(at("checkbox", "Disable sounds", 0, 0))), *read_intents(words))
     assert toggle.call_args.args[-1] is ticked
 
 
 def test_a_button_that_says_two_clauses_is_one_click():
-    walk = walk_on(painted(at("button", "Save", 0, 0), at("button", "Save and close", 150, 0)), earlier=None)
-    assert [w.step.target for w in _with_captions_whole(walk, read_intents("Save and close"))] == [
+    runner = runner_on(
+        painted(at("button", "Save", 0, 0), at("button", "Save and close", 150, 0)), earlier=None
+    )
+    assert [w.command.words for w in _with_captions_whole(runner, read_intents("Save and close"))] == [
         "Save and close"
     ]
 
@@ -92,17 +95,17 @@ def test_only_an_answer_goes_into_a_question(words, answers):
     [("", True), (', then type "x"', True), (" and click OK", False), (" and hide the grid", False)],
 )
 def test_preferences_that_the_task_opened_are_accepted_before_it_goes_on(then, accepted, monkeypatch):
-    monkeypatch.setattr(changes, "leave_dialog", leave := mock.Mock())
-    walk = walk_on(in_dialog(at("button", "OK", 0, 99)), earlier=painted(), own_dialog=DIALOG.id)
+    monkeypatch.setattr(settings, "leave_dialog", leave := mock.Mock())
+    runner = runner_on(in_dialog(at("button", "OK", 0, 99)), earlier=painted(), own_dialog=DIALOG.id)
     first, *rest = read_intents(f"enable sounds{then}")
-    changes.PendingChanges(walk).after(first, rest)
+    settings.PendingChanges(runner).after(first, rest)
     assert leave.called is accepted
 
 
 def test_an_app_that_is_still_at_work_is_not_done():
     busy = painted(at("text", "Backing up...", 0, 0))
     with pytest.raises(DeskhandError, match="still says “Backing up"):
-        await_rest(walk_on(busy), painted(), busy)
+        await_rest(runner_on(busy), painted(), busy)
 
 
 def test_a_login_that_is_back_at_its_first_page_was_turned_down():

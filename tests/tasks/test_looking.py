@@ -6,17 +6,16 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
+from deskhand.actions.menu_bar import titles_of
+from deskhand.actions.words import named, without_echo
+from deskhand.core.command import Command
 from deskhand.core.errors import DeskhandError
-from deskhand.engine.inputs import Input
 from deskhand.engine.store.menus import Entry, MenuMemory
 from deskhand.engine.view import clocks_in
 from deskhand.language.spans import SpanRanker
-from deskhand.tasks.effects import require_no_complaint
-from deskhand.tasks.menu_bar import titles_of
-from deskhand.tasks.moves import Form, entries, submissions
-from deskhand.tasks.overflow import may_go_on
-from deskhand.tasks.sight import named, without_echo
-from deskhand.tasks.tabs import tabs_of
+from deskhand.tasks.dialogs import require_no_complaint
+from deskhand.tasks.forms import Form, entries, submissions
+from deskhand.tasks.search import may_go_on, tabs_of
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.layout.links import find_links
 from tests.support.painted import WINDOW, at, painted
@@ -57,7 +56,7 @@ def test_the_wheel_is_turned_only_where_a_list_may_go_on():
 
 
 def test_the_instruction_on_the_screen_is_not_its_own_target():
-    goal, step = "pick Tea and click Order.", Input("click", "Order", after_verb=True)
+    goal, step = "pick Tea and click Order.", Command.click("Order", after_verb=True)
     button = at("button", "Order", 10, 200)
     for lines in (["pick Tea and", "click Order."], ["pick Tea and click", "Order."]):
         view = painted(*(at("td", line, 10, 10 + 28 * n) for n, line in enumerate(lines)), button)
@@ -65,7 +64,7 @@ def test_the_instruction_on_the_screen_is_not_its_own_target():
 
 
 def test_a_misread_instruction_is_still_only_an_echo():
-    goal, step = "Select v8okPqY, RnB and click Submit.", Input("click", "Submit", after_verb=True)
+    goal, step = "Select v8okPqY, RnB and click Submit.", Command.click("Submit", after_verb=True)
     lines = at("td", "Select vBokPqY, RnB and click", 10, 10), at("td", "Submit.", 10, 38)
     button = at("button", "Submit", 10, 200)
     assert named(step, without_echo(painted(*lines, button), goal, step)) == [button]
@@ -73,14 +72,14 @@ def test_a_misread_instruction_is_still_only_an_echo():
 
 def test_a_field_is_no_button_by_the_label_beside_it():
     view = painted(at("text", "cancel", 10, 10), at("input", "", 10, 40, label="cancel"))
-    assert not [e for e in named(Input("click", 'the "cancel" button'), view) if e.tag == "input"]
+    assert not [e for e in named(Command.click('the "cancel" button'), view) if e.tag == "input"]
 
 
 def test_the_field_is_the_page_s_and_not_the_browser_s():
     tab, address = at("input", "", 200, 5, label="Shop"), at("input", "example.org/cart", 100, 50)
     own, browser = at("input", "", 10, 200), replace(WINDOW, app="Chromium")
     view = painted(tab, address, own, windows=(browser,))
-    assert named(Input("type", "the text field", text="a"), view) == [own]
+    assert named(Command(action="type", words="the text field", text="a"), view) == [own]
 
 
 def test_a_row_s_button_sends_no_form():
@@ -92,8 +91,8 @@ def test_a_row_s_button_sends_no_form():
 
 def test_a_quotation_s_own_spelling_tells_twins_apart():
     view = painted(*row("button", "ok OK"))
-    assert [e.text for e in named(Input("click", 'the "OK" button'), view)] == ["OK"]
-    assert len(named(Input("click", "ok"), view)) == 2
+    assert [e.text for e in named(Command.click('the "OK" button'), view)] == ["OK"]
+    assert len(named(Command.click("ok"), view)) == 2
 
 
 def test_a_countdown_is_a_clock_but_a_column_of_times_is_data():

@@ -2,11 +2,10 @@
 
 import pytest
 
-from deskhand.language.intents import read_intents
+from deskhand.actions.captions import says_more
+from deskhand.language.intents import commands_in, read_intents
 from deskhand.language.spans import SpanRanker
 from deskhand.language.values import passwords_in, values_of
-from deskhand.language.verbs import read_steps
-from deskhand.tasks.fitting import says_more
 
 SPANS = SpanRanker()
 
@@ -30,7 +29,7 @@ def test_each_thing_that_is_asked_is_a_wish(words, clauses):
 
 @pytest.mark.parametrize("words", ["First name", "Now playing", "in stock", "click Next twice"])
 def test_a_caption_stays_whole(words):
-    assert [intent.step for intent in read_intents(words)] == read_steps(words)
+    assert [intent.command for intent in read_intents(words)] == commands_in(words)
 
 
 def test_one_click_verb_goes_for_the_captions_after_it():

@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deskhand.core.errors import BadInputError
-from deskhand.language.verbs import read_steps
-from deskhand.server.prompt_session import Aimer
+from deskhand.engine.inputs import Input
+from deskhand.language.intents import commands_in
+from deskhand.server.prompt_session import PromptMatcher
 from deskhand.server.suggestions import naming, suggest
 from tests.support.painted import at, painted
 
@@ -19,7 +20,7 @@ VIEW = painted(
     at("icon", "", 10, 110),
     at("button", "Sale", 150, 110, state=frozenset({"disabled"})),
 )
-AIMER = Aimer(None, VIEW)
+AIMER = PromptMatcher(None, VIEW)
 RECENT = ["click Save", "save the report", "scroll down"]
 
 
@@ -52,9 +53,12 @@ pieces = st.sampled_from(
     st.lists(pieces).map("".join),
 )
 def test_a_name_from_the_screen_never_becomes_an_instruction(words, name):
-    (step,) = read_steps(words)
+    (step,) = map(Input.of, commands_in(words))
     if named := naming(words, step, name):
-        assert read_steps(named) in ([replace(step, target=name)], [replace(step, target=f'"{name}"')])
+        assert [*map(Input.of, commands_in(named))] in (
+            [replace(step, target=name)],
+            [replace(step, target=f'"{name}"')],
+        )
 
 
 @pytest.mark.parametrize(

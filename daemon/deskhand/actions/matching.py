@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
 from typing import Literal
 
+import numpy as np
+
 from deskhand.actions.scope import may_go_on_unseen
-from deskhand.actions.templates import find_image
+from deskhand.core.errors import BadInputError
 from deskhand.core.targets import Target
 from deskhand.core.text import contains_literal, same_literal
 from deskhand.engine.view import View
 from deskhand.ranking.ranker import Ranker
 from deskhand_parsers.geometry import Box
+from deskhand_parsers.images import load_image
 from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element
 
 Purpose = Literal["press", "write", "toggle", "read", "see", "anchor"]
@@ -26,6 +31,10 @@ DIRECTIONS: dict[str, Callable[[Box, Box], bool]] = {
     "above": lambda box, anchor: _same_column(box, anchor) and box.y2 <= anchor.y1 + SLACK,
     "row_with": lambda box, anchor: box.same_line(anchor) and box != anchor,
 }
+LIKENESS = 0.95
+# Correlation ignores brightness, so a greyed or recoloured twin must be told apart by this.
+LARGEST_MEAN_DIFFERENCE = 28
+MAX_MATCHES = 50
 
 
 class Matcher:
@@ -162,3 +171,33 @@ def _same_column(box: Box, anchor: Box) -> bool:
 
 def _gap(box: Box, anchor: Box) -> int:
     return max(box.x1 - anchor.x2, anchor.x1 - box.x2, box.y1 - anchor.y2, anchor.y1 - box.y2)
+
+
+def find_image(path: Path, view: View) -> list[Element]:
+    import cv2
+
+    wanted, screen = load_image(path), view.snapshot.frame.image
+    height, width = wanted.shape[:2]
+    if float(wanted.std(axis=(0, 1)).max()) < 1:
+        raise BadInputError(f"{path} is one plain colour, and would match anywhere. Crop the control itself.")
+    if height > screen.shape[0] or width > screen.shape[1]:
+        raise BadInputError(f"{path} is larger than the screen. Crop it to the control.")
+    scores = cv2.matchTemplate(screen, wanted, cv2.TM_CCOEFF_NORMED)
+    boxes = []
+    for _ in range(MAX_MATCHES):
+        _, score, _, (x, y) = cv2.minMaxLoc(scores)
+        if score < LIKENESS:
+            break
+        box = Box(x, y, x + width, y + height)
+        scores[box.moved(-width // 2, -height // 2).slices] = 0
+        if np.abs(screen[box.slices].astype(int) - wanted).mean() <= LARGEST_MEAN_DIFFERENCE:
+            boxes.append(box)
+    windows = {view.snapshot.window_at(element.box.centre) for element in view.screen.elements}
+    boxes = [box for box in boxes if view.snapshot.window_at(box.centre) in windows]
+    return [_element(box, view, path.stem) for box in sorted(boxes, key=lambda b: (b.y1 // height, b.x1))]
+
+
+def _element(box: Box, view: View, name: str) -> Element:
+    """Whatever the parser read there is kept, so that a picture of "Delete" is as risky as the word."""
+    under = next((e for e in view.screen.elements if e.box.holds(box.centre)), Element("icon", box))
+    return replace(under, box=box, label=under.label or name)

@@ -98,6 +98,11 @@ class Paths:
     def ui_pid(self) -> Path:
         return self._runtime_file("tray", "pid")
 
+    @property
+    def secret_fields(self) -> Path:
+        """Where on the screen secrets were typed, and never their values."""
+        return self._runtime_file("secret-fields", "json")
+
     def _runtime_file(self, owner: str, suffix: str) -> Path:
         _folder(self.data)
         return _private(self.runtime) / f"{owner}{self.display}.{suffix}"

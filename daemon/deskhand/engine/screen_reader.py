@@ -13,7 +13,7 @@ import numpy as np
 from deskhand.core.errors import NoDesktopError
 from deskhand.core.settings import AccessibilitySettings
 from deskhand.desktop.capture import Camera
-from deskhand.desktop.windows import Windows
+from deskhand.desktop.stack import WindowBackend
 from deskhand.engine.store.icon_names import LearntIcons, with_learnt_names
 from deskhand.engine.view import Snapshot, View
 from deskhand.ranking.results import Ranking
@@ -29,7 +29,11 @@ FEWEST_ENTRIES = 3  # a tooltip is a window of the same kind
 
 class ScreenReader:
     def __init__(
-        self, parser: Parser, windows: Windows, accessibility: AccessibilitySettings, learnt: LearntIcons
+        self,
+        parser: Parser,
+        windows: WindowBackend,
+        accessibility: AccessibilitySettings,
+        learnt: LearntIcons,
     ) -> None:
         self._camera = Camera()
         self._parser = parser

@@ -1,19 +1,25 @@
-"""Something that the app can do: give the command, give it the goal's values, and see that it took effect."""
+"""Something that the app can do: finds its command, gives it the goal's values, and checks the effect."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from deskhand.actions.captions import SAME_NAME, fit
+from deskhand.actions.locator import Locator
+from deskhand.actions.menu_bar import titles_of
 from deskhand.actions.misses import StuckError
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.words import named
 from deskhand.core.command import Command
+from deskhand.core.errors import NotFoundError
 from deskhand.core.secrets import Secrets
-from deskhand.core.text import quote
+from deskhand.core.text import mentions, quote, words_of
+from deskhand.engine.engine import Offer
+from deskhand.engine.inputs import Input
 from deskhand.engine.task import StepResult
-from deskhand.engine.view import View, front, in_front
+from deskhand.engine.view import View, front, in_front, is_behind_a_dialog
 from deskhand.language.intents import Intent
 from deskhand.language.spans import Value
 from deskhand.language.values import passwords_in
@@ -30,10 +36,12 @@ from deskhand.tasks.dialogs import (
     unseen,
     waiting_dialog,
 )
-from deskhand.tasks.form_matching import NAMED_BUTTON, Form, entries, fields_of, submissions
-from deskhand.tasks.invoking import Invoked, invoke, is_ticked
-from deskhand.tasks.steps import click
-from deskhand.tasks.wordings import buttons_for, commands_for, left_over, object_of, signs_in
+from deskhand.tasks.forms import NAMED_BUTTON, Form, entries, fields_of, submissions
+from deskhand.tasks.menus import Found, menus_of
+from deskhand.tasks.search import bring_into_view
+from deskhand.tasks.steps import click, matcher_for, take, with_tooltips
+from deskhand_parsers.geometry import Box
+from deskhand_parsers.screen import TOGGLE_TAGS, Element
 
 QUESTION_TIMEOUT = 0.6
 _OPENING = re.compile(r"(?:open|show|display|view|go to|bring up)\b", re.I)
@@ -42,6 +50,11 @@ _FINISHING = re.compile(r"(?:save|close|quit|exit|delete|remove|send|submit|relo
 _INFORMING = re.compile(r"\b(?:about|help|info\w*|properties|statistics|count|version|tip)\b", re.I)
 _ELLIPSIS = ("…", "..")
 _SHOWS_NOTHING = re.compile(r"copy\b", re.I)
+_INTRODUCTION = re.compile(
+    r"""(?:\s(?:called|named|titled|for|with|to|as|into|in|by|the|a|name))*\s*["“'„«]?$""", re.I
+)
+_SIGNING_IN = re.compile(r"(?:log|sign)(?: me)?[ -]?(?:in|on)\b", re.I)
+_FIRST_ONLY = re.compile(r"\b(?:first|next|once)\b", re.I)
 
 
 def run(runner: StepRunner, intent: Intent, values: list[Value]) -> None:
@@ -191,3 +204,179 @@ def _see_sent(runner: StepRunner, form: Form, start: View, result: StepResult, v
             raise unseen(proposal.summary)
         if is_ours and now.snapshot.window(dialog.id):
             leave_dialog(runner, keep=False)
+
+
+@dataclass(frozen=True)
+class Invoked:
+    before: View
+    caption: str
+    button: Box | None = None
+    entry: Found | None = None
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        return self.entry.path if self.entry else (self.caption,)
+
+    @classmethod
+    def by(cls, result: StepResult) -> Invoked:
+        proposal = result.proposal
+        assert proposal is not None and proposal.target is not None
+        return cls(
+            proposal.view, proposal.target.name, proposal.box if proposal.target.tag == "button" else None
+        )
+
+    @classmethod
+    def from_menu(cls, before: View, entry: Found) -> Invoked:
+        return cls(before, entry.path[-1], entry=entry)
+
+
+def invoke(
+    runner: StepRunner,
+    view: View,
+    wordings: Sequence[str],
+    command: Command,
+    ahead: Sequence[str] = (),
+    *,
+    on: bool | None = None,
+) -> Invoked:
+    """Clicks the control or the menu entry for these wordings.
+
+    `command` is the click that the ranker is asked about. `on` is how a setting is to end up.
+    """
+    words = matcher_for(runner, command)
+
+    def offer(step: Input, now: View) -> Offer:
+        choices, unsure = Locator.by_words(words).offer(step, now)
+        target = choices[0].target
+        return choices, unsure or bool(
+            target and target.tag in TOGGLE_TAGS and _may_undo(target, wordings[0], on)
+        )
+
+    def is_there(now: View) -> bool:
+        return (
+            (element := words.best(now)) is not None
+            and element.source != "icon"
+            and _may_command(element, now)
+        )
+
+    if not is_there(view):
+        if button := _button_for(view, wordings):
+            return Invoked.by(take(runner, command, Locator.picked(view, button), ahead))
+        with menus_of(runner, view) as menus:
+            found = menus.find(wordings)
+            if found and on is not None and _may_undo(menus.item(found, runner.look()), wordings[0], on):
+                found = replace(found, sure=False)
+            if found and found.sure:
+                menus.choose(found, ahead)
+                return Invoked.from_menu(view, found)
+        if not is_there(view := with_tooltips(runner, words, runner.look())):
+            shown = bring_into_view(runner, view, lambda now: any(e.interactive for e in named(command, now)))
+            view = shown or runner.look()
+        if found and not is_there(view):
+            with menus_of(runner, view) as menus:
+                if menus.bar.open(found.path[:-1]):
+                    menus.choose(found, ahead)
+                    return Invoked.from_menu(view, found)
+        if (element := words.best(view)) and not _may_command(element, view):
+            raise NotFoundError(f"No command here matches {quote(command.words or '')}. Use its own words.")
+    return Invoked.by(take(runner, command, Locator(offer, view), ahead))
+
+
+def invoke_by_name(runner: StepRunner, words: str, ahead: Sequence[str] = ()) -> Invoked | None:
+    """Chooses the menu entry that says these words, if there is one."""
+    with menus_of(runner, view := runner.look()) as menus:
+        if (found := menus.find([words], by_meaning=False)) is None or not found.sure:
+            return None
+        menus.choose(found, ahead)
+    return Invoked.from_menu(view, found)
+
+
+def is_ticked(runner: StepRunner, entry: Found) -> bool | None:
+    """Opens the entry's menu to see its tick. None if it has gone, as Show Sidebar does for Hide Sidebar."""
+    with menus_of(runner, runner.settled()) as menus:
+        bar = menus.bar
+        is_open = bar.titles and bar.open(entry.path[:-1])
+        row = bar.row(entry.path, view := runner.look()) if is_open else None
+    return "checked" in row.state or _has_a_tick_icon(row, view) if row else None
+
+
+def _has_a_tick_icon(row: Element, view: View) -> bool:
+    """Whether its tick or dot was parsed as an icon. On Apply or Record, that is only a picture."""
+    gutter = row.box._replace(x1=row.box.x1 - 3 * row.box.height, x2=row.box.x1)
+    looks = (
+        set(words_of(e.label)) for e in view.screen.elements if e.tag == "icon" and gutter.holds(e.box.centre)
+    )
+    return any(look & {"check", "record"} and look.isdisjoint(words_of(row.text)) for look in looks)
+
+
+def _may_undo(control: Element, words: str, on: bool | None) -> bool:
+    """Whether a click might undo what is asked: a match by meaning doesn't tell what its tick stands for."""
+    return ("checked" in control.state) == on and not fit(words, [control.name]).sure
+
+
+def _may_command(element: Element, view: View) -> bool:
+    """Whether it can be a command. A word in a document is none, and a menu's title only leads to them."""
+    documents = (e.box for e in in_front(view) if e.tag == "textarea" and e != element)
+    return not (
+        any(box.holds(element.box.centre) for box in documents)
+        or any(title.box == element.box for title in titles_of(view))
+        or is_behind_a_dialog(element, view)
+    )
+
+
+def _button_for(view: View, wordings: Sequence[str]) -> Element | None:
+    buttons = [e for e in in_front(view) if e.tag in ("button", "a") and e.name and "disabled" not in e.state]
+    fitting = ([b for b in buttons if b.source != "icon" and fit(words, [b.name]).sure] for words in wordings)
+    return next((found[0] for found in fitting if len(found) == 1), None)
+
+
+def signs_in(goal: str) -> bool:
+    return bool(_SIGNING_IN.match(goal))
+
+
+def commands_for(goal: str, values: Sequence[Value], thing: str = "") -> list[str]:
+    """Returns the command's possible names, the likeliest first. `thing` is what was selected for it."""
+    head = _head(goal.replace(thing, "", 1) if thing else goal, goal, values)
+    verb, roles = head.split()[0].casefold(), {value.role for value in values}
+    if signs_in(goal):
+        return ["log in", "sign in"]
+    if verb == "save":
+        return ["save as"]
+    if "replacement" in roles and verb != "rename":
+        return ["replace", "find and replace"]
+    if verb in ("go", "jump"):
+        return [head, "go to", "jump to"]
+    return list(dict.fromkeys([head, "find"] if roles == {"search"} else [head]))
+
+
+def buttons_for(goal: str, values: Sequence[Value]) -> list[str]:
+    commands = commands_for(goal, values)
+    verb = commands[0].split()[0]
+    if verb == "replace":
+        return ["replace"] if _FIRST_ONLY.search(goal[: values[0].start]) else ["replace all", "replace"]
+    return list(dict.fromkeys([*commands, verb] if not signs_in(goal) else commands))
+
+
+def object_of(goal: str, values: Sequence[Value]) -> str:
+    """Returns the "draft.txt" of "rename draft.txt to final.txt"."""
+    found = re.fullmatch(
+        r"""(?:rename|copy|move|duplicate) (?:the (?:file|folder) )?["“']?(.+?)["”']? (?:to|as) ["“']?""",
+        goal[: values[-1].start],
+        re.I,
+    )
+    return found[1] if found else ""
+
+
+def left_over(goal: str, values: Sequence[Value], shown: str) -> list[str]:
+    """Returns the names and numbers that are neither a value nor on view, and so would be dropped."""
+    start = values[0].start
+    for value in values:
+        goal = goal[: value.start] + " " * (value.end - value.start) + goal[value.end :]
+    names = re.findall(r"\S*\d\S*|\b[A-Z]\w+", goal[start:])
+    return [name for name in names if not mentions(shown, name)]
+
+
+def _head(words: str, goal: str, values: Sequence[Value]) -> str:
+    """Returns what stands before the first value, without the words that lead up to it."""
+    start = max(0, values[0].start - (len(goal) - len(words)))
+    return " ".join(_INTRODUCTION.sub("", words[:start]).split()) or goal

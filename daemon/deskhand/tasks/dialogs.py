@@ -13,7 +13,7 @@ from deskhand.engine.recheck import RIM
 from deskhand.engine.view import View, front, in_front, without_clocks
 from deskhand.language.intents import Intent
 from deskhand.risk.words import group
-from deskhand.tasks.form_matching import fields_of
+from deskhand.tasks.forms import fields_of
 from deskhand.tasks.steps import click
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import FIELD_TAGS, Element, Window

@@ -1,22 +1,27 @@
-"""Filling a form from a goal's values, one look at a time, and sending it."""
+"""Pairs a goal's values with a form's fields, fills them one look at a time, and sends the form."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Literal
 
+from deskhand.actions.captions import fit
 from deskhand.actions.execute import locator_for
 from deskhand.actions.misses import StuckError
 from deskhand.actions.popups import escape
 from deskhand.actions.runner import StepRunner
+from deskhand.actions.words import is_the_browsers_field
 from deskhand.core.command import Command
 from deskhand.core.errors import AmbiguousError, NotFoundError
-from deskhand.core.text import quote
+from deskhand.core.text import quote, same_stem, stems, words_of
 from deskhand.engine.proposal import Proposal, is_secret_field
 from deskhand.engine.task import StepResult
 from deskhand.engine.view import View, front, has_open_menu, in_front
-from deskhand.tasks.form_matching import Form, Move, entries, fields_of, submissions
+from deskhand.language.spans import Role, ScoredSpan, SpanRanker, Value
+from deskhand.risk.words import group
 from deskhand.tasks.search import bring_into_view
 from deskhand.tasks.steps import (
     click,
@@ -27,10 +32,178 @@ from deskhand.tasks.steps import (
     with_tooltips,
     write_into,
 )
+from deskhand_parsers.screen import FIELD_TAGS, Element
 
+ENOUGH = 0.45
+SURER_CUT = 0.8
+NAMED_BUTTON = 0.75
+IN_ORDER = 0.46  # for a value that has only its place in the sentence to go by
+_LABELS: dict[Role, str] = {
+    "user": r"user|log ?in|account|e-?mail|benutzer|identifiant|usuario",
+    "email": r"e-?mail",
+    "search": r"search|find|look for|query|suche|recherch|buscar",
+    "replacement": r"replace|ersetz|remplac|reemplaz",
+    "file": r"^(?:file ?)?name|^save as|dateiname",
+    "date": r"date|when|datum|fecha",
+}
+_ENTERING = re.compile(r"add|create|new|register|book|log|sign|submit|send|search|save|order", re.I)
+_ONWARD = re.compile(r"next|continue|weiter|suivant|siguiente", re.I)
+_SENDING = re.compile(r"go|add|create|open|select|rename|jump", re.I)
 PAGE_TIMEOUT = 4.0
 CLEARLY_BETTER = 0.01
 _ONCE_MORE = re.compile(r"confirm|repeat|again|re-?(?:type|enter)|verify", re.I)
+
+
+@dataclass(frozen=True)
+class Move:
+    operation: Literal["fill", "select", "submit"]
+    element: Element
+    score: float
+    value: Value | None = None
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Form:
+    """A goal's values, and how far they have come."""
+
+    goal: str
+    commands: Sequence[str]
+    """Wordings for the button that sends it."""
+    pending: Sequence[Value]
+    used: Sequence[Element] = ()
+    invited: bool = False
+    """The words asked for typing, or their command opened this form, so that labels need not say so."""
+
+    @property
+    def is_for_any_button(self) -> bool:
+        """Whether a plain OK or Save can be what the goal asks for. It can't be for a deletion."""
+        return bool(_ENTERING.match(self.goal))
+
+    def is_asked_again(self, view: View) -> bool:
+        """Whether a filled field is back, as when a login that is turned down returns to its first page."""
+        return any(
+            abs(field.box.x1 - old.box.x1) < 8
+            and (
+                is_secret_field(field)
+                if is_secret_field(old)
+                else bool(old.label) and field.label == old.label
+            )
+            for field in fields_of(view)
+            for old in self.used
+        )
+
+
+def fields_of(view: View) -> list[Element]:
+    fields = (e for e in in_front(view) if e.tag in FIELD_TAGS and "disabled" not in e.state)
+    return [field for field in fields if not is_the_browsers_field(field, view)]
+
+
+def entries(form: Form, view: View, spans: SpanRanker) -> list[Move]:
+    """Pairs each value with one field at most, the best pairs first. Returns them in the form's order."""
+    fields = [
+        f
+        for f in fields_of(view)
+        if not any(f.box.iou(used.box) > 0.5 and f.label == used.label for used in form.used)
+    ]
+    places = [f for f in fields if f.tag != "textarea" or len(fields) == 1]
+    places = [f for f in places if f.tag == "input"] or places
+    in_order = (
+        dict(zip(form.pending, places, strict=True))
+        if form.invited and len(places) == len(form.pending)
+        else {}
+    )
+    moves = []
+    for field in fields:
+        secret = is_secret_field(field)
+        chances = spans.rank(form.goal, field.label, secret=secret) if field.label or secret else []
+        for value in form.pending:
+            chance = sum(span.chance for span in chances if span.start < value.end and value.start < span.end)
+            score = max(_fitness(form, value, field, chance), IN_ORDER * (in_order.get(value) == field))
+            # A password goes into no field that would show it, and no other text into one for a password.
+            if (value.role == "password") != secret and not _is_introduced(form.goal, value, field.label):
+                score = 0
+            takes_text = field.tag != "select" or value.role in ("search", "replacement", "file")
+            moves.append(Move("fill" if takes_text else "select", field, score, value, _text(value, chances)))
+    chosen: list[Move] = []
+    for move in sorted(moves, key=lambda move: -move.score):
+        if move.score >= ENOUGH and all(m.element != move.element and m.value != move.value for m in chosen):
+            chosen.append(move)
+    return sorted(chosen, key=lambda move: fields.index(move.element))
+
+
+def submissions(form: Form, view: View) -> list[Move]:
+    """Returns the buttons that may send it, best first. With values left, only those that lead on."""
+    top = min((field.box.y1 for field in form.used), default=0) if front(view).kind != "dialog" else 0
+    buttons = [e for e in in_front(view) if e.tag in ("button", "a") and e.name and e.box.y2 > top]
+    buttons = [button for button in buttons if not _acts_on_a_row(button, view)]
+    moves = [
+        Move("submit", button, _sends(form, button.name) - 0.05 * (button.tag == "a")) for button in buttons
+    ]
+    return sorted((move for move in moves if move.score >= ENOUGH), key=lambda move: -move.score)
+
+
+def _acts_on_a_row(button: Element, view: View) -> bool:
+    """Whether it belongs to a table's row, and so takes no notice of the form."""
+    line = [e for e in in_front(view) if e.box.same_line(button.box) and e is not button]
+    if any(e.tag in FIELD_TAGS for e in line):
+        return False
+    has_twin = any(
+        e is not button and e.name == button.name and abs(e.box.x1 - button.box.x1) < 5
+        for e in in_front(view)
+        if e.tag == button.tag
+    )
+    return sum(e.tag == "td" for e in line) > 1 or (has_twin and any(e.tag in ("td", "text") for e in line))
+
+
+def _text(value: Value, chances: Sequence[ScoredSpan]) -> str:
+    """Returns the value, cut for this field where the span ranker is sure: "1995" and not "year 1995"."""
+    best = next(iter(chances), value)
+    overlaps = best.start < value.end and value.start < best.end
+    return best.text if overlaps and best.chance > SURER_CUT and value.role != "password" else value.text
+
+
+def _fitness(form: Form, value: Value, field: Element, chance: float) -> float:
+    label = _LABELS.get(value.role)
+    by_role = bool(label and re.search(label, field.label, re.I)) or (
+        value.role == "password" and is_secret_field(field)
+    )
+    if value.role == "search" and re.search(_LABELS["replacement"], field.label, re.I):
+        by_role = False
+    return 0.6 * min(chance, 1) + 0.5 * by_role + 0.7 * _is_introduced(form.goal, value, field.label)
+
+
+def _is_introduced(goal: str, value: Value, label: str) -> bool:
+    """Whether the goal names the label beside the value, as in "with city Lyon" or "Lyon as the city"."""
+    own = stems(label)
+    if not own or len(own) > 4:
+        return False
+    before = [w for w in words_of(goal[: value.start]) if w not in ("to", "with", "as", "is", "of")][
+        -len(own) :
+    ]
+    after = re.match(r"""["”']? (?:as|for|into|in) ((?:\S+ ?){1,%d})""" % (len(own) + 1), goal[value.end :])  # noqa: UP031
+    return any(
+        all(any(same_stem(word, other) for other in near) for word in own)
+        for near in (before, words_of(after[1]) if after else ())
+    )
+
+
+def _sends(form: Form, caption: str) -> float:
+    if form.pending:
+        return 0.5 * bool(form.used and _ONWARD.fullmatch(caption))
+    for place, words in enumerate(form.commands):
+        if fit(words, [caption]).sure:
+            return 1.0 - 0.05 * place
+    if group("dismissing").are(caption) or len(caption.split()) > 2:
+        return 0
+    generic = group("confirming").are(caption) or group("saving").are(caption)
+    return (
+        0.6
+        if caption.casefold() in ("ok", "submit")
+        else 0.55
+        if generic
+        else 0.5 * bool(_SENDING.fullmatch(caption) and form.invited)
+    )
 
 
 def fill(runner: StepRunner, form: Form) -> Form:

@@ -28,7 +28,7 @@ from deskhand.language.values import passwords_in, values_of
 from deskhand.ranking.results import Ranking
 from deskhand.tasks import choosing, commands, forms, settings
 from deskhand.tasks.dialogs import await_rest, require_no_complaint, unseen
-from deskhand.tasks.form_matching import Form
+from deskhand.tasks.forms import Form
 from deskhand.tasks.pointing import follow, point
 from deskhand.tasks.results import open_result, result_number
 from deskhand.tasks.settings import PendingChanges

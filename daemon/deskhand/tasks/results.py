@@ -13,7 +13,7 @@ from deskhand.core.errors import NotFoundError
 from deskhand.engine.view import View, again, in_front
 from deskhand.ranking.vocabulary import ORDINALS
 from deskhand.tasks.dialogs import await_effect, unseen
-from deskhand.tasks.form_matching import fields_of
+from deskhand.tasks.forms import fields_of
 from deskhand.tasks.steps import take
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element

@@ -19,8 +19,8 @@ from deskhand.language.clauses import listed, unquoted
 from deskhand.language.intents import Intent
 from deskhand.language.values import values_of
 from deskhand.tasks import commands
+from deskhand.tasks.commands import Invoked, invoke_by_name, is_ticked
 from deskhand.tasks.dialogs import DIALOG_TIMEOUT, await_effect, leave_dialog, names_a_control, new_dialog
-from deskhand.tasks.invoking import Invoked, invoke_by_name, is_ticked
 from deskhand.tasks.menus import menus_of
 from deskhand.tasks.pointing import point
 from deskhand.tasks.search import bring_into_view

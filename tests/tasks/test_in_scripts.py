@@ -4,10 +4,10 @@ from unittest import mock
 
 import pytest
 
-from deskhand.actions import plain_words
+from deskhand.actions.locator import Locator
 from deskhand.core.errors import AmbiguousError, NotFoundError
-from deskhand.language.intents import spelled_out
-from deskhand.language.verbs import read_steps
+from deskhand.language.intents import commands_in, spelled_out
+from deskhand.tasks import planner
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,7 @@ from deskhand.language.verbs import read_steps
     ],
 )
 def test_words_that_may_name_controls_are_steps(words):
-    assert spelled_out(words) == read_steps(words)
+    assert spelled_out(words) == commands_in(words)
 
 
 @pytest.mark.parametrize(
@@ -38,17 +38,19 @@ def test_words_with_values_are_a_task(words):
     ("words", "was_there", "is_pursued"),
     [("Save", False, True), ("Save", True, False), ("click Save", False, False)],
 )
-def test_only_a_control_that_never_came_is_sought_by_a_task(words, was_there, is_pursued):
-    def send(attempt, step, propose, last):
+def test_only_a_control_that_never_came_is_sought_by_a_task(words, was_there, is_pursued, monkeypatch):
+    def execute(runner, command, locator):
         if was_there:
-            propose(step, mock.Mock())
+            locator.offer(None, None)
         raise AmbiguousError("covered") if was_there else NotFoundError("absent")
 
-    attempt = mock.Mock(command=mock.Mock(text=words))
-    with mock.patch.object(plain_words, "send", send), mock.patch.object(plain_words, "_do_task") as task:
-        if is_pursued:
-            plain_words.do(attempt)
-        else:
-            with pytest.raises((AmbiguousError, NotFoundError)):
-                plain_words.do(attempt)
+    monkeypatch.setattr(planner, "execute", execute)
+    monkeypatch.setattr(planner, "locator_for", lambda *_: Locator(lambda *_: ([mock.Mock()], False)))
+    monkeypatch.setattr(planner, "_await_task", task := mock.Mock())
+    runner = mock.Mock(command=mock.Mock(text=words))
+    if is_pursued:
+        planner.do_in_script(runner)
+    else:
+        with pytest.raises((AmbiguousError, NotFoundError)):
+            planner.do_in_script(runner)
     assert task.called == is_pursued

@@ -1,6 +1,6 @@
 import pytest
 
-from deskhand.tasks.fitting import fit
+from deskhand.actions.captions import fit
 
 
 @pytest.mark.parametrize(
