@@ -1,4 +1,5 @@
 from contextlib import nullcontext
+from dataclasses import replace
 
 import pytest
 
@@ -25,7 +26,8 @@ def test_a_guessed_name_is_no_name(source, risky):
 
 
 def test_a_guest_cannot_hide_its_text_from_the_person():
-    assert "evil" in Proposal.at(only_step('type "evil" into Name (token)'), FORM, NAME).summary
+    step = replace(Input.of(only_step('type "evil" into Name (token)')), from_guest=True)
+    assert "evil" in Proposal.at(step, FORM, NAME).summary
     assert "evil" in Proposal.at_focus(only_step('type "evil"'), FORM).summary
     assert "evil" not in Proposal.at(only_step('type "evil" into Password'), FORM, PASSWORD).summary
     assert "mine" not in Proposal.at_focus(Input.of(commands_in('type "mine"')[0]), FORM).summary

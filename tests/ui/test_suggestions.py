@@ -53,8 +53,9 @@ pieces = st.sampled_from(
     st.lists(pieces).map("".join),
 )
 def test_a_name_from_the_screen_never_becomes_an_instruction(words, name):
-    (step,) = map(Input.of, commands_in(words))
-    if named := naming(words, step, name):
+    (command,) = commands_in(words)
+    step = Input.of(command)
+    if named := naming(words, command, name):
         assert [*map(Input.of, commands_in(named))] in (
             [replace(step, target=name)],
             [replace(step, target=f'"{name}"')],
