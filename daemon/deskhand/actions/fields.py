@@ -71,11 +71,19 @@ def _prove(runner: StepRunner, locator: Locator, proposal: Proposal, before: Sna
     step, field = proposal.step, proposal.target
     if runner.command.verify == "none" or (field is None and runner.command.then):
         return False
-    stays_in_line = field and field.tag == "input" and step.text.strip() and not {*"\t\n"} & {*step.text}
-    if step.action == "fill" or (stays_in_line and not proposal.secret):
+    if step.action == "fill":
         _read_back(runner, proposal, locator)
         return True
     changed = runner.await_change(proposal, before)
+    if changed and field and field.tag == "input" and step.text.strip() and not proposal.secret:
+        with suppress(DeskhandError):
+            _read_back(runner, proposal, locator)
+            return True
+        runner.task.checkpoint()
+        # Selecting a read-only field's text changes its pixels too.
+        if not field.text or runner.reader.read(runner.snapshot(), field.box).text != field.text:
+            return False
+        changed = False
     # A terminal shows no password.
     if not changed and field and step.text.strip() and not (proposal.secret and field.tag != "input"):
         raise DeskhandError(
