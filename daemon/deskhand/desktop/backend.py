@@ -105,6 +105,10 @@ class InputBackend(ABC, Generic[Key]):
     def check_reach(self, pid: int | None) -> None:
         """Raises where the system would silently drop input to that process."""
 
+    def can_type(self, text: str) -> bool:
+        """Whether keys would give exactly this text."""
+        return True
+
     def keyboard(self) -> AbstractContextManager[None]:
         """Surrounds each run of keys."""
         return nullcontext()

@@ -33,6 +33,9 @@ class InputDevices:
     def check_reach(self, pid: int | None) -> None:
         self._backend.check_reach(pid)
 
+    def can_type(self, text: str) -> bool:
+        return self._backend.can_type(text)
+
     def position(self) -> Point:
         return self._backend.position()
 

@@ -41,10 +41,9 @@ def _load(kind: Name) -> Backend:
 
         return MacBackend()
     if kind == "wayland":
-        raise NoDesktopError(
-            "This is a Wayland session, where Deskhand can't see the screen or send input. "
-            "Log out and choose an X11 session on the login screen."
-        )
+        from deskhand.desktop.wayland.session import WaylandBackend
+
+        return WaylandBackend()
     from deskhand.desktop.x11.session import X11Backend
 
     return X11Backend()

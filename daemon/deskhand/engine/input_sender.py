@@ -84,6 +84,7 @@ class InputSender:
         for part in filter(None, (proposal, proposal.destination)):
             self._devices.check_reach(part.window.pid)
         self.await_keys_up(checkpoint)
+        self._pastes(proposal)
         approval.spend()
         if proposal.uses_pointer:
             self._aim(proposal)
@@ -196,6 +197,22 @@ class InputSender:
             error.typed = typed
             raise error
 
+    def _pastes(self, proposal: Proposal) -> bool:
+        """Whether the text goes by the clipboard. Raises if it can arrive exactly neither so nor by keys."""
+        step = proposal.step
+        # Clipboard managers keep what passes through them, so a secret is typed all the same.
+        if not step.text or (step.paste and not proposal.secret):
+            return bool(step.text)
+        if self._devices.can_type(step.text):
+            return False
+        many_lines = proposal.target is not None and proposal.target.tag == "textarea"
+        if proposal.secret or "\t" in step.text or ("\n" in step.text and not many_lines):
+            raise DeskhandError(
+                "The keyboard can't type this text exactly, and a secret, a Tab or an Enter can't be pasted.",
+                fix="Turn Caps Lock off, and keep only keyboard layouts that have all of its characters.",
+            )
+        return True
+
     def _keys(self, proposal: Proposal, checkpoint: Callable[[], None]) -> None:
         step, typed = proposal.step, 0
         key_delay = self._key_delay if step.key_delay is None else step.key_delay
@@ -215,8 +232,7 @@ class InputSender:
 
         poll(lambda: self._windows.focused() == proposal.window.id, FOCUS_TIMEOUT, POLL)
         chords = [step.keys] if step.keys else _caret_moves(proposal)
-        # Clipboard managers keep what passes through them, so a secret is typed all the same.
-        if pasting := step.paste and step.text and not proposal.secret:
+        if pasting := self._pastes(proposal):
             self._clipboard.put(step.text)
             time.sleep(CLIPBOARD_PAUSE)
             chords.append(EDITING.paste)

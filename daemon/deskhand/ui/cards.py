@@ -10,6 +10,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from deskhand.core.diagnostics import counted
+from deskhand.desktop import system
+from deskhand.desktop.wayland import CHOICE_MODIFIERS, is_sway
 from deskhand.ipc.messages import Choice, Hotkeys, NoticeEvent, ProposalEvent
 from deskhand.ui import blocks, theme
 from deskhand.ui.blocks import Block, Hint, key_names
@@ -81,10 +83,13 @@ def _heading(proposal: ProposalEvent) -> str:
 
 
 def _hints(proposal: ProposalEvent, hotkeys: Hotkeys) -> list[Hint]:
-    decline = Hint(key_names(hotkeys["decline"]), "Decline")
+    # The GlobalShortcuts portal can't take a bare key for a moment, so there the answers are chords.
+    bare_keys = system.name() != "wayland" or is_sway()
+    decline = Hint(key_names(hotkeys["decline" if bare_keys else "stop"]), "Decline")
     count = len(proposal["choices"])
     if count > 1:
-        return [Hint([str(number + 1) for number in range(count)], "Choose"), decline]
+        modifiers = [] if bare_keys else key_names("+".join(CHOICE_MODIFIERS))
+        return [Hint([*modifiers, *(str(number + 1) for number in range(count))], "Choose"), decline]
     hints = [Hint(key_names(hotkeys["confirm"]), "Do it anyway" if proposal["risk"] else "Confirm"), decline]
     if proposal["more_steps"]:
         hints.append(Hint(key_names(hotkeys["confirm_rest"]), "Approve the rest (risky steps still ask)"))

@@ -23,7 +23,7 @@ class Native(Protocol):
         """Keeps a window over menus and full-screen apps, and lets it come and go without animation."""
 
     def keyboard_holder(self) -> int:
-        """Something that `give_keyboard` takes."""
+        """Returns something that `give_keyboard` takes."""
 
     def give_keyboard(self, holder: int) -> None: ...
 
@@ -42,6 +42,10 @@ def native() -> Native:
         from deskhand.ui import mac
 
         return mac
+    if system.name() == "wayland":
+        from deskhand.ui import wayland
+
+        return wayland
     from deskhand.ui import x11
 
     return x11

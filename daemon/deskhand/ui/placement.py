@@ -34,20 +34,22 @@ class Monitor(NamedTuple):
     usable: Box
     """What panels and docks leave free."""
     scale: float
+    zoom: float = 1
+    """Device pixels to a unit of the pointer. It differs from 1 only on XWayland."""
 
     def to_qt(self, box: Box) -> Box:
-        """Converts from device pixels, rounding outwards so that the result holds the whole box."""
+        """Converts from pointer coordinates, rounding outwards so that the result holds the whole box."""
         x, y = self.area.x1, self.area.y1
         return Box(
-            x + math.floor((box.x1 - x) / self.scale),
-            y + math.floor((box.y1 - y) / self.scale),
-            x + math.ceil((box.x2 - x) / self.scale),
-            y + math.ceil((box.y2 - y) / self.scale),
+            x + math.floor((box.x1 * self.zoom - x) / self.scale),
+            y + math.floor((box.y1 * self.zoom - y) / self.scale),
+            x + math.ceil((box.x2 * self.zoom - x) / self.scale),
+            y + math.ceil((box.y2 * self.zoom - y) / self.scale),
         )
 
 
 def monitor_of(box: Box, monitors: Sequence[Monitor]) -> Monitor:
-    """Returns the monitor that shows most of a box of device pixels, or else the nearest."""
+    """Returns the monitor that shows most of a box in pointer coordinates, or else the nearest."""
 
     def fit(monitor: Monitor) -> tuple[float, float]:
         local = monitor.to_qt(box)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPainterPath, QPaintEvent, QRegion, QScreen
 from PySide6.QtWidgets import QWidget
 
+from deskhand.desktop import system
 from deskhand.ui import theme
 from deskhand.ui.native import native
 from deskhand.ui.placement import RING_GAP, Monitor
@@ -20,16 +21,21 @@ def _box(rect: QRect) -> Box:
     return Box(rect.x(), rect.y(), rect.x() + rect.width(), rect.y() + rect.height())
 
 
-def _monitor(screen: QScreen) -> Monitor:
+def _monitor(screen: QScreen, zoom: float) -> Monitor:
     area = _box(screen.geometry())
     usable = _box(screen.availableGeometry()).overlap(area)
     scale = screen.devicePixelRatio() if native().POINTER_IN_PIXELS else 1
-    return Monitor(area, usable if usable.area else area, scale)
+    return Monitor(area, usable if usable.area else area, scale, zoom)
 
 
 def monitors() -> list[Monitor]:
     """Lists the monitors, the primary one first."""
-    return [_monitor(screen) for screen in QGuiApplication.screens()]
+    zoom = 1.0
+    if system.name() == "wayland":
+        from deskhand.desktop.wayland.connection import xwayland_zoom
+
+        zoom = xwayland_zoom()
+    return [_monitor(screen, zoom) for screen in QGuiApplication.screens()]
 
 
 def on_monitor(targets: Sequence[Box], monitor: Monitor) -> dict[int, Box]:

@@ -16,6 +16,7 @@ from deskhand.core.diagnostics import counted
 from deskhand.core.errors import DeskhandError, translate_errors
 from deskhand.core.paths import Paths
 from deskhand.core.settings import write_template
+from deskhand.desktop import system
 from deskhand.ipc.client import Client
 from deskhand.ipc.messages import DaemonState, Event, NoticeEvent
 from deskhand.ipc.wire import Message
@@ -181,7 +182,8 @@ class Tray(QObject):
             self._icon.setToolTip(self._status.text())
 
     def _clicked(self, reason: QSystemTrayIcon.ActivationReason) -> None:
-        if reason == QSystemTrayIcon.ActivationReason.Trigger:
+        # On macOS Qt opens the menu itself.
+        if reason == QSystemTrayIcon.ActivationReason.Trigger and system.name() != "macos":
             self._menu.popup(QCursor.pos())
 
     def _open(self, path: Path, create: Callable[[Path], None]) -> None:

@@ -1,0 +1,114 @@
+"""The Wayland back end: it picks each part by what the compositor offers."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import psutil
+from jeepney import DBusAddress
+from Xlib.error import ConnectionClosedError
+
+from deskhand.core.errors import NoDesktopError
+from deskhand.core.keys import Chord
+from deskhand.desktop.backend import Backend, CaptureBackend, HotkeyBackend, InputBackend
+from deskhand.desktop.wayland import connection, desktop_is, is_sway
+from deskhand.desktop.wayland.clipboard import WaylandClipboard
+from deskhand.desktop.wayland.dbus import BusError, session_bus
+
+if TYPE_CHECKING:  # these bring numpy, which a command that only talks to the daemon shouldn't wait for
+    from deskhand.desktop.stack import WindowBackend
+    from deskhand.desktop.wayland.compositor import Compositor
+
+LOCKERS = {"swaylock", "gtklock", "waylock", "hyprlock"}
+GNOME_SCREENSAVER = DBusAddress(
+    "/org/gnome/ScreenSaver", "org.gnome.Shell.ScreenShield", "org.gnome.ScreenSaver"
+)
+SCREENSAVER = DBusAddress("/ScreenSaver", "org.freedesktop.ScreenSaver", "org.freedesktop.ScreenSaver")
+
+
+class WaylandBackend(Backend):
+    disconnect_errors = (ConnectionClosedError,)
+
+    def __init__(self) -> None:
+        self.clipboard = WaylandClipboard()
+
+    def require_desktop(self) -> None:
+        if not os.environ.get("XDG_RUNTIME_DIR"):
+            raise NoDesktopError(
+                "This is a Wayland session, but XDG_RUNTIME_DIR is not set.",
+                fix="Run this from a terminal on the desktop, or start Deskhand at login.",
+            )
+
+    def describe(self) -> str:
+        desktop = os.environ.get("XDG_CURRENT_DESKTOP", "").rpartition(":")[2] or "A desktop"
+        return f"{desktop} on Wayland, whose windows come from {compositor().name}"
+
+    def limits(self) -> list[tuple[str, str]]:
+        from deskhand.desktop.wayland.gnome import extension_runs
+
+        fix = "See docs/wayland.md."
+        if desktop_is("GNOME") and not extension_runs():
+            fix = "Run `deskhand service install --gnome-extension`, and log in again."
+        return [(f"These guards are missing here: {'; '.join(compositor().missing_guards)}.", fix)]
+
+    def open_capture(self) -> CaptureBackend:
+        from deskhand.desktop.wayland.capture import PortalCapture, WlrCapture
+
+        return WlrCapture() if connection.is_wlroots() else PortalCapture()
+
+    def open_input(self) -> InputBackend[Any]:
+        from deskhand.desktop.wayland.input import PortalInput, WlrInput
+
+        return WlrInput(compositor()) if connection.is_wlroots() else PortalInput(compositor())
+
+    def open_windows(self) -> WindowBackend:
+        from deskhand.desktop.wayland.windows import WaylandWindows
+
+        return WaylandWindows(compositor())
+
+    def open_hotkeys(self, on_hotkey: Callable[[str], None], on_lost: Callable[[], None]) -> HotkeyBackend:
+        from deskhand.desktop.wayland.hotkeys import PortalHotkeys, SwayHotkeys
+
+        return (SwayHotkeys if is_sway() else PortalHotkeys)(on_hotkey, on_lost)
+
+    def open_watcher(self, report: object) -> NoReturn:
+        raise NoDesktopError(
+            "Wayland lets no program watch the mouse and keyboard, so Deskhand can't record here.",
+            fix="Make the job with `deskhand do WORDS --save JOB`.",
+        )
+
+    def hotkeys_taken(self, chords: Mapping[str, Chord]) -> list[str]:
+        """Names none: no compositor lists its shortcuts, and the portal's dialog shows a clash itself."""
+        return []
+
+    def screen_is_locked(self) -> bool:
+        if connection.is_wlroots():
+            running = psutil.process_iter(["name"])
+            return any(each.info["name"] in LOCKERS and _is_ours(each) for each in running)
+        with suppress(BusError):  # the session has no locker
+            return bool(
+                session_bus().call(GNOME_SCREENSAVER if desktop_is("GNOME") else SCREENSAVER, "GetActive")[0]
+            )
+        return False
+
+
+def _is_ours(process: psutil.Process) -> bool:
+    with suppress(psutil.Error):
+        return process.uids().real == os.getuid()
+    return False
+
+
+def compositor() -> Compositor:
+    """Returns the best source of windows that this desktop has."""
+    from deskhand.desktop.wayland import active_window, gnome, kwin, sway
+
+    if is_sway():
+        return sway.Sway()
+    if desktop_is("GNOME") and gnome.extension_runs():
+        return gnome.Gnome()
+    if desktop_is("KDE"):
+        return kwin.KWin()
+    return active_window.ActiveWindow()

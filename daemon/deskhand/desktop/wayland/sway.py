@@ -1,0 +1,80 @@
+"""Windows on sway, from its IPC."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import Any
+
+import i3ipc
+
+from deskhand.core.errors import NoDesktopError
+from deskhand.desktop.stack import Stack
+from deskhand.desktop.wayland.compositor import OWN_APP, Compositor
+from deskhand_parsers.geometry import Box
+from deskhand_parsers.screen import Window
+
+Node = dict[str, Any]
+GONE = "Can't reach sway."
+GONE_FIX = "Check that it is running, and that SWAYSOCK belongs to it."
+
+
+class Sway(Compositor):
+    name = "sway's IPC"
+    missing_guards = (
+        "the corner fail-safe",
+        "waiting for a busy app",
+        "noticing a panel or menu over the target",
+    )
+
+    def __init__(self) -> None:
+        try:
+            self.ipc = i3ipc.Connection(os.environ["SWAYSOCK"])
+        except OSError as error:
+            raise NoDesktopError(GONE, fix=GONE_FIX) from error
+
+    def command(self, text: str) -> bool:
+        """Runs a command, and says whether sway carried it out."""
+        try:
+            return all(reply.success for reply in self.ipc.command(text))
+        except OSError as error:
+            raise NoDesktopError(GONE, fix=GONE_FIX) from error
+
+    def stack(self) -> Stack:
+        try:
+            return stack_of(self.ipc.get_tree().ipc_data)
+        except (OSError, ValueError) as error:
+            raise NoDesktopError(GONE, fix=GONE_FIX) from error
+
+    def activate(self, window_id: int) -> None:
+        self.command(f"[con_id={window_id}] focus")
+
+
+def stack_of(tree: Node) -> Stack:
+    # Sorting is stable: full-screen windows lie over floating ones, and those over the tiles.
+    views = sorted(
+        _views(tree, floating=False), key=lambda view: (not view[0]["fullscreen_mode"], not view[1])
+    )
+    windows = [_window(node) for node, _ in views]
+    focus = next((node["id"] for node, _ in views if node["focused"]), None)
+    return Stack(tuple(window for window in windows if window.app.lower() != OWN_APP), (), focus)
+
+
+def _views(node: Node, *, floating: bool) -> Iterator[tuple[Node, bool]]:
+    """Yields each visible window, and whether it floats. Of floating ones the topmost comes first."""
+    if node.get("visible") and "pid" in node:
+        yield node, floating
+    for child in reversed(node["floating_nodes"]):
+        yield from _views(child, floating=True)
+    for child in node["nodes"]:
+        yield from _views(child, floating=floating)
+
+
+def _window(node: Node) -> Window:
+    rect, title_bar, pid = node["rect"], node["deco_rect"]["height"], node["pid"]
+    box = Box(0, -title_bar, rect["width"], rect["height"]).moved(rect["x"], rect["y"])
+    app = node.get("app_id") or node.get("window_properties", {}).get("class", "")
+    # sway names no parent, but floats by itself just the windows that have one or a fixed size.
+    dialog = node.get("floating") == "auto_on"
+    kind: Any = "dialog" if dialog else "window"
+    return Window(node["id"], box, node["name"] or "", app, kind, pid, None, pid, title_bar)
