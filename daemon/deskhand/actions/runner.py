@@ -20,6 +20,7 @@ from deskhand.actions.run import Callbacks, Plan, Run
 from deskhand.actions.scope import area_of, is_covered, look_within, windows_in_scope
 from deskhand.core.command import Command
 from deskhand.core.errors import DeskhandError
+from deskhand.core.keys import Chord
 from deskhand.core.polling import poll, tries
 from deskhand.core.targets import Condition, WindowTitle
 from deskhand.engine.engine import Offer
@@ -67,6 +68,8 @@ class StepRunner:
         self.said: list[str] = []
         """The sentences of a task's final report."""
         self.read_back: str | None = None
+        self.unproven: list[str] = []
+        """What could not be seen to be as asked."""
         self.interrupted = 0
         self.watcher: conditions.ConditionWatcher | None = None
         self._outermost, self._callbacks = command, callbacks or Callbacks()
@@ -251,6 +254,16 @@ class StepRunner:
                 break
             proposal = replace(proposal, view=now, target=old and twin and replace(twin, tag=old.tag))
         return False
+
+    def follow_up(self, window: Window, *chords: Chord) -> bool:
+        """Presses, unasked, keys that only finish or check an approved input. False if one wasn't sent."""
+        for keys in chords:
+            view = self.settled()
+            if view.snapshot.focus != window.id or (now := view.snapshot.window(window.id)) is None:
+                return False
+            if not self.navigate(Proposal(Input("press", keys=keys, follows_up=True), view, now, None)):
+                return False
+        return True
 
     def record_navigation(self, proposals: Sequence[Proposal]) -> None:
         """Adds the looking that led to a target to the steps and the journal."""

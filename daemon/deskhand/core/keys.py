@@ -61,11 +61,12 @@ class Editing(NamedTuple):
     line_end: Chord
     text_start: Chord
     text_end: Chord
+    copy: Chord
 
 
-PC_EDITING = Editing(("ctrl", "v"), ("home",), ("end",), ("ctrl", "home"), ("ctrl", "end"))
+PC_EDITING = Editing(("ctrl", "v"), ("home",), ("end",), ("ctrl", "home"), ("ctrl", "end"), ("ctrl", "c"))
 # There Home and End scroll, and leave the caret where it is.
-MAC_EDITING = Editing(*(("super", key) for key in ("v", "left", "right", "up", "down")))
+MAC_EDITING = Editing(*(("super", key) for key in ("v", "left", "right", "up", "down", "c")))
 EDITING = MAC_EDITING if sys.platform == "darwin" else PC_EDITING
 
 
