@@ -101,6 +101,12 @@ class App:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(b"picture")
 
+    def keep_pictures(self, window, *, of_command, failed=False):
+        return 1
+
+    def kept_pictures(self, number):
+        return {}
+
     def _take(self, command):
         name = name_of(command)
         self.inputs.append(name)

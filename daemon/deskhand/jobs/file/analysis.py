@@ -29,6 +29,8 @@ class ColumnUse:
     of_line: bool
     always: bool
     """Whether every row gets here, so that a cell which can't work is sure to fail."""
+    raw: bool = False
+    """Whether only its stored value is taken, and not its display."""
 
 
 @dataclass

@@ -80,6 +80,9 @@ class RowOptions(Spec):
     )
     encoding: Annotated[Words, _accepted_by(lambda name: "".encode(codecs.lookup(name).name))] | None = None
     date_format: Words | None = None
+    hidden: Literal["include", "skip"] | None = None
+    merged: Literal["first", "fill"] | None = None
+    numbers: Literal["displayed", "raw"] | None = None
 
 
 class Repeat(Spec):
