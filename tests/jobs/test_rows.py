@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from deskhand.core.command import TableRow
 from deskhand.core.errors import BadInputError
 from deskhand.jobs.file.grammar import TableSpec
-from deskhand.jobs.rows.workbook import displayed
+from deskhand.jobs.rows.formats import displayed
 from deskhand.jobs.run.table_pages import Gathered
 
 HEADER = ["Invoice", "Customer", "Amount"]
@@ -69,6 +69,7 @@ FORMATS = {
     "windows-1252": delimited(";", "cp1252"),
     "old mac": delimited(end="\r"),
     "sep hint": delimited(";", lead="sep=;\r\n"),
+    "fenced": lambda lines: delimited(lead="```csv\n")(lines) + b"```\n",
     "xlsx": workbook,
     "json lines": json_lines,
 }
@@ -97,8 +98,10 @@ def test_every_way_of_saving_gives_the_same_rows_and_keys(bench, app, save):
         (b"Invoice,Customer,Amount\n1,A\x1b,2", "U+001B"),
         (b'{"Invoice": 1, "Customer": [], "Amount": 2}', "is a list"),
         (b"Invoice,Customer,Amount\n1,A,2\nTotal,,2", "row 3: this looks like a row of totals"),
+        (b"Invoice,Customer,Amount\n,,$\n1,A,2", "row 2: this looks like a row of units"),
         (b"", "has no header"),
-        (b"\xd0\xcf\x11\xe0", ".xls workbook"),
+        (b"\xd0\xcf\x11\xe0", "can't be read as a workbook"),
+        (b"<html><table><tr><td>Invoice", "is HTML or XML"),
         (workbook([HEADER, *ROWS], [HEADER, *ROWS]), "sheet “Part 1” or “Part 2”"),
         (workbook([HEADER, ["1", "A", "=1+1"]]), "formula with no saved result"),
         (workbook([HEADER, ["1", "A", "#REF!"]]), "shows the error #REF!"),

@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -20,8 +20,9 @@ from deskhand.jobs.file.grammar import MAX_TEXT_LENGTH, RowOptions
 from deskhand.jobs.file.job import Job
 from deskhand.jobs.file.placeholders import PLACEHOLDER, column_id
 from deskhand.jobs.file.values import value_of
+from deskhand.jobs.rows.display import as_chosen, left_out, notes_on
 from deskhand.jobs.rows.reader import read_rows
-from deskhand.jobs.rows.table import Record, Table, problem_of
+from deskhand.jobs.rows.table import Covered, Record, Table, problem_of
 
 MAY_BE_EMPTY = ("with", "type", "value", "launch")
 
@@ -67,6 +68,9 @@ class Batch:
     entries: list[Entry]
     keying: str
     """How the keys were made. Keys made in another way would not find their rows in the ledger."""
+    origin: str = ""
+    notes: tuple[str, ...] = ()
+    """Where the sheet's display and its content differ, and the job hasn't chosen between them."""
 
     @cached_property
     def ids(self) -> list[str]:
@@ -94,14 +98,19 @@ def read_batch(file: Path, job: Job, uses: Sequence[ColumnUse], mistakes: Mistak
         mistakes.add(place, f"{file} has no column {quoted(name)}. {suggestion(name, table.columns)}")
     if missing:
         return None
-    for position in (index[name_id] for name_id in wanted):
-        doubts = {problem_of(record.cells[position]): record.number for record in reversed(table.records)}
-        for problem in filter(None, doubts):
-            mistakes.add(f"{file}, row {doubts[problem]}", f"{quoted(table.columns[position])} {problem}.")
+    as_text = {column_id(use.column) for use in uses if not use.raw}
+    as_text |= {column_id(name) for name in (job.rows.key, job.rows.group_by) if name}
     batch = batch_of(table, job.rows, mistakes)
+    skipped = left_out(table, job.rows)
+    records = [record for record in as_chosen(table, job.rows).records if record.number not in skipped]
+    for name_id in wanted:
+        at, raw = index[name_id], name_id not in as_text
+        doubts = {problem_of(record.cells[at], raw=raw): record.number for record in reversed(records)}
+        for problem in filter(None, doubts):
+            mistakes.add(f"{file}, row {doubts[problem]}", f"{quoted(table.columns[at])} {problem}.")
     for use in {(use.column, use.key, use.text, use.of_line, use.always): use for use in uses}.values():
         _check_cells(file, batch.entries, use, index[column_id(use.column)], mistakes)
-    return batch
+    return replace(batch, notes=tuple(notes_on(table, job.rows, wanted, as_text)))
 
 
 def batch_of(table: Table, options: RowOptions, mistakes: Mistakes) -> Batch:
@@ -109,7 +118,11 @@ def batch_of(table: Table, options: RowOptions, mistakes: Mistakes) -> Batch:
     index = {column_id(name): position for position, name in enumerate(table.columns)}
     content = f"the content of {', '.join(sorted(index))}"
     keying = f"the column “{column_id(options.key)}”" if options.key else content
-    return Batch(table.file, table.columns, _entries(table, options, index, mistakes), keying)
+    if not options.key:  # these settings change the content
+        keying += " with raw numbers" * (options.numbers == "raw")
+        keying += " with merged cells filled" * (options.merged == "fill")
+    entries = _entries(as_chosen(table, options), options, index, mistakes)
+    return Batch(table.file, table.columns, entries, keying, table.origin)
 
 
 def _plain(cell: str) -> str:
@@ -127,18 +140,20 @@ def _entries(table: Table, options: RowOptions, index: dict[str, int], mistakes:
     occurrences: Counter[str] = Counter()
     first_with_key: dict[str, tuple[object, int]] = {}
     groups: dict[object, list[Entry]] = {}
+    skipped = left_out(table, options)
     for record in table.records:
         place = f"{table.file}, row {record.number}"
         cells = [_plain(cell) for cell in record.cells]
         content = _digest(cells[position] for position in order)
+        occurrences[content] += 1  # hidden twins count too, so that another filter gives the same keys
+        if record.number in skipped:
+            continue
         group = record.number if group_at is None else cells[group_at]
         if blank := [table.columns[at] for at in (key_at, group_at) if at is not None and not cells[at]]:
-            mistakes.add(
-                place, f"{quoted(blank[0])} is empty, and it names the row. Fill it in, or remove the row."
-            )
+            fix = _how_to_fill(record.cells[table.columns.index(blank[0])])
+            mistakes.add(place, f"{quoted(blank[0])} is empty, and it names the row. {fix}")
             continue
         if key_at is None:
-            occurrences[content] += 1
             key, label = f"{content}#{occurrences[content]}", ", ".join(filter(None, cells[:3]))
         else:
             key, label = _digest([cells[key_at]]), cells[key_at]
@@ -180,11 +195,17 @@ def _check_cells(file: Path, entries: list[Entry], use: ColumnUse, position: int
                 mistakes.add(f"{file}, row {number}", f"{quoted(use.column)}, for {use.place}: {problem}")
 
 
+def _how_to_fill(cell: str) -> str:
+    if isinstance(cell, Covered) and cell.above:
+        return "It is merged with the cell above: write `rows: {merged: fill}` in the job."
+    return "Fill it in, or remove the row."
+
+
 def _unusable(cell: str, use: ColumnUse, alone: bool) -> str | None:
     if len(cell) > MAX_TEXT_LENGTH:
         return f"it is over {MAX_TEXT_LENGTH:,} characters. Shorten it."
     if alone and use.always and use.key not in MAY_BE_EMPTY and not cell.strip():
-        return f"it is empty, and `{use.key}` needs a value. Fill it in, or remove the row."
+        return f"it is empty, and `{use.key}` needs a value. {_how_to_fill(cell)}"
     if use.always and use.key == "with" and "\t" in cell:
         return "it holds a tab, which would leave the field. Remove it."
     try:

@@ -22,23 +22,26 @@ MAX_FILE_SIZE = 256 * 2**20
 SAMPLE_SIZE = 2**20
 SEPARATORS = ",;\t|"
 NO_SEPARATOR = "\0"
-OLD_OR_LOCKED_WORKBOOK = b"\xd0\xcf\x11\xe0"
+ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+MARKUP = re.compile(r"\s*<(\?xml|!doctype|html|head|meta|style|table)\b", re.I)
 
 
 def read_rows(file: Path, options: RowOptions, wanted: Collection[str]) -> Table:
     """`wanted` are the ids of the columns that the job uses; they tell the header from a title."""
     content = read_at_most(file, MAX_FILE_SIZE, "Split it; the ledger spans the parts.")
-    if content.startswith(b"PK\x03\x04"):
+    if content.startswith((ZIP, OLE)):
         from deskhand.jobs.rows.workbook import read_workbook
 
         return read_workbook(file, content, options, wanted)
-    if content.startswith(OLD_OR_LOCKED_WORKBOOK):
-        raise BadInputError(f"{file} is an .xls workbook, or has a password. Save it as plain .xlsx or CSV.")
     fix = "Save it as UTF-8, or name its encoding in the job: `rows: {encoding: cp1251}`."
     text = decoded(content, file, options.encoding, fix).removesuffix("\x1a")  # DOS ends files with that
     text = re.sub("(?<=[\r\n])\ufeff", "", text) if "\ufeff" in text else text  # where files were joined
+    if text.startswith("```"):  # pasted from a chat or a README
+        text = re.sub(r"\A```\w*|(?<=[\r\n])```\s*\Z", "", text)
     if "\0" in text:
-        raise BadInputError(f"{file} isn't text. Give a CSV, TSV, XLSX or JSON Lines file.")
+        raise BadInputError(f"{file} isn't text. Give a CSV, TSV, XLSX, XLS, ODS or JSON Lines file.")
+    if MARKUP.match(text):  # what many web apps export as ".xls"
+        raise BadInputError(f"{file} is HTML or XML. Open it in a spreadsheet, and save it as .xlsx or CSV.")
     if re.match(r'\s*(\[\s*)?\{\s*"', text) or file.suffix.lower() in (".jsonl", ".ndjson"):
         return _json_lines(file, text)
     return _delimited(file, text, options, wanted)
@@ -63,7 +66,9 @@ def _delimited(file: Path, text: str, options: RowOptions, wanted: Collection[st
     header = next(record.cells for record in _sample(text, separator) if record.number == best.number)
     spaced = len(header) > 1 and header[0] == header[0].strip() and all(c.startswith(" ") for c in header[1:])
     records = _records(file, text, separator, spaced)
-    return under_header(file, records, best.number, wanted, named=bool(options.header))
+    table = under_header(file, records, best.number, wanted, named=bool(options.header))
+    parted = "" if separator == NO_SEPARATOR else f"separator {separator!r}, "
+    return table._replace(origin=parted + table.origin)
 
 
 def _sample(text: str, separator: str) -> Iterator[Record]:
@@ -102,7 +107,7 @@ def _json_lines(file: Path, text: str) -> Table:
     if not names:
         raise BadInputError(f"{file} is empty. Write one JSON object a line.")
     records = [Record(number, tuple(cells.get(name_id, "") for name_id in names)) for number, cells in found]
-    return Table(file, tuple(names.values()), records)
+    return Table(file, tuple(names.values()), records, "JSON Lines")
 
 
 def _json_pairs(line: str, place: str) -> tuple[tuple[str, Any], ...]:

@@ -15,6 +15,7 @@ from deskhand.jobs.file.placeholders import column_id
 MAX_ROWS = 1_000_000
 HEADER_SEARCH = 50
 TOTAL = re.compile(r"(grand |sub-?)?totals?:?|sum(me)?:?", re.I)
+UNIT = re.compile(r"[(\[]?[$€£¥%][)\]]?|[(\[][^\W\d]{1,4}[)\]]")
 Option = TypeVar("Option")
 
 
@@ -24,19 +25,29 @@ class Cell(str):
     raw: str
     problem: str
     """Why the text can't be trusted. That matters only if the job uses its column."""
+    kind: str
+    """`number` or `date`, where `raw` is one."""
 
-    def __new__(cls, text: str, raw: str | None = None, problem: str = "") -> Cell:
+    def __new__(cls, text: str, raw: str | None = None, problem: str = "", kind: str = "") -> Cell:
         cell = super().__new__(cls, text)
-        cell.raw, cell.problem = text if raw is None else raw, problem
+        cell.raw, cell.problem, cell.kind = text if raw is None else raw, problem, kind
         return cell
+
+
+class Covered(str):
+    """A cell that was merged into another."""
+
+    above: str
+    """The merged cell, if that is in the same column."""
 
 
 def raw_of(cell: str) -> str:
     return cell.raw if isinstance(cell, Cell) else cell
 
 
-def problem_of(cell: str) -> str:
-    return cell.problem if isinstance(cell, Cell) else ""
+def problem_of(cell: str, *, raw: bool = False) -> str:
+    """Says why its text, or with `raw` its stored value, can't be used."""
+    return cell.problem if isinstance(cell, Cell) and not (raw and cell.kind) else ""
 
 
 class Record(NamedTuple):
@@ -49,6 +60,10 @@ class Table(NamedTuple):
     file: Path
     columns: tuple[str, ...]
     records: list[Record]
+    origin: str = ""
+    """Where in the file it was found, in words."""
+    hidden: frozenset[int] = frozenset()
+    """The numbers of the rows that a spreadsheet doesn't show."""
 
 
 class Heading(NamedTuple):
@@ -126,13 +141,10 @@ def under_header(
             )
         found.append(Record(number, tuple(cells[i] if i < len(cells) else "" for i in kept)))
         require_few_enough(file, len(found))
-    if found[1:] and _is_sum(found[-1].cells):
-        mistakes.add(
-            f"{file}, row {found[-1].number}",
-            "this looks like a row of totals. Remove it, or, if it is data, move it above another row.",
-        )
+    if found[1:]:
+        _check_ends(file, found[0], found[-1], mistakes)
     mistakes.refuse()
-    return Table(file, columns, found)
+    return Table(file, columns, found, f"header in row {header}")
 
 
 def _is_header(cells: Sequence[str], known: set[str]) -> bool:
@@ -141,9 +153,19 @@ def _is_header(cells: Sequence[str], known: set[str]) -> bool:
     return (first := next(names, "")) in known and next(names, "") in known - {first}
 
 
-def _is_sum(cells: Sequence[str]) -> bool:
-    filled = [cell.strip() for cell in cells if cell.strip()]
-    return bool(filled) and len(filled) < len(cells) and bool(TOTAL.fullmatch(filled[0]))
+def _check_ends(file: Path, first: Record, last: Record, mistakes: Mistakes) -> None:
+    """Refuses a row of units under the header, and one of totals at the end. Both leave some cells empty."""
+    top, bottom = ([cell.strip() for cell in record.cells if cell.strip()] for record in (first, last))
+    if 0 < len(top) < len(first.cells) and all(map(UNIT.fullmatch, top)):
+        mistakes.add(
+            f"{file}, row {first.number}",
+            "this looks like a row of units. Remove it, or, if it is data, move it below another row.",
+        )
+    if 0 < len(bottom) < len(last.cells) and TOTAL.fullmatch(bottom[0]):
+        mistakes.add(
+            f"{file}, row {last.number}",
+            "this looks like a row of totals. Remove it, or, if it is data, move it above another row.",
+        )
 
 
 def require_few_enough(file: Path, count: int) -> None:
