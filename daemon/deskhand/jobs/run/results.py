@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import codecs
 import csv
+import errno
+import io
 import itertools
 import json
 import os
@@ -10,7 +13,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TextIO
+from typing import TextIO, cast
 
 from deskhand.core.errors import BadInputError
 from deskhand.core.files import STANDARD_STREAM, replacing
@@ -22,7 +25,10 @@ from deskhand.jobs.run.row_status import RowStatus
 FORMATS = (".csv", ".tsv", ".txt", ".jsonl", ".xlsx")
 FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 NUMBER = re.compile(r"-\d[\d.,]*")
-NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+MAX_CELL_LENGTH = 32_767
+MAX_SHEET_ROWS, MAX_SHEET_COLUMNS = 2**20, 2**14
+# XlsxWriter takes "<r>…</r>" for its own markup, and escapes only the first of "_x0041_x0042_".
+MISTAKEN = re.compile(r"(?<=^<)(?=r>)|(?<=_x[0-9a-fA-F]{4}_)(?=x[0-9a-fA-F]{4}_)")
 
 
 def vet_destination(path: Path, plan: Plan) -> None:
@@ -59,13 +65,17 @@ def write_results(path: Path, plan: Plan, rows: Iterable[RowStatus], masker: Sec
     given = plan.batch.columns if plan.batch else ()
     header = _distinct([*given, *plan.job.variables, *plan.job.table_columns, "status", "problem"])
     lines = ([masker.conceal_exact(cell) for cell in line] for row in rows for line in _lines(plan, row))
-    if path == STANDARD_STREAM:
-        _write_text(sys.stdout, ".csv", header, lines)
-        return
     try:
+        if path == STANDARD_STREAM:
+            # As bytes, or Windows would write its code page and double each carriage return.
+            sys.stdout.flush()
+            stream = codecs.getwriter("utf-8")(sys.stdout.buffer, "replace")
+            _write_text(cast(TextIO, stream), ".csv", header, lines)
+            stream.flush()
+            return
         with replacing(path.resolve()) as file:
             if path.suffix.lower() == ".xlsx":
-                _write_workbook(file, itertools.chain([header], lines))
+                file.buffer.write(_workbook(header, lines))
             else:
                 _write_text(file, path.suffix.lower(), header, lines)
     except OSError as error:
@@ -129,15 +139,30 @@ def _write_text(file: TextIO, suffix: str, header: list[str], lines: Iterable[li
     writer.writerows(map(_as_text, line) for line in itertools.chain([header], lines))
 
 
-def _write_workbook(file: TextIO, lines: Iterable[list[str]]) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
+def _workbook(header: list[str], lines: Iterable[list[str]]) -> bytes:
+    """Makes it in memory, so that a full disk fails one plain write."""
+    from xlsxwriter import Workbook
 
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet("Results")
-    for line in lines:
-        cells = [WriteOnlyCell(sheet, NOT_IN_XML.sub("\ufffd", text)) for text in line]
-        for cell in cells:
-            cell.data_type, cell.number_format = "s", "@"
-        sheet.append(cells)
-    book.save(file.buffer)
+    book = Workbook(content := io.BytesIO(), {"in_memory": True})
+    sheet, as_text = book.add_worksheet("Results"), book.add_format({"num_format": "@"})
+    sheet.freeze_panes(1, 0)
+    for row, line in enumerate(itertools.chain([header], lines)):
+        if row >= MAX_SHEET_ROWS or len(line) > MAX_SHEET_COLUMNS:
+            raise OSError(errno.EFBIG, "there are more lines or columns than a sheet holds")
+        if cut := [name for name, text in zip(header, line, strict=True) if _fitted(text) != text]:
+            note = f"Cut to the {MAX_CELL_LENGTH:,} characters that a cell holds: {', '.join(cut)}."
+            line[-1] = f"{note} CSV and JSON Lines results keep all. {line[-1]}".strip()
+        for column, text in enumerate(map(_fitted, line)):
+            if len(pieces := MISTAKEN.split(text)) > 1:
+                sheet.write_rich_string(row, column, as_text, *pieces, as_text)
+            elif text:
+                sheet.write_string(row, column, text, as_text)
+    book.close()
+    return content.getvalue()
+
+
+def _fitted(text: str) -> str:
+    """Cuts it to a cell's length, which Excel counts in UTF-16 units."""
+    if len(text) * 2 <= MAX_CELL_LENGTH:
+        return text
+    return text.encode("utf-16-le", "replace")[: MAX_CELL_LENGTH * 2].decode("utf-16-le", "ignore")
