@@ -1,25 +1,31 @@
-"""Results, reports, secrets, pruning and the commands that show them."""
+"""Results, secrets, pruning and the commands that show them."""
 
+import gc
+import io
 import json
 import os
 import time
-from functools import partial
+import zipfile
 from unittest import mock
 
 import openpyxl
 import pytest
 
 from deskhand.cli.progress import Pace
-from deskhand.core.errors import AmbiguousError, BadInputError
+from deskhand.core.errors import BadInputError
 from deskhand.core.files import STANDARD_STREAM
 from deskhand.core.paths import Paths
 from deskhand.core.secrets import Secrets
 from deskhand.core.text import quote
+from deskhand.jobs.file.grammar import RowOptions
 from deskhand.jobs.plan import Draft
 from deskhand.jobs.request import Request
+from deskhand.jobs.rows.reader import read_rows
 from deskhand.jobs.run.database import open_database
 from deskhand.jobs.run.dry_run import rehearse
 from deskhand.jobs.run.preparation import prepare
+from deskhand.jobs.run.results import write_results
+from deskhand.jobs.run.row_status import RowStatus
 from tests.jobs.memory import ENTER
 from tests.support.person import deskhand
 
@@ -29,7 +35,6 @@ LOG_IN = """
       - {fill: Password, with: "${secret.ledger}"}
       - {read: Password, into: echo}
 """
-AMBIGUOUS = partial(AmbiguousError, candidates=["button <b>", "button “Post”"], fix="Write `nth: 2`.")
 
 
 def test_cells_stay_text_in_the_results(bench):
@@ -64,16 +69,47 @@ def test_results_are_saved_while_a_long_run_goes_on(bench, app, monkeypatch):
     assert seen[-1] == ["done", "waiting"]
 
 
-def test_the_report_shows_each_failure_and_keeps_cells_as_text(bench, app):
-    bench.job(ENTER, "on_row_failure: continue")
-    bench.rows("<script>a</script>", "<script>b</script>", "{{ 7 * 7 }}")
-    app.fail("Post", "<script>b</script>", kind=AMBIGUOUS)
-    app.fail("Reference", "{{ 7 * 7 }}")
-    page = bench.run().run.report.read_text()
-    assert "<script" not in page and "&lt;script&gt;a" in page and "Row 4: {{ 7 * 7 }}" in page
-    assert "<li>button &lt;b&gt;</li>" in page and "<code>nth: 2</code>" in page
-    assert page.count('src="data:image/png;base64,') == 2
-    assert f"history settle {bench.uncertain()[0].id} --done" in page
+AWKWARD = ["_x0041_", "_x0041_x0042_", "<r><t>a</t></r>", "a\x01b", " two\nlines ", "Zoë 日本 😀"]
+
+
+def test_awkward_cells_reach_a_workbook_unchanged(bench):
+    lines = [json.dumps({"Invoice": str(n), "Note": note}) for n, note in enumerate(AWKWARD)]
+    bench.rows_file.write_text("\n".join(lines))
+    bench.run(results=(path := bench.folder / "out.xlsx"))
+    assert [record.cells[1] for record in read_rows(path, RowOptions(), ["note"]).records] == AWKWARD
+    assert b"_x005F_x0041_" in zipfile.ZipFile(path).read("xl/sharedStrings.xml")
+
+
+def test_a_cell_too_long_for_a_workbook_is_cut_with_a_note(bench):
+    bench.rows(f"1,{'x' * 40_000}", f"2,{'😀' * 20_000}", f"3,{'x' * 32_767}", header="Invoice,Note")
+    bench.run(results=(path := bench.folder / "out.xlsx"))
+    lines = list(openpyxl.load_workbook(path).active.values)[1:]
+    assert [len(line[1]) for line in lines] == [32_767, 16_383, 32_767]
+    assert ["32,767 characters that a cell holds: Note." in (line[-1] or "") for line in lines] == [1, 1, 0]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_workbook_that_finds_no_room_is_one_plain_error(bench):
+    resource = pytest.importorskip("resource")
+    bench.rows("1")
+    (path := bench.folder / "out.xlsx").write_text("old")
+    plan = Draft(bench.file).checked(bench.rows_file, {})
+    rows, limits = [RowStatus(plan.batch.entries[0], "done")], resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+    try:
+        with pytest.raises(BadInputError, match=r"Can't write .* safe in the ledger"):
+            write_results(path, plan, rows, Secrets())
+        gc.collect()
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert path.read_text() == "old"
+
+
+def test_results_on_standard_output_ignore_its_code_page_and_line_ends(bench, monkeypatch):
+    bench.rows_file.write_text("Invoice\n日本\n", "utf-8")
+    monkeypatch.setattr("sys.stdout", stream := io.TextIOWrapper(io.BytesIO(), "cp1252", newline="\r\n"))
+    bench.run(results=STANDARD_STREAM)
+    assert stream.buffer.getvalue().decode() == "Invoice,reference,status,problem\r\n日本,R-1,done,\r\n"
 
 
 def test_a_secret_is_typed_and_written_nowhere(bench, app, home, monkeypatch, capsys):

@@ -53,8 +53,20 @@ class Session:
         answer = self._client.ask("preview", command=command.model_dump(mode="json"))
         return answer["matched"], answer["description"]
 
-    def picture(self, path: Path, window: WindowTitle | None = None, *, marked: bool = False) -> None:
-        """Saves a PNG with secrets blacked out. `marked` numbers the last command's candidates on it."""
-        self._client.ask(
-            "picture", path=str(path.absolute()), window=window and window.model_dump(), marked=marked
+    def picture(self, path: Path, window: WindowTitle | None = None) -> None:
+        """Saves a PNG with secrets blacked out."""
+        self._client.ask("picture", path=str(path.absolute()), window=window and window.model_dump())
+
+    def keep_pictures(self, window: WindowTitle | None, *, of_command: bool, failed: bool = False) -> int:
+        """Has the daemon keep the screen in memory, and returns the number to ask for it by.
+
+        `of_command` adds the look in which the last command found its target, and `failed` its candidates.
+        """
+        title = window and window.model_dump()
+        return int(
+            self._client.ask("keep_pictures", window=title, of_command=of_command, failed=failed)["number"]
         )
+
+    def kept_pictures(self, number: int) -> Message:
+        """Returns `before` and `after` with secrets blacked out, as far as they are still kept."""
+        return dict(self._client.ask("kept_pictures", number=number)["pictures"])

@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from deskhand.actions.execute import execute, preview
-from deskhand.actions.pictures import save_picture
+from deskhand.actions.pictures import Pictures
 from deskhand.actions.run import Callbacks, Run, TaskServices
 from deskhand.actions.runner import StepRunner
 from deskhand.core.command import Command, Interruption, Reply
@@ -32,11 +32,21 @@ class CommandRequest(BaseModel):
 class PictureRequest(BaseModel):
     path: Path
     window: WindowTitle | None = None
-    marked: bool = False
+
+
+class KeepRequest(BaseModel):
+    window: WindowTitle | None
+    of_command: bool
+    failed: bool
+
+
+class KeptRequest(BaseModel):
+    number: int
 
 
 def serve_session(wire: Wire, services: TaskServices, task: Task, began: float) -> None:
     run = Run(services, task, do_in_script, began, scripted=True)
+    pictures = Pictures(run)
 
     def call_back(call: Message) -> None:
         wire.send(call)
@@ -44,17 +54,26 @@ def serve_session(wire: Wire, services: TaskServices, task: Task, began: float) 
             raise StoppedError("Stopped on request.")
 
     def handle(request: Message, _: Wire) -> Message:
-        if request.get("op") == "picture":
-            wanted = validated(PictureRequest, request)
-            save_picture(run, wanted.path, wanted.window, wanted.marked)
-            return {}
+        match op := str(request.get("op")):
+            case "picture":
+                wanted = validated(PictureRequest, request)
+                pictures.save(wanted.path, wanted.window)
+                return {}
+            case "keep_pictures":
+                step = validated(KeepRequest, request)
+                return {"number": pictures.keep(step.window, step.of_command, step.failed)}
+            case "kept_pictures":
+                return {"pictures": pictures.kept(validated(KeptRequest, request).number)}
         asked = validated(CommandRequest, request)
         callbacks = Callbacks(
             before_input=lambda: call_back({"call": "before_input"}),
             interrupt=lambda index: call_back({"call": "interruption", "index": index}),
             interruptions=asked.interruptions,
         )
-        return _answer(str(request.get("op")), StepRunner(run, asked.command, callbacks))
+        try:
+            return _answer(op, StepRunner(run, asked.command, callbacks))
+        finally:
+            pictures.remember_secret_fields()
 
     def await_request() -> None:
         """A stop frees the desktop at once, and the client hears of it in answer to its next request."""
