@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+import time
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +12,14 @@ import typer
 from deskhand.cli.output import JsonFlag, print_json, print_text
 from deskhand.cli.record import ForceFlag, report
 from deskhand.core.diagnostics import tell
-from deskhand.core.errors import BadInputError, DeskhandError, ExpiredError, error_for, translate_errors
+from deskhand.core.errors import (
+    BadInputError,
+    DeskhandError,
+    ExpiredError,
+    NoDesktopError,
+    error_for,
+    translate_errors,
+)
 from deskhand.recorder.destination import checked_destination
 
 YesFlag = Annotated[bool, typer.Option("--yes", "-y", help="Approve ordinary steps without asking.")]
@@ -85,3 +94,22 @@ def cancel() -> None:
 
     answer = ask_daemon("cancel")
     print("Cancelled." if answer and answer["cancelled"] else "There is nothing to cancel.")
+
+
+def hotkey(
+    name: Annotated[str, typer.Argument(help="prompt, confirm, confirm-rest, decline, stop, or 1 to 9.")],
+) -> None:
+    """Do what one of the hotkeys does. For desktops where you bind the keys yourself."""
+    from deskhand.ipc.client import ask_daemon
+
+    if ask_daemon("hotkey", name=name.replace("-", "_"), age=_process_age()) is None:
+        raise NoDesktopError("Deskhand isn't running on this display.", fix="Run `deskhand start`.")
+
+
+def _process_age() -> float:
+    import psutil
+
+    began = psutil.Process().create_time()
+    if sys.platform == "linux":  # there `began` is counted from a boot time that is only exact to a second
+        return time.clock_gettime(time.CLOCK_BOOTTIME) - (began - psutil.boot_time())
+    return time.time() - began

@@ -24,6 +24,7 @@ for command in (
     acting.do,
     acting.confirm,
     acting.cancel,
+    acting.hotkey,
     looking.parse,
     looking.locate,
     looking.rank,

@@ -15,7 +15,7 @@ from deskhand.ipc.wire import Message, Wire
 log = logging.getLogger(__name__)
 
 # The daemon answers these at once, however busy it is.
-INSTANT_OPS = ("status", "checkup", "stop", "confirm", "cancel")
+INSTANT_OPS = ("status", "checkup", "stop", "confirm", "cancel", "hotkey")
 INSTANT_TIMEOUT = 20.0
 
 

@@ -12,10 +12,11 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
-from deskhand.core.errors import BadInputError, DeskhandError, translate_errors
+from deskhand.core.errors import BadInputError, DeskhandError, ExpiredError, translate_errors
 from deskhand.core.paths import Paths
 from deskhand.core.secrets import Secrets
 from deskhand.core.settings import Settings, load_settings
+from deskhand.core.text import quote
 from deskhand.desktop import system
 from deskhand.engine.gate import Consent
 from deskhand.engine.task import Task
@@ -68,6 +69,12 @@ class ConfirmRequest(Request):
     id: str
     choice: int | None = None
     rest: bool = False
+
+
+class HotkeyRequest(Request):
+    name: str
+    age: float
+    """How many seconds ago the key was pressed."""
 
 
 class Daemon:
@@ -123,7 +130,23 @@ class Daemon:
                 return {}
             case "cancel":
                 return {"cancelled": self.runtime.gate.hear("decline") or self.runtime.halt()}
+            case "hotkey":
+                self._hotkey(validated(HotkeyRequest, request))
+                return {}
         return self._work(request, wire)
+
+    def _hotkey(self, key: HotkeyRequest) -> None:
+        if key.name in ("confirm", "confirm_rest", *"123456789"):
+            # The command takes a while to start, and must not approve what appeared meanwhile.
+            question = self.runtime.gate.waiting
+            if question is None or not time.monotonic() - key.age >= question.heard_from:
+                raise ExpiredError("No proposal was showing when the key was pressed.")
+        elif key.name not in ("prompt", "decline", "stop"):
+            raise BadInputError(
+                f"There is no hotkey {quote(key.name)}.",
+                fix="Give prompt, confirm, confirm-rest, decline, stop, or a digit from 1 to 9.",
+            )
+        self.runtime.on_request(key.name)
 
     def _work(self, request: Message, wire: Wire) -> Message | None:
         match op := request.get("op"):
