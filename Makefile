@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test install bench
+.PHONY: demo test install bench desktops
 
 demo: install
 	$(BIN)/deskhand demo
@@ -24,6 +24,12 @@ bench:
 	scripts/system-packages run test
 	$(MAKE) --no-print-directory $(VENV)/installed-dev
 	$(BIN)/python -m benchmarks
+
+desktops:
+	scripts/system-packages run test wayland desktops
+	$(MAKE) --no-print-directory $(VENV)/installed-dev
+	$(BIN)/pip install -q uv py-rattler
+	$(BIN)/python -m benchmarks.desktops
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

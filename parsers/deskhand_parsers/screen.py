@@ -41,6 +41,8 @@ class Window:
     """The same for all windows of one program, even where it tells no pid."""
     title_bar: int = 0
     """The height of what the window manager draws above it."""
+    menu_bar: Box | None = None
+    """The system's own bar of menus for it, where that is known. On macOS it lies outside the window."""
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,12 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from deskhand.desktop.frame import Frame
 from deskhand.desktop.input import corners
 from deskhand_parsers.geometry import Box
+from deskhand_parsers.screen import Window
 
 
 def shot(span, scale, shade=1):
@@ -53,3 +55,11 @@ def test_a_window_across_two_scales_holds_its_pixels_on_both():
 def test_a_corner_is_where_the_pointer_can_go_no_further():
     found = corners([Box(-100, 50, 0, 100), Box(0, 0, 200, 100)])
     assert set(found) == {(-100, 50), (-100, 99), (0, 0), (199, 0), (199, 99)}
+
+
+@pytest.mark.parametrize(("top", "scale", "title_bar"), [(10, 1, 20), (-12, 1, 8), (-40, 1, 0), (10, 2, 40)])
+def test_only_the_part_of_a_title_bar_that_shows_counts(top, scale, title_bar):
+    frame = Frame.of([(Box(0, 0, 200, 100), np.zeros((100 * scale, 200 * scale, 3), np.uint8))])
+    window = frame.window_to_pixels(Window(1, Box(5, top, 90, 80), title_bar=20, menu_bar=Box(0, 0, 200, 9)))
+    assert (window.box.y1, window.title_bar) == (max(0, top) * scale, title_bar)
+    assert window.menu_bar == Box(0, 0, 200 * scale, 9 * scale)

@@ -61,6 +61,21 @@ def test_no_window_takes_the_keyboard_between_the_check_and_the_key(app):
     assert [press for press in presses if press[0] in "ab"] == [("a", own)]
 
 
+def test_the_check_under_the_grab_uses_no_second_connection(app):
+    """The server may leave one unanswered, even if it is exempt from grabs, and so freeze for good."""
+    own, seen = open_window(app, 0), []
+    own.set_wm_state(state=1, icon=0)
+    app.sync()
+    with closing(InputDevices()) as hands, closing(system.backend().open_windows()) as windows:
+        assert windows.focused() == own.id  # so that it remembers the window
+        with (
+            mock.patch.object(windows._connection.display, "send_request", side_effect=AssertionError),
+            hands.before_each_press(lambda: seen.append((windows.focused(), windows.at((5, 5))))),
+        ):
+            hands.press(("a",))
+    assert seen == [(own.id, own.id)]
+
+
 @pytest.mark.parametrize("mask", [X.SubstructureNotifyMask, X.StructureNotifyMask], ids=["GTK", "Qt"])
 def test_silence_means_busy_once_an_app_has_answered(app, monkeypatch, mask):
     def answer():

@@ -45,6 +45,14 @@ class Backend(ABC):
     @abstractmethod
     def screen_is_locked(self) -> bool: ...
 
+    @abstractmethod
+    def describe(self) -> str:
+        """Names the desktop for a person, such as "X11 display :0 under i3"."""
+
+    def limits(self) -> list[tuple[str, str]]:
+        """Lists what Deskhand can't do on this desktop as it is set up, each with its fix."""
+        return []
+
     def missing_permissions(self) -> list[tuple[str, str]]:
         """Lists what the system withholds from this process, each with its fix."""
         return []

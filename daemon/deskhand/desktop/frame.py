@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from deskhand_parsers.geometry import Box, Point
-from deskhand_parsers.screen import Pixels
+from deskhand_parsers.screen import Pixels, Window
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,14 @@ class Frame:
             # Monitors of a smaller scale have gaps between them, so each part has its own place.
             return Box.around(monitor.box_to_pixels(monitor.span.overlap(box)) for monitor in touched)
         return self._holding(box, lambda m: m.span).box_to_pixels(box)
+
+    def window_to_pixels(self, window: Window) -> Window:
+        """Converts a window, and cuts off what lies outside the frame. That may be its title bar."""
+        box = self.box_to_pixels(window.box).overlap(self.box)
+        bar_end = self.box_to_pixels(window.box._replace(y1=window.box.y1 + window.title_bar)).y1
+        title_bar = max(0, bar_end - box.y1) if window.title_bar else 0
+        menu_bar = window.menu_bar and self.box_to_pixels(window.menu_bar)
+        return replace(window, box=box, title_bar=title_bar, menu_bar=menu_bar)
 
     def _holding(self, box: Box, extent: Callable[[Monitor], Box]) -> Monitor:
         return max(self.monitors, key=lambda monitor: extent(monitor).overlap(box).area)

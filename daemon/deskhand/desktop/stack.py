@@ -41,6 +41,10 @@ class WindowBackend(ABC):
         """Whether the program of these windows has caught up with its events, or can't be asked."""
         return True
 
+    def password_fields(self, window_id: int) -> list[Box]:
+        """Lists the window's fields that hide their text, on a system whose tree doesn't mark them."""
+        return []
+
     def from_tree(self, box: Box) -> Box:
         """Converts a box of the accessibility tree."""
         return box

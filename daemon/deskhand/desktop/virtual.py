@@ -23,7 +23,13 @@ from deskhand.core.polling import poll
 PR_SET_PDEATHSIG = 1
 FAMILY_LOCAL = 256
 # With these, a program would open on the user's desktop or hand its work to a copy that runs there.
-OUTER_SESSION = ("WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS", "AT_SPI_BUS_ADDRESS", "SESSION_MANAGER")
+OUTER_SESSION = (
+    "WAYLAND_DISPLAY",
+    "DBUS_SESSION_BUS_ADDRESS",
+    "AT_SPI_BUS_ADDRESS",
+    "SESSION_MANAGER",
+    "SWAYSOCK",
+)
 
 
 class VirtualDesktop:

@@ -5,11 +5,15 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from contextvars import ContextVar
 from io import StringIO
 from pathlib import Path
 from typing import Any
 
 from deskhand.core.errors import NoDesktopError
+
+grab_holder: ContextVar[Any] = ContextVar("grab_holder", default=None)
+"""The connection by which this thread has grabbed the server. A question on any other would wait for ever."""
 
 
 def require_display() -> None:

@@ -73,11 +73,13 @@ class X11Input(InputBackend[int]):
     @contextmanager
     def exclusive(self) -> Iterator[None]:
         """Grabs the server, so that no window can open, move or take the keyboard."""
+        token = x11.grab_holder.set(self._display)
         try:
             self._display.grab_server()
             self._display.sync()
             yield
         finally:
+            x11.grab_holder.reset(token)
             self._display.ungrab_server()
             self._display.flush()
 

@@ -17,7 +17,7 @@ from deskhand.desktop.x11.input import X11Input
 from deskhand.desktop.x11.watcher import X11Watcher
 
 if TYPE_CHECKING:
-    from deskhand.desktop.stack import WindowBackend
+    from deskhand.desktop.x11.windows import X11Windows
 
 LOCKER_CLASSES = {"i3lock", "xlock", "xsecurelock"}
 LOGIND_TIMEOUT = 2.0
@@ -31,7 +31,7 @@ class X11Backend(Backend):
     clipboard = clipboard
     disconnect_errors = (ConnectionClosedError,)
 
-    def open_windows(self) -> WindowBackend:
+    def open_windows(self) -> X11Windows:
         from deskhand.desktop.x11.windows import X11Windows
 
         return X11Windows()
@@ -40,6 +40,12 @@ class X11Backend(Backend):
         from deskhand.desktop.capture import MssCapture
 
         return MssCapture(lifetime=2.0)
+
+    def describe(self) -> str:
+        with closing(self.open_windows()) as windows:
+            return (
+                f"X11 display {os.environ['DISPLAY']} under {windows.manager_name() or 'no window manager'}"
+            )
 
     def require_desktop(self) -> None:
         x11.require_display()

@@ -1,4 +1,7 @@
-"""Top-level windows and the keyboard focus on X11."""
+"""Top-level windows and the keyboard focus on X11, under any window manager that follows ICCCM and EWMH.
+
+A "top" is a child of the root: a manager's frame, or a window that has none. A "client" is the program's own.
+"""
 
 from __future__ import annotations
 
@@ -18,39 +21,49 @@ from deskhand_parsers.screen import Window
 
 OWN_CLASS = "deskhand"
 FROM_A_PAGER = 2
-DEEPEST_FRAME = 3
+DEEPEST_FRAME = 4
+NORMAL_STATE, ICONIC_STATE = 1, 3
+FIXTURES = ("DOCK", "DESKTOP", "NOTIFICATION")
 MAX_PROPERTY_LENGTH = 256  # in units of four bytes
 
 
 class X11Windows(WindowBackend):
     def __init__(self) -> None:
-        self._display = x11.connect()
-        if self._display.has_extension("XTEST"):  # so that it is answered while the input grabs the server
-            self._display.xtest_grab_control(True)
-            self._display.sync()
-        self._root = self._display.screen().root
-        self._clients: dict[int, Any] = {}
+        self._connection = x11.connect()
+        self._clients: dict[int, tuple[int, list[int]]] = {}
+        """For each top, its client and that one's siblings."""
         self._pinger: Pinger | None = None
 
     def close(self) -> None:
         if self._pinger:
             self._pinger.close()
-        self._display.close()
+        self._connection.close()
+
+    @property
+    def _display(self) -> Any:
+        return x11.grab_holder.get() or self._connection
+
+    @property
+    def _root(self) -> Any:
+        return self._display.screen().root
 
     def stack(self) -> Stack:
         windows, ignored = [], []
         tops = self._root.query_tree().children
         self._clients = {top.id: self._clients[top.id] for top in tops if top.id in self._clients}
+        manager = self._manager()
         for top in reversed(tops):
             with suppress(XError):
                 attributes = top.get_attributes()
                 if attributes.map_state != X.IsViewable or attributes.win_class == X.InputOnly:
                     continue
                 client = self._client_of(top)
-                window = self._describe(top, client, bool(attributes.override_redirect))
-                if window.app.lower() == OWN_CLASS or (
-                    attributes.override_redirect and self._has_type(client, "TOOLTIP")
-                ):
+                if self._is_hidden(client):
+                    continue
+                # Some managers mark their frames override-redirect too.
+                unmanaged = bool(attributes.override_redirect) and client.id == top.id
+                window = self._describe(top, client, unmanaged and not self._is_fixture(top, manager))
+                if window.app.lower() == OWN_CLASS or (unmanaged and self._has_type(client, "TOOLTIP")):
                     ignored += self._painted_parts(top, window.box)
                 elif min(window.box.width, window.box.height) > 1:
                     windows.append(window)
@@ -74,7 +87,7 @@ class X11Windows(WindowBackend):
 
     def activate(self, window_id: int) -> None:
         window = self._display.create_resource_object("window", window_id)
-        if self._property(self._root, "_NET_SUPPORTING_WM_CHECK"):
+        if self._manager():
             request = ClientMessage(
                 window=window,
                 client_type=self._display.get_atom("_NET_ACTIVE_WINDOW"),
@@ -90,62 +103,101 @@ class X11Windows(WindowBackend):
         self._pinger = self._pinger or Pinger()
         return self._pinger.answers(window_ids, seconds)
 
+    def manager_name(self) -> str:
+        """Returns "" where no window manager runs."""
+        manager = self._manager()
+        return (self._text(manager, "_NET_WM_NAME") or "an unnamed window manager") if manager else ""
+
+    def _manager(self) -> Any:
+        """Returns the window by which the manager makes itself known. One that crashed leaves a stale id."""
+        found = self._numbers(self._root, "_NET_SUPPORTING_WM_CHECK", 1)
+        with suppress(XError):
+            window = self._display.create_resource_object("window", found[0])
+            if found[0] and self._numbers(window, "_NET_SUPPORTING_WM_CHECK", 1) == found:
+                return window
+        return None
+
+    def _is_fixture(self, top: Any, manager: Any) -> bool:
+        """Whether an unmanaged window is a panel, a row of tabs or the like, and so no menu."""
+        managers_own = manager is not None and self._program_of(top) == self._program_of(manager)
+        return managers_own or self._has_type(top, *FIXTURES)
+
+    def _is_hidden(self, client: Any) -> bool:
+        """Whether it is minimised or on another workspace. A compositor may leave it mapped even so."""
+        if self._numbers(client, "WM_STATE", 2)[0] != ICONIC_STATE:
+            return False
+        states = self._property(client, "_NET_WM_STATE")
+        return not (states and self._display.get_atom("_NET_WM_STATE_SHADED") in states.value)
+
+    def _program_of(self, window: Any) -> int:
+        return int(window.id & ~self._display.display.info.resource_id_mask)
+
     def _top_of(self, window: Any) -> Any:
         while (parent := window.query_tree().parent).id != self._root.id:
             window = parent
         return window
 
     def _client_of(self, top: Any) -> Any:
-        """The program's own window inside the window manager's frame.
+        """Finds the client in a frame by its WM_STATE. A frame may have a class and a title of its own.
 
         The search takes dozens of round trips, and is needed for each key and each look, so it is remembered.
         """
-        if (known := self._clients.get(top.id)) is not None:
+        if known := self._clients.get(top.id):
+            client = self._display.create_resource_object("window", known[0])
             with suppress(XError):
-                if self._top_of(known).id == top.id:
-                    return known
+                if self._top_of(client).id == top.id and self._siblings(client) == known[1]:
+                    return client
         level = [top]
         for _ in range(DEEPEST_FRAME):
-            for window in level:
-                if self._property(window, "WM_STATE") or self._property(window, "WM_CLASS"):
-                    self._clients[top.id] = window
+            for window in reversed(level):  # where a frame holds several as tabs, the topmost shows
+                if self._numbers(window, "WM_STATE", 2)[0] in (NORMAL_STATE, ICONIC_STATE):
+                    self._clients[top.id] = window.id, self._siblings(window)
                     return window
             level = [child for window in level for child in window.query_tree().children]
         return top
 
-    def _describe(self, top: Any, client: Any, unmanaged: bool) -> Window:
-        place = top.get_geometry()
-        left, right, above, below = self._numbers(client, "_GTK_FRAME_EXTENTS", 4)  # invisible shadow
-        border = 2 * place.border_width
-        box = Box(
-            place.x + left,
-            place.y + above,
-            place.x + place.width + border - right,
-            place.y + place.height + border - below,
-        )
-        (owner,), (pid,) = (
-            self._numbers(client, "WM_TRANSIENT_FOR", 1),
-            self._numbers(client, "_NET_WM_PID", 1),
-        )
+    def _siblings(self, client: Any) -> list[int]:
+        parent = client.query_tree().parent
+        return [] if parent.id == self._root.id else [child.id for child in parent.query_tree().children]
+
+    def _describe(self, top: Any, client: Any, is_menu: bool) -> Window:
+        box, title_bar = self._measure(top, client)
+        owner, pid = (self._numbers(client, name, 1)[0] for name in ("WM_TRANSIENT_FOR", "_NET_WM_PID"))
         kind: Literal["window", "dialog", "menu"] = "window"
-        if unmanaged:
+        if is_menu:
             kind = "menu"
         elif owner or self._has_type(client, "DIALOG"):
             kind = "dialog"
         title = self._text(client, "_NET_WM_NAME") or self._text(client, "WM_NAME")
         app = self._text(client, "WM_CLASS").rstrip("\0").rpartition("\0")[2]
-        title_bar = 0 if client.id == top.id else top.translate_coords(client, 0, 0).y
-        program = client.id & ~self._display.display.info.resource_id_mask
-        return Window(client.id, box, title, app, kind, pid or None, owner or None, program, title_bar)
+        parent = None if owner in (0, self._root.id) else owner  # the root stands for all of its program
+        return Window(
+            client.id, box, title, app, kind, pid or None, parent, self._program_of(client), title_bar
+        )
+
+    def _measure(self, top: Any, client: Any) -> tuple[Box, int]:
+        """Returns the box that shows, without shadows and invisible borders, and its title bar's height."""
+        place = top.get_geometry()
+        border = 2 * place.border_width
+        box = inner = Box(0, 0, place.width + border, place.height + border).moved(place.x, place.y)
+        if client.id != top.id:
+            size, corner = client.get_geometry(), self._root.translate_coords(client, 0, 0)
+            inner = Box(0, 0, size.width, size.height).moved(corner.x, corner.y)
+            if any(frame := self._numbers(client, "_NET_FRAME_EXTENTS", 4)):
+                box = box.overlap(_extended(inner, *frame))
+        if any(shadow := self._numbers(client, "_GTK_FRAME_EXTENTS", 4)):
+            box = _extended(inner, *(-width for width in shadow))
+        return box, max(0, inner.y1 - box.y1)
 
     def _painted_parts(self, top: Any, box: Box) -> list[Box]:
         """The overlay's outline is a shaped window, and the control inside it is not Deskhand's."""
         parts = top.shape_get_rectangles(0).rectangles
         return [Box(p.x, p.y, p.x + p.width, p.y + p.height).moved(box.x1, box.y1) for p in parts]
 
-    def _has_type(self, window: Any, name: str) -> bool:
+    def _has_type(self, window: Any, *names: str) -> bool:
         types = self._property(window, "_NET_WM_WINDOW_TYPE")
-        return bool(types and types.value[0] == self._display.get_atom(f"_NET_WM_WINDOW_TYPE_{name}"))
+        wanted = (self._display.get_atom(f"_NET_WM_WINDOW_TYPE_{name}") for name in names)
+        return bool(types and types.value[0] in wanted)
 
     def _property(self, window: Any, name: str) -> Any:
         found = window.get_property(self._display.get_atom(name), X.AnyPropertyType, 0, MAX_PROPERTY_LENGTH)
@@ -166,3 +218,7 @@ class X11Windows(WindowBackend):
         return bytes(found.value).decode(
             "latin-1" if found.property_type == Xatom.STRING else "utf-8", "replace"
         )
+
+
+def _extended(box: Box, left: int, right: int, above: int, below: int) -> Box:
+    return Box(box.x1 - left, box.y1 - above, box.x2 + right, box.y2 + below)

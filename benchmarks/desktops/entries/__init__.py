@@ -1,0 +1,1 @@
+"""The desktops. Each module here lists its `Desktop` classes in `DESKTOPS`."""
