@@ -35,7 +35,6 @@ jobs:
     env:
       # A runner's desktop is nobody's, so the live tests may type and click on it.
       DESKHAND_TEST_ON_THIS_DESKTOP: "1"
-      PYTHONUTF8: "1"
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
@@ -45,7 +44,7 @@ jobs:
       - run: python -m pip install -e ".[dev]"
       - run: mypy daemon parsers service
       # The rest of the suite is written for Linux.
-      - run: pytest tests/desktop --ignore tests/desktop/test_x11_session.py
+      - run: pytest tests/desktop/test_live.py tests/desktop/test_frame.py
       - run: deskhand demo
         timeout-minutes: 15
       - uses: actions/upload-artifact@v4

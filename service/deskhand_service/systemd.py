@@ -14,7 +14,14 @@ from deskhand_service.supervisor import MAX_STARTS, PAUSE, WITHIN
 
 NAME = "deskhand.service"
 SYSTEMCTL = ("systemctl", "--user")
-SESSION_VARIABLES = ("DISPLAY", "XAUTHORITY", "XDG_SESSION_TYPE", "XDG_CURRENT_DESKTOP")
+SESSION_VARIABLES = (
+    "DISPLAY",
+    "XAUTHORITY",
+    "XDG_SESSION_TYPE",
+    "XDG_CURRENT_DESKTOP",
+    "WAYLAND_DISPLAY",
+    "SWAYSOCK",
+)
 # For a program whose own path the entry's format can't carry: as an argument, any path will do.
 THROUGH_SHELL = ("/bin/sh", "-c", 'exec "$0" "$@"')
 
@@ -133,7 +140,7 @@ def _managers_variables() -> dict[str, str] | None:
 
 def _hand_over_session() -> None:
     """Gives systemd this session's variables. It may still hold those of the last login."""
-    if absent := [name for name in (*SESSION_VARIABLES, "WAYLAND_DISPLAY") if name not in os.environ]:
+    if absent := [name for name in SESSION_VARIABLES if name not in os.environ]:
         run_tool(*SYSTEMCTL, "unset-environment", *absent)
     if present := [name for name in SESSION_VARIABLES if name in os.environ]:
         run_tool(*SYSTEMCTL, "import-environment", *present)

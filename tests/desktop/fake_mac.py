@@ -13,6 +13,12 @@ CONSTANTS = {
     "kCGEventRightMouseUp": 4,
     "kCGEventMouseMoved": 5,
     "kCGEventLeftMouseDragged": 6,
+    "kCGEventRightMouseDragged": 7,
+    "kCGEventScrollWheel": 22,
+    "kCGEventOtherMouseDown": 25,
+    "kCGEventOtherMouseUp": 26,
+    "kCGScrollWheelEventDeltaAxis1": 11,
+    "kCGScrollWheelEventDeltaAxis2": 12,
     "kCGEventKeyDown": 10,
     "kCGEventKeyUp": 11,
     "kCGMouseButtonLeft": 0,
@@ -62,10 +68,13 @@ class Mac:
         self.apps.setdefault(pid, {"pid": pid, "AXWindows": []})["AXWindows"].append(element)
         return element
 
-    def key(self, code, down=True, flags=0, pid=0, repeat=0):
+    def key(self, code, down=True, flags=0, pid=0, repeat=0, text=""):
+        return self.event(10 if down else 11, flags=flags, fields={9: code, 41: pid, 8: repeat}, text=text)
+
+    def event(self, kind, point=(5, 5), flags=0, **facts):
         """Says whether the app got it."""
-        event = Bag(flags=flags, fields={9: code, 41: pid, 8: repeat})
-        return self.filter(None, 10 if down else 11, event, None) is event
+        event = Bag(point=point, flags=flags, **facts)
+        return self.filter(None, kind, event, None) is event
 
     def _post(self, _tap, event):
         self.posted.append(event)
@@ -80,7 +89,8 @@ class Mac:
             "CGEventSourceSetLocalEventsSuppressionInterval": lambda source, seconds: None,
             "CGEventSourceKeyState": lambda state, code: False,
             "CGEventCreate": lambda source: None,
-            "CGEventGetLocation": lambda event: self.pointer,
+            "CGEventGetLocation": lambda event: Place(*event.point) if event else self.pointer,
+            "CGEventKeyboardGetUnicodeString": lambda event, most, _, __: (len(event.text), event.text),
             "CGEventCreateKeyboardEvent": lambda source, code, down: Bag(code=code, down=down, text=""),
             "CGEventKeyboardSetUnicodeString": set_text,
             "CGEventCreateMouseEvent": lambda source, kind, point, button: Bag(

@@ -165,3 +165,55 @@ def test_windows_their_kinds_the_focus_and_what_a_click_would_reach(mac):
     assert (stack.ignored, stack.focus) == ((Box(0, 0, 90, 20),), 4)
     for mac.hit, point, reached in ((main, (200, 280), 5), (dock, (200, 280), 3), (None, (60, 60), 4)):
         assert windows.at(point) == reached
+
+
+def test_the_menu_bar_and_each_dialog_have_their_window(mac):
+    bar = Box(0, 0, 400, 24)
+    mac.window(1, 2, Box(-300, -50, 0, -26), layer=24)
+    mac.window(2, 2, bar, layer=24, title="Menubar")
+    sheet = mac.window(3, 10, Box(50, 60, 150, 100), AXSubrole="AXDialog")
+    mac.window(4, 20, Box(0, 30, 99, 99), title="Mail", AXSubrole="AXStandardWindow")
+    main = mac.window(5, 10, Box(10, 30, 390, 290), title="Notes", AXSubrole="AXStandardWindow")
+    mac.window(6, 10, Box(20, 40, 380, 280), title="Older", AXSubrole="AXStandardWindow")
+    mac.system["AXFocusedApplication"] = mac.apps[10]
+    windows = system.backend().open_windows()
+    for mac.apps[10]["AXFocusedWindow"], front in ((main, 5), (sheet, 3)):
+        found = {window.id: window for window in windows.stack().windows}
+        assert {window.id: window.menu_bar for window in found.values() if window.menu_bar} == {front: bar}
+        assert {window.id: window.owner for window in found.values() if window.owner} == {2: front, 3: 5}
+        assert found[2].client == found[front].client
+
+
+def test_a_rotated_monitor_keeps_its_sides(mac, monkeypatch):
+    def grab(place):
+        return np.zeros((place["height"], place["width"], 4), np.uint8)
+
+    mac.screens = [Box(0, 0, 300, 400)]
+    swapped = [{"left": 0, "top": 0, "width": 400, "height": 300}] * 2
+    monkeypatch.setattr(mss.darwin, "IMAGE_OPTIONS", mss.darwin.IMAGE_OPTIONS)
+    monkeypatch.setattr(mss, "MSS", lambda: SimpleNamespace(monitors=swapped, grab=grab, close=lambda: None))
+    assert Camera().capture().box == Box(0, 0, 300, 400)
+
+
+def test_the_recorder_hears_clicks_text_shortcuts_and_scrolling(mac):
+    heard = []
+    with closing(system.backend().open_watcher(heard.append)):
+        assert mac.event(1, point=(-20.5, 7.2), flags=SHIFT) and mac.event(2)
+        for code, text, flags in ((1, "a", 0), (1, "A", SHIFT), (0, "œ", OPTION), (0, "q", COMMAND)):
+            assert mac.key(code, flags=flags, text=text)
+        assert mac.key(0x7B, text="\uf702") and mac.key(ENTER, text="\r") and mac.key(2, flags=OPTION)
+        for lines in (-1, -1, -1, -1, 0):
+            assert mac.event(22, fields={11: lines, 12: 0})
+    down, up, *rest = heard
+    assert (down.point, down.button, down.down, down.held, up.down) == (
+        (-21, 7),
+        "left",
+        True,
+        ("shift",),
+        False,
+    )
+    assert [(key.chord, key.text) for key in rest[:7]] == [
+        *[(("a",), "a"), (("shift", "a"), "A"), ((), "œ"), (("super", "q"), "")],
+        *[(("left",), ""), (("enter",), ""), ((), "")],
+    ]
+    assert [wheel.direction for wheel in rest[7:]] == ["down", "down"]

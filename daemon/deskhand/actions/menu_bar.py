@@ -30,6 +30,8 @@ _ALWAYS_A_MENU = re.compile(rf"{_FIRST.pattern}|view|tools|format|window|ansicht
 
 def titles_of(view: View) -> list[Element]:
     """Returns the menu bar's titles. They are clicked unasked, so flat buttons must never pass for them."""
+    if titles := _in_system_bar(view):
+        return [replace(element, tag="menuitem", region=None) for element in titles]
     words = [e for e in in_front(view) if e.text and e.tag in ("menuitem", "text", "tab", "td", "button")]
     for number, line in enumerate(in_lines(words, lambda element: element.box)):
         chain = line[:1]
@@ -47,6 +49,15 @@ def titles_of(view: View) -> list[Element]:
         ):
             return [replace(element, tag="menuitem", region=None) for element in chain]
     return []
+
+
+def _in_system_bar(view: View) -> list[Element]:
+    """Returns the words in the bar that the system itself names. On macOS that is a window of its own."""
+    if (bar := front(view).menu_bar) is None:
+        return []
+    holder = next((window for window in view.snapshot.windows if window.box == bar), front(view))
+    words = [e for e in view.elements_in(holder) if bar.holds(e.box.centre) and any(map(str.isalpha, e.text))]
+    return [word for line in in_lines(words, lambda element: element.box) for word in line]
 
 
 @dataclass(frozen=True)
@@ -104,7 +115,8 @@ class MenuBar:
     def _on_title(self, name: str, action: str, view: View) -> Proposal:
         title = next(title for title in self.titles if title.text == name)
         step = Input("click" if action == "click" else "hover", name)
-        return Proposal(step, view, view.snapshot.window(self.window.id) or self.window, title)
+        holder = self.closed.snapshot.window_at(title.box.centre) or self.window
+        return Proposal(step, view, view.snapshot.window(holder.id) or holder, title)
 
     def _open_title(self, name: str) -> bool:
         """Opens a menu of the bar.

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from deskhand.cli import acting, history, jobs, learnt, looking, models, record, running, schedule, service
+from deskhand.cli.output import prepare_streams
 from deskhand.core.diagnostics import tell
 from deskhand.core.errors import DeskhandError, stop_on_signals, translate_errors
 from deskhand.core.logs import log_to_stderr
@@ -63,6 +64,7 @@ def _options(
 
 
 def main() -> None:
+    prepare_streams()
     log_to_stderr()
     stop_on_signals()
     try:

@@ -81,11 +81,13 @@ def remove(name: SavedName) -> None:
 @app.command("run")
 def run_saved(name: SavedName) -> None:
     """Run a saved job now. A failure raises a desktop notification."""
+    from deskhand.desktop.interrupts import accept_interrupts
     from deskhand.desktop.notify import notify
     from deskhand.jobs.run.database import open_database
     from deskhand.jobs.run.runs import Runs, now
     from deskhand.jobs.saved import saved_job
 
+    accept_interrupts()
     job = saved_job(name)
     ending = None
     try:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import os
 import shutil
+import sys
 from pathlib import Path
 
 PACKAGES = ("deskhand", "deskhand_parsers")
@@ -26,6 +27,8 @@ def log_to_file(path: Path) -> None:
     with path.open("ab") as file:
         for stream in (1, 2):
             os.dup2(file.fileno(), stream)
+    if sys.platform == "win32":  # where the old objects can write only to a console, or are None
+        sys.stdout = sys.stderr = path.open("a", 1, "utf-8", "replace")
     log_to_stderr("%(asctime)s %(levelname)s %(message)s")
 
 

@@ -5,17 +5,21 @@ from __future__ import annotations
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import numpy as np
 from mss.exception import ScreenShotError
 
-from deskhand.core.errors import NoDesktopError
+from deskhand.core.errors import DeskhandError, NoDesktopError
 from deskhand.desktop import system
 from deskhand.desktop.backend import CaptureBackend
 from deskhand.desktop.frame import Frame
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Pixels
+
+
+class MonitorsChangedError(DeskhandError):
+    """A monitor was resized, moved or unplugged during a capture."""
 
 
 class Camera:
@@ -25,13 +29,14 @@ class Camera:
         self._lock = threading.Lock()
 
     def capture(self) -> Frame:
-        with self._opened() as source:
-            return Frame.of([(box, source.grab(box)) for box in source.monitors()])
+        with suppress(MonitorsChangedError):
+            return self._capture()
+        return self._capture()
 
     def recapture(self, frame: Frame, box: Box) -> Pixels:
         """Returns what one part of an earlier frame shows now."""
         x, y, right, bottom = frame.box_to_pointer(box)
-        with self._opened() as source:
+        with self._opened([monitor.span for monitor in frame.monitors]) as source:
             return source.grab(Box(x, y, max(right, x + 1), max(bottom, y + 1)))
 
     def close(self) -> None:
@@ -39,15 +44,24 @@ class Camera:
         if source is not None:
             source.close()
 
+    def _capture(self) -> Frame:
+        with self._opened() as source:
+            return Frame.of([(box, source.grab(box)) for box in source.monitors()])
+
     @contextmanager
-    def _opened(self) -> Iterator[CaptureBackend]:
+    def _opened(self, expected: list[Box] | None = None) -> Iterator[CaptureBackend]:
+        """`expected` is the monitors that the caller counts on, if not those that the source lists."""
         with self._lock:
             try:
-                if self._source is None or time.monotonic() > self._expires:
-                    self.close()
-                    self._source = system.backend().open_capture()
-                    self._expires = time.monotonic() + self._source.lifetime
-                yield self._source
+                source = self._source if self._source and time.monotonic() < self._expires else self._reopen()
+                try:
+                    yield source
+                except ScreenShotError as error:
+                    if (expected or source.monitors()) == self._reopen().monitors():
+                        raise
+                    raise MonitorsChangedError(
+                        "The screen's size changed during the step.", fix="Check the app, and try again."
+                    ) from error
             except ScreenShotError as error:
                 raise NoDesktopError(
                     f"Can't capture the screen: {error}. Check that the desktop is running and unlocked."
@@ -55,6 +69,12 @@ class Camera:
             finally:
                 if self._source and not self._source.lifetime:
                     self.close()
+
+    def _reopen(self) -> CaptureBackend:
+        self.close()
+        self._source = source = system.backend().open_capture()
+        self._expires = time.monotonic() + source.lifetime
+        return source
 
 
 class MssCapture:
@@ -70,7 +90,8 @@ class MssCapture:
         everything, *each = (
             Box(0, 0, m["width"], m["height"]).moved(m["left"], m["top"]) for m in self._mss.monitors
         )
-        return each or [everything]
+        # X11 goes on listing a monitor at its old size for a moment after the screen has shrunk.
+        return [box for box in map(everything.overlap, each) if box.area] or [everything]
 
     def grab(self, box: Box) -> Pixels:
         import cv2

@@ -36,6 +36,9 @@ class InputDevices:
     def can_type(self, text: str) -> bool:
         return self._backend.can_type(text)
 
+    def reaches(self, point: Point) -> bool:
+        return any(monitor.holds(point) for monitor in self._backend.monitors())
+
     def position(self) -> Point:
         return self._backend.position()
 

@@ -40,6 +40,7 @@ CHECKS = {
     "input": Check(desktop.sending_input, "Install Deskhand again with pip.", "display"),
     "hotkeys": Check(desktop.hotkeys, "Install Deskhand again with pip.", "display"),
     "accessibility": Check(desktop.accessibility, desktop.TREE_FIX, "display", "warning"),
+    "browsers": Check(desktop.browsers, desktop.TREE_FIX, "display", "warning"),
     "overlay": Check(desktop.overlay, QT_FIX, "display"),
     "tray": Check(desktop.tray, QT_FIX, "overlay", "warning"),
     "models": Check(installation.models, "Run `deskhand models check`."),

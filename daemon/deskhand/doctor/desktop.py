@@ -6,6 +6,8 @@ import os
 import sys
 from contextlib import closing, suppress
 
+import psutil
+
 from deskhand.core.errors import DeskhandError
 from deskhand.core.keys import parse_chord
 from deskhand.desktop import system, x11
@@ -19,6 +21,10 @@ TREE_FIX = "Deskhand works from pixels without it. To add names and states, " + 
     "`gsettings set org.gnome.desktop.interface toolkit-accessibility true` and log in again.",
     "darwin": "grant the Accessibility permission.",
 }.get(sys.platform, "install Deskhand again with pip.")
+BROWSER_FIXES = {
+    "chromium": "For a tree, start Chrome, Edge or an Electron app with --force-renderer-accessibility.",
+    "firefox": "For a tree, start Firefox with GNOME_ACCESSIBILITY=1 in its environment.",
+}
 
 
 def display() -> Finding:
@@ -29,8 +35,11 @@ def display() -> Finding:
         count = len(windows.stack().windows)
     if system.screen_is_locked():
         return Finding("warning", "The screen is locked, so no task can run.", "Unlock it.")
-    name = f"X11 display {os.environ['DISPLAY']}" if sys.platform == "linux" else "The desktop"
-    return Finding("ok", f"{name}, with {count} open window{'s' * (count != 1)}.")
+    found = f"{system.backend().describe()}, with {count} open window{'s' * (count != 1)}."
+    if limits := system.backend().limits():
+        lacks, fixes = zip(*limits, strict=True)
+        return Finding("warning", " ".join((found, *lacks)), " ".join(fixes))
+    return Finding("ok", found)
 
 
 def permissions() -> Finding:
@@ -61,8 +70,10 @@ def capture() -> Finding:
 
 def sending_input() -> Finding:
     """Opens no InputDevices, which would let go of the keys that a running task holds."""
+    if system.name() == "wayland":
+        return Finding("ok", "Input goes through the compositor.")
     detail = ""
-    if sys.platform == "linux":
+    if system.name() == "x11":
         import Xlib
 
         if lacking := _lacking_extension("XTEST"):
@@ -79,9 +90,10 @@ def sending_input() -> Finding:
 def hotkeys() -> Finding:
     from deskhand.jobs.saved import saved_jobs
 
-    if sys.platform == "linux" and (lacking := _lacking_extension("RECORD")):
-        return lacking
-    import pynput.keyboard  # noqa: F401
+    if system.name() == "x11":
+        if lacking := _lacking_extension("RECORD"):
+            return lacking
+        import pynput.keyboard  # noqa: F401
 
     if checkup := _daemons_checkup():  # it holds them itself, and knows what it found
         taken = checkup["clashes"]
@@ -92,6 +104,8 @@ def hotkeys() -> Finding:
     if taken:
         fix = "Choose others under [hotkeys] in the settings, or with `deskhand schedule add --hotkey`."
         return Finding("warning", f"Another program also uses {', '.join(taken)}.", fix)
+    if system.name() == "wayland":
+        return Finding("ok", "Wayland doesn't tell whether another program holds them.")
     return Finding("ok", "No clash with another program was found.")
 
 
@@ -109,7 +123,45 @@ def accessibility() -> Finding:
     return Finding("ok", f"Apps with a tree: {count}.")
 
 
+def browsers() -> Finding:
+    """Looks for open browsers and Electron apps that give no tree of their pages."""
+    if not usable_settings().accessibility.enabled:
+        return Finding("ok", "No tree is read.")
+    with closing(system.backend().open_windows()) as windows:
+        programs = {w.pid: w.app for w in windows.stack().windows if w.pid and w.kind == "window"}
+    engines = {pid: engine for pid in programs if (engine := _browser_engine(pid))}
+    if mute := [pid for pid in engines if not _shows_a_page(pid)]:
+        names = ", ".join(sorted({programs[pid] for pid in mute}))
+        fixes = " ".join(sorted({BROWSER_FIXES[engines[pid]] for pid in mute}))
+        return Finding("warning", f"No tree of the page comes from {names}, so pixels alone are read.", fixes)
+    if engines:
+        return Finding("ok", "Each open browser gives a tree of its page.")
+    return Finding("ok", f"None is open. {BROWSER_FIXES['chromium']}")
+
+
+def _browser_engine(pid: int) -> str | None:
+    """Tells it by the helper processes, which every app built on that engine has."""
+    with suppress(psutil.Error):
+        for child in psutil.Process(pid).children(recursive=True):
+            with suppress(psutil.Error):
+                command = " ".join(child.cmdline())
+                if "--type=renderer" in command or "-contentproc" in command:
+                    return "firefox" if "-contentproc" in command else "chromium"
+    return None
+
+
+def _shows_a_page(pid: int) -> bool:
+    import xa11y
+
+    with suppress(xa11y.XA11yError):
+        pages = xa11y.App.by_pid(pid, timeout=0).locator("web_area").elements()
+        return any(page.children() for page in pages)
+    return False
+
+
 def overlay() -> Finding:
+    if system.name() == "wayland" and not os.environ.get("DISPLAY"):
+        return Finding("failed", "The overlay needs XWayland.", "Install xwayland and log in again.")
     from PySide6.QtCore import qVersion
 
     from deskhand.ui.app import make_application

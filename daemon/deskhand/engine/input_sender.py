@@ -12,7 +12,7 @@ from deskhand.core.errors import BadInputError, DeskhandError, StoppedError
 from deskhand.core.keys import EDITING, Chord
 from deskhand.core.polling import poll, tries
 from deskhand.desktop.backend import Button
-from deskhand.desktop.capture import Camera
+from deskhand.desktop.capture import Camera, MonitorsChangedError
 from deskhand.desktop.clipboard import Clipboard
 from deskhand.desktop.input import InputDevices
 from deskhand.desktop.stack import WindowBackend
@@ -91,15 +91,18 @@ class InputSender:
         frame = proposal.view.snapshot.frame
         with closing(Camera()) as camera:
             shoot, fields = partial(camera.recapture, frame), last_look.fields_of(proposal)
-            for _ in range(MAX_LOOKS):
-                self._await_app(proposal, checkpoint)
-                context = Watch(shoot, frame, watched(proposal, proposal.view))
-                recheck()
-                carets = Watch(shoot, frame, fields) if fields else None
-                if self._is_ready(proposal, context, checkpoint):
-                    break
-            else:
-                raise ScreenChangedError("it changed while it was being checked")
+            try:
+                for _ in range(MAX_LOOKS):
+                    self._await_app(proposal, checkpoint)
+                    context = Watch(shoot, frame, watched(proposal, proposal.view))
+                    recheck()
+                    carets = Watch(shoot, frame, fields) if fields else None
+                    if self._is_ready(proposal, context, checkpoint):
+                        break
+                else:
+                    raise ScreenChangedError("it changed while it was being checked")
+            except MonitorsChangedError as error:
+                raise ScreenChangedError("the screen's size changed") from error
             self._point(proposal, on_input)
             if carets:
                 self._await_caret(proposal, carets, checkpoint)
@@ -137,6 +140,8 @@ class InputSender:
 
     def _aim(self, proposal: Proposal) -> None:
         """Moves to the target. That comes before the re-check, since it can reveal or shift controls."""
+        if not self._devices.reaches(proposal.point):
+            raise ScreenChangedError("the screen's size changed")
         self._devices.move(proposal.point)
         (x, y), when = self._last_click
         same_spot = max(abs(x - proposal.point[0]), abs(y - proposal.point[1])) < 8

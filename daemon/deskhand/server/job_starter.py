@@ -12,6 +12,7 @@ from itertools import islice
 from deskhand.core.errors import DeskhandError, translate_errors
 from deskhand.core.keys import Chord, parse_chord
 from deskhand.desktop import system
+from deskhand.desktop.interrupts import interrupt
 from deskhand.desktop.notify import notify
 from deskhand.jobs.run.runs import now
 from deskhand.jobs.saved import SavedJob, saved_job, saved_jobs, start_saved_job
@@ -58,7 +59,7 @@ class JobStarter:
     def stop_all(self) -> bool:
         alive = self._alive()
         for _, process in alive:
-            process.terminate()
+            interrupt(process)
         return bool(alive)
 
     def _alive(self) -> list[tuple[SavedJob, subprocess.Popen[bytes]]]:

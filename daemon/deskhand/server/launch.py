@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import json
 import logging
+import os
 import subprocess
+import sys
+import threading
 from contextlib import suppress
 from pathlib import Path
 
@@ -90,7 +93,11 @@ def _own_service() -> Manager | None:
 
 def _start_directly() -> str:
     """Returns the daemon's report. Until then it shares our stderr, so that downloads show progress."""
-    process = detach(module_command("deskhand.server.background"), stdout=subprocess.PIPE)
+    # On Windows it has a console of its own and can't write to ours, so its lines are passed on.
+    errors = subprocess.PIPE if sys.platform == "win32" else None
+    process = detach(module_command("deskhand.server.background"), stdout=subprocess.PIPE, stderr=errors)
+    if process.stderr:
+        threading.Thread(target=_pass_on, args=(process.stderr.fileno(),), daemon=True).start()
     assert process.stdout is not None
     try:
         with process.stdout:
@@ -103,6 +110,11 @@ def _start_directly() -> str:
     if "error" in json.loads(line):
         process.wait()
     return line
+
+
+def _pass_on(pipe: int) -> None:
+    while chunk := os.read(pipe, 4096):
+        print(chunk.decode(errors="replace"), end="", file=sys.stderr, flush=True)
 
 
 def _start_through(service: Manager) -> str:

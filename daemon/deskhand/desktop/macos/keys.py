@@ -40,6 +40,7 @@ NAMED = {
     "up": 0x7E,
     **{f"f{number}": code for number, code in enumerate(FUNCTION_KEYS, 1)},
 }
+KEYPAD_ENTER = 0x4C
 TIMEOUT = 5.0
 
 

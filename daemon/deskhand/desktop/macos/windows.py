@@ -7,6 +7,7 @@ window is matched by its process and its box.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
 import ApplicationServices as Accessibility
@@ -54,7 +55,9 @@ class MacWindows(WindowBackend):
             elif not _is_veil(one, screens):
                 kind = self._kind(one)
                 windows.append(Window(one.id, one.box, one.title, one.app, kind, one.pid, client=one.pid))
-        return Stack(tuple(windows), tuple(ignored), self.focused())
+        focus = self.focused()
+        bars = {one.id for one in listed if one.layer == MENU_BAR_LAYER}
+        return Stack(_with_menu_bar(_with_owners(windows, listed), bars, focus), tuple(ignored), focus)
 
     def at(self, point: Point) -> int | None:
         """The list doesn't say which windows let clicks through, so Accessibility names the program."""
@@ -97,6 +100,32 @@ class MacWindows(WindowBackend):
             ordinary = _ask(element, "AXSubrole") == "AXStandardWindow" and not _ask(element, "AXModal")
             self._kinds[one.id] = "window" if ordinary else "dialog"
         return self._kinds[one.id]
+
+
+def _with_owners(windows: list[Window], listed: list[Listed]) -> list[Window]:
+    """Gives each dialog the nearest window of its program beneath it. macOS keeps a sheet on its parent."""
+    ordinary = {one.id for one in listed if one.layer in (0, MODAL_LAYER)}
+    owned = []
+    for place, window in enumerate(windows, 1):
+        beneath = (other.id for other in windows[place:] if other.pid == window.pid and other.id in ordinary)
+        owned.append(replace(window, owner=next(beneath, None)) if window.kind == "dialog" else window)
+    return owned
+
+
+def _with_menu_bar(windows: list[Window], bars: set[int], focus: int | None) -> tuple[Window, ...]:
+    """Gives the bar at the top of the screen to the focused window. It holds that app's menus."""
+    front = next((window for window in windows if window.id == focus), None)
+    candidates = [window for window in windows if window.id in bars]
+    if front is None or not candidates:
+        return tuple(windows)
+    # Each monitor may have one.
+    screen = max(monitors(), key=lambda monitor: monitor.overlap(front.box).area)
+    bar = max(candidates, key=lambda window: window.box.overlap(screen).area)
+    changed = {
+        front.id: replace(front, menu_bar=bar.box),
+        bar.id: replace(bar, title="", app=front.app, pid=front.pid, client=front.client, owner=front.id),
+    }
+    return tuple(changed.get(window.id, window) for window in windows)
 
 
 def monitors() -> list[Box]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import platform
 import struct
 from ctypes import byref, c_uint32, c_void_p
 from typing import TYPE_CHECKING
@@ -45,6 +46,9 @@ class Win32Backend(Backend):
 
         use_real_pixels()  # before mss chooses for us
         return MssCapture(lifetime=0)  # only the thread that took its device context may release it
+
+    def describe(self) -> str:
+        return "Wine" if hasattr(dll("ntdll"), "wine_get_version") else f"Windows {platform.version()}"
 
     def require_desktop(self) -> None:
         if _name_of(int(win32process.GetProcessWindowStation())).lower() != "winsta0":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import re
 from contextlib import suppress
 from ctypes import byref, c_int32, c_uint32, c_void_p
 from typing import Literal
@@ -23,8 +24,15 @@ FRAME_BOUNDS, CLOAKED = 9, 14
 DIALOG_CLASS = "#32770"
 MENU_CLASSES = {"#32768", "ComboLBox"}
 SHELL_CLASSES = {"Progman", "WorkerW", "Shell_TrayWnd", "Shell_SecondaryTrayWnd"}
-TOOLTIP_CLASS = "tooltips_class32"
+# WinForms wraps the system's class names in its own. The others are Qt's and Delphi's.
+TOOLTIP_CLASS = re.compile(r"tooltips_class32|QWindowToolTip|^THintWindow$")
+EDIT_CLASS = re.compile(r"(?i)edit")
+MENU_OBJECT = -3
 UNSCALED_DPI = 96
+
+
+class _MenuBarInfo(ctypes.Structure):
+    _fields_ = (("size", c_uint32), ("edges", c_int32 * 4), ("handles", c_void_p * 2), ("focus", c_uint32))
 
 
 class Win32Windows(WindowBackend):
@@ -41,7 +49,7 @@ class Win32Windows(WindowBackend):
                     continue
                 window = _describe(handle)
                 own = window.app.startswith("python") and is_own_ui(window.pid or 0)
-                if own or win32gui.GetClassName(handle) == TOOLTIP_CLASS:
+                if own or TOOLTIP_CLASS.search(win32gui.GetClassName(handle)):
                     ignored.append(window.box)
                 elif min(window.box.width, window.box.height) > 1 and not _lets_clicks_through(handle):
                     windows.append(window)
@@ -60,6 +68,14 @@ class Win32Windows(WindowBackend):
         if win32gui.IsIconic(window_id):
             win32gui.ShowWindow(window_id, win32con.SW_RESTORE)
         bring_forward(window_id)
+
+    def password_fields(self, window_id: int) -> list[Box]:
+        """Finds the system's own edit controls with the password style. xa11y doesn't pass that on."""
+        children: list[int] = []
+        with suppress(pywintypes.error):
+            win32gui.EnumChildWindows(window_id, lambda handle, _: children.append(handle), None)
+            return [Box(*win32gui.GetWindowRect(child)) for child in children if _is_password_field(child)]
+        return []
 
     def from_tree(self, box: Box) -> Box:
         """xa11y keeps each monitor's origin, and divides distances from it by that monitor's scale."""
@@ -81,6 +97,19 @@ def _is_shown(handle: int) -> bool:
     return not cloaked.value
 
 
+def _is_password_field(handle: int) -> bool:
+    hides = win32gui.GetWindowLong(handle, win32con.GWL_STYLE) & win32con.ES_PASSWORD
+    return bool(
+        hides and EDIT_CLASS.search(win32gui.GetClassName(handle)) and win32gui.IsWindowVisible(handle)
+    )
+
+
+def _menu_bar(handle: int) -> Box | None:
+    info = _MenuBarInfo(ctypes.sizeof(_MenuBarInfo))
+    found = dll("user32").GetMenuBarInfo(c_void_p(handle), MENU_OBJECT, 0, byref(info))
+    return Box(*info.edges) if found and Box(*info.edges).area else None
+
+
 def _lets_clicks_through(handle: int) -> bool:
     """Shadows, and the sheets that recorders and graphics drivers lay over the whole screen."""
     both = win32con.WS_EX_LAYERED | win32con.WS_EX_TRANSPARENT
@@ -96,9 +125,11 @@ def _describe(handle: int) -> Window:
     # Delphi and Tk give main windows a hidden owner.
     owner = owner if owner and _is_shown(owner) and Box(*win32gui.GetWindowRect(owner)).area else None
     app = name_of(pid)
-    title_bar = max(0, win32gui.ClientToScreen(handle, (0, 0))[1] - box.y1)
+    # A native menu bar lies outside the client area, as the title bar does.
+    menu_bar = _menu_bar(handle)
+    title_bar = max(0, (menu_bar.y1 if menu_bar else win32gui.ClientToScreen(handle, (0, 0))[1]) - box.y1)
     title = win32gui.GetWindowText(handle)
-    return Window(handle, box, title, app, _kind(handle, owner), pid, owner, pid, title_bar)
+    return Window(handle, box, title, app, _kind(handle, owner), pid, owner, pid, title_bar, menu_bar)
 
 
 def _kind(handle: int, owner: int | None) -> Literal["window", "dialog", "menu"]:
