@@ -15,7 +15,7 @@ Schema = dict[str, Any]
 SCALAR = {"type": ["string", "number", "boolean"]}
 PLACEHOLDER = {"type": "string", "pattern": r"\$\{"}
 DURATION = {"type": "string", "pattern": f"^(?:{grammar.AMOUNT})+$"}
-SHORTHAND = ("Target", "WindowTitle", "launch", "on_failure")
+SHORTHAND = ("Target", "WindowTitle", "Retries", "launch", "on_failure")
 
 
 def job_schema() -> Schema:
@@ -28,7 +28,11 @@ def job_schema() -> Schema:
         shorthand = name in SHORTHAND or schema.get("title") in SHORTHAND
         forms = [_as_written(schema), *([SCALAR] if shorthand else [])]
         forms += [DURATION] if name in ("timeout", "settle", "key_delay") else []
+        forms += [PLACEHOLDER] if name in ("if", "expect") else []
         definitions[name] = forms[0] if len(forms) == 1 else {"anyOf": forms}
+    definitions["repeat"]["properties"]["until"] = {"$ref": "#/definitions/if"}
+    definitions["set"]["additionalProperties"] = SCALAR
+    definitions["retries"]["anyOf"][0]["properties"]["wait"] = {"$ref": "#/definitions/timeout"}
     definitions["version"] = {"enum": [1, "1"]}
     for name, kind in STEPS.items():
         definitions[name]["description"] = kind.summary

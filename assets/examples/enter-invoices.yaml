@@ -10,7 +10,7 @@ reset:
 setup:
   - if: {gone: New invoice}
     steps:
-      - launch: [python3, ledger.py, posted.jsonl]
+      - launch: ["${run.python}", ledger.py, posted.jsonl]
 steps:
   - click: New invoice
   - fill: Invoice

@@ -1,6 +1,6 @@
 """Deskhand works a desktop from plain words. Only the names below are public; every submodule is internal."""
 
-from deskhand.api import Condition, Desktop, TableRow, Target, connect
+from deskhand.api import Condition, Desktop, Row, Rows, TableRow, Target, connect
 from deskhand.core.errors import (
     AmbiguousError,
     BadInputError,
@@ -22,6 +22,8 @@ __all__ = [
     "ExpiredError",
     "NoDesktopError",
     "NotFoundError",
+    "Row",
+    "Rows",
     "StoppedError",
     "TableRow",
     "Target",

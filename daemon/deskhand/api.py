@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Literal, NoReturn, Self, TypedDict, Unpack
 
 from deskhand.core.errors import BadInputError, translate_errors
 
 if TYPE_CHECKING:
     from deskhand.core.command import Command, Reply
+    from deskhand.jobs.rows.batch import Entry
+    from deskhand.jobs.run.script import ScriptRun
 
 
 class _TargetKeys(TypedDict, total=False):
@@ -70,6 +72,20 @@ class _Defaults(TypedDict, total=False):
 class _Options(_Defaults, total=False):
     then: Condition
     allow_risky: bool
+    commit: bool
+
+
+class _RowOptions(TypedDict, total=False):
+    key: str
+    group_by: str
+    sheet: str
+    header: int
+    separator: str
+    encoding: str
+    date_format: str
+    hidden: Literal["include", "skip"]
+    merged: Literal["first", "fill"]
+    numbers: Literal["displayed", "raw"]
 
 
 @dataclass(frozen=True)
@@ -77,6 +93,73 @@ class TableRow:
     cells: dict[str, str]
     clipped: tuple[str, ...]
     """The columns whose text is cut off on the screen."""
+
+
+class Row(Mapping[str, str]):
+    """A row's cells by column. Its steps go inside `with row:`, which records how they ended."""
+
+    def __init__(
+        self, run: ScriptRun, entry: Entry, attempt: AbstractContextManager[dict[str, object]]
+    ) -> None:
+        self._run, self._entry, self._attempt = run, entry, attempt
+        self.number = entry.number
+        self.results: dict[str, object] = {}
+        """What the script puts here becomes columns of the results."""
+
+    def __enter__(self) -> Self:
+        self.results = self._attempt.__enter__()
+        return self
+
+    def __exit__(self, *error: Any) -> bool | None:
+        return self._attempt.__exit__(*error)
+
+    def __getitem__(self, column: str) -> str:
+        return self._run.cell(self._entry, column)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._run.columns)
+
+    def __len__(self) -> int:
+        return len(self._run.columns)
+
+    @property
+    def lines(self) -> list[Row]:
+        """The rows of its group, for their cells."""
+        entries = (replace(self._entry, records=(record,)) for record in self._entry.records)
+        return [Row(self._run, entry, self._attempt) for entry in entries]
+
+    def raw(self, column: str) -> str:
+        """Returns what a workbook stores for the cell, which its display may round."""
+        return self._run.cell(self._entry, column, raw=True)
+
+    def commit(self) -> None:
+        """Records now that the row may take effect, for an effect that is no step of the desktop's."""
+        self._run.commit()
+
+    def skip(self, reason: str) -> NoReturn:
+        """Leaves the `with` block, and this row out of the run."""
+        self._run.skip(reason)
+
+
+class Rows:
+    """Made by `Desktop.rows`. Yields the rows that are still to be done, and raises if any is left undone."""
+
+    def __init__(self, run: ScriptRun) -> None:
+        self._run = run
+
+    def __iter__(self) -> Iterator[Row]:
+        with closing(self._run.tries()) as tries:
+            for entry, attempt in tries:
+                yield Row(self._run, entry, attempt)
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """The number of rows with each outcome, once the loop has ended."""
+        return self._run.ending.run.counts if self._run.ending else {}
+
+    @property
+    def report(self) -> Path:
+        return self._run.report
 
 
 def connect(*, yes: bool = False, secrets: Sequence[str] = (), **defaults: Unpack[_Defaults]) -> Desktop:
@@ -94,13 +177,13 @@ class Desktop:
     def __init__(self, yes: bool, secrets: Sequence[str], defaults: _Defaults) -> None:
         from deskhand.server.access import open_session
 
-        self._defaults = defaults
+        self._defaults, self._secrets = defaults, [secrets] if isinstance(secrets, str) else list(secrets)
+        self._run: ScriptRun | None = None
         self._cleanup = ExitStack()
         self._closed = False
         self._command("expect", {})  # a bad default is refused before any model loads
         with translate_errors():
-            listed = [secrets] if isinstance(secrets, str) else secrets
-            self._session = self._cleanup.enter_context(open_session(yes=yes, secrets=listed))
+            self._session = self._cleanup.enter_context(open_session(yes=yes, secrets=self._secrets))
 
     def __enter__(self) -> Self:
         return self
@@ -111,6 +194,48 @@ class Desktop:
     def close(self) -> None:
         self._closed = True
         self._cleanup.close()
+
+    def rows(
+        self,
+        source: str | PathLike[str] | Iterable[Mapping[str, object]],
+        *,
+        name: str,
+        results: str | PathLike[str] | None = None,
+        commit: Literal["first_input", "marked"] = "first_input",
+        reset: Callable[[], object] | None = None,
+        retries: int = 0,
+        retry_wait: float = 1,
+        on_row_failure: Literal["stop", "continue"] = "stop",
+        resume: bool = False,
+        again: bool = False,
+        only: Sequence[str] = (),
+        limit: int | None = None,
+        **options: Unpack[_RowOptions],
+    ) -> Rows:
+        """Begins a run over a file's rows, or over dicts, in the ledger of the job called `name`.
+
+        A row commits before its first input, or with `commit="marked"` at the step that has `commit=True`.
+        """
+        from deskhand.ipc.wire import validated
+        from deskhand.jobs.request import Request
+        from deskhand.jobs.run.script import GIVEN_ROWS, Script, ScriptRun, ScriptSettings
+
+        window = self._command("expect", {}).window
+        settings = {"name": name, "commit": commit, "on_row_failure": on_row_failure, "rows": options}
+        checked = validated(ScriptSettings, settings | {"retries": {"max": retries, "wait": retry_wait}})
+        file, given = (Path(source), None) if isinstance(source, str | PathLike) else (GIVEN_ROWS, source)
+        script = Script(checked, given, reset, window)
+        request = Request(
+            script.job.file, file, Path(results) if results else None, resume=resume, again=again
+        )
+        request = replace(
+            request, only=(only,) if isinstance(only, str) else tuple(map(str, only)), limit=limit
+        )
+        if self._run:
+            self._run.make_way()
+        self._run = ScriptRun(script, request, self._session, self._secrets)
+        self._cleanup.callback(self._run.close)
+        return Rows(self._run)
 
     def click(self, target: Target, **options: Unpack[_Options]) -> None:
         self._perform("click", options, target=target)
@@ -203,7 +328,11 @@ class Desktop:
         self._session.picture(Path(path), window)
 
     def _perform(self, action: str, options: _Defaults, **parts: Any) -> Reply:
-        command = self._command(action, options, **parts)
+        command, commit = self._command(action, options, **parts), bool(options.get("commit"))
+        if self._run and (reply := self._run.perform(command, commit)):
+            return reply
+        if commit:
+            raise BadInputError("`commit` is about a row. Use it inside `with row:`, in a loop over `rows`.")
         return self._session.perform(command)
 
     def _command(self, action: str, options: _Defaults, **parts: Any) -> Command:
@@ -216,7 +345,8 @@ class Desktop:
             raise BadInputError(
                 f"There is no option “{min(stray)}”. Use {', '.join(_Options.__annotations__)}."
             )
-        return validated(Command, _absolute({**self._defaults, **options, **parts, "action": action}))
+        given = {name: value for name, value in options.items() if name != "commit"}
+        return validated(Command, _absolute({**self._defaults, **given, **parts, "action": action}))
 
 
 def _absolute(value: Any, key: str = "") -> Any:

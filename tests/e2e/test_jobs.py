@@ -1,9 +1,12 @@
 """Jobs on real apps, judged by what each app stored. The benchmarks run the same trials at full size."""
 
+import base64
 import csv
 import json
 import os
 import shutil
+import subprocess
+import sys
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 from pathlib import Path
@@ -15,6 +18,7 @@ import pytest
 from benchmarks.jobs import trials
 from benchmarks.jobs.trial import EXAMPLES, Trial
 from deskhand.jobs.request import Request
+from deskhand.jobs.run.trace import read_trace
 from deskhand.jobs.saved import forget_job, save_job
 from tests.support.person import deskhand, until
 
@@ -52,6 +56,33 @@ def test_the_invoice_example_on_two_private_desktops(examples):
     references = [form.pop("Reference") for form in posted]
     assert posted == read_csv(examples / "invoices.csv")
     assert [row["reference"] for row in read_csv(examples / "out.csv")] == references
+
+
+def test_the_sales_example_computes_its_values(person, examples):
+    done = person.run("run", examples / "enter-sales.yaml", "--rows", examples / "sales.csv", "--yes")
+    assert done.returncode == 0 and "2 done, 1 skipped" in done.stdout, done.stderr
+    posted = [
+        list(json.loads(line).values())[:4] for line in (examples / "posted.jsonl").read_text().splitlines()
+    ]
+    assert posted == [
+        ["00017", "Café Zoë", "3612.60", "Due 2026-03-02"],
+        ["00019", "Müller & Co", "99.90", "Due 2026-03-17"],
+    ]
+
+
+def test_the_script_example_repeats_no_row(person, examples):
+    trial = Trial(person.desktop, examples)
+    trial.give(rows := read_csv(examples / "invoices.csv")[:1])
+    (examples / "rows.csv").replace(examples / "invoices.csv")
+    try:
+        for _ in range(2):
+            subprocess.run([sys.executable, "enter_invoices.py"], cwd=examples, env=person.env, check=True)
+    finally:
+        trial.app.terminate()
+    assert trial.posted() == rows
+    assert [(row["reference"], row["status"]) for row in read_csv(examples / "references.csv")] == [
+        ("R-5001", "done")
+    ]
 
 
 def test_the_paged_table_example(person, examples, tmp_path):
@@ -120,7 +151,9 @@ def test_a_dry_run_and_a_failure_with_a_secret_on_the_screen(person, examples):
     assert shown[0].startswith("✓") and "Customer" in shown[0] and "is ambiguous" in shown[1]
     assert done.returncode == 3 and f"{trial.job}:6: " in done.stderr and "button “Post”" in done.stderr
     report = Path(json.loads(done.stdout)["report"])
-    seen = person.run("parse", report.with_name("steps.png")).stdout
+    shown_last = read_trace(report.parent, "steps")["steps"][-1]["after"]["image"]
+    (picture := examples / "failure.webp").write_bytes(base64.b64decode(shown_last))
+    seen = person.run("parse", picture).stdout
     assert "Customer" in seen and "sword" not in seen
     assert not [
         path for path in person.home.rglob("*.*") if path.is_file() and b"swordfish" in path.read_bytes()

@@ -52,6 +52,7 @@ BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
         ("steps: [click: {regex: 'a{99999999999999}'}]", "too large"),
         ('steps: [scroll: "${row.Invoice}"]', "can't hold a placeholder"),
         ("steps: [clik: A, press: entr]", "2 mistakes"),
+        ("window:\xa0Ledger\nsteps: [click: A]", "no-break space"),
     ],
 )
 def test_mistakes(bench, text, message):
@@ -80,6 +81,11 @@ def test_a_file_past_the_limits_is_refused_before_anything_heavy_loads(bench, te
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert done.returncode == 2 and message in done.stderr.splitlines()[-1]
     assert "deskhand.jobs.file.grammar" not in done.stderr and "numpy" not in done.stderr
+
+
+def test_a_job_that_was_pasted_with_its_code_fence_keeps_its_line_numbers(bench):
+    bench.file.write_text(f"```yaml\n{bench.file.read_text()}\n```\n")
+    assert [step.place.line for step in Draft(bench.file).checked(None, {}).job.steps] == [7, 8, 10, 13]
 
 
 def test_the_published_schema_is_current():

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 JobFile = Annotated[Path, typer.Argument(metavar="JOB", help="The job's YAML file.")]
 RowsFile = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="CSV, TSV, XLSX or JSON Lines. The steps run once a row.")
+    Path | None, typer.Option(metavar="FILE", help="CSV, a workbook or JSON Lines. The steps run once a row.")
 ]
 ResultsFile = Annotated[
     Path | None,
@@ -57,14 +58,18 @@ def check(job: JobFile, rows: RowsFile = None, settings: Settings = None, as_jso
     """Find the mistakes in a job and its rows. Needs no display."""
     with _errors_as_json(as_json, rows={}, notes=[]):
         prepared = prepared_for(Request(job, rows, variables=variables_from(settings)))
+    from deskhand.jobs.rows.preview import preview
     from deskhand.jobs.run.row_status import count, in_words
 
-    counts, notes = count(prepared.rows) if rows else {}, [*prepared.notes(), *prepared.lacks()]
+    masker, lacking = prepared.try_out()
+    counts = count(prepared.rows) if rows else {}
+    notes = [*map(masker.conceal_exact, prepared.notes()), *(f"Before a run: {error}" for error in lacking)]
     if as_json:
         print_json({"status": "done", "reason": "", "rows": counts, "notes": notes})
     else:
         summary = [f"Rows: {in_words(counts) or 'none'}."] if rows else []
-        print_text("\n".join([f"{job} has no mistakes.", *summary, *notes]))
+        shown = [preview(prepared.plan.batch, masker)] if prepared.plan.batch else []
+        print_text("\n".join([f"{job} has no mistakes.", *shown, *summary, *notes]))
 
 
 def prepared_for(request: Request) -> Prepared:
@@ -101,6 +106,11 @@ def run(
         bool, typer.Option("--resume", help="Go on with the last run, with its files, variables and date.")
     ] = False,
     again: Annotated[bool, typer.Option("--again", help="Repeat the rows that are finished.")] = False,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="KEY", help="Do only the row with this key. Can be repeated.")
+    ] = None,
+    limit: Annotated[int | None, typer.Option(metavar="N", help="Do only the next N waiting rows.")] = None,
+    step: Annotated[bool, typer.Option("--step", help="Stop before each step.")] = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show what each step would match now, and send no input.")
     ] = False,
@@ -116,6 +126,7 @@ def run(
             raise BadInputError("--json and --results - both need standard output. Give --results a file.")
         variables = variables_from(settings)
         request = Request(job, rows, results, variables, yes, allow_risky, virtual, workers, resume, again)
+        request = replace(request, only=tuple(only or ()), limit=limit, step=step)
         if dry_run:
             _rehearse(prepared_for(request), as_json)
             return
@@ -133,7 +144,9 @@ def carry_out(request: Request) -> Ending:
     from deskhand.server.access import open_session
 
     crew = partial(work_privately, module_command(job_worker.__name__), request.workers)
-    return run_job(draft, request, open_session, row_progress, crew if request.private else None)
+    # A bar would be drawn over the questions.
+    shown = (lambda _: nullcontext(lambda _: None)) if request.step else row_progress
+    return run_job(draft, request, open_session, shown, crew if request.private else None)
 
 
 def run_as_json(run: Run) -> dict[str, Any]:

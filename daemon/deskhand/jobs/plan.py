@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,8 +14,9 @@ from deskhand.jobs.file.source import read_source
 
 if TYPE_CHECKING:
     from deskhand.jobs.file.analysis import Needs
+    from deskhand.jobs.file.filters import Row
     from deskhand.jobs.file.job import Job
-    from deskhand.jobs.rows.batch import Batch
+    from deskhand.jobs.rows.batch import Batch, Entry
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Plan:
     needs: Needs
     batch: Batch | None
     variables: Mapping[str, str]
+    skipped: Collection[str] = ()
+    """The keys of the rows that a `skip` is sure to leave out."""
 
     def require_rows(self) -> None:
         if self.batch is None and self.needs.columns:
@@ -32,9 +35,7 @@ class Plan:
                 f"{use.place}: the job uses the column “{use.column}”. Give it rows with --rows FILE."
             )
         if self.batch is None and self.needs.loop:
-            raise BadInputError(
-                f"{self.needs.loop}: `for_each` goes through rows. Give some with --rows FILE."
-            )
+            raise BadInputError(f"{self.needs.loop}: this goes through rows. Give some with --rows FILE.")
 
 
 class Draft:
@@ -47,6 +48,13 @@ class Draft:
 
         self._mistakes = Mistakes()
         self.job = build_job(file, tree, files, self._mistakes)
+
+    def needs(self) -> Needs:
+        """Returns what the job needs of a worker, which knows neither its rows nor its variables."""
+        from deskhand.jobs.file.analysis import analyse
+
+        self._mistakes.refuse()
+        return analyse(self.job, {}, {}, Mistakes())
 
     def checked(self, rows: Path | None, variables: Mapping[str, str]) -> Plan:
         from deskhand.core.settings import load_settings
@@ -65,4 +73,28 @@ class Draft:
                 raise BadInputError(f"{earlier}\n{error}") from error
             raise
         self._mistakes.refuse()
-        return Plan(self.job, needs, batch, variables)
+        skipped = self._try_rows(needs, batch, variables) if needs.computes else ()
+        self._mistakes.refuse()
+        return Plan(self.job, needs, batch, variables, skipped)
+
+    def _try_rows(self, needs: Needs, batch: Batch | None, variables: Mapping[str, str]) -> set[str]:
+        from deskhand.jobs.file.trial import Trial
+
+        trial = Trial(self.job, variables, needs.secrets, self._mistakes)
+        if batch is None:
+            if not (needs.columns or needs.loop):
+                trial.skips("", None, ())
+            return set()
+        return {
+            entry.key
+            for entry in batch.entries
+            if trial.skips(f"{batch.file}, row {entry.number}", *rows_of(entry, batch.ids))
+        }
+
+
+def rows_of(entry: Entry, columns: Sequence[str]) -> tuple[Row, list[Row]]:
+    """Returns an entry as `row` and as `group`."""
+    from deskhand.jobs.file.filters import Row
+
+    group = [Row(zip(columns, record.cells, strict=True)) for record in entry.records]
+    return Row(zip(columns, entry.cells, strict=True)), group

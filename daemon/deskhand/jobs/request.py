@@ -22,10 +22,19 @@ class Request:
     workers: int = 1
     resume: bool = False
     again: bool = False
+    only: tuple[str, ...] = ()
+    limit: int | None = None
+    step: bool = False
 
     def __post_init__(self) -> None:
         if not 1 <= self.workers <= MAX_WORKERS:
             raise BadInputError(f"--workers takes a number from 1 to {MAX_WORKERS}.")
+        if self.limit is not None and self.limit < 1:
+            raise BadInputError("--limit takes a number of rows from 1.")
+        if self.step and self.workers > 1:
+            raise BadInputError("--step follows one desktop. Leave out --workers.")
+        if self.step and self.yes and self.rows == Path("-"):
+            raise BadInputError("--step and --rows - both need standard input. Give --rows a file.")
         if self.private and not self.yes:
             raise BadInputError("Nobody can confirm a step on a private display. Add --yes.")
 

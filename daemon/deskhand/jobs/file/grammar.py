@@ -10,12 +10,13 @@ from datetime import time
 from functools import cache
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, WrapValidator, model_validator
 
 from deskhand.core.command import Verify
 from deskhand.core.errors import BadInputError
 from deskhand.core.keys import Direction, parse_chord, typable
 from deskhand.core.targets import Condition, Spec, Target, WindowTitle, Words
+from deskhand.jobs.file.expressions import Expression
 from deskhand.language.intents import spelled_out
 
 MAX_TEXT_LENGTH = 100_000
@@ -68,6 +69,11 @@ Program = Annotated[
     Field(min_length=1),
     BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
 ]
+Test = Annotated[
+    Condition,
+    WrapValidator(lambda value, validate: value if isinstance(value, Expression) else validate(value)),
+]
+"""A condition on the screen, or an expression."""
 
 
 class RowOptions(Spec):
@@ -85,8 +91,20 @@ class RowOptions(Spec):
     numbers: Literal["displayed", "raw"] | None = None
 
 
+class Retries(Spec):
+    """A plain number stands for `max`."""
+
+    max: int = Field(ge=0, le=100)
+    wait: Seconds = Field(default=1, ge=0, le=300)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_number(cls, value: Any) -> Any:
+        return {"max": value} if isinstance(value, str) else value
+
+
 class Repeat(Spec):
-    until: Condition
+    until: Test
     max: int = Field(default=100, ge=1, le=1_000_000)
 
 
@@ -138,17 +156,19 @@ STEPS = {
     "do": Kind(Annotated[str, _accepted_by(spelled_out)], "Carry out plain words.", "text"),
     "launch": Kind(Program, "Start a program: its name, then its arguments."),
     "read": Kind(Target, "Read a control's text into a variable.", needs=("into",), acts=False),
-    "read_table": Kind(TableSpec, "Read a table's rows into the results.", acts=False),
-    "expect": Kind(Condition, "Wait until a condition holds.", "until", acts=False),
+    "read_table": Kind(TableSpec, "Read a table's rows into the results.", takes=("into",), acts=False),
+    "expect": Kind(Test, "Wait until a condition holds.", "until", acts=False),
     "confirm": Kind(Words, "Ask the user a question.", "text", acts=False),
     "screenshot": Kind(
         Annotated[str, _matching(r"(?i).*\.png", "the name must end in .png")], "Save a picture.", acts=False
     ),
-    "if": Kind(
-        Condition, "Do steps if a condition holds now.", needs=("steps",), takes=("else",), acts=False
-    ),
+    "if": Kind(Test, "Do steps if a condition holds now.", needs=("steps",), takes=("else",), acts=False),
     "repeat": Kind(Repeat, "Do steps until a condition holds.", needs=("steps",), acts=False),
-    "for_each": Kind(Name, "Do steps for each row of the group.", needs=("steps",), acts=False),
+    "for_each": Kind(
+        Name, "Do steps for each row of the group, or of a list.", needs=("steps",), takes=("in",), acts=False
+    ),
+    "set": Kind(Annotated[dict[Name, str], Field(min_length=1)], "Give variables a value.", acts=False),
+    "skip": Kind(str, "Leave this row out, for this reason.", acts=False),
     "run": Kind(str, "Do the steps of another file.", acts=False),
 }
 VALUES: dict[str, Any] = {
@@ -162,6 +182,7 @@ VALUES: dict[str, Any] = {
     "until": Condition,
     "then": Condition,
     "into": Name,
+    "in": Words,
     "commit": bool,
     "risky": Literal["allow"],
     "window": WindowTitle,
@@ -176,6 +197,7 @@ VALUES: dict[str, Any] = {
     "name": Annotated[Words, Field(max_length=200)],
     "rows": RowOptions,
     "done_if": Condition,
+    "retries": Retries,
     "on_row_failure": Literal["stop", "continue"],
     "deadline": Annotated[str, AfterValidator(_deadline)],
     "on_failure": Program,
@@ -184,14 +206,15 @@ JOB_NEEDS = ("version", "name", "steps")
 JOB_KEYS = (
     *JOB_NEEDS,
     *INHERITED,
-    *("rows", "reset", "setup", "interruptions", "done_if", "on_row_failure", "deadline", "on_failure"),
+    *("rows", "reset", "setup", "interruptions", "done_if"),
+    *("retries", "on_row_failure", "deadline", "on_failure"),
 )
 INCLUDED_KEYS = (*JOB_NEEDS, *INHERITED)
 INTERRUPTION_NEEDS = ("when", "steps")
 INTERRUPTION_KEYS = (*INTERRUPTION_NEEDS, *INHERITED)
 # These shape the run before it has any values to fill in.
 LITERAL_KEYS = (
-    *("version", "name", "rows", "on_row_failure", "deadline"),
+    *("version", "name", "rows", "retries", "on_row_failure", "deadline"),
     *("commit", "into", "for_each", "read_table", "run"),
 )
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import time
@@ -14,12 +14,23 @@ from deskhand.core.command import Command
 from deskhand.core.diagnostics import Mistakes, SourceLocation, quoted, suggestion
 from deskhand.core.errors import BadInputError
 from deskhand.jobs.file import grammar
-from deskhand.jobs.file.grammar import INHERITED, STEP_LISTS, STEPS, VALUES, RowOptions
-from deskhand.jobs.file.placeholders import Lookup, references, texts
+from deskhand.jobs.file.expressions import Expression, Use, compiled
+from deskhand.jobs.file.filters import kind_of
+from deskhand.jobs.file.grammar import INHERITED, STEP_LISTS, STEPS, VALUES, Retries, RowOptions
+from deskhand.jobs.file.placeholders import (
+    EXPRESSION_SPACE,
+    Lookup,
+    Reference,
+    Scope,
+    lone_expression,
+    references,
+    texts,
+)
 from deskhand.jobs.file.source import Items, Map, Node
 from deskhand.jobs.file.values import faults_of, value_of
 
 Nodes = Mapping[str, Node]
+NO_RETRIES = Retries(max=0)
 COMMAND_FIELDS = {"with": "text", "option": "text", "over": "target"}
 
 
@@ -49,9 +60,49 @@ class StepTemplate:
         inherited = {name: self.value(name, lookup) for name in INHERITED if name in self.nodes}
         return Command(action="expect", until=self.value(key, lookup), **inherited)
 
+    def items(self, scope: Scope) -> Sequence[Any]:
+        """Returns what a `for_each` goes through."""
+        if "in" not in self.nodes:
+            return scope.group
+        source = lone_expression(node := self.nodes["in"]) or compiled(f"var[{str(node)!r}]")
+        if not isinstance(items := scope.evaluate(source), list):
+            raise BadInputError(f"`in` is {kind_of(items)}, not a list. Split text with `| split(',')`.")
+        return items
+
     @property
     def acts(self) -> bool:
         return any(STEPS[step.kind].acts for step in walk([self]))
+
+    @property
+    def loop_name(self) -> str:
+        return str(self.nodes.get("for_each", "line"))
+
+    @property
+    def settings(self) -> list[tuple[str, str]]:
+        """The names and values of a `set`, in order."""
+        node = self.nodes.get("set")
+        return [(str(name), str(text)) for name, text in node.items()] if isinstance(node, Map) else []
+
+    @cached_property
+    def assigns(self) -> list[str]:
+        """The variables that it gives a value."""
+        return [str(self.nodes["into"])] if "into" in self.nodes else [name for name, _ in self.settings]
+
+    @property
+    def data_test(self) -> Expression | None:
+        """Its condition, if that is an expression."""
+        node = self.nodes.get(self.kind) if self.kind in ("if", "expect", "repeat") else None
+        return lone_expression(node.get("until") if self.kind == "repeat" and isinstance(node, Map) else node)
+
+    @cached_property
+    def references(self) -> dict[str, list[Reference]]:
+        """By key, the placeholders and expressions that become text."""
+        apart = ("set", "in", self.kind if self.data_test else "")
+        found = {key: texts(node, key) for key, node in self.nodes.items() if key not in apart}
+        named = {
+            key: [one for _, text in written for one in references(text)] for key, written in found.items()
+        }
+        return {key: some for key, some in named.items() if some}
 
 
 @dataclass(frozen=True)
@@ -61,30 +112,58 @@ class Job:
     files: tuple[Path, ...]
     """Its own and those it includes."""
     rows: RowOptions
-    reset: tuple[StepTemplate, ...]
-    setup: tuple[StepTemplate, ...]
-    steps: tuple[StepTemplate, ...]
-    interruptions: tuple[StepTemplate, ...]
-    done_if: StepTemplate | None
-    on_failure: StepTemplate | None
-    go_on_after_failure: bool
-    deadline: float | time | None
+    reset: tuple[StepTemplate, ...] = ()
+    setup: tuple[StepTemplate, ...] = ()
+    steps: tuple[StepTemplate, ...] = ()
+    interruptions: tuple[StepTemplate, ...] = ()
+    done_if: StepTemplate | None = None
+    on_failure: StepTemplate | None = None
+    go_on_after_failure: bool = False
+    deadline: float | time | None = None
+    retries: Retries = NO_RETRIES
 
     @cached_property
     def variables(self) -> list[str]:
-        """Those that its steps read, which become columns of the results."""
-        steps = walk((*self.setup, *self.steps))
-        return list(dict.fromkeys(str(step.nodes["into"]) for step in steps if "into" in step.nodes))
+        """Those that its steps read or set, which become columns of the results."""
+        read = [name for step in walk(self.setup) if step.kind == "read" for name in step.assigns]
+        in_loops = {id(step) for step in walk(filter(self._goes_through_table, walk(self.steps)))}
+        return list(
+            dict.fromkeys(read + _assigned(step for step in walk(self.steps) if id(step) not in in_loops))
+        )
+
+    @cached_property
+    def row_variables(self) -> list[str]:
+        """Those that get a value for each row of a table, and so become columns of that table."""
+        return list(dict.fromkeys(_assigned(walk(filter(self._goes_through_table, walk(self.steps))))))
 
     @cached_property
     def done_if_columns(self) -> list[str]:
-        written = texts(self.done_if.nodes["done_if"], "") if self.done_if else ()
-        return [name for _, text in written for space, name in references(text) if space == "row"]
+        named = self.done_if.references.get("done_if", ()) if self.done_if else ()
+        return [
+            use.name for reference in named for use in uses_of(reference) if use.space == "row" and use.name
+        ]
 
     @cached_property
     def table_columns(self) -> list[str]:
         specs = [step.value("read_table", str) for step in walk(self.steps) if step.kind == "read_table"]
-        return list(dict.fromkeys(column for spec in specs for column in spec.columns))
+        return list(
+            dict.fromkeys([*(column for spec in specs for column in spec.columns), *self.row_variables])
+        )
+
+    def _goes_through_table(self, step: StepTemplate) -> bool:
+        if (node := step.nodes.get("in")) is None:
+            return False
+        source = lone_expression(node)
+        names = {use.name for use in source.uses if use.space == "var"} if source else {str(node)}
+        return any(names & {*other.assigns} for other in walk(self.steps) if other.kind == "read_table")
+
+
+def _assigned(steps: Iterable[StepTemplate]) -> list[str]:
+    return [name for step in steps if step.kind != "read_table" for name in step.assigns]
+
+
+def uses_of(reference: Reference) -> Sequence[Use]:
+    return compiled(reference.name).uses if reference.space == EXPRESSION_SPACE else [Use(*reference)]
 
 
 def walk(steps: Iterable[StepTemplate]) -> Iterator[StepTemplate]:
@@ -120,6 +199,7 @@ def build_job(path: Path, tree: Node, files: list[Path], mistakes: Mistakes) -> 
         on_failure=hook("on_failure", {}),
         go_on_after_failure=literal("on_row_failure") == "continue",
         deadline=literal("deadline"),
+        retries=literal("retries") or NO_RETRIES,
     )
 
 

@@ -5,6 +5,7 @@ The limits hold while the tree is built, before anything walks it and before any
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -92,6 +93,9 @@ class _Reader:
     def _document(self, text: str, path: Path, depth: int) -> Node:
         yaml = YAML(typ="base", pure=True)
         yaml.Scanner = _ShallowScanner
+        text = (
+            re.sub(r"\A```\w*|(?<=\n)```\s*\Z", "", text) if text.startswith("```") else text
+        )  # from a chat
         stream = yaml.parse(text)
         trees = []
         try:
@@ -190,9 +194,14 @@ def _too_deep(place: SourceLocation) -> BadInputError:
 def _unreadable(error: Exception, text: str, path: Path) -> BadInputError:
     mark = getattr(error, "problem_mark", None)
     line = mark.line if mark else text.count("\n", 0, getattr(error, "position", 0))
-    written = "".join(text.split("\n")[line : line + 1])
+    lines = text.split("\n")
+    written = "".join(lines[line : line + 1])
     if "\t" in written:
         fix = "Indent with spaces, not tabs."
+    elif "\xa0" in "".join(lines[max(0, line - 1) : line + 1]):
+        fix = "This line or the one above has a no-break space, as web pages do. Type a plain space there."
+    elif "${{" in written:
+        fix = 'Put the whole value in double quotes, with single ones inside: "${{ row.Name | pad(5) }}".'
     elif "${" in written:
         fix = 'Inside {...} or [...], put a placeholder in quotes: "${row.Name}".'
     else:

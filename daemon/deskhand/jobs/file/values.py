@@ -11,12 +11,14 @@ from pydantic_core import ErrorDetails
 
 from deskhand.core.diagnostics import SourceLocation, quoted, suggestion
 from deskhand.core.errors import BadInputError
+from deskhand.jobs.file.expressions import Expression
 from deskhand.jobs.file.grammar import LITERAL_KEYS, VALUES, adapter
-from deskhand.jobs.file.placeholders import Lookup, filled, references
+from deskhand.jobs.file.placeholders import TEST_KEYS, Lookup, filled, references
 from deskhand.jobs.file.source import Items, Map, Node, Text
 
 SHAPES = {
     "string_type": "it takes text. If you meant text, put it in quotes",
+    "dict_type": "it takes names and values, such as `total: 5`",
     "list_type": "it takes a list, such as [a, b]",
     "model_type": "it takes keys and values",
     "string_pattern_mismatch": "it is empty. Give it some text",
@@ -47,6 +49,8 @@ def faults_of(key: str, node: Node) -> Iterator[tuple[SourceLocation, str]]:
 
 
 def _validated(key: str, node: Node, lookup: Lookup) -> Any:
+    if key == "set" and isinstance(node, Map):  # its keys are the author's names, and say nothing of a value
+        return adapter(key).validate_python({str(n): filled(v, key, lookup) for n, v in node.items()})
     return adapter(key).validate_python(filled(node, key, str if key in LITERAL_KEYS else lookup))
 
 
@@ -58,6 +62,8 @@ def _explain(key: str, root: Node, details: ErrorDetails) -> tuple[SourceLocatio
         assert isinstance(parent, Map)
         fix = suggestion(name, _keys_at(key, path[:-1]))
         return parent.place_of(name), f"`{owner}` has no key {quoted(name)}. {fix}"
+    if isinstance(details["input"], Expression):
+        return node.place, f"`{name}` asks about the screen here. Write it like {{visible: ...}}."
     if kind == "missing":
         return node.place, f"`{name}` lacks `{path[-1]}`. Add it."
     if kind == "value_error":
@@ -70,6 +76,8 @@ def _explain(key: str, root: Node, details: ErrorDetails) -> tuple[SourceLocatio
         if isinstance(node, Text) and references(node):
             return node.place, f"`{name}` can't hold a placeholder. Write one of: {', '.join(choices)}."
         return node.place, f"`{name}` can't be {quoted(details['input'])}. {suggestion(str(node), choices)}"
+    elif kind == "model_type" and name in TEST_KEYS and "${" in node:
+        problem = "a condition on data is one whole expression, such as ${{ row.Kind == 'credit' }}"
     elif kind == "model_type":
         problem = f"{SHAPES[kind]}, such as {{{next(iter(_keys_at(key, path)), 'text')}: ...}}"
     else:

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
-from deskhand.core.command import Command
 from deskhand.core.errors import BadInputError
-from deskhand.core.secrets import MASK, Secrets
-from deskhand.ipc.session import Session
-from deskhand.jobs.file.job import StepTemplate, walk
-from deskhand.jobs.file.placeholders import Lookup, Reference, Scope, column_id
+from deskhand.core.secrets import Secrets
+from deskhand.jobs.file.expressions import UNKNOWN, NotKnownYetError
+from deskhand.jobs.file.job import StepTemplate
+from deskhand.jobs.file.placeholders import Scope
+from deskhand.jobs.plan import rows_of
 from deskhand.jobs.run.preparation import Prepared, take_secrets
 from deskhand.jobs.run.runs import now
+from deskhand.jobs.run.stepping import preview
 from deskhand.jobs.run.worker import Opener
-from deskhand.language.intents import spelled_out
 
 
 class Preview(NamedTuple):
@@ -32,38 +32,30 @@ def rehearse(prepared: Prepared, opener: Opener) -> Iterator[Preview]:
     plan.require_rows()
     secrets = take_secrets(plan.needs.secrets)
     masker = Secrets(secrets.values())
-    rows = sorted(prepared.rows, key=lambda row: row.outcome != "waiting")
-    entry = rows[0].entry if rows else None
-    cells = dict(zip(plan.batch.ids, entry.cells, strict=True)) if plan.batch and entry else {}
+    rows = sorted(prepared.chosen, key=lambda row: row.key in plan.skipped) or prepared.rows
     scope = Scope(prepared.earlier.began if prepared.earlier else now(), secrets, dict(plan.variables))
-
-    def lookup(reference: Reference) -> str:
-        if reference.space == "secret":
-            return MASK
-        if reference.space == "run" or (reference.space == "var" and reference.name in scope.variables):
-            return scope(reference)
-        return str(reference) if reference.space == "var" else cells.get(column_id(reference.name), "")
-
+    if plan.batch:
+        entry = rows[0].entry if rows else None
+        scope = scope.for_row(*rows_of(entry, plan.batch.ids)) if entry else scope.at("row", UNKNOWN)
     with opener(yes=True, secrets=list(secrets.values())) as session:
-        for step in walk((*(job.reset if prepared.earlier else ()), *job.setup, *job.steps)):
-            try:
-                matched, description = _preview(session, step, lookup)
-            except BadInputError as error:
-                matched, description = False, str(error)
+        for step, where in _in_order(
+            (*(job.reset if prepared.earlier else ()), *job.setup, *job.steps), scope
+        ):
+            matched, description = preview(session, step, where)
             yield Preview(str(step.place), step.kind, matched, masker.conceal(description))
 
 
-def _preview(session: Session, step: StepTemplate, lookup: Lookup) -> tuple[bool | None, str]:
-    match step.kind:
-        case "launch":
-            return None, f"would start {shlex.join(step.value('launch', lookup))}"
-        case "run" | "for_each" | "screenshot" | "confirm":
-            return None, step.value(step.kind, lookup)
-        case "do" if spelled_out(step.command(lookup).text) is None:
-            return None, "a whole task, whose steps are found as it runs"
-        case "if":
-            return session.preview(step.expectation("if", lookup))
-        case "repeat":
-            until, window = step.value("repeat", lookup).until, step.value("window", lookup)
-            return session.preview(Command(action="expect", until=until, window=window))
-    return session.preview(step.command(lookup))
+def _in_order(steps: Sequence[StepTemplate], scope: Scope) -> Iterator[tuple[StepTemplate, Scope]]:
+    """Yields every step once, with the values that are known without running any."""
+    for step in steps:
+        yield step, scope
+        inner = scope.at(step.loop_name, UNKNOWN) if step.kind == "for_each" else scope
+        unknown = list(step.assigns)
+        with suppress(BadInputError, NotKnownYetError):
+            for name, text in step.settings:
+                scope.variables[name] = scope.value(text)
+                unknown.remove(name)
+            if step.kind == "for_each":
+                inner = scope.at(step.loop_name, next(iter(step.items(scope)), UNKNOWN))
+        scope.variables.update(dict.fromkeys(unknown, UNKNOWN))
+        yield from _in_order((*step.steps, *step.otherwise), inner)

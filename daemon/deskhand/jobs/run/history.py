@@ -7,13 +7,17 @@ import time
 from collections.abc import Collection
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from deskhand.core.errors import BadInputError
-from deskhand.core.paths import Paths
 from deskhand.core.settings import ReportSettings
 from deskhand.core.sqlite import Database
-from deskhand.jobs.run.runs import Run, Runs, is_running, job_id, only_run_of
+from deskhand.jobs.run.database import open_database, run_folders
+from deskhand.jobs.run.ledger import Ledger, known_rows, remember_keying
+from deskhand.jobs.run.runs import Choices, Run, Runs, is_running, job_id, only_run_of
+
+if TYPE_CHECKING:
+    from deskhand.jobs.plan import Plan
 
 RECENT_RUNS = 1000
 
@@ -72,17 +76,35 @@ def settle(database: Database, ids: Collection[int], *, done: bool) -> list[Unce
     return chosen
 
 
+def mark_done(plan: Plan, row_number: int, message: str) -> None:
+    """Records a row that a person entered, as a run of its own. One that is done already stays as it is."""
+    name, batch = plan.job.name, plan.batch
+    entries = (
+        entry
+        for entry in (batch.entries if batch else ())
+        for record in entry.records
+        if record.number == row_number
+    )
+    if batch is None or (entry := next(entries, None)) is None:
+        raise BadInputError(f"There is no row {row_number} to mark as done.")
+    with only_run_of(name), open_database() as database, database.transaction():
+        if (known := known_rows(database, name, batch).get(entry.key)) and known.state == "done":
+            return
+        run = Runs(database).begin(name, Choices(str(batch.file.absolute())), None)
+        remember_keying(database, name, batch)
+        Ledger(database, run).finish(entry.key, entry, "", message)
+        Runs(database).end(run.id, "done", message, {"done": 1})
+
+
 def prune(database: Database, settings: ReportSettings) -> None:
-    """Deletes old reports. Spares the runs that are under way, such as the one that calls this."""
+    """Deletes old reports. Spares running ones, and the last, by which a lost ledger is noticed."""
     running = {run.id for run in past_runs(database, None, RECENT_RUNS) if run.status == "running"}
-    folders = {
-        int(folder.name): folder for folder in Paths.current().runs.iterdir() if folder.name.isdecimal()
-    }
+    folders = run_folders()
     room = settings.keep_megabytes * 2**20
     oldest = time.time() - settings.keep_days * 86400
     for run in sorted(folders, reverse=True):
         with suppress(OSError):  # another job's run may be pruning too
             room -= sum(file.stat().st_size for file in folders[run].iterdir())
-            if run not in running and (room < 0 or folders[run].stat().st_mtime < oldest):
+            if run not in running | {max(folders)} and (room < 0 or folders[run].stat().st_mtime < oldest):
                 shutil.rmtree(folders[run])
                 database.execute("DELETE FROM attempts WHERE run = ?", run)

@@ -6,10 +6,11 @@ import itertools
 import shlex
 import subprocess
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NoReturn
 
 from deskhand.core.command import Command, Interruption, Reply
 from deskhand.core.diagnostics import quoted
@@ -18,56 +19,20 @@ from deskhand.core.polling import poll
 from deskhand.core.secrets import Secrets
 from deskhand.core.targets import Condition, WindowTitle
 from deskhand.ipc.session import Session
+from deskhand.jobs.file.commits import may_commit, must_commit
+from deskhand.jobs.file.expressions import Expression
+from deskhand.jobs.file.filters import as_result
 from deskhand.jobs.file.grammar import STEPS
 from deskhand.jobs.file.job import StepTemplate, walk
 from deskhand.jobs.file.placeholders import Scope
-from deskhand.jobs.run.table_pages import Gathered
+from deskhand.jobs.run.row_state import Paging, RowState
+from deskhand.jobs.run.trace import Tracer
+
+ROUNDS_A_STOP_CHECK = 1000
 
 
-@dataclass
-class RowState:
-    """Tracks one pass through a list of steps: the setup, a reset, or a row."""
-
-    lines: Sequence[Mapping[str, str]] = ()
-    on_commit: Callable[[], None] = lambda: None
-    commits_at_first_input: bool = False
-    awaits_commit_step: bool = False
-    ahead: Sequence[StepTemplate] = ()
-    """The steps that may follow the one under way."""
-    input_sent: bool = False
-    committed: bool = False
-    commit_unused: bool = False
-    """The step that committed then failed, and is known to have sent nothing."""
-    tables: Gathered = field(default_factory=Gathered)
-    line: int | None = None
-    """Which of `lines` a `for_each` is at."""
-    read_for_lines: dict[int, dict[str, str]] = field(default_factory=dict)
-
-    def commit(self) -> None:
-        if not self.committed:
-            self.on_commit()
-            self.committed = True
-
-    def note_what_is_left(self, steps: Sequence[StepTemplate]) -> None:
-        """Treats a row that has gone past all its commit steps like one that never had any."""
-        if self.awaits_commit_step and not self.committed and not may_commit(steps):
-            self.awaits_commit_step, self.commits_at_first_input = False, True
-            if self.input_sent:
-                self.commit()
-
-
-def may_commit(steps: Iterable[StepTemplate]) -> bool:
-    return any(step.commit for step in walk(steps))
-
-
-def must_commit(steps: Iterable[StepTemplate]) -> bool:
-    """True if the steps commit whichever way their conditions go."""
-    return any(
-        step.commit
-        or (step.kind in ("run", "for_each") and must_commit(step.steps))
-        or (step.kind == "if" and must_commit(step.steps) and must_commit(step.otherwise))
-        for step in steps
-    )
+class SkippedError(BaseException):
+    """Ends a row that the job leaves out. A script's `except Exception` must not swallow it."""
 
 
 class StepError(DeskhandError):
@@ -86,6 +51,9 @@ class Interpreter:
     interruptions: Sequence[StepTemplate]
     attended: bool
     deadline: float | None
+    tracer: Tracer
+    pause: Callable[[StepTemplate, Scope], None] | None = None
+    """Called before each step, for --step."""
 
     def perform(self, steps: Sequence[StepTemplate], scope: Scope, state: RowState) -> None:
         outer = state.ahead
@@ -94,6 +62,8 @@ class Interpreter:
                 (*steps[number:], *outer) if state.awaits_commit_step and not state.committed else ()
             )
             with self._blaming(step, scope):
+                if self.pause and step.kind not in ("run", "for_each"):
+                    self.pause(step, scope)
                 state.note_what_is_left((step, *state.ahead))
                 if not state.committed:  # cutting a row short after its commit would leave it uncertain
                     self.require_time()
@@ -105,6 +75,19 @@ class Interpreter:
             raise ExpiredError(
                 "The job's deadline has passed.", fix="Go on with --resume, or raise `deadline`."
             )
+
+    def require_going(self) -> None:
+        """Raises if the user has stopped the run, which only a request to the session finds out."""
+        self.session.preview(Command(action="press"))
+
+    def skip(self, reason: str, state: RowState) -> NoReturn:
+        if state.committed:
+            raise DeskhandError(
+                "The row is skipped after its commit, when it may be stored.",
+                fix="Skip it earlier, or mark the step that stores it as the commit.",
+                says_if_sent=True,
+            )
+        raise SkippedError(reason)
 
     def is_open(self, window: WindowTitle | None) -> bool:
         return window is None or self.session.preview(Command(action="press", window=window))[0]
@@ -137,34 +120,35 @@ class Interpreter:
                 self._launch(step, scope, state)
             case "screenshot":
                 self.session.picture(Path(step.value("screenshot", scope)), step.value("window", scope))
-            case "read":
-                name = step.value("into", scope)
-                scope.variables[name] = text = self._send(step, scope, state).text
-                if state.line is not None:
-                    state.read_for_lines.setdefault(state.line, {})[name] = text
-            case "read_table":
-                state.tables.add(step.value("read_table", scope), self._send(step, scope, state).rows)
+            case "read" | "read_table":
+                self._read(step, scope, state)
+            case "set" | "skip" | "expect" if step.kind != "expect" or step.data_test:
+                self._compute(step, scope, state)
             case _:
-                self._send(step, scope, state)
+                self.send(step, scope, state)
         if step.commit:  # even if it found nothing to do, what follows comes after the commit
             state.commit()
 
-    def _send(
+    def send(
         self, step: StepTemplate, scope: Scope, state: RowState, command: Command | None = None
     ) -> Reply:
+        """Performs the step's command, and commits the row just before its input if the step does that."""
         command = command or step.command(scope)
+        state.commit_unused = False
         commits = not state.committed and (step.commit or state.commits_at_first_input) and step.acts
         hurried = self.deadline is not None and not (commits or state.committed)
         if hurried and (left := max(0.0, (self.deadline or 0) - time.time())) < command.timeout:
             command = command.model_copy(update={"timeout": left})
         state.input_sent |= step.acts
         try:
-            return self.session.perform(
-                command,
-                before_input=state.commit if commits else lambda: None,
-                interruptions=self._watched(scope),
-                on_interruption=lambda index: self._deal_with(self.interruptions[index], scope),
-            )
+            with self.tracer.step(step.place, step.kind, command) as traced:
+                traced.reply = self.session.perform(
+                    command,
+                    before_input=state.commit if commits else lambda: None,
+                    interruptions=self._watched(scope),
+                    on_interruption=lambda index: self._deal_with(self.interruptions[index], scope),
+                )
+            return traced.reply
         except (StoppedError, StepError):  # after a signal or an interruption, `input_sent` proves nothing
             raise
         except DeskhandError as error:
@@ -173,6 +157,28 @@ class Interpreter:
                 self.require_time()
             raise
 
+    def _read(self, step: StepTemplate, scope: Scope, state: RowState) -> None:
+        reply, name = self.send(step, scope, state), step.value("into", scope)
+        if step.kind == "read":
+            scope.assign(name, reply.text)
+        elif name is None:
+            state.tables.add(step.value("read_table", scope), reply.rows)
+        else:
+            table = state.table_for(step)
+            table.add(step.value("read_table", scope), reply.rows)
+            scope.variables[name] = table.items()
+
+    def _compute(self, step: StepTemplate, scope: Scope, state: RowState) -> None:
+        """Does a step that is about data alone."""
+        for name, text in step.settings:
+            scope.assign(name, value := scope.value(text))
+            self.tracer.note(step.place, "set", f"{name} = {as_result(value)}")
+        if (test := step.data_test) and not scope.holds(test):
+            raise DeskhandError(scope.why_false(test))
+        if step.kind == "skip":
+            self.tracer.note(step.place, "skip", reason := step.value("skip", scope))
+            self.skip(reason, state)
+
     def _watched(self, scope: Scope) -> list[Interruption]:
         return [
             Interruption(when=step.value("when", scope), window=step.value("window", scope))
@@ -180,10 +186,14 @@ class Interpreter:
         ]
 
     def _deal_with(self, interruption: StepTemplate, scope: Scope) -> None:
-        replace(self, interruptions=(), deadline=None).perform(interruption.steps, scope, RowState())
+        replace(self, interruptions=(), deadline=None, pause=None).perform(
+            interruption.steps, scope, RowState()
+        )
 
-    def _holds(self, step: StepTemplate, condition: Condition, scope: Scope) -> bool:
+    def _holds(self, step: StepTemplate, condition: Condition | Expression, scope: Scope) -> bool:
         """Tests a condition, after any interruption, which could hide what it asks about."""
+        if isinstance(condition, Expression):
+            return scope.holds(condition)
         for interruption, watched in zip(self.interruptions, self._watched(scope), strict=True):
             if self.session.holds(watched.when, watched.window):
                 self._deal_with(interruption, scope)
@@ -191,26 +201,29 @@ class Interpreter:
 
     def _if(self, step: StepTemplate, scope: Scope, state: RowState) -> None:
         true = self._holds(step, step.value("if", scope), scope)
+        self.tracer.note(step.place, "if", as_result(true))
         taken, other = (step.steps, step.otherwise) if true else (step.otherwise, step.steps)
         # Where one branch stores the row, so may the other, though a later commit is still possible.
         if (
             state.awaits_commit_step
             and may_commit(other)
-            and not (may_commit(taken) or must_commit(state.ahead))
+            and not (may_commit(taken) or must_commit((*taken, *state.ahead)))
         ):
             state.commits_at_first_input |= any(inner.acts for inner in taken)
         self.perform(taken, scope, state)
 
     def _for_each(self, step: StepTemplate, scope: Scope, state: RowState) -> None:
-        outer, ahead = state.line, state.ahead
-        for number, line in enumerate(state.lines):
-            state.line, state.ahead = number, (*step.steps * (number + 1 < len(state.lines)), *ahead)
-            rows = {**scope.rows, step.value("for_each", scope): line}
-            self.perform(step.steps, replace(scope, rows=rows), state)
-        state.line = outer
+        items, ahead, paging = step.items(scope), state.ahead, state.paging
+        items = paging.unvisited(step, items) if paging else items
+        state.paging = None
+        for number, item in enumerate(items, 1):
+            state.ahead = (*step.steps * (number < len(items)), *ahead)
+            self.perform(step.steps, scope.at(step.loop_name, item), state)
+        state.paging = paging
 
     def _repeat(self, step: StepTemplate, scope: Scope, state: RowState) -> None:
         rounds, state.ahead = 0, (step, *state.ahead)
+        outer, state.paging = state.paging, state.paging or Paging()
         while not self._holds(step, (spec := step.value("repeat", scope)).until, scope):
             if (rounds := rounds + 1) > spec.max:
                 raise DeskhandError(
@@ -218,17 +231,21 @@ class Interpreter:
                     fix="Check the condition, or raise `max`.",
                     says_if_sent=True,
                 )
+            if rounds % ROUNDS_A_STOP_CHECK == 0:  # steps on data alone never ask the session
+                self.require_going()
             self.perform(step.steps, scope, state)
         # In "read the page, turn the page", the last turn is what ends the loop, with its page still unread.
-        leading = itertools.takewhile(lambda inner: not inner.acts, step.steps)
+        leading = list(itertools.takewhile(lambda inner: not inner.acts or "in" in inner.nodes, step.steps))
         reading = [inner for inner in leading if any(s.kind == "read_table" for s in walk([inner]))]
-        self.perform(reading, scope, state)
+        named = any(inner.kind == "read_table" and inner.assigns for inner in walk(reading))
+        self.perform(leading if named else reading, scope, state)
+        state.paging = outer
 
     def _launch(self, step: StepTemplate, scope: Scope, state: RowState) -> None:
         program = step.value("launch", scope)
+        # Masked before the quoting, which would break up a secret.
+        shown = shlex.join(map(Secrets(scope.secrets.values()).conceal_exact, program))
         if self.attended:
-            # Before the quoting, which would break up a secret.
-            shown = shlex.join(map(Secrets(scope.secrets.values()).conceal_exact, program))
             self.session.perform(Command(action="confirm", text=f"Start {shown}?"))
         then = step.expectation("then", scope) if "then" in step.nodes else None
         stale = then is not None and self._is_so(then)
@@ -236,6 +253,7 @@ class Interpreter:
         if commits:
             state.commit()
         state.input_sent = True
+        self.tracer.note(step.place, "launch", shown)
         try:
             subprocess.Popen(
                 program,
@@ -259,7 +277,7 @@ class Interpreter:
                         fix="It was so before too, which proves nothing. "
                         "If that is enough, use an `expect` step.",
                     )
-                self._send(step, scope, state, then)
+                self.send(step, scope, state, then)
             except DeskhandError as error:
                 error.input_sent = True  # the wait sent nothing, but the program has started
                 raise

@@ -91,20 +91,24 @@ class Ledger:
                     raise DeskhandError(f"Run {run} has entered this row meanwhile. Run the job again.")
             self._put(entry, "uncertain", "", CUT_OFF)
 
-    def withdraw(self, entry: Entry) -> None:
-        """Undoes a commit whose input surely never went. Under --again that would erase an older success."""
-        if not self._run.choices.again:
-            self._database.execute(
-                "UPDATE rows SET state = 'redo' "
-                "WHERE job = ? AND key = ? AND state = 'uncertain' AND run = ?",
-                *(self._run.job, entry.key, self._run.id),
-            )
+    def withdraw(self, entry: Entry) -> bool:
+        """Undoes a commit whose input surely never went, and returns whether it did."""
+        if self._run.choices.again:  # it would erase an older success
+            return False
+        statement = (
+            "UPDATE rows SET state = 'redo' WHERE job = ? AND key = ? AND state = 'uncertain' AND run = ?"
+        )
+        return bool(self._database.execute(statement, self._run.job, entry.key, self._run.id))
 
-    def finish(self, key: str, entry: Entry | None, output: str) -> None:
+    def leave_out(self, key: str, output: str, reason: str) -> None:
+        """Records a `skip`. It holds for this run only, so the next one decides again."""
+        self._close(key, "left_out", output, reason)
+
+    def finish(self, key: str, entry: Entry | None, output: str, message: str = "") -> None:
         with self._database.transaction():
             self._close(key, "done", "" if entry else output, "")
             if entry:
-                self._put(entry, "done", output, "")
+                self._put(entry, "done", output, message)
 
     def fail(self, key: str, output: str, message: str) -> bool:
         """Records a failure, and returns whether the row is left uncertain."""

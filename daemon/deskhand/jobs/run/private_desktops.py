@@ -6,9 +6,11 @@ import math
 import os
 import pickle
 import subprocess
+import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from typing import IO
 
 from deskhand.core.errors import DeskhandError
 from deskhand.core.polling import tries
@@ -33,8 +35,10 @@ def work_privately(
         for number, process in enumerate(processes):
             assert process.stdin is not None
             # Through a pipe, since it holds the secrets.
-            with suppress(BrokenPipeError), process.stdin:
-                pickle.dump(replace(assignment, uncertain=()) if number else assignment, process.stdin)
+            given = pickle.dumps(replace(assignment, uncertain=()) if number else assignment)
+            threading.Thread(
+                target=_feed, args=[process.stdin, given, assignment.stepping], daemon=True
+            ).start()
         for _ in tries(math.inf, POLL):
             tick()
             if all(process.poll() is not None for process in processes):
@@ -44,3 +48,13 @@ def work_privately(
             f"A worker ended with code {code}.",
             fix="If memory ran out, use fewer workers. Go on with --resume.",
         )
+
+
+def _feed(worker: IO[bytes], given: bytes, stepping: bool) -> None:
+    """Writes a worker its assignment, and then the answers to --step."""
+    with suppress(OSError), worker:
+        while given:
+            worker.write(given)
+            worker.flush()
+            # Not sys.stdin, whose lock a thread that is still waiting would hold when Python exits.
+            given = os.read(0, 4096) if stepping else b""

@@ -91,17 +91,17 @@ def _lines(plan: Plan, row: RowStatus) -> Iterator[list[str]]:
     """Yields a line for each row of the file, or, where the job read a table, for each row of that."""
     output = json.loads(row.output) if row.output else {"variables": {}, "table": []}
     variables = [output["variables"].get(name, "") for name in plan.job.variables]
-    status = "done" if row.outcome == "skipped" else row.outcome
-    problem = row.message.partition("\n")[0]
+    status, problem = row.of_line(None)
     for cells, clipped in output["table"]:
         note = " ".join(filter(None, [clipped and f"Cut off on the screen: {', '.join(clipped)}.", problem]))
         read = [cells.get(name, "") for name in plan.job.table_columns]
         yield [*(row.entry.cells if row.entry else ()), *variables, *read, status, note]
     empty_table = row.entry is None and plan.job.table_columns and status == "done"
     if not output["table"] and not empty_table:
-        for given, own in _with_line_variables(plan, row.entry, output.get("lines", {})):
+        lines = _with_line_variables(plan, row.entry, output.get("lines", {}))
+        for record, (given, own) in zip(row.entry.records if row.entry else [None], lines, strict=True):
             read = [own.get(name, shared) for name, shared in zip(plan.job.variables, variables, strict=True)]
-            yield [*given, *read, *[""] * len(plan.job.table_columns), status, problem]
+            yield [*given, *read, *[""] * len(plan.job.table_columns), *row.of_line(record)]
 
 
 def _with_line_variables(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
@@ -28,6 +28,8 @@ class Choices:
     results: str | None = None
     variables: dict[str, str] = field(default_factory=dict)
     again: bool = False
+    only: Sequence[str] = ()
+    limit: int | None = None
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol
@@ -17,16 +17,22 @@ from deskhand.core.errors import (
     StoppedError,
     translate_errors,
 )
+from deskhand.core.polling import tries
 from deskhand.core.secrets import Secrets
 from deskhand.core.sqlite import Database
 from deskhand.ipc.session import Session
+from deskhand.jobs.file.commits import may_commit
+from deskhand.jobs.file.filters import as_result
 from deskhand.jobs.file.job import Job
 from deskhand.jobs.file.placeholders import Scope
+from deskhand.jobs.plan import rows_of
 from deskhand.jobs.rows.batch import Entry
-from deskhand.jobs.run.interpreter import Interpreter, RowState, StepError, may_commit
+from deskhand.jobs.run.interpreter import Interpreter, SkippedError, StepError
 from deskhand.jobs.run.ledger import Ledger
+from deskhand.jobs.run.row_state import RowState
 from deskhand.jobs.run.row_status import NO_ROWS_KEY
 from deskhand.jobs.run.runs import Run, Runs
+from deskhand.jobs.run.stepping import Stepper
 from deskhand.jobs.run.trace import OUTSIDE_ROWS, Tracer
 
 Opener = Callable[..., AbstractContextManager[Session]]
@@ -35,6 +41,7 @@ Opener = Callable[..., AbstractContextManager[Session]]
 # After one of these no more input may be sent, not even a reset.
 FINAL = (DeclinedError, ExpiredError, NoDesktopError, StoppedError)
 MAX_UNCERTAIN_IN_A_ROW = 5
+STOP_POLL = 0.5
 
 
 @dataclass(frozen=True)
@@ -55,15 +62,17 @@ class Assignment:
     allow_risky: bool
     deadline: float | None
     secrets: Mapping[str, str] = field(repr=False)
+    stepping: bool = False
 
 
 class RowLedger(Protocol):
     """Where a worker records its rows. `Ledger` is the local one, and documents the methods."""
 
     def commit(self, entry: Entry) -> None: ...
-    def withdraw(self, entry: Entry) -> None: ...
+    def withdraw(self, entry: Entry) -> bool: ...
     def finish(self, key: str, entry: Entry | None, output: str) -> None: ...
     def fail(self, key: str, output: str, message: str) -> bool: ...
+    def leave_out(self, key: str, output: str, reason: str) -> None: ...
     def settle_as_done(self, entry: Entry) -> None: ...
 
 
@@ -76,7 +85,7 @@ def work(
 ) -> None:
     """Works the rows that no other worker has claimed. Whatever ends it early halts the run."""
     run, secrets = assignment.run, list(assignment.secrets.values())
-    runs, ledger, began = Runs(database), Ledger(database, run), run.began.timestamp()
+    began = run.began.timestamp()
     try:
         with (
             translate_errors(),
@@ -84,17 +93,24 @@ def work(
                 yes=assignment.yes, allow_risky=assignment.allow_risky, secrets=secrets, began=began
             ) as held,
         ):
-            worker = Worker(assignment, ledger, held, tell)
-            runs.remember(run.id, replace(run.choices, variables=worker.set_up()))
-            for entry in assignment.waiting:
-                if runs.is_halted(run.id):
-                    return
-                worker.interpreter.require_time()
-                if ledger.claim(entry.key if entry else NO_ROWS_KEY):
-                    worker.take(entry)
-                    after_row()
+            worker = Worker(assignment, Ledger(database, run), held, tell)
+            for entry in claimed(worker, assignment, database):
+                worker.take(entry)
+                after_row()
     except DeskhandError as error:
-        runs.halt(run.id, error.status, Secrets(secrets).conceal(str(error)))
+        Runs(database).halt(run.id, error.status, Secrets(secrets).conceal(str(error)))
+
+
+def claimed(worker: Worker, assignment: Assignment, database: Database) -> Iterator[Entry | None]:
+    """Sets the worker up, then claims and yields one row after another until the run is halted."""
+    run, runs = assignment.run, Runs(database)
+    runs.remember(run.id, replace(run.choices, variables=worker.set_up()))
+    for entry in assignment.waiting:
+        if runs.is_halted(run.id):
+            return
+        worker.interpreter.require_time()
+        if Ledger(database, run).claim(entry.key if entry else NO_ROWS_KEY):
+            yield entry
 
 
 class Worker:
@@ -108,7 +124,12 @@ class Worker:
         self._masker = Secrets(assignment.secrets.values())
         self._tracer = Tracer(session, assignment.folder, self._masker, tell)
         self._scope = Scope(run.began, assignment.secrets, dict(run.choices.variables))
-        self.interpreter = Interpreter(session, job.interruptions, not assignment.yes, assignment.deadline)
+        pause = Stepper(session, not assignment.yes, self._masker, tell) if assignment.stepping else None
+        self.interpreter = Interpreter(
+            session, job.interruptions, not assignment.yes, assignment.deadline, self._tracer, pause
+        )
+        self.will_retry = False
+        """Whether the last try at a row is followed by another."""
         self._has_commit = may_commit(job.steps)
         self._uncertain_in_a_row = 0
 
@@ -129,36 +150,82 @@ class Worker:
             else:
                 for entry in self._assignment.uncertain:
                     self._try_to_settle(entry)
-        variables = self._scope.variables
-        return {name: text for name, text in variables.items() if self._masker.conceal_exact(text) == text}
+        texts = {name: text for name, text in self._scope.variables.items() if isinstance(text, str)}
+        return {name: text for name, text in texts.items() if self._masker.conceal_exact(text) == text}
 
     def take(self, entry: Entry | None) -> None:
         """Runs the steps for one row, or once for a job without rows, and records the outcome."""
-        key, scope, state = NO_ROWS_KEY, self._scope_of(entry), RowState()
-        if entry:
-            entry = row = replace(entry, label=self._masker.conceal_exact(entry.label))
-            key, lines = row.key, [self._by_column(record.cells) for record in row.records]
-            state = RowState(lines, lambda: self._ledger.commit(row), not self._has_commit, self._has_commit)
+        for attempt in self.attempts(entry):
+            with attempt as (scope, state):
+                self.interpreter.perform(self._job.steps, scope, state)
+
+    def attempts(self, entry: Entry | None) -> Iterator[AbstractContextManager[tuple[Scope, RowState]]]:
+        """Yields a context for each try at a row. Its body does the steps; it records how they ended."""
+        masked = entry and replace(entry, label=self._masker.conceal_exact(entry.label))
+        for retries_left in range(self._job.retries.max, -1, -1):
+            self.will_retry = False
+            yield self._attempt(masked, retries_left)
+            if not self.will_retry:
+                return
+
+    def undo(self) -> None:
+        """Takes the app back to where a row starts."""
+        self.interpreter.perform(self._job.reset, self._scope, RowState())
+
+    @contextmanager
+    def _attempt(self, entry: Entry | None, retries_left: int) -> Iterator[tuple[Scope, RowState]]:
+        def commit() -> None:
+            if entry:
+                self._ledger.commit(entry)
+            self._tracer.committed()
+
+        key, scope, state = entry.key if entry else NO_ROWS_KEY, self._scope_of(entry), RowState(commit)
+        if entry or self._job.retries.max:
+            state.commits_at_first_input, state.awaits_commit_step = not self._has_commit, self._has_commit
         self._tracer.begin(key)
         try:
-            self.interpreter.perform(self._job.steps, scope, state)
+            yield scope, state
+        except SkippedError as skipped:
+            self._ledger.leave_out(key, self._output(entry, scope, state), self._masker.conceal(str(skipped)))
+            if state.input_sent and (failure := self._reset()):
+                raise self._halt(failure) from None
         except StepError as failure:
-            if entry and state.commit_unused:
-                self._ledger.withdraw(entry)
-            error = self._explain(failure, entry)
-            uncertain = self._ledger.fail(key, self._output(entry, scope, state), str(error))
+            withdrawn = state.commit_unused and (entry is None or self._ledger.withdraw(entry))
+            error, output = self._explain(failure, entry), self._output(entry, scope, state)
+            if retries_left and (withdrawn or not state.committed) and not isinstance(error, FINAL):
+                try:
+                    self._tracer.failed(error, failure.window, key)
+                    self._prepare_retry(error, retries_left)
+                except DeskhandError:
+                    self._ledger.fail(key, output, str(error))
+                    raise
+                return
+            uncertain = self._ledger.fail(key, output, str(error))
             self._tracer.failed(error, failure.window, key)
             if entry is None or isinstance(error, FINAL):
                 raise error from failure
             self._recover(entry, error, uncertain)
         else:
             self._ledger.finish(key, entry, self._output(entry, scope, state))
+            self._tracer.done(key)
             self._uncertain_in_a_row = 0
+
+    def _prepare_retry(self, error: DeskhandError, retries_left: int) -> None:
+        retries = self._job.retries
+        self._tell(
+            f"{error.problem} Retry {retries.max - retries_left + 1} of {retries.max} in {retries.wait:g} s."
+        )
+        if failure := self._reset():
+            raise self._halt(failure)
+        for _ in tries(retries.wait, min(STOP_POLL, retries.wait)):
+            self.interpreter.require_time()
+            self.interpreter.require_going()
+        self.will_retry = True
 
     def _reset(self) -> StepError | None:
         """Runs `reset`, and returns its failure if the run could survive it."""
         try:
-            self.interpreter.perform(self._job.reset, self._scope, RowState())
+            self.undo()
         except StepError as failure:
             if isinstance(failure.error, FINAL):
                 raise self._halt(failure) from failure
@@ -202,22 +269,27 @@ class Worker:
         return True
 
     def _scope_of(self, entry: Entry | None) -> Scope:
-        """Starts a row from the setup's variables, so that none of its own can pass for the next row's."""
-        rows = {"row": self._by_column(entry.cells)} if entry else {}
-        return replace(self._scope, variables=dict(self._scope.variables), rows=rows)
-
-    def _by_column(self, cells: Sequence[str]) -> dict[str, str]:
-        return dict(zip(self._assignment.columns, cells, strict=True))
+        return (
+            self._scope.for_row(*rows_of(entry, self._assignment.columns)) if entry else self._scope.for_row()
+        )
 
     def _output(self, entry: Entry | None, scope: Scope, state: RowState) -> str:
         """Returns what the row read, as the JSON that the ledger keeps."""
-        masked = self._masker.conceal_cells
+
+        def masked(values: Mapping[str, object]) -> dict[str, str]:
+            return self._masker.conceal_cells({name: as_result(value) for name, value in values.items()})
+
         variables = {name: scope.variables[name] for name in self._job.variables if name in scope.variables}
-        table = [[masked(row.cells), row.clipped] for row in state.tables.rows]
+        table = [[masked(row.cells), row.clipped] for row in state.table_rows]
         output: dict[str, object] = {"variables": masked(variables), "table": table}
-        if entry and state.read_for_lines:
+        if entry and (self._job.rows.group_by or any(line.read for line in scope.group)):
             keys = entry.line_keys(self._assignment.columns)
-            output["lines"] = {keys[n]: masked(read) for n, read in state.read_for_lines.items()}
+            if read := {
+                key: masked(line.read) for key, line in zip(keys, scope.group, strict=True) if line.read
+            }:
+                output["lines"] = read
+            if self._job.rows.group_by:
+                output["entered"] = keys
         return json.dumps(output)
 
     def _explain(self, failure: StepError, entry: Entry | None = None) -> DeskhandError:
