@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 
 class ImageError(Exception):
@@ -27,3 +28,10 @@ def model_faults(what: str, fix: str) -> Iterator[None]:
         cause = re.split(r"\. |\n", str(error).strip())[0].rstrip(".:")[:200] or type(error).__name__
         lacks = "it lacks " if isinstance(error, KeyError) else ""
         raise ModelError(f"{what}: {lacks}{cause}. {fix}") from error
+
+
+def require_files(paths: Sequence[Path]) -> Sequence[Path]:
+    """Returns files that come with the package, if all are there."""
+    if lost := [path for path in paths if not path.is_file()]:
+        raise ModelError(f"{lost[0]} is missing. Install Deskhand again.")
+    return paths

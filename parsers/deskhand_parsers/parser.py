@@ -17,7 +17,7 @@ from deskhand_parsers.ocr.readback import read_content
 from deskhand_parsers.ocr.recogniser import UNREAD, Reading, Recogniser
 from deskhand_parsers.parse_cache import Memory
 from deskhand_parsers.published.files import BUILTIN
-from deskhand_parsers.runtime.devices import Device, workers
+from deskhand_parsers.runtime.devices import Device, require_gpu_extra, workers
 from deskhand_parsers.screen import Element, Pixels, Screen, Window
 from deskhand_parsers.tree.fusion import fuse
 from deskhand_parsers.tree.reader import TreeNode
@@ -32,6 +32,7 @@ class Parser:
         self._recogniser = Recogniser(device)
         self._published = None
         if model != BUILTIN:
+            require_gpu_extra(f'models.parser = "{model}"')
             from deskhand_parsers.published.parser import PublishedParser
 
             self._published = PublishedParser(model, device)

@@ -125,3 +125,12 @@ def test_a_download_tells_its_progress_where_there_is_no_terminal(monkeypatch, c
     with caplog.at_level(logging.INFO), fetching._progress()(desc="model.pt", total=9e6, disable=None) as bar:
         bar.update(4e6)
     assert "model.pt: 4 of 9 MB" in caplog.messages
+
+
+def test_all_the_files_of_a_download_share_one_bar():
+    with fetching._progress()(total=30, disable=None) as bar:
+        for size in (10, 20):
+            with fetching._feeding(bar)(total=size, desc="file", disable=None) as part:
+                part.update(size)
+                assert part.disable
+        assert bar.n == 30

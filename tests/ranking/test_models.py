@@ -49,11 +49,14 @@ def run_against(hub, code):
 
 
 def test_torch_agrees_with_onnx_and_both_have_the_adapter(ranker, monkeypatch, capfd):
-    cosines = ranker.stages.embedder.similarity("save the file", TEXTS)
-    monkeypatch.setattr(models, "_onnx", lambda folder, adapter, _: models._torch(folder, adapter, "cpu"))
-    np.testing.assert_allclose(
-        Embedder(EMBEDDER, "cpu").similarity("save the file", TEXTS), cosines, atol=1e-4
+    ours, cosines = (
+        ranker.stages.embedder.vectors(TEXTS),
+        ranker.stages.embedder.similarity("save the file", TEXTS),
     )
+    monkeypatch.setattr(models, "_onnx", lambda folder, adapter: models._torch(folder, adapter, "cpu"))
+    original = Embedder(EMBEDDER, "cpu")
+    assert (ours * original.vectors(TEXTS)).sum(axis=1).min() > 0.99  # the graph is in int8
+    np.testing.assert_allclose(original.similarity("save the file", TEXTS), cosines, atol=0.02)
     assert cosines.argmax() == 0
 
     monkeypatch.setattr(models, "is_base", lambda folder: False)
@@ -126,7 +129,7 @@ def test_broken_files_in_a_folder(tmp_path):
         shutil.copy(checkpoint(EMBEDDER) / name, tmp_path)
     assert fingerprint(tmp_path) != before
     with pytest.raises(ModelError, match="files are whole"):
-        models._torch(tmp_path, None, "cpu")
+        Embedder(str(tmp_path), "cpu")
 
 
 def test_the_embedding_cache_is_bounded(ranker, monkeypatch):
@@ -135,3 +138,8 @@ def test_the_embedding_cache_is_bounded(ranker, monkeypatch):
     first = embedder.similarity("save", TEXTS)
     assert len(embedder._cache) == 3
     np.testing.assert_allclose(embedder.similarity("save", TEXTS), first, atol=1e-5)
+
+
+def test_a_vector_does_not_depend_on_its_batch(ranker):
+    embed = ranker.stages.embedder._embed
+    np.testing.assert_allclose(embed(TEXTS), [embed([text])[0] for text in TEXTS], atol=2e-3)

@@ -63,7 +63,7 @@ def test_the_embedder_runs_in_half_precision(moved):
     texts = ["save", "zoom in", "send a copy to everyone on the list"]
     on_gpu, on_cpu = (Embedder(BASE, device).similarity("keep it", texts) for device in ("cuda", "cpu"))
     assert precisions(moved) == [torch.float16]
-    np.testing.assert_allclose(on_gpu, on_cpu, atol=0.01)
+    np.testing.assert_allclose(on_gpu, on_cpu, atol=0.02)  # half precision against int8
 
 
 @pytest.mark.parametrize(

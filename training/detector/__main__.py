@@ -29,6 +29,7 @@ def main() -> None:
         _run("generate", source, count, WORK / "pages")
     _run("train", WORK / "pages", WORK / WEIGHTS.name, minutes)
     (WORK / WEIGHTS.name).replace(WEIGHTS)
+    subprocess.run([sys.executable, "-m", "training.export", "detector"], check=True)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ import torch
 
 from deskhand_parsers.icons.namer import VOCABULARY, WEIGHTS
 from deskhand_parsers.icons.network import load_network
+from training.export import export_icons
 from training.icons import library, measure
 from training.icons.sets import DEBIAN, NPM, TESTING, TUNING
 from training.icons.train import train
@@ -40,6 +41,7 @@ def main() -> None:
     tuning = measure.trial(network, [unseen[name] for name in TUNING])
     vocabulary = measure.tuned(tuning)
     shutil.copyfile(CHECKPOINT, WEIGHTS)
+    export_icons()
     VOCABULARY.write_text(json.dumps(asdict(vocabulary), indent=1) + "\n", "utf-8")
     print(f"Least chance {vocabulary.least_chance}, most risk {vocabulary.most_risk}")
     print(f"{', '.join(TUNING)}: {measure.figures(tuning, vocabulary)}")

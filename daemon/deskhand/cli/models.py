@@ -79,7 +79,7 @@ def _chosen(settings: ModelSettings, roles: list[str] | None) -> list[Model]:
 
 
 def _show(reports: Iterable[Report], as_json: bool) -> list[Report]:
-    """Each as soon as it is known: a download or a first compilation takes a while."""
+    """Prints each report as soon as it is known: a download takes a while."""
     shown = []
     for report in reports:
         if as_json:

@@ -21,7 +21,7 @@ from deskhand.ranking.ranker import MAX_RIVALS, STRETCHED
 from deskhand.ranking.results import Candidate, Ranking
 from deskhand.ranking.scene import Scene
 from deskhand_parsers.errors import ModelError
-from deskhand_parsers.runtime.devices import Device
+from deskhand_parsers.runtime.devices import Device, require_gpu_extra
 from deskhand_parsers.screen import FIELD_TAGS, Element, Screen
 
 Conceal = Callable[[str], str]
@@ -184,6 +184,7 @@ def load_chooser(settings: ModelSettings, device: Device) -> Chooser | None:
     if settings.chooser_url:
         ask: Ask = RemoteModel(settings.chooser_url, settings.chooser, settings.chooser_timeout).ask
     else:
+        require_gpu_extra(f'models.chooser = "{settings.chooser}" without a chooser_url')
         from deskhand.ranking.llm_local import LocalModel
 
         ask = LocalModel(settings.chooser, device).ask

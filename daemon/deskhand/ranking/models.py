@@ -7,16 +7,16 @@ import os
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
 import platformdirs
 from numpy.typing import NDArray
-from safetensors import safe_open
 
+from deskhand.ranking import bert
 from deskhand.ranking.checkpoints import ADAPTER, checkpoint, fingerprint, is_base
-from deskhand_parsers.errors import ModelError
+from deskhand_parsers.errors import ModelError, model_faults
 from deskhand_parsers.parse_cache import Recent
 from deskhand_parsers.runtime import devices, loaders
 from deskhand_parsers.runtime.devices import Device
@@ -26,21 +26,33 @@ Rows = NDArray[np.float32]
 
 def cached_vectors(texts: Sequence[str], model: str, embed: Callable[[Sequence[str]], Rows]) -> Rows:
     """Embeds texts once and keeps them in a file. `model` must change whenever its vectors do."""
-    key = hashlib.sha256("\n".join([model, *texts]).encode()).hexdigest()[:16]
-    path = platformdirs.user_cache_path("deskhand") / f"captions-{key}.npy"
+    path = _cache_file("captions", "\n".join([model, *texts]), ".npy")
     with suppress(OSError, ValueError, EOFError):
         return np.asarray(np.load(path))
     rows = embed(texts)
     with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        np.save(partial := path.with_suffix(f".{os.getpid()}.npy"), rows)
-        partial.replace(path)
+        _write(path, lambda draft: np.save(draft, rows))
     return rows
+
+
+def _cache_file(name: str, key: str, suffix: str) -> Path:
+    digest = hashlib.sha256(key.encode()).hexdigest()[:16]
+    return platformdirs.user_cache_path("deskhand") / f"{name}-{digest}{suffix}"
+
+
+def _write(path: Path, write: Callable[[Path], None]) -> None:
+    """Writes a file whole or not at all, even while another process does the same."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_suffix(f".{os.getpid()}{path.suffix}")
+    try:
+        write(draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 Forward = Callable[[dict[str, NDArray[np.int64]]], Rows]
 
-GRAPH_VERSION = 2  # raise it whenever networks.py exports something else
 BATCH_TOKENS = 512
 RUN_COST = 20  # in tokens: even the shortest run on a CPU reads all the weights
 CACHED_TEXTS = 8192  # 12 MB at 384 dimensions
@@ -63,11 +75,8 @@ class Embedder:
         self.adapted = is_base(self._folder)
         """Whether it is our own, so that the weights that were fitted to it apply."""
         source = self._folder, ADAPTER if self.adapted else None
-        edition = _edition(*source)
-        self._forward = devices.Movable(
-            device, lambda on: _onnx(*source, edition) if on == "cpu" else _torch(*source, on)
-        )
-        self._edition = f"{edition} {device}"
+        self._forward = devices.Movable(device, partial(_load, *source))
+        self._edition = f"{_edition(*source)} {device}"
         self._run_cost = RUN_COST if device == "cpu" else BATCH_TOKENS
         self._cache: Recent[Rows] = Recent(CACHED_TEXTS)
         self._kept: dict[str, Rows] = {}
@@ -86,7 +95,7 @@ class Embedder:
     def sketches(self, texts: Sequence[str]) -> Rows:
         """Returns unit vectors from the words alone, at a hundredth of the cost. Only for our embedder."""
         tokens = (self._tokenizer.encode(text, add_special_tokens=False).ids for text in texts)
-        return unit(np.array([self._words[ids].sum(axis=0, dtype=np.float32) for ids in tokens]))
+        return unit(np.array([self._weights.words(ids).sum(axis=0) for ids in tokens]))
 
     def forget(self) -> None:
         self._cache.clear()
@@ -97,9 +106,8 @@ class Embedder:
         return cosines_to(rows[1:], rows[0])
 
     @cached_property
-    def _words(self) -> NDArray[np.float16]:
-        with safe_open(self._folder / "model.safetensors", "numpy") as weights:
-            return np.asarray(weights.get_tensor("embeddings.word_embeddings.weight"), np.float16)
+    def _weights(self) -> bert.Weights:
+        return bert.Weights(self._folder)
 
     def _embed(self, texts: Sequence[str]) -> Rows:
         encodings = [self._tokenizer.encode(text) for text in texts]
@@ -126,19 +134,31 @@ def _batches(lengths: Sequence[int], run_cost: int) -> Iterator[list[int]]:
 
 
 def _edition(folder: Path, adapter: Path | None) -> str:
-    # By its content, so that a reinstall doesn't leave another 130 MB in the cache.
+    # By its content, so that a reinstall doesn't leave another copy in the cache.
     changes = zlib.crc32(adapter.read_bytes()) if adapter else ""
-    return f"{GRAPH_VERSION} {fingerprint(folder)}{changes}"
+    return f"{bert.GRAPH_VERSION} {fingerprint(folder)}{changes}"
 
 
-def _onnx(folder: Path, adapter: Path | None, edition: str) -> Forward:
-    path = devices.compiled("embedder", edition, f"{__package__}.networks", [str(folder), str(adapter or "")])
-    session = devices.onnx_session(path)
-    names = [item.name for item in session.get_inputs()]
-    return lambda batch: np.asarray(session.run(None, {name: batch[name] for name in names})[0])
+def _load(folder: Path, adapter: Path | None, device: Device) -> Forward:
+    with model_faults(f"Can't load {folder}", "Check that its files are whole, and an embedder's."):
+        is_light = device == "cpu" and bert.is_supported(folder)
+        return _onnx(folder, adapter) if is_light else _torch(folder, adapter, device)
+
+
+def _onnx(folder: Path, adapter: Path | None) -> Forward:
+    path = _cache_file("embedder", _edition(folder, adapter), ".onnx")
+    if not path.exists():
+        try:
+            _write(path, partial(bert.write_graph, folder, adapter))
+        except OSError as error:
+            raise ModelError(
+                f"Can't write to the model cache {path.parent}: {error}. Make it writable."
+            ) from error
+    return bert.forward(devices.onnx_session(path), bert.Weights(folder))
 
 
 def _torch(folder: Path, adapter: Path | None, device: Device) -> Forward:
+    devices.require_gpu_extra(f"The embedder in {folder} is no plain BERT, so it")
     from deskhand.ranking.networks import Network
 
     network = devices.placed(Network(folder, adapter), device)

@@ -78,6 +78,7 @@ class PublishedScorer:
     """Scores with a hub model or a folder. It runs in torch on every device."""
 
     def __init__(self, model: str, device: Device) -> None:
+        devices.require_gpu_extra(f'models.ranker = "{model}"')
         folder = checkpoint(model)
         self._model = model
         self._format = _format_for(folder)

@@ -22,15 +22,16 @@ from deskhand.ranking.ranker import Ranker
 from deskhand.ranking.results import Listed
 from deskhand_parsers.detect import network
 from deskhand_parsers.detect.detector import Detector
-from deskhand_parsers.errors import ModelError
+from deskhand_parsers.errors import ModelError, require_files
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.icons import namer
 from deskhand_parsers.icons.namer import IconNamer
+from deskhand_parsers.ocr.line_models import QUICK_FILE
 from deskhand_parsers.ocr.recogniser import Recogniser, model_file
 from deskhand_parsers.published import files as published_files
 from deskhand_parsers.published.files import BUILTIN
 from deskhand_parsers.runtime import hub
-from deskhand_parsers.runtime.devices import Device
+from deskhand_parsers.runtime.devices import Device, require_gpu_extra
 from deskhand_parsers.screen import Pixels
 
 Trial = Callable[[Device], object]
@@ -41,6 +42,7 @@ _QUESTION = _TASK, (), [Listed("button", text=_NAME)]
 
 
 def _try_published_parser(name: str, device: Device) -> None:
+    require_gpu_extra(f'models.parser = "{name}"')
     from deskhand_parsers.published.parser import PublishedParser
 
     parser = PublishedParser(name, device)
@@ -80,11 +82,17 @@ class Model:
 def catalog(settings: ModelSettings) -> list[Model]:
     """Lists the models that the settings call for, in the order in which they work."""
     parser, embedder, ranker, picture = settings.parser, settings.embedder, settings.ranker, _plus_sign()
-    detector, icons = [network.WEIGHTS, network.ARCHITECTURE], [namer.WEIGHTS, namer.VOCABULARY]
+    detector, icons = network.FILES, [namer.WEIGHTS, namer.VOCABULARY, namer.GRAPH]
     models = [
         _installed("detector", detector, lambda on: Detector(on).detect(picture, Box.of(picture), ())),
         _installed("icons", icons, lambda on: IconNamer(on).name(picture, [_ICON])),
-        Model("recogniser", BUILTIN, lambda: [model_file()], model_file, lambda _: Recogniser()),
+        Model(
+            "recogniser",
+            BUILTIN,
+            lambda: require_files([model_file(), QUICK_FILE]),
+            model_file,
+            lambda _: Recogniser(),
+        ),
     ]
     if parser != BUILTIN:
         files, download = partial(_parser_files, parser), partial(published_files.fetched, parser)
@@ -102,12 +110,7 @@ def catalog(settings: ModelSettings) -> list[Model]:
 
 
 def _installed(role: str, paths: Sequence[Path], trial: Trial) -> Model:
-    def files() -> Sequence[Path]:
-        if lost := [path for path in paths if not path.is_file()]:
-            raise ModelError(f"{lost[0]} is missing. Install Deskhand again.")
-        return paths
-
-    return Model(role, BUILTIN, files, files, trial)
+    return Model(role, BUILTIN, partial(require_files, paths), partial(require_files, paths), trial)
 
 
 def _adapter(settings: ModelSettings) -> Model:

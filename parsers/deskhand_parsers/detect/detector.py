@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -13,12 +12,12 @@ import numpy as np
 from deskhand_parsers.detect import grid, network
 from deskhand_parsers.detect.grid import COARSEST_STRIDE, STRIDE, Detection, Floats, link
 from deskhand_parsers.detect.incremental import Stage, advance, on_grid
-from deskhand_parsers.errors import ModelError
+from deskhand_parsers.errors import require_files
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.layout.surfaces import showing_part
 from deskhand_parsers.parse_cache import Memory
 from deskhand_parsers.runtime import devices
-from deskhand_parsers.runtime.devices import Device, compiled, onnx_session
+from deskhand_parsers.runtime.devices import Device, onnx_session
 from deskhand_parsers.screen import Pixels, Window
 
 _CONTEXT = 96
@@ -35,10 +34,7 @@ class Detections(NamedTuple):
 
 class Detector:
     def __init__(self, device: Device) -> None:
-        if not (network.WEIGHTS.is_file() and network.ARCHITECTURE.is_file()):
-            raise ModelError(
-                f"The detector is missing from {network.WEIGHTS.parent}. Install Deskhand again."
-            )
+        require_files(network.FILES)
         self._network = devices.Movable(device, lambda on: _on_cpu() if on == "cpu" else _on_torch(on))
 
     def detect(
@@ -67,13 +63,7 @@ class Detector:
 
 
 def _on_cpu() -> _Network:
-    content = hashlib.sha256(network.WEIGHTS.read_bytes() + network.ARCHITECTURE.read_bytes()).hexdigest()
-    whole = compiled("detector", f"{content} {network.STAGES}", network.__name__, [str(network.WEIGHTS)])
-    sessions = {}
-    for stage in network.STAGES:
-        cut = [str(whole), ",".join(stage.inputs), stage.name]
-        path = compiled(f"detector-{stage.name}", whole.name, "deskhand_parsers.runtime.splitting", cut)
-        sessions[stage] = onnx_session(path)
+    sessions = {stage: onnx_session(path) for stage, path in network.STAGE_FILES.items()}
 
     def run(stage: Stage, inputs: list[Floats]) -> Floats:
         return np.asarray(sessions[stage].run(None, dict(zip(stage.inputs, inputs, strict=True)))[0])

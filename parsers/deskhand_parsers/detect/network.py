@@ -1,8 +1,7 @@
-"""The detector as a torch module. Run as a program, it exports one: `python -m ... WEIGHTS OUTPUT.onnx`."""
+"""The detector's files and stages, and the detector as a torch module, for a GPU and for training."""
 
 from __future__ import annotations
 
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +20,8 @@ STAGES = (
     Stage("joined", ("coarse", "middle"), stride=16, reach=32, step=32),
     Stage("cells", ("joined", "fine"), stride=8, reach=16, step=16),
 )
+STAGE_FILES = {stage: WEIGHTS.with_name(f"detector-{stage.name}.onnx") for stage in STAGES}
+FILES = (WEIGHTS, ARCHITECTURE, *STAGE_FILES.values())
 _LAST_LAYERS = (3, 5, 7, 11)
 """Of each stage but the last, in the architecture's file."""
 AT_ONCE = Stage("cells", (PICTURE,), stride=8, reach=sum(stage.reach for stage in STAGES), step=32)
@@ -59,24 +60,3 @@ def build_network(weights: Path | None) -> Any:
             return [*(seen[layer + 1] for layer in _LAST_LAYERS), cells]
 
     return Network().eval()
-
-
-def export(weights: Path, output: Path) -> None:
-    import torch
-
-    network = build_network(weights)
-    network.forward = network.stages
-    sizes = {PICTURE: 2, **{stage.name: 2 for stage in STAGES}, "cells": 3}
-    torch.onnx.export(
-        network,
-        (torch.zeros(1, FEATURES, 64, 64),),
-        str(output),
-        input_names=[PICTURE],
-        output_names=[stage.name for stage in STAGES],
-        dynamic_axes={name: {at: f"{name}_rows", at + 1: f"{name}_columns"} for name, at in sizes.items()},
-        dynamo=False,
-    )
-
-
-if __name__ == "__main__":
-    export(Path(sys.argv[1]), Path(sys.argv[2]))

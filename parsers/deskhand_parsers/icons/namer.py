@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -13,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 import deskhand_assets
-from deskhand_parsers.errors import ModelError
+from deskhand_parsers.errors import require_files
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.icons.crop import surroundings, tile
 from deskhand_parsers.parse_cache import Recent, digest
 from deskhand_parsers.runtime import devices
-from deskhand_parsers.runtime.devices import Device, compiled, onnx_session
+from deskhand_parsers.runtime.devices import Device, onnx_session
 from deskhand_parsers.screen import Element, Pixels
 
 SEPARATOR = " / "
@@ -26,7 +25,7 @@ SEPARATOR = " / "
 Chances = NDArray[np.float32]
 """Icons x concepts."""
 WEIGHTS = Path(deskhand_assets.__file__).with_name("icons.safetensors")
-VOCABULARY = WEIGHTS.with_suffix(".json")
+VOCABULARY, GRAPH = WEIGHTS.with_suffix(".json"), WEIGHTS.with_suffix(".onnx")
 
 _SMALLEST, _LARGEST = 6, 160
 """A box whose longer side is outside these holds a speck or a picture."""
@@ -81,8 +80,7 @@ _Model = Callable[[Pixels], Chances]
 
 class IconNamer:
     def __init__(self, device: Device) -> None:
-        if not (WEIGHTS.is_file() and VOCABULARY.is_file()):
-            raise ModelError(f"The icon model is missing from {WEIGHTS.parent}. Install Deskhand again.")
+        require_files([WEIGHTS, VOCABULARY, GRAPH])
         self._vocabulary = Vocabulary.load(VOCABULARY)
         self._model = devices.Movable(device, lambda on: _on_cpu() if on == "cpu" else _on_torch(on))
         self._known: Recent[str] = Recent(_CACHE_SIZE)
@@ -131,9 +129,7 @@ def _may_hold_an_icon(box: Box, image: Pixels) -> bool:
 
 
 def _on_cpu() -> _Model:
-    exporter = Path(__file__).with_name("network.py")  # importing it would import torch
-    fingerprint = hashlib.sha256(WEIGHTS.read_bytes() + exporter.read_bytes()).hexdigest()
-    session = onnx_session(compiled("icons", fingerprint, f"{__package__}.{exporter.stem}", [str(WEIGHTS)]))
+    session = onnx_session(GRAPH)
     return lambda tiles: session.run(None, {"tiles": tiles})[0]
 
 

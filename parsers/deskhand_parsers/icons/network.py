@@ -1,8 +1,7 @@
-"""The icon model as a torch module. Run as a program, it exports one: `python -m ... WEIGHTS OUTPUT.onnx`."""
+"""The icon model as a torch module, for a GPU and for training."""
 
 from __future__ import annotations
 
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -55,19 +54,3 @@ def load_network(weights: Path) -> Any:
     network = IconNetwork(len(tensors["head.bias"]))
     network.load_state_dict(tensors)
     return nn.Sequential(network, nn.Softmax(1)).eval()
-
-
-def export(weights: Path, output: Path) -> None:
-    torch.onnx.export(
-        load_network(weights),
-        (torch.zeros(2, SIDE, SIDE, 3, dtype=torch.uint8),),
-        str(output),
-        input_names=["tiles"],
-        output_names=["chances"],
-        dynamic_axes={"tiles": {0: "batch"}, "chances": {0: "batch"}},
-        dynamo=False,
-    )
-
-
-if __name__ == "__main__":
-    export(Path(sys.argv[1]), Path(sys.argv[2]))

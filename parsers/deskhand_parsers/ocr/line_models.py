@@ -11,14 +11,15 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+import deskhand_assets
 from deskhand_parsers.detect.grid import Floats
 from deskhand_parsers.ocr.strokes import Ink
 from deskhand_parsers.runtime import devices
-from deskhand_parsers.runtime.devices import Device, compiled, onnx_session, side_by_side
+from deskhand_parsers.runtime.devices import Device, onnx_session, side_by_side
 
 FULL_HEIGHT = 48
 QUICK_HEIGHT = 32
-_GRAPH_VERSION = 3  # raise it whenever network.py or quantising.py exports something else
+QUICK_FILE = Path(deskhand_assets.__file__).with_name("recogniser-quick.onnx")
 _CPU_BATCH_WIDTH = 200
 _NARROWEST_ON_GPU = 64
 _GPU_BATCH_WIDTH = 8192  # its odds take 77 MB
@@ -47,13 +48,18 @@ def load(model: Path, first_eastern: str, device: Device) -> LineModel:
     return _OnCpu(model, first_eastern) if device == "cpu" else _OnTorch(model, first_eastern, device)
 
 
+def characters_of(session: Any) -> list[str]:
+    """Returns a network's characters, from CTC's blank to the space."""
+    return ["", *session.get_modelmeta().custom_metadata_map["character"].rstrip("\n").split("\n"), " "]
+
+
 def _alphabet(session: Any, first_eastern: str) -> tuple[list[str], NDArray[np.int64]]:
     """All characters, and the places of the western ones."""
-    characters = ["", *session.get_modelmeta().custom_metadata_map["character"].rstrip("\n").split("\n"), " "]
+    characters = characters_of(session)
     return characters, np.flatnonzero([character < first_eastern for character in characters])
 
 
-def _levels(lines: Ink) -> Floats:
+def levels(lines: Ink) -> Floats:
     return np.asarray(1 - lines[:, None].astype(np.float32) / 127.5)
 
 
@@ -82,11 +88,11 @@ class _OnCpu:
         # A line is too small to share among threads, so each thread takes its own.
         self._full = onnx_session(model, threads=1)
         self.characters, self._western = _alphabet(self._full, first_eastern)
-        self._quickly_known = np.append(self._western, self.characters.index(max(self.characters)))
-        fingerprint = f"{_GRAPH_VERSION} {model.name} {model.stat().st_size} {first_eastern!a}"
-        arguments = [str(model), ",".join(map(str, self._western))]
-        quick = compiled("recogniser", fingerprint, f"{__package__}.network", arguments)
-        self._quick = onnx_session(quick, threads=1)
+        self._quick = onnx_session(QUICK_FILE, threads=1)
+        places = {character: place for place, character in enumerate(self.characters)}
+        # The quick look's last answer stands for every character that it lacks.
+        known = [*characters_of(self._quick), max(self.characters)]
+        self._quickly_known = np.array([places.get(each, places[known[-1]]) for each in known])
 
     def run(self, lines: Sequence[Ink]) -> list[Steps]:
         # Narrow lines share a run, which is mostly the reading of weights. In int8 they would share a scale.
@@ -99,11 +105,11 @@ class _OnCpu:
 
     def _steps(self, lines: Ink) -> list[Steps]:
         if lines.shape[1] == QUICK_HEIGHT:
-            guesses = _guesses(self._quick.run(None, {"x": _levels(lines)})[0][0], self._quickly_known)
+            guesses = _guesses(self._quick.run(None, {"x": levels(lines)})[0][0], self._quickly_known)
             return [(guesses, guesses)]
         return [
             (_guesses(odds), _guesses(odds[:, self._western], self._western))
-            for odds in self._full.run(None, {"x": _levels(lines).repeat(3, axis=1)})[0]
+            for odds in self._full.run(None, {"x": levels(lines).repeat(3, axis=1)})[0]
         ]
 
 
@@ -138,7 +144,7 @@ class _OnTorch:
         import torch
 
         with torch.inference_mode():
-            odds = self._network(devices.input_for(self._network, _levels(lines)))
+            odds = self._network(devices.input_for(self._network, levels(lines)))
             top, western = odds.max(2), odds[..., self._western].max(2)
             results: list[Any] = [top.indices, top.values, self._western[western.indices], western.values]
 

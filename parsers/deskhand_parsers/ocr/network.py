@@ -1,12 +1,7 @@
-"""RapidOCR's recogniser as a torch module, with the weights of its ONNX file.
-
-A GPU runs it. For the CPU, `python -m ... MODEL.onnx KEPT OUTPUT.onnx` exports it with int8 matrix products,
-for the characters at the KEPT places (such as 0,1,5) and one more that stands for all the others.
-"""
+"""RapidOCR's recogniser as a torch module, with the weights of its ONNX file, for a GPU and for export."""
 
 from __future__ import annotations
 
-import sys
 from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,8 +12,6 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from deskhand_parsers.runtime.quantising import quantise
-
 # Each block's channels before and after, and whether it weighs them by the whole line.
 _BLOCKS = (
     *((96, 96, True), (96, 96, False), (96, 96, False), (96, 192, False)),
@@ -26,8 +19,6 @@ _BLOCKS = (
     *((192, 384, False), (384, 384, True), (384, 384, False)),
 )
 _WIDTH, _HEADS = 120, 8
-_ANY_OTHER = 10.0
-"""Lower, and a Chinese character can vanish; higher, and more western lines are doubted."""
 
 
 class _Block(nn.Module):  # type: ignore[misc]
@@ -88,12 +79,18 @@ class RecogniserNetwork(nn.Module):  # type: ignore[misc]
         self.head = nn.Linear(_WIDTH, characters)
 
     def forward(self, lines: Any) -> Any:
+        return self.odds(self.shapes(lines))
+
+    def shapes(self, lines: Any) -> Any:
+        """Returns what each step looks like, before any alphabet: batch x 384 x 1 x steps."""
         maps = self.first(lines).relu()
         # The file pads only below and to the right.
         detail = self.third(self.second(maps)[..., 1:, 1:].relu())[..., 1:, 1:].relu()
         pooled = functional.max_pool2d(functional.pad(maps, (0, 1, 0, 1)), 2, 1)
         maps = self.body(self.stem(torch.cat([pooled, detail], 1)).permute(0, 2, 3, 1))
-        maps = functional.avg_pool2d(maps.mean(1, keepdim=True).permute(0, 3, 1, 2), (1, 2))
+        return functional.avg_pool2d(maps.mean(1, keepdim=True).permute(0, 3, 1, 2), (1, 2))
+
+    def odds(self, maps: Any) -> Any:
         reduced = self.reduce(maps)
         steps = self.context((reduced + self.nearby(reduced)).flatten(2).transpose(1, 2))
         return self.head(steps + self.direct(maps).flatten(2).transpose(1, 2)).float().softmax(2)
@@ -120,25 +117,3 @@ def load_network(model: Path) -> Any:
     for place, weight in zip(places, weights, strict=True):
         place.copy_(weight.reshape(place.shape))
     return network.eval()
-
-
-def export(model: Path, kept: list[int], output: Path) -> None:
-    network = load_network(model)
-    head = network.head
-    head.weight.data = functional.pad(head.weight.data[kept], (0, 0, 0, 1))
-    head.bias.data = functional.pad(head.bias.data[kept], (0, 1), value=_ANY_OTHER)
-    torch.onnx.export(
-        network,
-        (torch.zeros(1, 1, 32, 64),),
-        str(output),
-        input_names=["x"],
-        output_names=["odds"],
-        dynamic_axes={"x": {2: "height", 3: "width"}, "odds": {1: "steps"}},
-        opset_version=17,
-        dynamo=False,
-    )
-    quantise(output)
-
-
-if __name__ == "__main__":
-    export(Path(sys.argv[1]), [int(place) for place in sys.argv[2].split(",")], Path(sys.argv[3]))

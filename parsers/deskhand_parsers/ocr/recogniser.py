@@ -125,8 +125,8 @@ class Recogniser:
 
     def _read_new(self, looks: list[tuple[Ink, View]]) -> Iterator[Reading]:
         signs = [bare_signs(line) for line, _ in looks]
-        shown = [_shown(*look) for look, sign in zip(looks, signs, strict=True) if not sign]
-        steps = iter(self._model.use(lambda model: model.run(shown)))
+        lines = [shown(*look) for look, sign in zip(looks, signs, strict=True) if not sign]
+        steps = iter(self._model.use(lambda model: model.run(lines)))
         for (line, view), sign in zip(looks, signs, strict=True):
             if sign:
                 yield Reading(sign, _SURE_OF_A_SIGN)
@@ -209,7 +209,7 @@ def _winner(readings: Sequence[Reading]) -> Reading:
     return Reading(text, votes[text] / len(readings))
 
 
-def _shown(line: Ink, view: View) -> Ink:
+def shown(line: Ink, view: View) -> Ink:
     margin, height = round(view.margin * len(line)), view.height
     padded = _bordered(line, margin, len(line) // 4, len(line) // 4)
     width = min(_MAX_WIDTH, max(8, round(padded.shape[1] * view.stretch * height / len(padded))))

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import ctypes
-import hashlib
+import importlib.util
 import logging
 import os
-import platform
-import subprocess
 import sys
 import threading
 from collections.abc import Callable, Sequence
@@ -18,10 +16,10 @@ from typing import Any, Generic, Literal, TypeVar
 
 import numpy as np
 import platformdirs
-from filelock import FileLock
 from numpy.typing import NDArray
 
 from deskhand_parsers.errors import ModelError, model_faults
+from deskhand_parsers.runtime.gpu_probe import has_gpu
 
 Device = Literal["cpu", "cuda", "mps"]
 T = TypeVar("T")
@@ -37,12 +35,15 @@ OUT_OF_MEMORY = (
 exhausted = threading.Event()
 """For the whole process: if one model stayed, it would hold memory that another program is short of."""
 
+_GPU_EXTRA = ("torch", "torchvision", "transformers", "ultralytics")
 _SIGNS_OF_EXHAUSTION = ("out of memory", "alloc_failed")  # cuBLAS and cuDNN have their own words for it
 
 
 def choose_device(wanted: Device | Literal["auto"]) -> Device:
-    if wanted == "cpu" or (wanted == "auto" and not _gpu_is_plausible()):
+    """Returns the device to use. "auto" takes a GPU if the gpu extra is there and torch can use one."""
+    if wanted == "cpu" or (wanted == "auto" and not (has_gpu_extra() and has_gpu())):
         return "cpu"
+    require_gpu_extra(f'models.device = "{wanted}"')
     import torch
 
     if wanted in ("auto", "cuda") and torch.cuda.is_available():
@@ -54,45 +55,21 @@ def choose_device(wanted: Device | Literal["auto"]) -> Device:
     raise ModelError(f'torch can\'t use a "{wanted}" device here. Set models.device to "auto" or "cpu".')
 
 
-def _gpu_is_plausible() -> bool:
-    """True if a GPU's driver is there. Asking torch would cost 4 s and 640 MB."""
-    if platform.system() == "Darwin":
-        return platform.machine() == "arm64"
-    try:
-        driver = ctypes.CDLL("nvcuda.dll" if platform.system() == "Windows" else "libcuda.so.1")
-    except OSError:
-        return False
-    return bool(driver.cuInit(0) == 0)
+def has_gpu_extra() -> bool:
+    """True if torch and the libraries on it are installed, by the extra or by an earlier release."""
+    return all(importlib.util.find_spec(name) for name in _GPU_EXTRA)
 
 
-def compiled(name: str, fingerprint: str, exporter: str, arguments: Sequence[str]) -> Path:
-    """The cached ONNX file for a model, made on first use by `python -m EXPORTER ARGUMENTS... OUTPUT`.
-
-    The fingerprint must change whenever the weights or the exported graph do.
-    """
-    folder = platformdirs.user_cache_path("deskhand") / "onnx"
-    target = folder / f"{name}-{hashlib.sha256(fingerprint.encode()).hexdigest()[:16]}.onnx"
-    if target.exists():
-        return target
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(target.with_suffix(".lock")):
-            if not target.exists():
-                _export(name, [sys.executable, "-P", "-m", exporter, *arguments], target)
-    except OSError as error:
-        raise ModelError(f"Can't write to the model cache {folder}: {error}. Make it writable.") from error
-    return target
+def gpu_extra_command() -> str:
+    """Returns the command that adds the extra to this installation."""
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    return f'{python} -m pip install "deskhand[gpu]"'
 
 
-def _export(name: str, command: list[str], target: Path) -> None:
-    log.info("Compiling %s for this CPU (only the first time)", name)
-    partial = target.with_suffix(".partial.onnx")
-    done = subprocess.run([*command, str(partial)], capture_output=True, text=True, stdin=subprocess.DEVNULL)
-    if done.returncode or not partial.exists():
-        partial.unlink(missing_ok=True)
-        cause = (done.stderr.strip().splitlines() or [f"exit code {done.returncode}"])[-1]
-        raise ModelError(f"Can't compile {name}: {cause}. Check that the model's files are whole.")
-    partial.replace(target)
+def require_gpu_extra(who: str) -> None:
+    if not has_gpu_extra():
+        fix = f"Run `{gpu_extra_command()}`, or put the setting back to its default."
+        raise ModelError(f"{who} needs torch, which comes with the gpu extra. {fix}")
 
 
 def _cores() -> int:
@@ -128,7 +105,9 @@ def onnx_session(path: Path, threads: int | None = None) -> Any:
     options.enable_mem_pattern = False  # it keeps a plan for every size of input that it meets
     # Several sessions take turns on few cores; spinning threads would starve the next one and the app.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    with model_faults(f"Can't load {path}", "Delete that file and try again."):
+    is_cached = platformdirs.user_cache_path("deskhand") in path.parents
+    fix = "Delete that file and try again." if is_cached else "Install Deskhand again."
+    with model_faults(f"Can't load {path}", fix):
         session = onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
     return_free_memory()
     return session

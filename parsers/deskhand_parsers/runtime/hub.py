@@ -104,7 +104,8 @@ def _download(model: str, files: Sequence[str]) -> Path:
         timeout = constants.HF_HUB_ETAG_TIMEOUT
         size = sum(get_hf_file_metadata(hf_hub_url(model, name), timeout=timeout).size or 0 for name in files)
         log.info("Downloading %s, %.0f MB (only the first time)", model, size / 1e6)
-        paths = [hf_hub_download(model, name, tqdm_class=_progress()) for name in files]
+        with _progress()(desc=model, total=size, unit="B", unit_scale=True) as bar:
+            paths = [hf_hub_download(model, name, tqdm_class=_feeding(bar)) for name in files]
     except Exception as error:  # the errors of the hub's HTTP client differ between its versions
         raise _refusal(model, ", ".join(files), error) from error
     return _root(paths[-1], files[-1])
@@ -127,6 +128,23 @@ def _progress() -> Any:
             log.info("%s: %.0f of %.0f MB", self.desc, self.n / 1e6, (self.total or self.n) / 1e6)
 
     return tqdm if sys.stderr and sys.stderr.isatty() else Lines
+
+
+def _feeding(bar: Any) -> Any:
+    """Returns a tqdm class that shows nothing and adds one file's progress to the bar of them all."""
+    from huggingface_hub.utils.tqdm import tqdm
+
+    class Part(tqdm):
+        def __init__(self, **options: Any) -> None:
+            super().__init__(**options | {"disable": True})  # type: ignore[no-untyped-call]
+
+        def update(self, n: float | None = 1) -> None:
+            bar.update(n)
+
+        def update_transfer(self, n: float = 1) -> None:
+            """Without this, a Xet download would make a second bar, and count its bytes twice."""
+
+    return Part
 
 
 def _refusal(model: str, wanted: str, error: Exception) -> ModelError:
