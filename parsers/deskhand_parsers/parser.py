@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from deskhand_parsers.detect.detector import Detector
 from deskhand_parsers.geometry import Box
@@ -13,13 +14,14 @@ from deskhand_parsers.layout.frames import settle_frames
 from deskhand_parsers.layout.labels import attach_labels, join_captions, join_wrapped
 from deskhand_parsers.layout.regions import Containers, arrange
 from deskhand_parsers.layout.surfaces import find_surfaces, window_at
-from deskhand_parsers.ocr.readback import read_content
+from deskhand_parsers.ocr.doubts import Examined, Font
+from deskhand_parsers.ocr.readback import examine_cell, examine_content, read_content
 from deskhand_parsers.ocr.recogniser import UNREAD, Reading, Recogniser
 from deskhand_parsers.parse_cache import Memory
 from deskhand_parsers.published.files import BUILTIN
 from deskhand_parsers.runtime.devices import Device, require_gpu_extra, workers
 from deskhand_parsers.screen import Element, Pixels, Screen, Window
-from deskhand_parsers.tree.fusion import fuse
+from deskhand_parsers.tree.fusion import fuse, place
 from deskhand_parsers.tree.reader import TreeNode
 
 __all__ = ["Parser", "Reading"]
@@ -65,14 +67,26 @@ class Parser:
             by_window[window_at(element.box.centre, windows)].append(element)
         if self._published:
             by_window = self._published.controls(image, area, windows, by_window)
-        nodes, named = tree() if callable(tree) else tree, []
+        nodes, named, placed = tree() if callable(tree) else tree, [], []
         for elements, window in zip(by_window, [*windows, None], strict=True):
             settled = Containers(containers).settle(settle_bare_text(image, elements, window))
             labelled = attach_labels(join_wrapped(join_captions(settled)))
-            named.append(self._namer.label(image, fuse(labelled, nodes, window)))
-        return arrange(size, area, named, windows, surfaces, containers)
+            placed += (own := place(labelled, nodes, window))
+            named.append(self._namer.label(image, fuse(labelled, own)))
+        return replace(arrange(size, area, named, windows, surfaces, containers), nodes=tuple(placed))
 
     def read(self, image: Pixels, box: Box) -> Reading:
         """Reads one field or cell. A masked field gives no text and no confidence."""
         box = box.overlap(Box.of(image))
         return read_content(image, box, self._detector, self._recogniser) if box.area else UNREAD
+
+    def examine(self, image: Pixels, box: Box) -> Examined:
+        """As `read`, with what is uncertain about the text."""
+        box = box.overlap(Box(0, 0, image.shape[1], image.shape[0]))
+        if not box.area:
+            return Examined("", flaw="unclear")
+        return examine_content(image, box, self._detector, self._recogniser)
+
+    def examine_cell(self, image: Pixels, box: Box, font: Font | None = None) -> Examined:
+        """Reads the inside of a grid's cell. A known `font` tells a lone x from an X."""
+        return examine_cell(image, box, self._recogniser, font)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from deskhand_parsers.geometry import Box
+from deskhand_parsers.geometry import Box, Point
 
 Pixels = NDArray[np.uint8]
 """Height x width x 3, RGB."""
@@ -58,6 +58,8 @@ class Element:
     """What named it: the accessibility tree, the icon model's guess, a tooltip, or else the pixels."""
     region: int | None = None
     """The id of the innermost region that holds it."""
+    value: str | None = field(default=None, repr=False, compare=False)
+    """Its exact content, where the accessibility tree tells it. Never a password."""
 
     @property
     def interactive(self) -> bool:
@@ -73,6 +75,32 @@ class Element:
         label = f' aria-label="{escape(self.label)}"' if self.label else ""
         states = "".join(f" {state}" for state in sorted(self.state))
         return f"<{self.tag}{label}{states}>{escape(self.text, quote=False)}</{self.tag}>"
+
+
+@dataclass(frozen=True)
+class TreeNode:
+    """A control or a piece of text as its app describes it."""
+
+    tag: Tag
+    name: str
+    box: Box
+    state: frozenset[State] = frozenset()
+    pid: int | None = None
+    window: str = ""
+    """The title of its top-level window."""
+    role: str = ""
+    """xa11y's name for its kind, such as `switch`, `slider`, `spin_button`, `tree_item` or `table`."""
+    value: str | None = field(default=None, repr=False)
+    """Its exact content, or None where that is unknown or a password."""
+    number: float | None = None
+    """Where a slider or a spin box stands."""
+    limits: tuple[float, float] | None = None
+    """The least and the most that `number` can be."""
+    expanded: bool | None = None
+    """None for what can't be expanded."""
+    focused: bool = False
+    may_be_masked: bool = False
+    """Whether its toolkit tells a hidden text as it does any other, which GTK 4 does."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +120,13 @@ class Screen:
     elements: tuple[Element, ...]
     """In reading order."""
     regions: tuple[Region, ...] = ()
+    nodes: tuple[TreeNode, ...] = field(default=(), repr=False, compare=False)
+    """The accessibility tree, lined up with the pixels. It also has controls that the pixels don't show."""
+
+    def node_at(self, point: Point, *roles: str) -> TreeNode | None:
+        """The smallest node at a point that has one of the roles, or any role if none is given."""
+        there = (n for n in self.nodes if n.box.holds(point) and (not roles or n.role in roles))
+        return min(there, key=lambda node: node.box.area, default=None)
 
     def regions_of(self, element: Element) -> list[Region]:
         """The regions that hold an element, innermost first."""

@@ -8,7 +8,8 @@ import pytest
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element, Window
 from deskhand_parsers.tree import reader as tree
-from deskhand_parsers.tree.fusion import fuse
+from deskhand_parsers.tree.fusion import fuse as enrich
+from deskhand_parsers.tree.fusion import place
 from deskhand_parsers.tree.reader import TreeNode, TreeReader
 from deskhand_parsers.tree.worker import describe
 
@@ -20,10 +21,16 @@ OPEN = TreeNode("button", "Open", Box(10, 40, 42, 72), pid=7, window="Editor")
 STAND_IN = """
 import json, os, sys, time
 for line in sys.stdin:
-    if line == "1\\n": time.sleep(60)
-    if line == "2\\n": os._exit(9)
-    print(json.dumps([["button", line.strip(), [0, 0, 9, 9], ["checked"], os.getpid(), ""]]), flush=True)
+    pid = json.loads(line)["pid"]
+    if pid == 1: time.sleep(60)
+    if pid == 2: os._exit(9)
+    node = dict(tag="button", name=str(pid), box=[0, 0, 9, 9], state=["checked"], pid=os.getpid())
+    print(json.dumps([node]), flush=True)
 """
+
+
+def fuse(elements, nodes, window):
+    return enrich(elements, place(elements, nodes, window))
 
 
 @pytest.fixture
@@ -81,13 +88,13 @@ def test_a_password_is_flagged_and_its_value_stays_behind():
             "enabled": True,
             "checked": "off",
             "raw": {},
-        }
+        } | dict.fromkeys(("value", "numeric_value", "min_value", "max_value", "expanded", "focused"))
         return SimpleNamespace(role=role, bounds=bounds, children=lambda: children, **usual | more)
 
     secret = node("text_field", value="hunter2", raw={"atspi_role": "password text"})
     app = node("application", [node("window", [secret, node("button", visible=False)], name="Login")])
     rows = list(describe(app, 7))
-    assert rows == [["input", "PIN", [1, 2, 31, 12], ["password"], 7, "Login"]]
+    assert [(row["name"], row["state"], row["value"]) for row in rows] == [("PIN", ["password"], None)]
     assert "hunter2" not in json.dumps(rows)
 
 
@@ -113,3 +120,52 @@ def test_a_visible_label_outranks_the_tree_and_a_password_loses_its_text():
     node = TreeNode("input", "Account", box, frozenset({"password"}))
     (result,) = fuse([Element("input", box, "xxxx", "PIN")], [node], WINDOW)
     assert (result.label, result.text, result.state) == ("PIN", "", {"password"})
+
+
+@pytest.mark.parametrize(
+    ("scale", "from_corner"), [(1, False), (1, True), (2, False), (4, True), (1.5, False)]
+)
+def test_a_tree_lines_up_at_any_scale_and_from_either_origin(scale, from_corner):
+    window = Window(1, Box(300, 200, 900, 700), "Editor", pid=7, title_bar=20)
+    seen = [
+        Element("input", Box(340, 260, 700, 308), "IOI101"),
+        Element("button", Box(400, 500, 520, 548), "Save"),
+    ]
+
+    def told(box):
+        return Box(*(round(edge / scale) for edge in (box.moved(-300, -220) if from_corner else box)))
+
+    nodes = [
+        TreeNode("input", "Code", told(seen[0].box), pid=7, value="lOI101"),
+        TreeNode("button", "Save", told(seen[1].box), frozenset({"disabled"}), pid=7),
+    ]
+    field, button = fuse(seen, nodes, window)
+    assert (field.label, field.value, button.state) == ("Code", "lOI101", {"disabled"})
+
+
+def test_a_hidden_text_that_the_toolkit_tells_is_dropped():
+    box = Box(10, 10, 200, 40)
+    node = TreeNode("input", "", box, value="hunter2", may_be_masked=True)
+    for unread in (Element("input", box), Element("input", box, state=frozenset({"password"}))):
+        assert [each.value for each in place([unread], [node], WINDOW)] == [None]
+    assert fuse([Element("input", box, "hunter2")], [node], WINDOW)[0].value == "hunter2"
+
+
+@pytest.mark.parametrize(
+    ("seen", "told", "value"),
+    [
+        ("Ref 707808", "Ref 7078O8", "Ref 7078O8"),
+        ("12", "Морская 12", "Морская 12"),
+        ("Paid", "Status icon", None),
+    ],
+)
+def test_a_label_gets_its_exact_text_unless_the_tree_calls_it_something_else(seen, told, value):
+    box = Box(10, 10, 90, 26)
+    node = TreeNode("text", told, box, role="static_text", value=told)
+    assert fuse([Element("text", box, seen)], [node], WINDOW)[0].value == value
+
+
+def test_a_sign_in_a_node_of_its_own_is_not_lost():
+    parts = [("-", Box(10, 10, 15, 26)), ("1200.50", Box(15, 10, 90, 26))]
+    nodes = [TreeNode("text", text, box, role="static_text", value=text) for text, box in parts]
+    assert fuse([Element("text", Box(9, 10, 90, 26), "-1200.50")], nodes, WINDOW)[0].value is None

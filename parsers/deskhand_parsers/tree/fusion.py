@@ -1,42 +1,99 @@
-"""Adds a tree's names, states and tags to what the pixels found. No box ever comes from the tree."""
+"""Adds a tree's names, states, tags and values to what the pixels found. Elements keep their boxes."""
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from rapidfuzz import fuzz
 
-from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element, Window
-from deskhand_parsers.tree.reader import TreeNode
+from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element, TreeNode, Window
+from deskhand_parsers.tree.alignment import find_placement
 
 _CAPTIONED = ("button", "menuitem", "tab", "a")
+_CLASS_NAME = re.compile(r"(?:Gtk|Adw)[A-Z]\w+")  # what GTK 4 calls a control that has no name
+_OTHER_SCRIPT = re.compile(r"(?![\0-\u024f\u1e00-\u1eff])[^\W\d]")
 
 
-def fuse(elements: list[Element], tree: Sequence[TreeNode], window: Window | None) -> list[Element]:
-    """For the elements of one window."""
+def place(elements: list[Element], tree: Sequence[TreeNode], window: Window | None) -> list[TreeNode]:
+    """The nodes that belong to one window, lined up with its elements. None if they don't line up."""
     groups: dict[str, list[TreeNode]] = {}
     for node in tree:
-        if not window or (
-            window.box.holds(node.box.centre) and (None in (node.pid, window.pid) or node.pid == window.pid)
-        ):
-            groups.setdefault(node.window, []).append(node)
+        if node.pid in (None, window and window.pid):
+            unnamed = _CLASS_NAME.fullmatch(node.name)
+            groups.setdefault(node.window, []).append(replace(node, name="") if unnamed else node)
     if window and window.kind != "menu" and window.title in groups:
         groups = {window.title: groups[window.title]}
     elif window and window.kind != "window":  # the nodes under it are those of the window that it covers
         groups = {
             title: [node for node in nodes if node.tag == "menuitem"] for title, nodes in groups.items()
         }
-    nodes = [node for group in groups.values() if _is_in_place(group, elements) for node in group]
-    pairs = [(index, _node_for(element, nodes)) for index, element in enumerate(elements)]
-    claims = Counter(id(node) for index, node in pairs if elements[index].tag == "icon")
+    placed = [_aligned(group, elements, window) if window else group for group in groups.values()]
     return [
-        _enriched(elements[index], node)
-        if node and (elements[index].tag != "icon" or claims[id(node)] == 1)
-        else elements[index]
-        for index, node in pairs
+        replace(node, value=None) if _may_be_a_password(node, elements) else node
+        for group in placed
+        if _is_in_place(group, elements)
+        for node in group
     ]
+
+
+def fuse(elements: list[Element], nodes: Sequence[TreeNode]) -> list[Element]:
+    """Enriches one window's elements with the nodes that `place` gave for it."""
+    controls = [node for node in nodes if node.tag != "text"]
+    texts = [node for node in nodes if node.role == "static_text" and node.value]
+    pairs = [(element, _node_for(element, controls)) for element in elements]
+    claims = Counter(id(node) for element, node in pairs if element.tag == "icon")
+    return [
+        _enriched(element, node)
+        if node and (element.tag != "icon" or claims[id(node)] == 1)
+        else _with_exact_text(element, texts)
+        for element, node in pairs
+    ]
+
+
+def _may_be_a_password(node: TreeNode, elements: list[Element]) -> bool:
+    if not node.value or node.tag not in FIELD_TAGS:
+        return False
+    there = [element for element in elements if node.box.holds(element.box.centre)]
+    is_shown = any(fuzz.partial_ratio(_folded(e.text), _folded(node.value)) >= 50 for e in there)
+    return any("password" in element.state for element in there) or (node.may_be_masked and not is_shown)
+
+
+def _aligned(nodes: list[TreeNode], elements: list[Element], window: Window) -> list[TreeNode]:
+    captions = [(node.name, node.box) for node in nodes if node.tag not in FIELD_TAGS]
+    fields = [node.box for node in nodes if node.tag in FIELD_TAGS]
+    placement = find_placement(captions, fields, elements, window)
+    moved = (replace(node, box=placement.apply(node.box)) for node in nodes)
+    # A web page's table may be many times as long as its window.
+    return [
+        node
+        for node in moved
+        if window.box.holds(node.box.centre) or (node.role == "table" and node.box.overlap(window.box).area)
+    ]
+
+
+def _with_exact_text(element: Element, texts: list[TreeNode]) -> Element:
+    """Gives a run of text the value of the one node that draws all of it and no more."""
+    if element.tag not in ("text", "td", "a"):
+        return element
+    touching = [node for node in texts if node.box.overlap(element.box.grown(-2)).area]
+    if (
+        len({node.value for node in touching}) != 1
+        or element.box.share_inside(touching[0].box.grown(3)) < 0.95
+    ):
+        return element
+    value, is_one_line = (touching[0].value or "").strip(), touching[0].box.height < 2 * element.box.height
+    if _OTHER_SCRIPT.search(value) and is_one_line:  # the pixels may have read it as anything
+        return replace(element, text=value, value=value)
+    seen, told = _folded(element.text), _folded(value)
+    is_alike = abs(len(seen) - len(told)) <= 1 and fuzz.ratio(seen, told) >= 75
+    return replace(element, value=value) if is_alike else element
+
+
+def _folded(text: str) -> str:
+    return "".join(text.casefold().split()).translate(str.maketrans("oil|", "0111"))
 
 
 def _agree(seen: str, name: str) -> bool:
@@ -44,7 +101,7 @@ def _agree(seen: str, name: str) -> bool:
 
 
 def _is_in_place(nodes: list[TreeNode], elements: list[Element]) -> bool:
-    """Toolkits report boxes that are window-relative or unscaled. Captions seen elsewhere give that away."""
+    """Whether most captions lie where the pixels show them."""
     votes = []
     for node in nodes:
         twins = [e for e in elements if e.text and e.text == node.name] if node.tag in _CAPTIONED else []
@@ -78,7 +135,10 @@ def _node_for(element: Element, nodes: list[TreeNode]) -> TreeNode | None:
     """Nodes that disagree about one place mean that one of them is covered or scrolled away."""
     fitting = [node for node in nodes if node.box.holds(element.box.centre) and _fits(element, node)]
     named = [node for node in fitting if node.name] or fitting
-    return named[0] if len({node.name for node in named}) == 1 else None
+    if len({node.name for node in named}) != 1:
+        return None
+    values = {node.value for node in fitting} - {None}
+    return replace(named[0], value=values.pop() if len(values) == 1 else None)
 
 
 def _enriched(element: Element, node: TreeNode) -> Element:
@@ -90,4 +150,5 @@ def _enriched(element: Element, node: TreeNode) -> Element:
     if not label and node.name and node.name != text and not (node.tag == "select" and node.name == "Menu"):
         label = node.name
     source = "tree" if label != element.label else element.source
-    return replace(element, tag=node.tag, text=text, label=label, state=state, source=source)
+    value = None if "password" in state else node.value
+    return replace(element, tag=node.tag, text=text, label=label, state=state, source=source, value=value)

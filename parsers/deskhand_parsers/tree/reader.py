@@ -10,25 +10,39 @@ import sys
 import threading
 import time
 from dataclasses import dataclass
-from typing import IO
+from typing import IO, Any, NamedTuple
 
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.screen import State, Tag
+from deskhand_parsers.screen import State, TreeNode
+
+__all__ = ["TreeCell", "TreeNode", "TreeReader", "TreeTable"]
 
 _WORKER = (sys.executable, "-P", "-m", "deskhand_parsers.tree.worker")
+_TIME_FOR_CELLS = 10
+"""In deadlines of a walk. Cells are asked for only when a command needs them, and no parse waits for them."""
+
+
+class TreeCell(NamedTuple):
+    row: int
+    """Counted from 0 in the whole table; -1 for a column's header."""
+    column: int
+    text: str
+    box: Box
+    kind: str = ""
+    """`header`, `field`, `toggle` or `password` for a cell that is or holds one."""
 
 
 @dataclass(frozen=True)
-class TreeNode:
-    """A control as its app describes it. It never holds the control's value."""
+class TreeTable:
+    """The rows of a table that are in view. Its boxes are in the toolkit's own coordinates."""
 
-    tag: Tag
-    name: str
     box: Box
-    state: frozenset[State] = frozenset()
-    pid: int | None = None
+    """The part of it that its pane shows."""
+    size: tuple[int, int]
+    """How many rows and columns it has in all."""
+    headers: tuple[TreeCell, ...]
+    rows: tuple[tuple[TreeCell, ...], ...]
     window: str = ""
-    """The title of its top-level window."""
 
 
 class TreeReader:
@@ -41,33 +55,50 @@ class TreeReader:
         self._due: float | None = None
 
     def start(self, pid: int, menus: Box | None = None) -> None:
-        """Returns at once. A walk that was never collected is dropped.
+        """Begins a walk and returns at once. A walk that was never collected is dropped.
 
         Given the place of its open `menus`, the walk ends once it has their entries.
         """
+        self._ask({"pid": pid, "menus": menus}, self._deadline)
+
+    def collect(self) -> list[TreeNode]:
+        """The nodes, as the toolkit places them; none if there is no tree or the deadline passes."""
+        return [_node(**fields) for fields in self._answer()]
+
+    def tables(self, pid: int) -> list[TreeTable]:
+        """The app's tables, with the cells in view; none if there is no tree or the deadline passes."""
+        self._ask({"pid": pid, "cells": True}, _TIME_FOR_CELLS * self._deadline)
+        return [
+            TreeTable(
+                Box(*table["box"]),
+                (table["size"][0], table["size"][1]),
+                _cells(table["headers"]),
+                tuple(map(_cells, table["rows"])),
+                table["window"],
+            )
+            for table in self._answer()
+        ]
+
+    def _ask(self, request: dict[str, object], seconds: float) -> None:
         if self._due is not None or (self._worker and self._worker.poll() is not None):
             self.close()
         try:
             self._worker = self._worker or self._spawn()
-            print(pid, *menus or (), file=self._worker.stdin, flush=True)
+            print(json.dumps(request), file=self._worker.stdin, flush=True)
         except OSError:
             self.close()
         else:
-            self._due = time.monotonic() + self._deadline
+            self._due = time.monotonic() + seconds
 
-    def collect(self) -> list[TreeNode]:
-        """The nodes, in pointer coordinates; none if there is no tree or the deadline passes."""
+    def _answer(self) -> list[dict[str, Any]]:
         due, self._due = self._due, None
         if due is None:
             return []
         try:
-            rows = json.loads(self._answers.get(timeout=max(0, due - time.monotonic())))
+            return list(json.loads(self._answers.get(timeout=max(0, due - time.monotonic()))))
         except (queue.Empty, ValueError):
             self.close()
             return []
-        return [
-            TreeNode(tag, name, Box(*box), frozenset(state), *rest) for tag, name, box, state, *rest in rows
-        ]
 
     def close(self) -> None:
         worker, self._worker, self._due = self._worker, None, None
@@ -83,6 +114,16 @@ class TreeReader:
         self._answers = queue.SimpleQueue()
         threading.Thread(target=_relay, args=(worker.stdout, self._answers), daemon=True).start()
         return worker
+
+
+def _node(box: list[int], state: list[State], limits: list[float] | None = None, **rest: Any) -> TreeNode:
+    return TreeNode(
+        box=Box(*box), state=frozenset(state), limits=(limits[0], limits[1]) if limits else None, **rest
+    )
+
+
+def _cells(rows: list[list[Any]]) -> tuple[TreeCell, ...]:
+    return tuple(TreeCell(row, column, text, Box(*box), kind) for row, column, text, box, kind in rows)
 
 
 def _relay(output: IO[str], answers: queue.SimpleQueue[str]) -> None:

@@ -1,6 +1,7 @@
-"""Reads a process id a line, and answers each with that app's controls as a line of JSON.
+"""Answers each line of JSON, which names an app's process, with a line of JSON about that app.
 
-The corners of its open menus may follow the id, where only their entries are wanted.
+A request has `pid`, and may have `menus` (the corners of the open menus, where only their entries are wanted)
+or `cells` (true for the cells of its tables in place of its controls).
 """
 
 from __future__ import annotations
@@ -24,25 +25,72 @@ _TAGS = {
     "menu_item": "menuitem",
     "link": "a",
 }
+_UNTAGGED = ("static_text", "slider", "tree_item", "list_item", "table")
+_TEXT_ROLES = ("text_field", "spin_button", "text_area")
 _TOP_LEVELS = ("window", "dialog", "alert")
 _MAX_NODES = 3000
 _MAX_NAME_LENGTH = 200
+_MAX_VALUE_LENGTH = 100_000
+_EMBEDDED = "\ufffc"
+"""Stands in a text for a child, such as a link."""
 
 
-def describe(app: Any, pid: int, menus: Sequence[int] = ()) -> Iterator[list[Any]]:
-    """Rows in the order of TreeNode's fields. Values are never asked for, so no password can leave here."""
+def describe(app: Any, pid: int, menus: Sequence[int] = ()) -> Iterator[dict[str, Any]]:
+    """Yields the fields of a TreeNode for each control and text. A password field's value is left out."""
     for node, window in _near_menus(app, menus) if menus else _everything(app):
-        tag, bounds = _TAGS.get(node.role), node.bounds
-        if tag and bounds and bounds.width > 0 and bounds.height > 0:
-            is_password = any(
-                "password" in str(role) or "Secure" in str(role)
-                for key, role in node.raw.items()
-                if "role" in key
-            )
-            states = {"disabled": not node.enabled, "checked": node.checked == "on", "password": is_password}
-            name = " ".join((node.name or node.description or "").split())[:_MAX_NAME_LENGTH]
-            box = [bounds.x, bounds.y, bounds.x + bounds.width, bounds.y + bounds.height]
-            yield [tag, name, box, [state for state, holds in states.items() if holds], pid, window]
+        if (node.role in _TAGS or node.role in _UNTAGGED) and (box := _corners(node)):
+            states = {
+                "disabled": not node.enabled,
+                "checked": node.checked == "on",
+                "password": _is_password(node),
+            }
+            limits = [node.min_value, node.max_value]
+            yield {
+                "tag": _TAGS.get(node.role, "text"),
+                "name": " ".join((node.name or node.description or "").split())[:_MAX_NAME_LENGTH],
+                "box": box,
+                "state": [state for state, holds in states.items() if holds],
+                "pid": pid,
+                "window": window,
+                "role": node.role,
+                "value": None if states["password"] else _value(node),
+                "number": None if states["password"] else node.numeric_value,
+                "limits": None if None in limits else limits,
+                "expanded": node.expanded,
+                "focused": node.focused,
+                "may_be_masked": node.role == "text_field" and "/org/gtk/" in node.raw.get("object_path", ""),
+            }
+
+
+def _corners(node: Any) -> list[int] | None:
+    at = node.bounds
+    return [at.x, at.y, at.x + at.width, at.y + at.height] if at and at.width > 0 and at.height > 0 else None
+
+
+def _is_password(node: Any) -> bool:
+    roles = (str(role) for key, role in node.raw.items() if "role" in key)
+    return any("password" in role or "Secure" in role for role in roles)
+
+
+def _value(node: Any) -> str | None:
+    """xa11y gives no value for an empty field, and some toolkits give a label's text only as its name."""
+    if node.role in _TEXT_ROLES:
+        value = node.value or ("" if node.editable else None)
+    elif node.role == "static_text":
+        value = node.value or node.name
+    elif node.role == "combo_box" and (entry := _entry_in(node)):
+        return None if _is_password(entry) else _value(entry)
+    else:
+        value = node.value if node.role in ("combo_box", "slider") else None
+    return None if value is None or _EMBEDDED in value or len(value) > _MAX_VALUE_LENGTH else str(value)
+
+
+def _entry_in(node: Any) -> Any:
+    """The text field of an editable combo box, or None."""
+    for child in node.children():
+        if entry := child if child.role == "text_field" else child.role == "group" and _entry_in(child):
+            return entry
+    return None
 
 
 def _everything(app: Any) -> Iterator[tuple[Any, str]]:
@@ -56,7 +104,7 @@ def _everything(app: Any) -> Iterator[tuple[Any, str]]:
 
 
 def _near_menus(app: Any, menus: Sequence[int]) -> Iterator[tuple[Any, str]]:
-    """Level by level, but menus at once, and no further than the one that is open: the rest may be huge."""
+    """Walks level by level, but menus at once, and no further than the open one: the rest may be huge."""
     x1, y1, x2, y2 = menus
     waiting, met = deque((child, child.name or "", "") for child in _shown(app.children())), False
     for _ in range(_MAX_NODES):
@@ -87,13 +135,22 @@ def _has_shown_children(node: Any) -> bool:
     return tag in (None, "tab", "menuitem") and node.role != "table"  # a sheet can have millions of cells
 
 
+def _tables(app: Any) -> list[dict[str, Any]]:
+    if sys.platform != "linux":
+        return []
+    from deskhand_parsers.tree.atspi_tables import describe_tables
+
+    return describe_tables([(node, window) for node, window in _everything(app) if node.role == "table"])
+
+
 def main() -> None:
     import xa11y
 
-    for line in sys.stdin:
-        pid, *menus = map(int, line.split())
+    for request in map(json.loads, sys.stdin):
+        pid = request["pid"]
         try:
-            rows = list(describe(xa11y.App.by_pid(pid, timeout=0), pid, menus))
+            app = xa11y.App.by_pid(pid, timeout=0)
+            rows = _tables(app) if request.get("cells") else [*describe(app, pid, request.get("menus") or ())]
         except xa11y.XA11yError:
             rows = []
         print(json.dumps(rows), flush=True)
