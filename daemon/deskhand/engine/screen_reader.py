@@ -18,11 +18,12 @@ from deskhand.engine.store.icon_names import LearntIcons, with_learnt_names
 from deskhand.engine.view import Snapshot, View
 from deskhand.ranking.results import Ranking
 from deskhand_parsers.geometry import Box, in_lines
+from deskhand_parsers.ocr.doubts import Examined, Font
 from deskhand_parsers.parse_cache import Memory
 from deskhand_parsers.parser import Parser, Reading
 from deskhand_parsers.runtime.devices import return_free_memory
 from deskhand_parsers.screen import Pixels, Screen, Window
-from deskhand_parsers.tree.reader import TreeNode, TreeReader
+from deskhand_parsers.tree.reader import TreeNode, TreeReader, TreeTable
 
 FEWEST_ENTRIES = 3  # a tooltip is a window of the same kind
 
@@ -83,6 +84,19 @@ class ScreenReader:
         with self._parsing:
             return self._parser.read(snapshot.frame.image, box)
 
+    def examine(self, snapshot: Snapshot, box: Box) -> Examined:
+        with self._parsing:
+            return self._parser.examine(snapshot.frame.image, box)
+
+    def examine_cell(self, snapshot: Snapshot, box: Box, font: Font | None = None) -> Examined:
+        with self._parsing:
+            return self._parser.examine_cell(snapshot.frame.image, box, font)
+
+    def tables(self, window: Window) -> list[TreeTable]:
+        """The tables of a window's app as its accessibility tree has them now, with the cells in view."""
+        with self._parsing:
+            return self._tree.tables(window.pid) if self._tree and window.pid is not None else []
+
     def activate(self, window: Window) -> None:
         self._windows.activate(window.id)
 
@@ -96,13 +110,11 @@ class ScreenReader:
         if self._tree is None or window is None or window.pid is None:
             return list
         self._tree.start(window.pid, menus and snapshot.frame.box_to_pointer(menus))
-        return partial(self._collect, self._tree, snapshot, window)
+        return partial(self._collect, self._tree, snapshot)
 
-    def _collect(self, tree: TreeReader, snapshot: Snapshot, window: Window) -> list[TreeNode]:
+    def _collect(self, tree: TreeReader, snapshot: Snapshot) -> list[TreeNode]:
         to_pixels, from_tree = snapshot.frame.box_to_pixels, self._windows.from_tree
-        nodes = (replace(node, box=to_pixels(from_tree(node.box))) for node in tree.collect())
-        # A covered control still calls itself showing, and must not lend its name to what covers it.
-        return [n for n in nodes if (top := snapshot.window_at(n.box.centre)) and top.pid == window.pid]
+        return [replace(node, box=to_pixels(from_tree(node.box))) for node in tree.collect()]
 
 
 def _without_own_windows(snapshot: Snapshot) -> Pixels:
