@@ -113,7 +113,7 @@ def _prior(shape: str, chunk: str, word: str, at: int) -> float:
     if word.isdigit():
         if shape.isdigit() or _FIGURE.fullmatch(chunk):
             return 1 if shape.isdigit() else 0.0001
-        return 0.005 if len(word) < 4 or shape == "o" else 0.06
+        return 0.005 if len(word) < 4 else 0.015 if shape == "o" else 0.06
     if _is_plain_word(word):
         if shape in "Il" and at == 0:
             # No English word starts with an l and a consonant. Before a vowel, the recogniser knows best.

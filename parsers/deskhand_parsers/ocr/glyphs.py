@@ -89,11 +89,13 @@ def height(ink: Ink, box: Box, baseline: float) -> float:
 
 def has_centre(ink: Ink, box: Box) -> bool:
     """Whether a ring holds a dot or a slash."""
-    middle = ink[
-        box.y1 + box.height // 3 : box.y2 - box.height // 3,
-        (box.x1 + box.x2 - 1) // 2 : (box.x1 + box.x2) // 2 + 1,
-    ]
-    return bool(box.width >= 5 and middle.size and middle.mean(axis=1).max() > 0.4 * ink[box.slices].max())
+    if box.width < 5 or box.height < 7:
+        return False
+    inside = ink[box.y1 + 1 : box.y2 - 1, (box.x1 + box.x2 - 1) // 2 : (box.x1 + box.x2) // 2 + 1].mean(
+        axis=1
+    )
+    third = len(inside) // 3
+    return bool(inside[third:-third].max() - inside.min() > 0.33 * ink[box.slices].max())
 
 
 def features(ink: Ink, line: Line) -> Floats:
