@@ -47,8 +47,8 @@ def showing(desktop: VirtualDesktop, folder: Path, toolkit: str, sheet: Sheet) -
     spec.write_text(json.dumps(asdict(sheet)))
     edits.write_text("")
     with ExitStack() as cleanup:
-        if toolkit == "qt":
-            command = [sys.executable, str(HERE / "qt_app.py"), str(spec), str(edits)]
+        if toolkit in ("qt", "tk"):
+            command = [sys.executable, str(HERE / f"{toolkit}_app.py"), str(spec), str(edits)]
         elif toolkit in ("gtk", "gtk4"):
             version = "4.0" if toolkit == "gtk4" else "3.0"
             command = ["/usr/bin/python3", str(HERE / "gtk_app.py"), str(spec), str(edits), version]
