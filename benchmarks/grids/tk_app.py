@@ -16,7 +16,9 @@ def main() -> None:
     table = ttk.Treeview(root, columns=sheet["columns"], show="headings")
     for name in sheet["columns"]:
         table.heading(name, text=name)
-        table.column(name, width=sheet["column_width"], stretch=False, anchor="e" if name == "Amount" else "w")
+        table.column(
+            name, width=sheet["column_width"], stretch=False, anchor="e" if name == "Amount" else "w"
+        )
     for cells in sheet["rows"]:
         table.insert("", "end", values=cells)
     table.pack(fill="both", expand=True, padx=10, pady=10)

@@ -59,6 +59,8 @@ class Examined:
 def examine_line(ink: Ink, reading: Reading, font: Font | None = None) -> Examined:
     """Checks a reading against the shapes of its glyphs. A known `font` tells a lone x from an X."""
     text, characters, known = reading.text, reading.text.replace(" ", ""), font or Font()
+    if "\ufffd" in text:
+        return Examined(text, tuple(text), "script")
     if not text or max(text) >= FIRST_EAST_ASIAN or (line := glyphs.split(ink, characters)) is None:
         is_too_wide = ink.shape[1] > (len(text) + 1) * max(14, 1.3 * len(ink))
         is_sure = reading.confidence >= _SURE and max(text, default="") >= FIRST_EAST_ASIAN

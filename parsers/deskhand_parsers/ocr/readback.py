@@ -17,6 +17,7 @@ from deskhand_parsers.screen import Pixels
 
 _LEAST_CONTRAST = 45
 _LOWEST_LINE = 6
+_WIDEST_BAR = 12
 
 
 def read_content(image: Pixels, box: Box, detector: Detector, recogniser: Recogniser) -> Reading:
@@ -42,14 +43,15 @@ def examine_cell(image: Pixels, box: Box, recogniser: Recogniser, font: Font | N
 
 
 def ink_lines(image: Pixels, box: Box) -> list[Box]:
-    """The lines of text in a box, without a focus frame around them."""
-    if box.width < 3 or box.height < 3:
+    """The lines of text in a box, without a focus frame around them or a scroll bar over their side."""
+    if box.width < 3 or box.height < 5:
         return []
     grey = cv2.cvtColor(image[box.slices], cv2.COLOR_RGB2GRAY).astype(np.int16)
     marked = np.abs(grey - np.median(grey)) > _LEAST_CONTRAST
-    for view in (marked, marked.T):
-        rim = np.array([0, 1, -2, -1])
-        view[rim[view[rim].mean(axis=1) > (0.85 if view is marked else 0.9)]] = False
+    rim = np.array([0, 1, -2, -1])
+    marked[rim[marked[rim].mean(axis=1) > 0.85]] = False
+    near_side = np.minimum(np.arange(box.width), np.arange(box.width)[::-1]) < _WIDEST_BAR
+    marked[:, near_side & (marked[2:-2].mean(axis=0) == 1) & (box.height > 3 * _LOWEST_LINE)] = False
     runs = np.flatnonzero(np.diff(marked.any(axis=1), prepend=False, append=False)).reshape(-1, 2)
     lines: list[Box] = []
     for top, bottom in runs.tolist():

@@ -5,7 +5,7 @@ xa11y can only list all of a table's children, and a sheet has a billion.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import takewhile
 from typing import Any
@@ -17,6 +17,7 @@ from jeepney.wrappers import unwrap_msg
 from deskhand_parsers.geometry import Box
 
 _NOTHING = "/org/a11y/atspi/null"
+_APPLICATION = "/org/a11y/atspi/accessible/root"
 _EMBEDDED = "\ufffc"
 _FIELD_ROLES = ("entry", "text", "combo box", "spin button")
 _HEADER_ROLES = ("column header", "table column header", "row header", "table row header")
@@ -25,6 +26,8 @@ _MAX_COLUMNS = 64
 _MAX_ROWS = 120
 _MAX_DEPTH = 4
 _PROBES = 6
+_NOWHERE = -(2**30)
+_CHECKED = 1 << 4
 
 
 def describe_tables(tables: Sequence[tuple[Any, str]]) -> list[dict[str, Any]]:
@@ -65,6 +68,10 @@ class _Object:
                 return _Object(self._bus, self._name, path)
         return None
 
+    def parent(self) -> _Object | None:
+        path = self.get("Accessible.Parent")[1]
+        return None if path in (_NOTHING, _APPLICATION) else _Object(self._bus, self._name, path)
+
     def children(self) -> list[_Object]:
         return [_Object(self._bus, self._name, path) for _, path in self.call("Accessible.GetChildren")]
 
@@ -79,7 +86,7 @@ class _Object:
             return "", "password"
         kind = "header" if role in _HEADER_ROLES else "field" if role in _FIELD_ROLES else ""
         if role in ("check box", "radio button", "toggle button"):
-            return "", "toggle"
+            return "checked" if self.call("Accessible.GetState")[0] & _CHECKED else "unchecked", "toggle"
         has_text = "org.a11y.atspi.Text" in self.call("Accessible.GetInterfaces")
         text = self.call("Text.GetText", "ii", 0, -1) if has_text else ""
         if depth < _MAX_DEPTH and (_EMBEDDED in text or not (text or kind == "field")):
@@ -118,34 +125,45 @@ class _Table:
         row, column = self._cell_in_view()
         rows = self._around(row, self._rows, lambda other: self._is_in_view(other, column))
         columns = list(range(self._columns))
-        if self._columns > _MAX_COLUMNS:
+        if is_sheet := self._columns > _MAX_COLUMNS:
             columns = self._around(column, self._columns, lambda other: self._is_in_view(row, other))
-        headers = [self._table.follow("Table.GetColumnHeader", "i", index) for index in columns]
+
+        def content(cell: _Object | None) -> tuple[str, str]:
+            if cell is None:
+                return "", ""
+            # A sheet shows hundreds of cells, and holds nothing but text.
+            text, kind = (cell.call("Text.GetText", "ii", 0, -1), "") if is_sheet else cell.content()
+            return text.strip(), kind
+
+        def heading(of: str, index: int) -> str:
+            return "" if is_sheet else content(self._table.follow(f"Table.Get{of}Header", "i", index))[0]
+
+        def span(header: _Object | None, cell: _Object | None) -> Box:
+            # GTK gives no place for a cell that is out of view, but does for its header.
+            boxes = (each.box() for each in (cell, header) if each)
+            return next((box for box in boxes if box.x1 > _NOWHERE), Box(0, 0, 0, 0))
+
+        spans = [
+            span(self._table.follow("Table.GetColumnHeader", "i", c), self._cell(row, c)) for c in columns
+        ]
+        bands = [span(None, self._cell(r, column)) for r in rows]
         return {
             "box": self._pane,
-            "size": [self._rows, self._columns],
-            "headers": [*self._described(-1, columns, headers)],
-            "rows": [[*self._described(r, columns, [self._cell(r, c) for c in columns])] for r in rows],
+            "columns": [[c, heading("Column", c), b.x1, b.x2] for c, b in zip(columns, spans, strict=True)],
+            "rows": [[r, heading("Row", r), b.y1, b.y2] for r, b in zip(rows, bands, strict=True)],
+            "cells": [[content(self._cell(r, c)) for c in columns] for r in rows],
         }
-
-    def _described(self, row: int, columns: list[int], cells: list[_Object | None]) -> Iterator[list[Any]]:
-        for column, cell in zip(columns, cells, strict=True):
-            text, kind = cell.content() if cell else ("", "")
-            yield [row, column, text.strip(), cell.box() if cell else [0, 0, 0, 0], kind]
 
     def _cell(self, row: int, column: int) -> _Object | None:
         return self._table.follow("Table.GetAccessibleAt", "ii", row, column)
 
     def _shown_part(self) -> Box:
         """A web page's table is as tall as all its rows, and what holds it cuts it."""
-        box, node = self._box, self._table
-        while (parent := node.get("Accessible.Parent")[1]) not in (
-            _NOTHING,
-            "/org/a11y/atspi/accessible/root",
-        ):
-            node = _Object(node._bus, node._name, parent)
+        box, node = self._box, self._table.parent()
+        while node:
             with suppress(DBusErrorResponse):
                 box = box.overlap(outer) if (outer := node.box()).area else box
+            node = node.parent()
         return box
 
     def _is_in_view(self, row: int, column: int) -> bool:
@@ -165,7 +183,8 @@ class _Table:
                 row, column = (
                     self._table.call(f"Table.Get{of}AtIndex", "i", index) for of in ("Row", "Column")
                 )
-                if min(row, column) >= 0 and self._is_in_view(row, column):
+                found = min(row, column) >= 0 and self._cell(row, column)
+                if found and found.box().grown(3).holds((x, y)):
                     return row, column
         low, high = 0, self._rows - 1
         while low < high:
@@ -177,7 +196,7 @@ class _Table:
         return low, next(first, 0)
 
     @staticmethod
-    def _around(start: int, total: int, shows: Any) -> list[int]:
+    def _around(start: int, total: int, shows: Callable[[int], bool]) -> list[int]:
         before = takewhile(shows, range(start - 1, max(-1, start - _MAX_ROWS), -1))
         after = takewhile(shows, range(start, min(total, start + _MAX_ROWS)))
         return sorted([*before, *after])

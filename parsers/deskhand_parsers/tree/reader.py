@@ -9,25 +9,31 @@ import subprocess
 import sys
 import threading
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import IO, Any, NamedTuple
 
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import State, TreeNode
 
-__all__ = ["TreeCell", "TreeNode", "TreeReader", "TreeTable"]
+__all__ = ["TreeCell", "TreeLine", "TreeNode", "TreeReader", "TreeTable"]
 
 _WORKER = (sys.executable, "-P", "-m", "deskhand_parsers.tree.worker")
 _TIME_FOR_CELLS = 10
 """In deadlines of a walk. Cells are asked for only when a command needs them, and no parse waits for them."""
 
 
+class TreeLine(NamedTuple):
+    """A row or a column of a table."""
+
+    place: int
+    """Counted from 0 in the whole table."""
+    heading: str
+    start: int
+    end: int
+
+
 class TreeCell(NamedTuple):
-    row: int
-    """Counted from 0 in the whole table; -1 for a column's header."""
-    column: int
     text: str
-    box: Box
     kind: str = ""
     """`header`, `field`, `toggle` or `password` for a cell that is or holds one."""
 
@@ -38,10 +44,10 @@ class TreeTable:
 
     box: Box
     """The part of it that its pane shows."""
-    size: tuple[int, int]
-    """How many rows and columns it has in all."""
-    headers: tuple[TreeCell, ...]
-    rows: tuple[tuple[TreeCell, ...], ...]
+    columns: tuple[TreeLine, ...]
+    rows: tuple[TreeLine, ...]
+    cells: tuple[tuple[TreeCell, ...], ...] = field(repr=False)
+    """Row by row."""
     window: str = ""
 
 
@@ -71,9 +77,9 @@ class TreeReader:
         return [
             TreeTable(
                 Box(*table["box"]),
-                (table["size"][0], table["size"][1]),
-                _cells(table["headers"]),
-                tuple(map(_cells, table["rows"])),
+                tuple(TreeLine(*line) for line in table["columns"]),
+                tuple(TreeLine(*line) for line in table["rows"]),
+                tuple(tuple(TreeCell(*cell) for cell in row) for row in table["cells"]),
                 table["window"],
             )
             for table in self._answer()
@@ -120,10 +126,6 @@ def _node(box: list[int], state: list[State], limits: list[float] | None = None,
     return TreeNode(
         box=Box(*box), state=frozenset(state), limits=(limits[0], limits[1]) if limits else None, **rest
     )
-
-
-def _cells(rows: list[list[Any]]) -> tuple[TreeCell, ...]:
-    return tuple(TreeCell(row, column, text, Box(*box), kind) for row, column, text, box, kind in rows)
 
 
 def _relay(output: IO[str], answers: queue.SimpleQueue[str]) -> None:

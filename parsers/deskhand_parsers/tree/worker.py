@@ -69,7 +69,10 @@ def _corners(node: Any) -> list[int] | None:
 
 def _is_password(node: Any) -> bool:
     roles = (str(role) for key, role in node.raw.items() if "role" in key)
-    return any("password" in role or "Secure" in role for role in roles)
+    return (
+        any("password" in role or "Secure" in role for role in roles)
+        or node.raw.get("class_name") == "PasswordBox"
+    )
 
 
 def _value(node: Any) -> str | None:
