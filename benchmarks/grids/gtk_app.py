@@ -5,12 +5,12 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import gi
+import gi  # type: ignore[import-not-found]
 
 
 def main() -> None:
     gi.require_version("Gtk", sys.argv[3])
-    from gi.repository import GLib, Gtk
+    from gi.repository import GLib, Gtk  # type: ignore[import-not-found]
 
     Gtk.init(*[[]] * (sys.argv[3] == "3.0"))
     sheet = json.loads(Path(sys.argv[1]).read_text())

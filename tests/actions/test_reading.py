@@ -6,6 +6,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from deskhand.actions.reading import exact, settle
 from deskhand.core.errors import BadInputError
+from deskhand.core.targets import WindowTitle
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.ocr.doubts import Examined, Font
 from deskhand_parsers.ocr.readback import examine_cell
@@ -70,6 +71,8 @@ def test_an_exact_text_is_never_bent_to_a_pattern():
 
 
 def test_a_runaway_pattern_is_stopped(monkeypatch):
-    monkeypatch.setattr("deskhand.actions.reading.PATTERN_TIMEOUT", 0.05)
+    monkeypatch.setattr("deskhand.core.patterns.TIMEOUT", 0.05)
     with pytest.raises(BadInputError, match="takes over"):
         exact("a" * 60 + "!", "tree", r"(a|aa)+")
+    with pytest.raises(BadInputError, match="takes over"):
+        WindowTitle(regex=r"^(a|aa)+$").fits("a" * 60 + "!")

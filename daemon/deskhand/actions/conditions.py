@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import time
 from collections.abc import Callable
 from functools import partial
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from deskhand.actions.matching import Matcher
 from deskhand.actions.scope import windows_over
+from deskhand.core.patterns import matches
 from deskhand.core.targets import Condition, Target
 from deskhand.core.text import same_literal, shapes
 from deskhand.engine.pixels import differ, same_ink
@@ -36,7 +36,7 @@ def holds(condition: Condition, now: Matcher, before: Matcher | None, since: flo
         lambda: not c.disabled or set(disabled(c.disabled)) == {True},
         lambda: not c.changed or (before and _changed(c.changed, before, now)),
         lambda: not c.equals or _reads(now, c.equals.target, partial(_equal, c.equals.value)),
-        lambda: not c.matches or _reads(now, c.matches.target, re.compile(c.matches.regex).search),
+        lambda: not c.matches or _reads(now, c.matches.target, partial(matches, c.matches.regex)),
         lambda: not c.file or _written(c.file, since),
     ]
     return all(check() for check in checks)

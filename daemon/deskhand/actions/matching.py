@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +11,7 @@ import numpy as np
 
 from deskhand.actions.scope import may_go_on_unseen
 from deskhand.core.errors import BadInputError
+from deskhand.core.patterns import matches
 from deskhand.core.targets import Target
 from deskhand.core.text import contains_literal, same_literal
 from deskhand.engine.view import View
@@ -144,7 +144,7 @@ def _shows(seen: str, target: Target) -> bool:
         seen
         and (target.text is None or same_literal(seen, target.text))
         and (target.contains is None or contains_literal(seen, target.contains))
-        and (target.regex is None or re.search(target.regex, seen))
+        and (target.regex is None or matches(target.regex, seen))
     )
 
 

@@ -8,10 +8,8 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Literal
 
-import regex
-
 from deskhand.actions.scope import may_go_on_unseen
-from deskhand.core.errors import BadInputError
+from deskhand.core import patterns
 from deskhand.core.text import quote
 from deskhand.engine.pixels import ink_extent
 from deskhand.engine.recheck import RIM
@@ -23,7 +21,6 @@ from deskhand_parsers.screen import Element
 
 Doubt = Literal["", "look_alikes", "cut_off", "script", "unclear", "masked", "pattern"]
 
-PATTERN_TIMEOUT = 1.0
 _USE_THE_TREE = "turn on the app's accessibility support"
 _EXPLANATIONS: dict[Doubt, tuple[str, str]] = {
     "": ("", ""),
@@ -116,20 +113,14 @@ def is_full(snapshot: Snapshot, box: Box) -> bool:
 
 def _fitting(options: Sequence[str], pattern: str | None) -> Iterator[str]:
     """Yields the texts that the options can spell and the pattern allows, likeliest first."""
-    deadline, beginnings = time.monotonic() + PATTERN_TIMEOUT, [""]
+    deadline, beginnings = time.monotonic() + patterns.TIMEOUT, [""]
     while beginnings:
         text = beginnings.pop()
         while len(text) < len(options) and len(options[len(text)]) == 1:
             text += options[len(text)]
         is_whole, left = len(text) == len(options), max(0, deadline - time.monotonic())
-        try:
-            if pattern and not regex.fullmatch(pattern, text, partial=not is_whole, timeout=left):
-                continue
-        except TimeoutError:
-            raise BadInputError(
-                f"The pattern {quote(pattern)} takes over {PATTERN_TIMEOUT:g} s to match.",
-                fix="Write it without a repeat inside a repeat.",
-            ) from None
+        if pattern and not patterns.matches(pattern, text, whole=True, partial=not is_whole, seconds=left):
+            continue
         if is_whole:
             yield text
         else:

@@ -2,33 +2,50 @@
 
 from __future__ import annotations
 
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 from pydantic import Field
 
 from deskhand.core.keys import Chord, Direction
-from deskhand.core.targets import Condition, Spec, Target, WindowTitle, Words
+from deskhand.core.targets import Condition, Pattern, Spec, Target, WindowTitle, Words
 
 Verify = Literal["exact", "number", "date", "none"]
 
 
-class Command(Spec):
-    """Which fields an action uses:
+class ActionSpec(NamedTuple):
+    summary: str
+    needs: tuple[str, ...] = ("target",)
+    """The fields of a Command that it must have, its main value first."""
+    takes: tuple[str, ...] = ()
+    """The fields that it may have, besides the window, the timing and `then`."""
+    sends_input: bool = True
 
-    click, double_click, right_click, hover, check, uncheck, read    target
-    focus          target: the field to click into, or a window's title
-    fill           target, text, verify
-    select         target, text (the option)
-    type           text, at the caret or at the end of the target
-    press          text (the chord)
-    menu           path
-    drag           target, to
-    scroll         direction, notches, and optionally target and until
-    read_table     columns
-    expect         until
-    do             text (plain words)
-    confirm        text (the question for a person)
-    """
+
+ACTIONS = {
+    "click": ActionSpec("Click a control."),
+    "double_click": ActionSpec("Double-click a control."),
+    "right_click": ActionSpec("Right-click a control."),
+    "hover": ActionSpec("Rest the pointer on a control."),
+    "focus": ActionSpec("Give the keyboard to a field, or to the window with this title."),
+    "fill": ActionSpec("Replace a field's text, and read it back.", ("target", "text"), ("verify",)),
+    "type": ActionSpec("Type at the caret.", ("text",)),
+    "press": ActionSpec("Press a key or a chord.", ("text",)),
+    "select": ActionSpec("Choose an option of a list.", ("target", "text")),
+    "check": ActionSpec("Tick a box, unless it is ticked.", takes=("path",)),
+    "uncheck": ActionSpec("Clear a box, unless it is clear.", takes=("path",)),
+    "menu": ActionSpec("Walk down a menu.", ("path",)),
+    "drag": ActionSpec("Drag a control onto another.", ("target", "to")),
+    "scroll": ActionSpec("Turn the wheel.", ("direction",), ("target", "notches", "until")),
+    "do": ActionSpec("Carry out plain words.", ("text",)),
+    "read": ActionSpec("Read a control's text into a variable.", takes=("pattern",), sends_input=False),
+    "read_table": ActionSpec("Read a table's rows into the results.", ("columns",), sends_input=False),
+    "expect": ActionSpec("Wait until a condition holds.", ("until",), sends_input=False),
+    "confirm": ActionSpec("Ask the user a question.", ("text",), sends_input=False),
+}
+
+
+class Command(Spec):
+    """`ACTIONS` says which fields each action uses."""
 
     action: Literal[
         "click",
@@ -62,6 +79,8 @@ class Command(Spec):
     to: Target | None = None
     path: tuple[Target, ...] = ()
     columns: tuple[Words, ...] = ()
+    pattern: Pattern | None = None
+    """What all of the text that `read` reads must fit. It settles look-alikes."""
     direction: Direction = "down"
     notches: int = Field(default=3, ge=1, le=100)
     verify: Verify = "exact"
@@ -75,6 +94,10 @@ class Command(Spec):
     key_delay: float | None = Field(default=None, ge=0, le=2)
     input: Literal["keys", "paste"] = "keys"
     allow_risky: bool = False
+    begins_row: bool = False
+    """Whether it is a row's first, so that the fields filled before it are forgotten."""
+    confirms_fields: bool = False
+    """Whether the fields that the row has filled are read once more before its input."""
 
     @classmethod
     def click(cls, words: str, *, after_verb: bool = False) -> Self:

@@ -2,26 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
+from deskhand.core.patterns import checked, matches
 from deskhand_parsers.screen import Tag
 
 RELATIONS = ("right_of", "left_of", "above", "below", "inside", "row_with")
 
-
-def _compiles(pattern: str) -> str:
-    try:
-        re.compile(pattern)
-    except re.error as error:
-        raise ValueError(f"it is no regular expression ({error})") from error
-    return pattern
-
-
-Pattern = Annotated[str, AfterValidator(_compiles)]
+Pattern = Annotated[str, AfterValidator(checked)]
 Words = Annotated[str, Field(pattern=r"\S")]
 
 
@@ -91,7 +82,7 @@ class WindowTitle(Spec):
 
     def fits(self, title: str) -> bool:
         if self.regex is not None:
-            return re.search(self.regex, title) is not None
+            return matches(self.regex, title)
         return (self.contains or "").casefold() in title.casefold()
 
 

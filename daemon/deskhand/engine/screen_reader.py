@@ -22,7 +22,7 @@ from deskhand_parsers.ocr.doubts import Examined, Font
 from deskhand_parsers.parse_cache import Memory
 from deskhand_parsers.parser import Parser, Reading
 from deskhand_parsers.runtime.devices import return_free_memory
-from deskhand_parsers.screen import Pixels, Screen, Window
+from deskhand_parsers.screen import FIELD_TAGS, Pixels, Screen, Window
 from deskhand_parsers.tree.reader import TreeNode, TreeReader, TreeTable
 
 FEWEST_ENTRIES = 3  # a tooltip is a window of the same kind
@@ -53,7 +53,7 @@ class ScreenReader:
     def snapshot(self) -> Snapshot:
         stack = self._windows.stack()
         frame = self._camera.capture()
-        placed = (replace(w, box=frame.box_to_pixels(w.box).overlap(frame.box)) for w in stack.windows)
+        placed = map(frame.window_to_pixels, stack.windows)
         windows = tuple(window for window in placed if window.box.area)
         if windows and not frame.image[::4, ::4].any():
             raise NoDesktopError("The screen is entirely black. Wake and unlock it, then try again.")
@@ -72,7 +72,7 @@ class ScreenReader:
                 image, area=area, windows=snapshot.windows, tree=tree, memory=None if menus else memory
             )
             kept = (e for e in screen.elements if not any(b.holds(e.box.centre) for b in snapshot.ignored))
-            view = self.with_learnt_names(View(snapshot, replace(screen, elements=tuple(kept))))
+            view = self.with_learnt_names(View(snapshot, self._masked(replace(screen, elements=tuple(kept)), snapshot)))
             if memory is self._memory:  # or else its task has ended meanwhile
                 self._last = key, view
             return view
@@ -104,6 +104,25 @@ class ScreenReader:
         """A task's pictures of the screen aren't kept."""
         self._last, self._memory = None, Memory()
         return_free_memory()
+
+    def _masked(self, screen: Screen, snapshot: Snapshot) -> Screen:
+        """Marks the password fields that only the window system knows of."""
+        window = snapshot.window(snapshot.focus)
+        fields = self._windows.password_fields(window.id) if window else []
+        if not (boxes := [snapshot.frame.box_to_pixels(box) for box in fields]):
+            return screen
+
+        def is_hidden(box: Box) -> bool:
+            return snapshot.window_at(box.centre) == window and any(each.holds(box.centre) for each in boxes)
+
+        elements = (
+            replace(e, text="", value=None, state=e.state | {"password"})
+            if e.tag in FIELD_TAGS and is_hidden(e.box)
+            else e
+            for e in screen.elements
+        )
+        nodes = (replace(node, value=None) if is_hidden(node.box) else node for node in screen.nodes)
+        return replace(screen, elements=tuple(elements), nodes=tuple(nodes))
 
     def _start_tree(self, snapshot: Snapshot, menus: Box | None) -> Callable[[], list[TreeNode]]:
         window = snapshot.window(snapshot.focus) or next(iter(snapshot.windows), None)

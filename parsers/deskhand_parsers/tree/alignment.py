@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from statistics import median
 from typing import NamedTuple
 
 from deskhand_parsers.geometry import Box
@@ -50,5 +51,9 @@ def find_placement(
     origins = ((0, 0), (window.box.x1, window.box.y1 + window.title_bar))
     placements = [Placement(scale, *origin) for scale in _SCALES for origin in origins]
     best = max(placements, key=agreements)
+    if len(known) > 2 and 2 * agreements(best) < len(known):  # as when it counts from its window's shadow
+        shifts = [(x - box.centre[0], y - box.centre[1]) for box, ((x, y), *_) in known]
+        shifted = Placement(1, *(int(median(axis)) for axis in zip(*shifts, strict=True)))
+        best = shifted if agreements(shifted) >= max(3, 0.8 * len(known)) else best
     # With nothing to go by, as in a window of icons, only the window's own corner is worth a try.
     return best if agreements(best) else next(filter(inside, placements[:2]), Placement())

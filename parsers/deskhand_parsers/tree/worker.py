@@ -37,8 +37,10 @@ _EMBEDDED = "\ufffc"
 
 def describe(app: Any, pid: int, menus: Sequence[int] = ()) -> Iterator[dict[str, Any]]:
     """Yields the fields of a TreeNode for each control and text. A password field's value is left out."""
-    for node, window in _near_menus(app, menus) if menus else _everything(app):
-        if (node.role in _TAGS or node.role in _UNTAGGED) and (box := _corners(node)):
+    walk = _near_menus(app, menus) if menus else _everything(app)
+    wanted = [(node, window) for node, window in walk if node.role in _TAGS or node.role in _UNTAGGED]
+    for (node, window), box in zip(wanted, _boxes([node for node, _ in wanted]), strict=True):
+        if box[2] > box[0] and box[3] > box[1]:
             states = {
                 "disabled": not node.enabled,
                 "checked": node.checked == "on",
@@ -58,13 +60,22 @@ def describe(app: Any, pid: int, menus: Sequence[int] = ()) -> Iterator[dict[str
                 "limits": None if None in limits else limits,
                 "expanded": node.expanded,
                 "focused": node.focused,
-                "may_be_masked": node.role == "text_field" and "/org/gtk/" in node.raw.get("object_path", ""),
+                "may_be_masked": node.role == "text_field" and _is_gtk4(node),
             }
 
 
-def _corners(node: Any) -> list[int] | None:
-    at = node.bounds
-    return [at.x, at.y, at.x + at.width, at.y + at.height] if at and at.width > 0 and at.height > 0 else None
+def _boxes(nodes: Sequence[Any]) -> Sequence[tuple[int, int, int, int]]:
+    """GTK 4.12 and later put every node at the screen's corner, and tell only places within a window."""
+    places = [node.bounds for node in nodes]
+    if nodes and _is_gtk4(nodes[0]) and not any(at and (at.x or at.y) for at in places):
+        from deskhand_parsers.tree.atspi import boxes_in_window
+
+        return boxes_in_window(nodes)
+    return [(at.x, at.y, at.x + at.width, at.y + at.height) if at else (0, 0, 0, 0) for at in places]
+
+
+def _is_gtk4(node: Any) -> bool:
+    return "/a11y/" in (path := node.raw.get("object_path", "")) and not path.startswith("/org/a11y/")
 
 
 def _is_password(node: Any) -> bool:
@@ -141,7 +152,7 @@ def _has_shown_children(node: Any) -> bool:
 def _tables(app: Any) -> list[dict[str, Any]]:
     if sys.platform != "linux":
         return []
-    from deskhand_parsers.tree.atspi_tables import describe_tables
+    from deskhand_parsers.tree.atspi import describe_tables
 
     return describe_tables([(node, window) for node, window in _everything(app) if node.role == "table"])
 

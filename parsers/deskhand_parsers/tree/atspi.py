@@ -1,4 +1,4 @@
-"""Reads the rows of a table that are in view, through AT-SPI's Table interface.
+"""Asks AT-SPI itself for what xa11y doesn't give: a table's rows in view, and places within a window.
 
 xa11y can only list all of a table's children, and a sheet has a billion.
 """
@@ -26,6 +26,7 @@ _MAX_COLUMNS = 64
 _MAX_ROWS = 120
 _MAX_DEPTH = 4
 _PROBES = 6
+_ON_SCREEN, _IN_WINDOW = 0, 1
 _NOWHERE = -(2**30)
 _CHECKED = 1 << 4
 
@@ -34,16 +35,26 @@ def describe_tables(tables: Sequence[tuple[Any, str]]) -> list[dict[str, Any]]:
     """Gives the fields of a TreeTable for each of xa11y's table nodes, given with its window's title."""
     if not tables:
         return []
-    with open_dbus_connection("SESSION") as session:
-        ask = new_method_call(DBusAddress("/org/a11y/bus", "org.a11y.Bus", "org.a11y.Bus"), "GetAddress")
-        (address,) = unwrap_msg(session.send_and_get_reply(ask))
     described = []
-    with open_dbus_connection(address) as bus:
+    with _open_bus() as bus:
         for node, window in tables:
             with suppress(DBusErrorResponse):  # it has gone, or only calls itself a table
                 table = _Table(_Object(bus, node.raw["bus_name"], node.raw["object_path"]))
                 described.append(table.describe() | {"window": window})
     return described
+
+
+def boxes_in_window(nodes: Sequence[Any]) -> list[Box]:
+    """Where xa11y's nodes lie, counted from their window's corner."""
+    with _open_bus() as bus:
+        return [_Object(bus, node.raw["bus_name"], node.raw["object_path"]).box(_IN_WINDOW) for node in nodes]
+
+
+def _open_bus() -> Any:
+    with open_dbus_connection("SESSION") as session:
+        ask = new_method_call(DBusAddress("/org/a11y/bus", "org.a11y.Bus", "org.a11y.Bus"), "GetAddress")
+        (address,) = unwrap_msg(session.send_and_get_reply(ask))
+    return open_dbus_connection(address)
 
 
 class _Object:
@@ -75,8 +86,8 @@ class _Object:
     def children(self) -> list[_Object]:
         return [_Object(self._bus, self._name, path) for _, path in self.call("Accessible.GetChildren")]
 
-    def box(self) -> Box:
-        x, y, width, height = self.call("Component.GetExtents", "u", 0)
+    def box(self, origin: int = _ON_SCREEN) -> Box:
+        x, y, width, height = self.call("Component.GetExtents", "u", origin)
         return Box(x, y, x + width, y + height)
 
     def content(self, depth: int = 0) -> tuple[str, str]:
