@@ -72,7 +72,9 @@ class ScreenReader:
                 image, area=area, windows=snapshot.windows, tree=tree, memory=None if menus else memory
             )
             kept = (e for e in screen.elements if not any(b.holds(e.box.centre) for b in snapshot.ignored))
-            view = self.with_learnt_names(View(snapshot, self._masked(replace(screen, elements=tuple(kept)), snapshot)))
+            view = self.with_learnt_names(
+                View(snapshot, self._masked(replace(screen, elements=tuple(kept)), snapshot))
+            )
             if memory is self._memory:  # or else its task has ended meanwhile
                 self._last = key, view
             return view
