@@ -14,13 +14,17 @@ from jeepney import DBusAddress
 
 from deskhand.core.errors import DeskhandError
 from deskhand.desktop.stack import Stack
-from deskhand.desktop.wayland import APP_ID
+from deskhand.desktop.wayland import APP_ID, desktop_is
 from deskhand.desktop.wayland.compositor import Compositor, Seat, stack_from
 from deskhand.desktop.wayland.dbus import BusError, session_bus
 from deskhand_parsers.geometry import Point
 
 UUID = "windows@deskhand.app"
 EXTENSION = DBusAddress("/app/deskhand/Windows", "org.gnome.Shell", f"{APP_ID}.Windows")
+OFFER = (
+    "GNOME tells no program where windows are. With a small Shell extension, Deskhand keeps each step inside "
+    "its window; the extension gives their titles and places to any program in your session."
+)
 SETTING = ("org.gnome.shell", "enabled-extensions")
 
 
@@ -51,6 +55,10 @@ def extension_runs() -> bool:
         return bool(_ask("Seat"))
     except BusError:
         return False
+
+
+def needs_extension() -> bool:
+    return desktop_is("GNOME") and not extension_runs()
 
 
 def extension_folder() -> Path:

@@ -47,10 +47,10 @@ class WaylandBackend(Backend):
         return f"{desktop} on Wayland, whose windows come from {compositor().name}"
 
     def limits(self) -> list[tuple[str, str]]:
-        from deskhand.desktop.wayland.gnome import extension_runs
+        from deskhand.desktop.wayland.gnome import needs_extension
 
         fix = "See docs/wayland.md."
-        if desktop_is("GNOME") and not extension_runs():
+        if needs_extension():
             fix = "Run `deskhand service install --gnome-extension`, and log in again."
         return [(f"These guards are missing here: {'; '.join(compositor().missing_guards)}.", fix)]
 
