@@ -163,7 +163,7 @@ class PortalInput(WaylandInput[PortalKey]):
         poll(lambda: self.position() == point, MOVE_TIMEOUT, 0.005)
 
     def button(self, point: Point, button: Button, down: bool, nth: int = 1) -> None:
-        if down:
+        if down and nth == 1:
             self.move(point)
         self._dragging = down
         _notify("PointerButton", "iu", BUTTONS[button], down)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal
 
 import i3ipc
 
@@ -51,13 +51,20 @@ class Sway(Compositor):
 
 
 def stack_of(tree: Node) -> Stack:
-    # Sorting is stable: full-screen windows lie over floating ones, and those over the tiles.
-    views = sorted(
-        _views(tree, floating=False), key=lambda view: (not view[0]["fullscreen_mode"], not view[1])
-    )
-    windows = [_window(node) for node, _ in views]
+    views = sorted(_views(tree, floating=False), key=lambda view: not view[1])  # floating ones lie on top
+    windows = [_window(node, dialog=floating and _has_parent(node, views)) for node, floating in views]
     focus = next((node["id"] for node, _ in views if node["focused"]), None)
     return Stack(tuple(window for window in windows if window.app.lower() != OWN_APP), (), focus)
+
+
+def _has_parent(node: Node, views: list[tuple[Node, bool]]) -> bool:
+    """sway names no parent. An older window of the same program counts, if it is tiled or larger."""
+
+    def area(each: Node) -> int:
+        return int(each["rect"]["width"] * each["rect"]["height"])
+
+    older = (view for view in views if view[0]["pid"] == node["pid"] and view[0]["id"] < node["id"])
+    return any(not floating or area(other) > area(node) for other, floating in older)
 
 
 def _views(node: Node, *, floating: bool) -> Iterator[tuple[Node, bool]]:
@@ -70,11 +77,9 @@ def _views(node: Node, *, floating: bool) -> Iterator[tuple[Node, bool]]:
         yield from _views(child, floating=floating)
 
 
-def _window(node: Node) -> Window:
+def _window(node: Node, *, dialog: bool) -> Window:
     rect, title_bar, pid = node["rect"], node["deco_rect"]["height"], node["pid"]
     box = Box(0, -title_bar, rect["width"], rect["height"]).moved(rect["x"], rect["y"])
     app = node.get("app_id") or node.get("window_properties", {}).get("class", "")
-    # sway names no parent, but floats by itself just the windows that have one or a fixed size.
-    dialog = node.get("floating") == "auto_on"
-    kind: Any = "dialog" if dialog else "window"
+    kind: Literal["dialog", "window"] = "dialog" if dialog else "window"
     return Window(node["id"], box, node["name"] or "", app, kind, pid, None, pid, title_bar)
