@@ -30,6 +30,7 @@ desktops:
 	$(MAKE) --no-print-directory $(VENV)/installed-dev
 	$(BIN)/pip install -q uv py-rattler
 	$(BIN)/python -m benchmarks.desktops
+	$(BIN)/python -m benchmarks.desktops.wayland_guards
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

@@ -35,9 +35,7 @@ def test_on_sway_a_second_floating_document_or_another_program_is_no_dialog():
 
 
 def test_sway_counts_the_title_bar_in_and_knows_dialogs_and_x_apps():
-    dialog = view(
-        2, app_id=None, window_properties={"class": "Tk"}, focused=True, name=None
-    )
+    dialog = view(2, app_id=None, window_properties={"class": "Tk"}, focused=True, name=None)
     stack = stack_of(container(view(1), floating=[dialog]))
     assert [(w.kind, w.app, w.title) for w in stack.windows] == [
         ("dialog", "Tk", ""),

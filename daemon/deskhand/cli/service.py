@@ -12,8 +12,8 @@ import typer
 from deskhand.cli.output import JsonFlag, print_json, print_text
 from deskhand.core.errors import BadInputError, DeskhandError, NoDesktopError
 from deskhand.core.paths import Paths
+from deskhand.desktop import system
 from deskhand.desktop.notify import notify
-from deskhand.desktop.system import require_desktop
 from deskhand_service.launcher import Launcher, variables_in
 from deskhand_service.manager import REPAIR, Manager
 from deskhand_service.supervisor import keep_running
@@ -36,6 +36,10 @@ PlatformOption = Annotated[Platform | None, typer.Option(help="This system's by 
 def install(
     only_print: Annotated[bool, typer.Option("--print", help="Print the entry, and change nothing.")] = False,
     platform: PlatformOption = None,
+    gnome_extension: Annotated[
+        bool | None,
+        typer.Option(help="On GNOME under Wayland, add the extension that lists windows. Asks by default."),
+    ] = None,
 ) -> None:
     """Install or repair the login entry, and start Deskhand."""
 
@@ -50,6 +54,8 @@ def install(
     for copy in manager.install(launcher):
         print_text(f"An entry wasn't as Deskhand wrote it, and is kept as {copy}.")
     print_text("\n  ".join(["Deskhand now starts at login:", *manager.places]))
+    if system.name() == "wayland":
+        _offer_extension(gnome_extension)
     _start_now(manager.is_for(launcher))
 
 
@@ -62,6 +68,10 @@ def uninstall(platform: PlatformOption = None) -> None:
     if manager.is_for(Launcher.current()):
         stop_daemon()
         stop_tray()
+    if system.name() == "wayland":
+        from deskhand.desktop.wayland.gnome import remove_extension
+
+        remove_extension()
     print("Deskhand no longer starts at login." if manager.uninstall() else "The service wasn't installed.")
 
 
@@ -116,11 +126,23 @@ def _manager(platform: Platform | None, only_print: bool = False) -> Manager:
     return manager_for(platform or THIS_PLATFORM)
 
 
+def _offer_extension(wanted: bool | None) -> None:
+    from deskhand.desktop.wayland import desktop_is, gnome
+
+    if wanted is None and gnome.needs_extension():
+        print_text(gnome.OFFER)
+        if not (wanted := sys.stdin.isatty() and typer.confirm("Install it?", default=True)):
+            print_text("To install it later, run `deskhand service install --gnome-extension`.")
+    if wanted and desktop_is("GNOME"):
+        gnome.install_extension()
+        print_text("The GNOME Shell extension starts at your next login.")
+
+
 def _start_now(on_this_desktop: bool) -> None:
     from deskhand.server.launch import daemon_status, start_daemon
 
     try:
-        require_desktop()
+        system.require_desktop()
     except NoDesktopError as error:
         print_text(f"It can't start from here. {error}")
         return

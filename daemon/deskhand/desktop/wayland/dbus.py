@@ -26,10 +26,16 @@ class BusError(NoDesktopError):
     """A call that was refused, or that nobody answered."""
 
 
+class _Router(DBusRouter):  # type: ignore[misc]
+    def _receiver(self) -> None:
+        with suppress(OSError):  # the session has ended, which the next call reports
+            super()._receiver()
+
+
 class Bus:
     def __init__(self, address: str = "SESSION") -> None:
         try:
-            self.router = DBusRouter(open_dbus_connection(address, enable_fds=True))
+            self.router = _Router(open_dbus_connection(address, enable_fds=True))
         except (OSError, KeyError, ValueError) as error:
             raise BusError(
                 f"Can't reach the session's D-Bus ({error}).",
