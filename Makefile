@@ -13,7 +13,7 @@ install:
 
 test:
 	scripts/system-packages run test
-	$(MAKE) --no-print-directory $(VENV)/installed-dev
+	$(MAKE) --no-print-directory $(VENV)/installed-dev $(VENV)/temporal
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -34,6 +34,10 @@ desktops:
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
+
+# The tests' Temporal server. Without micromamba, Temporal's SDK downloads it when they first need it.
+$(VENV)/temporal: | $(BIN)/pip
+	if command -v micromamba; then micromamba create -y -q -p $(abspath $@) -c conda-forge temporalio-cli; fi
 
 $(VENV)/installed: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install -e .

@@ -41,7 +41,7 @@ def test_a_display_that_refuses_us(desktop, tmp_path, command):
 
 def test_wayland_is_named_even_with_a_display(desktop):
     done = deskhand("do", "click Save", "--json", env=desktop.env | {"XDG_SESSION_TYPE": "wayland"})
-    assert_refused(done, 5, "Wayland", "X11 session")
+    assert_refused(done, 5, "Wayland display", "WAYLAND_DISPLAY")
     assert json.loads(done.stdout)["status"] == "no_desktop"
 
 

@@ -17,6 +17,7 @@ from deskhand.cli.progress import progress
 from deskhand.core.diagnostics import counted, quoted, tell
 from deskhand.core.errors import BadInputError, DeskhandError, error_for, translate_errors
 from deskhand.jobs.request import Request
+from deskhand.jobs.temporal import require_sdk
 from deskhand_service.background import module_command
 
 if TYPE_CHECKING:
@@ -116,6 +117,10 @@ def run(
     ] = False,
     virtual: VirtualFlag = False,
     workers: Workers = 1,
+    temporal: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Share the rows among this Temporal server's workers."),
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Run a job. Finished rows are never repeated."""
@@ -126,7 +131,7 @@ def run(
             raise BadInputError("--json and --results - both need standard output. Give --results a file.")
         variables = variables_from(settings)
         request = Request(job, rows, results, variables, yes, allow_risky, virtual, workers, resume, again)
-        request = replace(request, only=tuple(only or ()), limit=limit, step=step)
+        request = replace(request, only=tuple(only or ()), limit=limit, step=step, temporal=temporal)
         if dry_run:
             _rehearse(prepared_for(request), as_json)
             return
@@ -138,6 +143,11 @@ def carry_out(request: Request) -> Ending:
     from deskhand.jobs.plan import Draft
 
     draft = Draft(request.file)
+    if request.temporal is not None:
+        require_sdk()
+        from deskhand.jobs.temporal.starter import run_shared
+
+        return run_shared(draft, request, row_progress)
     from deskhand.jobs.run.private_desktops import work_privately
     from deskhand.jobs.run.runner import run_job
     from deskhand.server import job_worker

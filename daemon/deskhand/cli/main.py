@@ -8,7 +8,19 @@ from typing import Annotated
 
 import typer
 
-from deskhand.cli import acting, history, jobs, learnt, looking, models, record, running, schedule, service
+from deskhand.cli import (
+    acting,
+    history,
+    jobs,
+    learnt,
+    looking,
+    models,
+    record,
+    running,
+    schedule,
+    service,
+    worker,
+)
 from deskhand.cli.output import prepare_streams
 from deskhand.core.diagnostics import tell
 from deskhand.core.errors import DeskhandError, stop_on_signals, translate_errors
@@ -32,6 +44,7 @@ for command in (
     record.record,
     jobs.check,
     jobs.run,
+    worker.worker,
     running.doctor,
     running.mcp,
 ):

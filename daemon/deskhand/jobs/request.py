@@ -25,6 +25,7 @@ class Request:
     only: tuple[str, ...] = ()
     limit: int | None = None
     step: bool = False
+    temporal: str | None = None
 
     def __post_init__(self) -> None:
         if not 1 <= self.workers <= MAX_WORKERS:
@@ -35,6 +36,12 @@ class Request:
             raise BadInputError("--step follows one desktop. Leave out --workers.")
         if self.step and self.yes and self.rows == Path("-"):
             raise BadInputError("--step and --rows - both need standard input. Give --rows a file.")
+        if self.temporal is not None and (self.private or self.step):
+            raise BadInputError(
+                "With --temporal the workers have the desktops. Leave out --virtual, --workers and --step."
+            )
+        if self.temporal is not None and not self.yes:
+            raise BadInputError("Nobody can confirm a step on a worker. Add --yes.")
         if self.private and not self.yes:
             raise BadInputError("Nobody can confirm a step on a private display. Add --yes.")
 

@@ -126,7 +126,7 @@ def _start_through(service: Manager) -> str:
         if not alive() and not report.exists():
             raise DeskhandError(f"The service ended before it was ready. See {paths.log}.")
         if (seconds := seconds + 1) == SLOW_START:
-            log.info("Still starting. The first time downloads and compiles models: see %s.", paths.log)
+            log.info("Still starting. The first time downloads a model: see %s.", paths.log)
     return report.read_text("utf-8")
 
 

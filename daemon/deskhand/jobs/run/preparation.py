@@ -92,6 +92,8 @@ def prepare(draft: Source, request: Request, database: Database) -> Prepared:
         vet_destination(results, plan)
     if request.workers > 1 and plan.batch is None:
         raise BadInputError("--workers shares out rows. Give some with --rows, or use --virtual alone.")
+    if request.temporal and plan.batch is None:
+        raise BadInputError("--temporal shares out rows. Give some with --rows.")
     if request.yes and plan.needs.person:
         raise DeclinedError(
             f"{plan.needs.person}: `confirm` asks a person, and with --yes there is none. "

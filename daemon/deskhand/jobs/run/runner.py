@@ -31,6 +31,7 @@ from deskhand.jobs.run.row_status import EDITED, RowStatus, count, row_statuses
 from deskhand.jobs.run.runs import Run, Runs, now, only_run_of
 from deskhand.jobs.run.trace import OUTSIDE_ROWS, trace_of
 from deskhand.jobs.run.worker import FINAL, Assignment, Opener, work
+from deskhand.jobs.temporal.offers import require_none_out
 
 Progress = Callable[[int], AbstractContextManager[Callable[[int], None]]]
 """Given the number of rows to do, it gives the function to call with the number that have ended."""
@@ -60,10 +61,9 @@ def run_job(
     opener: Opener,
     progress: Progress,
     crew: Crew | None = None,
-    before_prepare: Callable[[Database], None] = lambda _: None,
 ) -> Ending:
     """Runs a job. Raises only for what is found before the run begins; the rest is in the ending."""
-    with begin_run(draft, request, before_prepare=before_prepare) as runner:
+    with begin_run(draft, request) as runner:
         runner.work(opener, progress, crew)
         return runner.end()
 
@@ -73,14 +73,14 @@ def begin_run(
     draft: Source,
     request: Request,
     secrets: Mapping[str, str] | None = None,
-    before_prepare: Callable[[Database], None] = lambda _: None,
+    collect_rows: Callable[[Database, str], None] = require_none_out,
 ) -> Iterator[Runner]:
     """Checks a run and records its start, under the job's lock. `on_failure` hears of a refusal too."""
     with ExitStack() as held:
         try:
             with translate_errors():
                 held.enter_context(only_run_of(draft.job.name))
-                before_prepare(database := held.enter_context(open_database()))
+                collect_rows(database := held.enter_context(open_database()), draft.job.name)
                 prepared = prepare(draft, request, database)
                 prepared.plan.require_rows()
                 secrets = take_secrets(prepared.plan.needs.secrets) if secrets is None else secrets
