@@ -223,6 +223,22 @@ def test_a_failure_of_the_setup_and_a_job_without_rows(bench, app, page):
     expect(page.locator("#detail .card")).to_contain_text("It is not there.")
 
 
+def test_a_job_traces_its_steps_and_what_stayed_unproven_can_be_listed(bench, app, page, monkeypatch):
+    def perform(command, **callbacks):
+        reply = sure(command, **callbacks)
+        return reply.model_copy(update={"unproven": "It is masked." * (command.text == "2")})
+
+    sure = app.perform
+    monkeypatch.setattr(app, "perform", perform)
+    bench.rows("1", "2")
+    page.goto(bench.run().run.report.as_uri())
+    page.get_by_role("button", name="1 with a note").click()
+    expect(page.locator("#detail h2")).to_contain_text("Row 3: 2")
+    expect(page.locator("#detail .card")).to_have_text("It is masked.")
+    expect(page.locator(".step b")).to_have_text(["click", "fill", "click", "read"])
+    expect(page.locator(".step[aria-current=true]")).to_contain_text("Post")
+
+
 def test_failures_can_be_read_without_a_script(bench, browser):
     page = browser.new_page(java_script_enabled=False)
     page.goto(report_of(bench, ["1", "2", MARKUP]).as_uri())

@@ -87,6 +87,12 @@ class Tracer:
         self._told: set[str] = set()
         self._clear()
 
+    def _clear(self) -> None:
+        self._steps: deque[TracedStep] = deque(maxlen=MAX_STEPS)
+        self._current: TracedStep | None = None
+        self._commit: TracedStep | None = None
+        self._next_commits, self._count, self._began = False, 0, time.time()
+
     def begin(self, key: str) -> None:
         self._clear()
         with self._forgiving():
@@ -135,12 +141,6 @@ class Tracer:
         for step in list(self._steps)[-MAX_PICTURED_STEPS:] if reachable else ():
             self._fetch_pictures(step)
         self._write(key, {"error": error.reworded(self._masker.conceal).fields()}, ROOM_FOR_FAILED)
-
-    def _clear(self) -> None:
-        self._steps: deque[TracedStep] = deque(maxlen=MAX_STEPS)
-        self._current: TracedStep | None = None
-        self._commit: TracedStep | None = None
-        self._next_commits, self._count, self._began = False, 0, time.time()
 
     def _add(self, place: object, kind: str) -> TracedStep:
         self._count += 1

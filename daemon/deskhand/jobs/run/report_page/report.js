@@ -30,6 +30,8 @@ const prose = (text) => text.split("`").map((part, i) => (i % 2 ? element("code"
 const numbered = (lines) => element("ol", {}, lines.map((line) => element("li", {}, line)));
 const rowNumber = (row) => row.lines?.[0][0];
 const stepsOf = (row) => row?.trace?.steps ?? [];
+const doubtIn = (row) => !row.error && stepsOf(row).find((step) => step.unproven)?.unproven;
+const isNoted = (row) => Boolean(row.outcome !== "left_out" && (row.note || doubtIn(row)));
 const nameOf = (row) => row.label ?? (row.outcome === "halt" ? "Setup or reset" : row.lines ? "" : "The steps");
 
 // The list. Only the items in view exist, so its length costs nothing.
@@ -38,7 +40,7 @@ function summaryOf(row) {
   const failed = stepsOf(row).findLast((step) => step.failed && step.target);
   if (row.error) return failed ? `Stopped at ${failed.kind} ${failed.target}` : row.error.problem;
   const cells = [...(row.lines?.[0].slice(1) ?? []), ...(row.read ?? [])];
-  return row.note ?? cells.filter((cell) => cell && cell !== row.label).join(" · ");
+  return row.note || doubtIn(row) || cells.filter((cell) => cell && cell !== row.label).join(" · ");
 }
 
 function searchText(row) {
@@ -66,7 +68,7 @@ function drawList() {
       element("span.dot", {}),
       element("b", {}, nameOf(row)),
       element("span.quiet", {}, row.lines && `row ${rowNumber(row)} · `, titles.get(row.outcome)),
-      element("span.quiet.summary", {}, summaryOf(row)),
+      element(`span.quiet.summary.${isNoted(row) ? "noted" : ""}`, {}, summaryOf(row)),
     ),
   );
   byId("items").replaceChildren(...items);
@@ -75,8 +77,8 @@ function drawList() {
 
 function filter(wanted = state.row) {
   const words = byId("search").value.toLowerCase().split(/\s+/).filter(Boolean);
-  const ofOutcome = data.rows.filter((row) => !state.outcome || row.outcome === state.outcome);
-  state.rows = ofOutcome.filter((row) => words.every((word) => searchText(row).includes(word)));
+  const fits = state.outcome === "noted" ? isNoted : (row) => !state.outcome || row.outcome === state.outcome;
+  state.rows = data.rows.filter((row) => fits(row) && words.every((word) => searchText(row).includes(word)));
   for (const button of byId("filters").children) button.ariaPressed = button.value === state.outcome;
   const listed = state.rows.filter((row) => row.lines).length;
   const unlisted = total - data.rows.filter((row) => row.lines).length;
@@ -169,7 +171,7 @@ function drawRow() {
       element("p.quiet.facts", {}, facts.map((fact) => fact && element("span", {}, fact))),
     ),
     row.error && problemCard(row),
-    row.note && element(`div.card.${row.outcome}`, {}, element("p", {}, prose(row.note))),
+    (row.note || doubtIn(row)) && element(`div.card.${isNoted(row) ? "noted" : ""}`, {}, element("p", {}, prose(row.note || doubtIn(row)))),
     cellsTable(row),
     steps.length && element("div.trace", {}, element("div.steps", {}, steps.map(stepButton)), element("div.viewer", { id: "viewer" })),
   ];
@@ -267,14 +269,15 @@ function followLink() {
 
 const counts = data.titles.filter(([outcome]) => data.counts[outcome]).map(([outcome, title]) => [outcome, title, data.counts[outcome]]);
 const total = counts.reduce((sum, [, , count]) => sum + count, 0);
-for (const [outcome, title, count] of [["", "in all", total], ...counts]) {
+const noted = ["noted", "with a note", data.rows.filter(isNoted).length];
+for (const [outcome, title, count] of [["", "in all", total], ...counts, ...(noted[2] ? [noted] : [])]) {
   const choose = () => {
     state.outcome = outcome;
     filter();
   };
   const label = [outcome && element("span.dot", {}), element("b", {}, number(count)), ` ${title}`];
   byId("filters").append(element(`button.${outcome}`, { value: outcome, onclick: choose }, label));
-  if (outcome && data.columns) byId("bar").append(element(`i.${outcome}`, { style: `flex: ${count}` }));
+  if (data.counts[outcome] && data.columns) byId("bar").append(element(`i.${outcome}`, { style: `flex: ${count}` }));
 }
 byId("rows").hidden = !data.columns && data.rows.length < 2;
 byId("filters").hidden = byId("shown").hidden = byId("search").hidden = !data.columns;
