@@ -1,4 +1,4 @@
-"""python -m benchmarks.temporal kills|histories|throughput [--rows N] [--seed N] [--folder PATH]"""
+"""python -m benchmarks.temporal kills|histories|throughput|desktops [--rows N] [--seed N] [--folder PATH]"""
 
 import argparse
 import json
@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks.temporal import trials
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("trial", choices=["kills", "histories", "throughput"])
+parser.add_argument("trial", choices=["kills", "histories", "throughput", "desktops"])
 parser.add_argument("--rows", type=int, help="for kills and histories")
 parser.add_argument("--seed", type=int, help="for kills")
 parser.add_argument("--folder", type=Path, help="keeps the logs, the ledger and the server's store")

@@ -6,6 +6,7 @@ import asyncio
 import csv
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -20,6 +21,7 @@ from temporalio.client import Client
 from benchmarks.temporal.machine import JOB, POSTED
 from benchmarks.temporal.server import Server
 from deskhand.core.polling import poll
+from deskhand_service.background import module_command
 
 Process = subprocess.Popen[bytes]
 ROOT = Path(__file__).parents[2]
@@ -164,3 +166,26 @@ def throughput(folder: Path) -> dict[str, Any]:
                 pace = 60 * len(site.invoices) / (site.posting_time() + ROW_SECONDS)
                 found[f"{workers} workers"] = {"rows_a_minute": round(pace, 1), **site.faults()}
     return found
+
+
+def desktops(folder: Path) -> dict[str, Any]:
+    """Runs the invoice example twice on two real workers, with the real app on their private displays."""
+    work = Path(shutil.copytree(ROOT / "assets/examples", folder / "examples"))
+    with (work / "invoices.csv").open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    with Server() as server, ExitStack() as cleanup:
+
+        def launch(home: str, *words: str) -> Process:
+            command = module_command("deskhand", *words, "--temporal", server.address)
+            env = os.environ | {"DESKHAND_HOME": str(folder / home)}
+            process = cleanup.enter_context(subprocess.Popen(command, cwd=work, env=env, stdout=2))
+            cleanup.callback(process.terminate)
+            return process
+
+        for name in "first", "second":
+            launch(name, "worker", "--allow=enter-invoices.yaml", "--virtual")
+        run = ("run", "enter-invoices.yaml", "--rows=invoices.csv", "--results=out.csv", "--yes")
+        codes = [launch("starter", *run, *more).wait() for more in ([], ["--again"])]
+    posted = [json.loads(line) for line in (work / "posted.jsonl").read_text("utf-8").splitlines()]
+    exact = sum(sum(row.items() <= form.items() for form in posted) == 2 for row in rows)
+    return {"rows": len(rows), "exit_codes": codes, "posted": len(posted), "exact_in_both_runs": exact}

@@ -4,23 +4,29 @@ import asyncio
 import itertools
 import json
 import socket
+import sys
 import threading
 import uuid
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 
 import pytest
 from temporalio import activity
 from temporalio.client import Client
+from typer.testing import CliRunner
 
 from benchmarks.temporal.server import Server
 from benchmarks.temporal.trials import Site
+from deskhand.cli.main import app as cli
 from deskhand.core.errors import BadInputError, DeskhandError, StoppedError
 from deskhand.jobs.plan import Draft
 from deskhand.jobs.request import Request
+from deskhand.jobs.rows.batch import Entry
+from deskhand.jobs.rows.table import Cell, Record, raw_of
 from deskhand.jobs.run.trace import trace_of
 from deskhand.jobs.temporal import starter, worker
 from deskhand.jobs.temporal.connection import connect
+from deskhand.jobs.temporal.messages import Row
 from tests.jobs.memory import ENTER, App, Bench, name_of
 from tests.support.person import until
 
@@ -245,6 +251,71 @@ def test_secrets_stay_on_the_worker_and_risk_needs_its_operator(team, monkeypatc
     content = b"".join(event.SerializeToString() for event in history.events)
     assert "Zoë".encode() in content and b"It says" in content and b"hunter" not in content
     assert len(history.events) < 50
+
+
+def test_skip_retries_and_variables_work_as_on_one_machine(team):
+    team.job("""
+        retries: {max: 1, wait: 0}
+        steps:
+          - if: ${{ row.Invoice == 'B' }}
+            steps: [skip: Not ours]
+          - {fill: Invoice, with: "${row.Invoice} ${var.month}"}
+          - {click: Post, commit: true}
+    """)
+    team.rows("A", "B")
+    team.join(app := team.desk())
+    faults = [DeskhandError("It is covered.")]
+
+    def fail_once(command):
+        if name_of(command) == "Post" and faults:
+            raise faults.pop()
+
+    app.before.append(fail_once)
+    assert team.share(variables={"month": "May"}).run.status == "done"
+    assert (app.invoices, faults, team.results[1]["problem"]) == (["A May"], [], "Not ours")
+
+
+def test_a_worker_whose_desktop_is_busy_leaves_the_row_to_others(team):
+    @contextmanager
+    def busy(**options):
+        raise DeskhandError("Deskhand is busy.")
+        yield
+
+    team.rows("A")
+    (app := team.desk()).open = busy
+    first, run = team.join(app), team.pool.submit(team.share)
+    assert "busy" in str(first.exception(60))
+    team.join()
+    assert run.result(60).run.status == "done"
+
+
+def test_a_cell_keeps_its_stored_value():
+    entry = Entry("1#1", "A", (Record(2, [Cell("1,200", "1199.5"), "A"]),), "digest")
+    arrived = Row.model_validate_json(Row.of(entry).model_dump_json()).entry()
+    assert (arrived, [*map(raw_of, arrived.cells)]) == (entry, ["1199.5", "A"])
+
+
+@pytest.mark.parametrize(
+    ("flags", "fix"),
+    [
+        ("--rows rows.csv", "Add --yes"),
+        ("--yes", "Give some with --rows"),
+        ("--rows rows.csv --yes --workers 2", "Leave out --virtual"),
+        ("--rows rows.csv --yes --set note=hunter2pass", "holds a secret"),
+    ],
+)
+def test_flags_that_cannot_work_are_refused(team, monkeypatch, flags, fix):
+    team.rows("A")
+    monkeypatch.chdir(team.folder)
+    monkeypatch.setenv("DESKHAND_SECRET_PIN", "hunter2pass")
+    error = CliRunner().invoke(cli, f"run job.yaml --temporal {team.address} {flags}").exception
+    assert isinstance(error, BadInputError) and fix in str(error)
+
+
+def test_without_the_sdk_the_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "temporalio", None)
+    error = CliRunner().invoke(cli, "worker --temporal 127.0.0.1:1 --allow job.yaml").exception
+    assert "deskhand[temporal]" in str(error)
 
 
 def test_a_row_that_the_server_could_not_take_is_refused_before_any_is_offered(team):

@@ -25,6 +25,7 @@ from deskhand.jobs.plan import Draft
 from deskhand.jobs.request import Request
 from deskhand.jobs.rows.batch import Entry
 from deskhand.jobs.run.ledger import Ledger
+from deskhand.jobs.run.preparation import withdraw_secrets
 from deskhand.jobs.run.runner import Ending, Progress, begin_run
 from deskhand.jobs.run.runs import Runs
 from deskhand.jobs.run.trace import OUTSIDE_ROWS, trace_of
@@ -50,7 +51,8 @@ def run_shared(draft: Draft, request: Request, progress: Progress) -> Ending:
     assert request.temporal is not None
     with connect(request.temporal) as connection:
         starter = _Starter(connection, draft.job)
-        with begin_run(draft, request, {}, starter.collect) as runner:
+        # The starter needs no secret. Those that it happens to have keep one out of --set.
+        with begin_run(draft, request, withdraw_secrets(), starter.collect) as runner:
             runner.work(_no_desktop, progress, starter.share)
             return runner.end()
 

@@ -269,7 +269,15 @@ class RemoteWorker:
     @contextmanager
     def _working(self, start: Start, assignment: Assignment, ledger: _RemoteLedger) -> Iterator[Worker]:
         secrets, began = list(assignment.secrets.values()), start.began.timestamp()
-        with self._opener(yes=True, allow_risky=assignment.allow_risky, secrets=secrets, began=began) as held:
+        opening = self._opener(yes=True, allow_risky=assignment.allow_risky, secrets=secrets, began=began)
+        with ExitStack() as cleanup:
+            try:
+                with translate_errors():
+                    held = cleanup.enter_context(opening)
+            except StoppedError:
+                raise
+            except DeskhandError as error:  # such as a busy desktop, which is no reason to halt the others
+                raise NoDesktopError(error.problem, fix=error.fix) from error
             tell(f"Working on {quoted(assignment.job.name)}.")
             worker = Worker(assignment, ledger, held, tell)
             worker.set_up()
