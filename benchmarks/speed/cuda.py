@@ -21,7 +21,7 @@ from deskhand_parsers.runtime import devices
 from deskhand_parsers.runtime.devices import choose_device
 
 ROWS = (
-    ("CUDA, default models: a never-seen frame to a proposal", " ms", 100),
+    ("CUDA, default models: a never-seen frame to a proposal", " ms", 60),
     ("CUDA, default models: memory", " MB", 1000),
     ("CUDA, models the size of OmniParser with Julia-1: memory", " MB", 4000),
 )

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import astuple
 from random import Random
 from statistics import median
 from typing import Any
@@ -12,11 +14,14 @@ from typing import Any
 import psutil
 
 from benchmarks.desktop import run_deskhand
-from benchmarks.speed.figures import MEGABYTE, Figure
+from benchmarks.speed.figures import MEGABYTE, Figure, Time
+from benchmarks.speed.scenes import SCENES, showing
 from deskhand.core.errors import DeskhandError
+from deskhand.core.polling import poll
 from deskhand.desktop import x11
 from deskhand.desktop.virtual import VirtualDesktop
 from deskhand.ipc.client import Client
+from deskhand_service.background import module_command
 
 IDLE_SECONDS = 15
 BY_MEANING_EVERY, TASK_EVERY = 10, 100
@@ -104,7 +109,7 @@ def memory(desktop: VirtualDesktop, steps: int) -> list[Figure]:
     quarter = max(1, steps // 4)
     early, late = median(sizes[quarter : 2 * quarter] or sizes), median(sizes[-quarter:])
     return [
-        Figure(f"The daemon's memory, at most, over {steps} steps", max(sizes), " MB", most=700),
+        Figure(f"The daemon's memory, at most, over {steps} steps", max(sizes), " MB", most=450),
         Figure(
             "Its growth from the second quarter of them to the last",
             100 * (late / early - 1),
@@ -113,3 +118,35 @@ def memory(desktop: VirtualDesktop, steps: int) -> list[Figure]:
             detail=f"{early:.0f} MB, then {late:.0f} MB",
         ),
     ]
+
+
+def one_command(desktop: VirtualDesktop) -> list[Figure]:
+    """Times `deskhand do` with no daemon, from its start until its status has a proposal."""
+    figures, scene = [], SCENES["browser"]
+    with showing(scene, desktop):
+        for way, words in zip(("by name", "by meaning"), astuple(scene.first), strict=True):
+            wall, cpu = (
+                median(each) for each in zip(*(_to_proposal(desktop, words) for _ in range(3)), strict=True)
+            )
+            name = f"`deskhand do` with no daemon, to its proposal, {way}"
+            figures.append(Figure(name, wall, " s", most=2.5, detail=f"{cpu:.2f} s of CPU"))
+    return figures
+
+
+def _to_proposal(desktop: VirtualDesktop, words: str) -> Time:
+    def has_proposed() -> bool:
+        if (client := Client.find()) is None:
+            return False
+        with client:
+            return bool(client.ask("status")["proposal"])
+
+    began = time.perf_counter()
+    with psutil.Popen(
+        module_command("deskhand", "do", words), env=desktop.env, stderr=subprocess.DEVNULL
+    ) as command:
+        try:
+            if not poll(has_proposed, 60, 0.05):
+                raise DeskhandError(f"“{words}” led to no proposal.")
+            return Time(time.perf_counter() - began, sum(command.cpu_times()[:2]))
+        finally:
+            command.terminate()

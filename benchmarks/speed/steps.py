@@ -31,7 +31,7 @@ from deskhand_parsers.screen import Pixels
 
 NEW, NEXT = "A never-seen 1080p frame", "The next step, after a menu opened"
 KEYED = "The next step, after a key changed a window"
-TARGETS = {NEW: 3, NEXT: 20, KEYED: 20}
+TARGETS = {NEW: 6, NEXT: 25, KEYED: 25}
 WAYS = "by name", "by meaning"
 MENU_OPENS_IN = 1.0
 

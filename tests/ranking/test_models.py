@@ -12,8 +12,11 @@ import pytest
 from deskhand.ranking import models
 from deskhand.ranking.checkpoints import FILES, checkpoint, fingerprint, is_base
 from deskhand.ranking.models import Embedder
+from deskhand.ranking.ranker import Ranker
 from deskhand_parsers.errors import ModelError
+from deskhand_parsers.geometry import Box
 from deskhand_parsers.parse_cache import Recent
+from deskhand_parsers.screen import Element, Screen
 from tests.ranking.screens import EMBEDDER
 
 # Unequal lengths, so that padding is compared too.
@@ -143,3 +146,16 @@ def test_the_embedding_cache_is_bounded(ranker, monkeypatch):
 def test_a_vector_does_not_depend_on_its_batch(ranker):
     embed = ranker.stages.embedder._embed
     np.testing.assert_allclose(embed(TEXTS), [embed([text])[0] for text in TEXTS], atol=2e-3)
+
+
+def test_a_lazy_ranker_loads_its_embedder_only_for_a_meaning(ranker, monkeypatch):
+    loads = []
+    monkeypatch.setattr("deskhand.ranking.ranker._load_stages", lambda *_: loads.append(1) or ranker.stages)
+    lazy, screen = (
+        Ranker("cpu", EMBEDDER, lazy=True),
+        Screen((99, 99), (Element("button", Box(0, 0, 60, 20), "Print"),)),
+    )
+    assert (lazy.locate("Print", screen).status, loads) == ("found", [])
+    for _ in range(2):
+        assert lazy.locate("I need this on paper", screen) == ranker.locate("I need this on paper", screen)
+    assert loads == [1]

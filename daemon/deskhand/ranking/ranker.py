@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Sequence
+from functools import cache, partial
 from typing import Literal
 
 import numpy as np
 
 from deskhand.core.text import likeness
+from deskhand.ranking.checkpoints import checkpoint
 from deskhand.ranking.literal import Answer, Resolver
 from deskhand.ranking.models import Embedder
 from deskhand.ranking.priors import with_implied_names
@@ -30,11 +32,20 @@ CERTAIN, GUESSED, STRETCHED = 0.97, 0.9, 0.6
 
 
 class Ranker:
-    def __init__(self, device: Device, embedder: str, published: str | None = None) -> None:
+    def __init__(
+        self, device: Device, embedder: str, published: str | None = None, *, lazy: bool = False
+    ) -> None:
+        """A `lazy` ranker fetches its embedder now, and loads it when words first name no control."""
         scorer = PublishedScorer(published, device) if published else None
-        self.stages = Stages(Embedder(embedder, device), scorer)
-        self.stages.keep_standard_names()
+        checkpoint(embedder)
+        self._load = cache(partial(_load_stages, embedder, device, scorer))
         self._turn = threading.Lock()  # a query may come during a task, and the stages keep caches
+        if not lazy:
+            self._load()
+
+    @property
+    def stages(self) -> Stages:
+        return self._load()
 
     def locate(
         self,
@@ -64,6 +75,12 @@ class Ranker:
         with self._turn:
             scored = self.stages.run(Request(task, history, listed=True), scene_of(candidates), candidates)
         return [float(score) for score in scored.scores]
+
+
+def _load_stages(embedder: str, device: Device, scorer: PublishedScorer | None) -> Stages:
+    stages = Stages(Embedder(embedder, device), scorer)
+    stages.keep_standard_names()
+    return stages
 
 
 def _by_name(answer: Answer, scene: Scene) -> Ranking:

@@ -12,8 +12,9 @@ from deskhand_parsers.runtime.devices import Device, choose_device, device_in_us
 
 
 class Models:
-    def __init__(self, settings: ModelSettings) -> None:
-        self._settings = settings
+    def __init__(self, settings: ModelSettings, *, lazy: bool = False) -> None:
+        """`lazy` suits one command, which may never need the embedder. A daemon should fail at its start."""
+        self._settings, self._lazy = settings, lazy
 
     @property
     def device(self) -> Device:
@@ -31,4 +32,4 @@ class Models:
     def ranker(self) -> Ranker:
         settings = self._settings
         published = None if settings.ranker == BUILTIN else settings.ranker
-        return Ranker(self.device, settings.embedder, published)
+        return Ranker(self.device, settings.embedder, published, lazy=self._lazy)

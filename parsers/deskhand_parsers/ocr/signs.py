@@ -50,8 +50,9 @@ def _sign(shape: Mask, line_height: int) -> str | None:
 def _slant(shape: Mask) -> float:
     """-1 for a stroke that rises to the right, 1 for one that falls, near 0 for anything else."""
     rows, columns = np.nonzero(shape)
-    spread = rows.std() * columns.std()
-    return float(((rows - rows.mean()) * (columns - columns.mean())).mean() / spread) if spread else 0.0
+    down, across = rows - rows.sum() / max(1, len(rows)), columns - columns.sum() / max(1, len(rows))
+    spread = float(down @ down * (across @ across)) ** 0.5
+    return float(down @ across / spread) if spread else 0.0
 
 
 def _is_cross(shape: Mask) -> bool:

@@ -95,16 +95,26 @@ def return_free_memory() -> None:
         trim(0)
 
 
-def onnx_session(path: Path, threads: int | None = None) -> Any:
-    import onnxruntime
+@cache
+def _onnxruntime() -> Any:
+    """Imports it, with one pool of working memory for all sessions. A pool for each takes 90 MB more."""
+    import onnxruntime as ort
 
-    onnxruntime.disable_telemetry_events()
+    ort.disable_telemetry_events()
+    pool = ort.OrtMemoryInfo("Cpu", ort.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, ort.OrtMemType.DEFAULT)
+    ort.create_and_register_allocator(pool, None)
+    return ort
+
+
+def onnx_session(path: Path, threads: int | None = None) -> Any:
+    onnxruntime = _onnxruntime()
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 3
     options.intra_op_num_threads = threads or _cores()
     options.enable_mem_pattern = False  # it keeps a plan for every size of input that it meets
     # Several sessions take turns on few cores; spinning threads would starve the next one and the app.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.add_session_config_entry("session.use_env_allocators", "1")
     is_cached = platformdirs.user_cache_path("deskhand") in path.parents
     fix = "Delete that file and try again." if is_cached else "Install Deskhand again."
     with model_faults(f"Can't load {path}", fix):
