@@ -67,6 +67,7 @@ def node(name, children=(), role="menu_item", x=0, selected=False):
     return SimpleNamespace(
         **{"role": role, "name": name, "children": lambda: children, "selected": selected},
         **{"visible": True, "enabled": True, "checked": None, "expanded": None},
+        **dict.fromkeys(("value", "numeric_value", "min_value", "max_value", "focused")),
         bounds=SimpleNamespace(x=x, y=0, width=9, height=9),
         raw={"atspi_role": "menu" if children else "menu item"},
     )
