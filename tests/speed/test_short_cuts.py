@@ -75,7 +75,7 @@ def node(name, children=(), role="menu_item", x=0, selected=False):
 
 def test_only_an_open_gtk_menu_is_walked():
     app = node("", [node("File", [node("Quit")]), node("Edit", [node("Undo")], selected=True)])
-    assert {row[1] for row in describe(app, 1)} == {"File", "Edit", "Undo"}
+    assert {row["name"] for row in describe(app, 1)} == {"File", "Edit", "Undo"}
 
 
 def test_a_walk_for_menus_ends_with_the_open_one_wherever_it_hangs():
@@ -87,7 +87,7 @@ def test_a_walk_for_menus_ends_with_the_open_one_wherever_it_hangs():
     app = node("", [node("Sums", [node("", [keypad], "group"), bar], "window")], "application")
 
     def names(menus):
-        return {row[1] for row in describe(app, 1, menus)}
+        return {row["name"] for row in describe(app, 1, menus)}
 
     assert names((100, 0, 200, 50)) == {"Edit", "Undo", "Case", "Upper", "Help"}
     assert "Oslo" in names((300, 0, 400, 50))  # a drop-down that covers a title of the bar
