@@ -66,6 +66,8 @@ def _as_written(schema: Schema) -> Schema:
         schema["properties"] = {name: _as_written(inner) for name, inner in schema["properties"].items()}
     if "items" in schema:
         schema["items"] = _as_written(schema["items"])
+    if "oneOf" in schema:
+        schema["anyOf"] = schema.pop("oneOf")
     if "anyOf" in schema:
         options = [_as_written(inner) for inner in schema["anyOf"] if inner != {"type": "null"}]
         return options[0] if len(options) == 1 else {"anyOf": options}

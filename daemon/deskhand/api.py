@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing
 from dataclasses import dataclass, replace
@@ -301,8 +302,9 @@ class Desktop:
         """Plain words, matched by meaning."""
         self._perform("do", options, text=words)
 
-    def read(self, target: Target, **options: Unpack[_Defaults]) -> str:
-        return self._perform("read", options, target=target).text
+    def read(self, target: Target, *, pattern: str | None = None, **options: Unpack[_Defaults]) -> str:
+        """`pattern` is a regular expression that all of the text must fit. It settles look-alikes."""
+        return self._perform("read", options, target=target, pattern=pattern).text
 
     def read_table(self, *columns: str, **options: Unpack[_Defaults]) -> list[TableRow]:
         """The rows that are in view."""
@@ -333,7 +335,9 @@ class Desktop:
             return reply
         if commit:
             raise BadInputError("`commit` is about a row. Use it inside `with row:`, in a loop over `rows`.")
-        return self._session.perform(command)
+        if (reply := self._session.perform(command)).unproven:
+            warnings.warn(reply.unproven, RuntimeWarning, stacklevel=3)
+        return reply
 
     def _command(self, action: str, options: _Defaults, **parts: Any) -> Command:
         from deskhand.core.command import Command

@@ -10,7 +10,7 @@ from deskhand.core.command import Command, TableRow
 from deskhand.core.errors import BadInputError, DeclinedError
 from deskhand.jobs.plan import Draft
 from deskhand.jobs.run.runner import deadline_of
-from tests.jobs.memory import ENTER
+from tests.jobs.memory import ENTER, name_of
 from tests.support.person import until
 
 PAGING = """
@@ -41,6 +41,11 @@ def page(*orders, clipped=()):
         ("{select: Unit, option: kg}", {"action": "select", "target": "Unit", "text": "kg"}),
         ("check: {below: A, nth: last}", {"action": "check", "target": {"below": "A", "nth": "last"}}),
         ("{uncheck: A, risky: allow}", {"action": "uncheck", "target": "A", "allow_risky": True}),
+        ("uncheck: [View, Status bar]", {"action": "uncheck", "path": ["View", "Status bar"]}),
+        (
+            "{read: Id, pattern: '[0-9]{6}', into: id}",
+            {"action": "read", "target": "Id", "pattern": "[0-9]{6}"},
+        ),
         ("menu: [File, Export]", {"action": "menu", "path": ["File", "Export"]}),
         ("{drag: A, to: B, settle: 300ms}", {"action": "drag", "target": "A", "to": "B", "settle": 0.3}),
         ("{scroll: up, until: {gone: A}}", {"action": "scroll", "direction": "up", "until": {"gone": "A"}}),
@@ -56,7 +61,33 @@ def page(*orders, clipped=()):
 def test_each_step_reaches_the_session_as_written(bench, app, step, command):
     bench.job("window: Ledger\ntimeout: 3\nsteps:\n  - " + step)
     assert bench.run(yes=False).exit_code == 0
-    assert app.commands == [Command(window="Ledger", timeout=3, **command)]
+    assert app.commands == [Command(window="Ledger", timeout=3, begins_row=True, **command)]
+
+
+@pytest.mark.parametrize(
+    "commit", ["{click: Post, commit: true}", "{if: {gone: A}, commit: true, steps: [click: Post]}"]
+)
+def test_the_fields_of_each_row_are_read_again_at_its_commit(bench, app, commit):
+    bench.job(f"""
+        steps: [{{fill: Invoice, with: x}}, click: More, {commit}, click: Close]
+        interruptions: [{{when: {{visible: Update}}, steps: [click: Later]}}]
+    """)
+    bench.rows("1", "2")
+    app.after.append(lambda command: command.action == "fill" and app.visible.add("Update"))
+    bench.run()
+    assert [name_of(command) for command in app.commands if command.begins_row] == ["Invoice"] * 2
+    assert [name_of(command) for command in app.commands if command.confirms_fields] == ["Post"] * 2
+
+
+def test_what_the_commit_could_not_see_again_is_said_once_and_kept_with_each_row(bench, app, capsys):
+    perform, doubt = app.perform, "“Note” had scrolled out of view."
+    app.perform = lambda command, **calls: perform(command, **calls).model_copy(
+        update={"unproven": doubt * command.confirms_fields}
+    )
+    bench.rows("1", "2")
+    assert bench.run().exit_code == 0
+    assert [(row["status"], row["problem"]) for row in bench.results] == [("done", doubt)] * 2
+    assert capsys.readouterr().err.count(f"Warning: {bench.file}:9: {doubt}") == 1
 
 
 def test_a_job_without_rows_runs_whenever_it_is_asked(bench, app):

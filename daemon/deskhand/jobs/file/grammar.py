@@ -10,9 +10,18 @@ from datetime import time
 from functools import cache
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, WrapValidator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Discriminator,
+    Field,
+    Tag,
+    TypeAdapter,
+    WrapValidator,
+    model_validator,
+)
 
-from deskhand.core.command import Verify
+from deskhand.core.command import ACTIONS, ActionSpec, Command
 from deskhand.core.errors import BadInputError
 from deskhand.core.keys import Direction, parse_chord, typable
 from deskhand.core.targets import Condition, Spec, Target, WindowTitle, Words
@@ -138,27 +147,40 @@ class Kind:
 
 INHERITED = ("window", "timeout", "settle", "key_delay", "input")
 STEP_LISTS = ("steps", "else", "setup", "reset")
+MenuPath = Annotated[list[Target], Field(min_length=1)]
+Tick = Annotated[
+    Annotated[Target, Tag("one")] | Annotated[MenuPath, Tag("path")],
+    Discriminator(lambda value: "path" if isinstance(value, list) else "one"),
+]
+"""A box, or the way to a menu's item."""
+# What an action's own value is, where it isn't a target.
+OWN_VALUES: dict[str, Any] = {
+    "type": Typed,
+    "press": Annotated[str, _accepted_by(parse_chord)],
+    "check": Tick,
+    "uncheck": Tick,
+    "menu": MenuPath,
+    "scroll": Direction,
+    "do": Annotated[str, _accepted_by(spelled_out)],
+    "read_table": TableSpec,
+    "expect": Test,
+    "confirm": Words,
+}
+# The job's keys for the fields of a Command, where they differ.
+KEYS = {("fill", "text"): "with", ("select", "text"): "option", ("scroll", "target"): "over"}
+
+
+def _kind_of(action: str, spec: ActionSpec) -> Kind:
+    own, *needs = (KEYS.get((action, field), field) for field in spec.needs)
+    takes = [KEYS.get((action, field), field) for field in spec.takes if field != "path"]
+    if action in ("read", "read_table"):
+        (needs if action == "read" else takes).append("into")
+    return Kind(OWN_VALUES.get(action, Target), spec.summary, own, (*needs,), (*takes,), spec.sends_input)
+
+
 STEPS = {
-    "click": Kind(Target, "Click a control."),
-    "double_click": Kind(Target, "Double-click a control."),
-    "right_click": Kind(Target, "Right-click a control."),
-    "hover": Kind(Target, "Rest the pointer on a control."),
-    "focus": Kind(Target, "Give the keyboard to a field, or to the window with this title."),
-    "fill": Kind(Target, "Replace a field's text, and read it back.", needs=("with",), takes=("verify",)),
-    "type": Kind(Typed, "Type at the caret.", "text"),
-    "press": Kind(Annotated[str, _accepted_by(parse_chord)], "Press a key or a chord.", "text"),
-    "select": Kind(Target, "Choose an option of a list.", needs=("option",)),
-    "check": Kind(Target, "Tick a box, unless it is ticked."),
-    "uncheck": Kind(Target, "Clear a box, unless it is clear."),
-    "menu": Kind(Annotated[list[Target], Field(min_length=1)], "Walk down a menu.", "path"),
-    "drag": Kind(Target, "Drag a control onto another.", needs=("to",)),
-    "scroll": Kind(Direction, "Turn the wheel.", "direction", takes=("over", "notches", "until")),
-    "do": Kind(Annotated[str, _accepted_by(spelled_out)], "Carry out plain words.", "text"),
+    **{action: _kind_of(action, spec) for action, spec in ACTIONS.items()},
     "launch": Kind(Program, "Start a program: its name, then its arguments."),
-    "read": Kind(Target, "Read a control's text into a variable.", needs=("into",), acts=False),
-    "read_table": Kind(TableSpec, "Read a table's rows into the results.", takes=("into",), acts=False),
-    "expect": Kind(Test, "Wait until a condition holds.", "until", acts=False),
-    "confirm": Kind(Words, "Ask the user a question.", "text", acts=False),
     "screenshot": Kind(
         Annotated[str, _matching(r"(?i).*\.png", "the name must end in .png")], "Save a picture.", acts=False
     ),
@@ -172,15 +194,17 @@ STEPS = {
     "run": Kind(str, "Do the steps of another file.", acts=False),
 }
 VALUES: dict[str, Any] = {
+    # An option has the type of its field.
+    **{
+        key: Command.model_fields[key].rebuild_annotation()
+        for kind in STEPS.values()
+        for key in kind.keys
+        if key in Command.model_fields and key not in INHERITED
+    },
     **{name: kind.value for name, kind in STEPS.items()},
     "with": Typed,
     "option": Annotated[Words, _accepted_by(typable)],
-    "verify": Verify,
-    "to": Target,
     "over": Target,
-    "notches": Annotated[int, Field(ge=1, le=100)],
-    "until": Condition,
-    "then": Condition,
     "into": Name,
     "in": Words,
     "commit": bool,

@@ -31,7 +31,7 @@ from deskhand.jobs.file.values import faults_of, value_of
 
 Nodes = Mapping[str, Node]
 NO_RETRIES = Retries(max=0)
-COMMAND_FIELDS = {"with": "text", "option": "text", "over": "target"}
+COMMAND_FIELDS = {key: field for (_, field), key in grammar.KEYS.items()}
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,11 @@ class StepTemplate:
         values = {key: self.value(key, lookup) for key in self.nodes if key not in ("into", "commit")}
         own = values.pop(self.kind)
         fields = {"action": self.kind, "allow_risky": values.pop("risky", None) == "allow"}
-        fields |= {"columns": own.columns} if self.kind == "read_table" else {STEPS[self.kind].field: own}
+        fields |= (
+            {"columns": own.columns}
+            if self.kind == "read_table"
+            else {"path" if isinstance(own, list) else STEPS[self.kind].field: own}
+        )
         return Command.model_validate(fields | {COMMAND_FIELDS.get(k, k): v for k, v in values.items()})
 
     def expectation(self, key: str, lookup: Lookup) -> Command:

@@ -12,7 +12,7 @@ from pydantic_core import ErrorDetails
 from deskhand.core.diagnostics import SourceLocation, quoted, suggestion
 from deskhand.core.errors import BadInputError
 from deskhand.jobs.file.expressions import Expression
-from deskhand.jobs.file.grammar import LITERAL_KEYS, VALUES, adapter
+from deskhand.jobs.file.grammar import LITERAL_KEYS, VALUES, Tick, adapter
 from deskhand.jobs.file.placeholders import TEST_KEYS, Lookup, filled, references
 from deskhand.jobs.file.source import Items, Map, Node, Text
 
@@ -42,7 +42,7 @@ def faults_of(key: str, node: Node) -> Iterator[tuple[SourceLocation, str]]:
         _validated(key, node, lambda _: "1")
     except ValidationError as error:
         # A union fails once for each of its members, all at the same place.
-        for details in {str(_follow(key, node, e["loc"])[2]): e for e in error.errors()}.values():
+        for details in {str(_follow(key, node, _path(key, e))[2]): e for e in error.errors()}.values():
             yield _explain(key, node, details)
     except OverflowError as error:  # which `re` lets out in place of its own error
         yield node.place, f"`{key}`: {error}. Make it smaller."
@@ -55,8 +55,8 @@ def _validated(key: str, node: Node, lookup: Lookup) -> Any:
 
 
 def _explain(key: str, root: Node, details: ErrorDetails) -> tuple[SourceLocation, str]:
-    name, node, _ = _follow(key, root, details["loc"])
-    kind, path = details["type"], details["loc"]
+    kind, path = details["type"], _path(key, details)
+    name, node, _ = _follow(key, root, path)
     if kind == "extra_forbidden":
         owner, parent, _ = _follow(key, root, path[:-1])
         assert isinstance(parent, Map)
@@ -84,6 +84,10 @@ def _explain(key: str, root: Node, details: ErrorDetails) -> tuple[SourceLocatio
         problem = SHAPES.get(kind) or re.sub(r"^(Input|String)", "it", details["msg"])
     written = f" is {quoted(node)}, but" if isinstance(node, Text) and "string" not in kind else ":"
     return node.place, f"`{name}`{written} {problem}."
+
+
+def _path(key: str, details: ErrorDetails) -> tuple[int | str, ...]:
+    return details["loc"][VALUES[key] is Tick :]  # which starts with the tag of the form that was taken
 
 
 def _follow(key: str, node: Node, path: tuple[int | str, ...]) -> tuple[str, Node, list[int | str]]:

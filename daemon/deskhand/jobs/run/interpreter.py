@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NoReturn
 
-from deskhand.core.command import Command, Interruption, Reply
+from deskhand.core.command import ACTIONS, Command, Interruption, Reply
 from deskhand.core.diagnostics import quoted
 from deskhand.core.errors import DeskhandError, ExpiredError, StoppedError, translate_errors
 from deskhand.core.polling import poll
@@ -107,6 +107,7 @@ class Interpreter:
     def _step(self, step: StepTemplate, scope: Scope, state: RowState) -> None:
         if step.commit and not STEPS[step.kind].acts:
             state.commit()
+            state.confirms_next = True
         match step.kind:
             case "run":
                 self.perform(step.steps, scope, state)
@@ -136,6 +137,10 @@ class Interpreter:
         command = command or step.command(scope)
         state.commit_unused = False
         commits = not state.committed and (step.commit or state.commits_at_first_input) and step.acts
+        stores = step.commit or state.confirms_next or (commits and not command.writes)
+        confirms = stores and ACTIONS[command.action].sends_input
+        command = command.model_copy(update={"begins_row": not state.begun, "confirms_fields": confirms})
+        state.begun, state.confirms_next = True, state.confirms_next and not confirms
         hurried = self.deadline is not None and not (commits or state.committed)
         if hurried and (left := max(0.0, (self.deadline or 0) - time.time())) < command.timeout:
             command = command.model_copy(update={"timeout": left})
@@ -148,6 +153,8 @@ class Interpreter:
                     interruptions=self._watched(scope),
                     on_interruption=lambda index: self._deal_with(self.interruptions[index], scope),
                 )
+            if traced.reply.unproven:
+                state.unproven.append((step.place, traced.reply.unproven, confirms))
             return traced.reply
         except (StoppedError, StepError):  # after a signal or an interruption, `input_sent` proves nothing
             raise
@@ -187,7 +194,7 @@ class Interpreter:
 
     def _deal_with(self, interruption: StepTemplate, scope: Scope) -> None:
         replace(self, interruptions=(), deadline=None, pause=None).perform(
-            interruption.steps, scope, RowState()
+            interruption.steps, scope, RowState(begun=True)
         )
 
     def _holds(self, step: StepTemplate, condition: Condition | Expression, scope: Scope) -> bool:

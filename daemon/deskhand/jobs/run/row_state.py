@@ -73,6 +73,12 @@ class RowState:
     committed: bool = False
     commit_unused: bool = False
     """The step that committed then failed, and is known to have sent nothing."""
+    begun: bool = False
+    """Whether a command has told the session to forget the fields that were filled before."""
+    confirms_next: bool = False
+    """A step that sends no input has committed, so the next input is the one that may store the row."""
+    unproven: list[tuple[object, str, bool]] = field(default_factory=list)
+    """The place of a step, what it couldn't see to be right, and whether that was at a commit."""
     tables: Gathered = field(default_factory=Gathered)
     named_tables: list[NamedTable] = field(default_factory=list)
     paging: Paging | None = None

@@ -68,7 +68,11 @@ def row_statuses(
             if row.state == "uncertain":
                 return RowStatus(entry, "uncertain", row.output, row.message, row.run, row.id)
             status = RowStatus(
-                entry, "done" if row.run == run else "skipped", row.output, row.message, row.run
+                entry,
+                "done" if row.run == run else "skipped",
+                row.output,
+                row.message or _unproven(row.output),
+                row.run,
             )
             if batch and row.content != entry.content:
                 return status._replace(message=EDITED, unentered=_unentered(entry, batch, row.output))
@@ -76,12 +80,17 @@ def row_statuses(
         if attempt is None:
             return RowStatus(entry, "waiting")
         if attempt.state == "done":
-            return RowStatus(entry, "done", attempt.output, "", run)
+            return RowStatus(entry, "done", attempt.output, _unproven(attempt.output), run)
         if attempt.state == "left_out":
             return RowStatus(entry, "left_out", attempt.output, attempt.message, run)
         return RowStatus(entry, "failed", attempt.output, attempt.message or NEVER_ENDED, run)
 
     return [status_of(entry) for entry in batch.entries] if batch else [status_of(None)]
+
+
+def _unproven(output: str) -> str:
+    # The search spares a large ledger the parsing of every row.
+    return str(json.loads(output).get("unproven", "")) if '"unproven"' in output else ""
 
 
 def _unentered(entry: Entry, batch: Batch, output: str) -> set[int] | None:

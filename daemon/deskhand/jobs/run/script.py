@@ -208,7 +208,7 @@ class ScriptRun:
     def commit(self) -> None:
         state = self._state()
         state.commit()
-        state.commit_unused = False
+        state.commit_unused, state.confirms_next = False, True
 
     def skip(self, reason: str) -> NoReturn:
         self._worker.interpreter.skip(reason, self._state())

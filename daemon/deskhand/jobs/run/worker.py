@@ -132,6 +132,7 @@ class Worker:
         """Whether the last try at a row is followed by another."""
         self._has_commit = may_commit(job.steps)
         self._uncertain_in_a_row = 0
+        self._warned_of: set[object] = set()
 
     def set_up(self) -> dict[str, str]:
         """Runs the setup and tries `done_if` on uncertain rows. Returns the variables that may be stored."""
@@ -208,7 +209,14 @@ class Worker:
         else:
             self._ledger.finish(key, entry, self._output(entry, scope, state))
             self._tracer.done(key)
+            self._warn_of_unproven(state)
             self._uncertain_in_a_row = 0
+
+    def _warn_of_unproven(self, state: RowState) -> None:
+        for place, doubt, _ in state.unproven:
+            if place not in self._warned_of:
+                self._warned_of.add(place)
+                self._tell(self._masker.conceal(f"Warning: {place}: {doubt}"))
 
     def _prepare_retry(self, error: DeskhandError, retries_left: int) -> None:
         retries = self._job.retries
@@ -290,6 +298,8 @@ class Worker:
                 output["lines"] = read
             if self._job.rows.group_by:
                 output["entered"] = keys
+        if doubts := [doubt for _, doubt, at_commit in state.unproven if at_commit]:
+            output["unproven"] = self._masker.conceal(" ".join(dict.fromkeys(doubts)))
         return json.dumps(output)
 
     def _explain(self, failure: StepError, entry: Entry | None = None) -> DeskhandError:
