@@ -1,5 +1,8 @@
 """Steps on data: `set`, `skip`, conditions and `for_each`, and how `check` tries them on every row."""
 
+from datetime import date
+
+import openpyxl
 import pytest
 
 from deskhand.core.errors import BadInputError
@@ -91,6 +94,7 @@ def test_every_row_is_tried_before_any_input(bench, app):
             '{read_table: {columns: [Order]}, into: t}, {for_each: o, in: t, steps: [click: "${o.Ordr}"]}',
             "the table has no column “Ordr”",
         ),
+        ('type: "${group.Amount} ${{ 1 }}"', "${group.Amount} is unknown"),
         ("set: 5", "names and values"),
     ],
 )
@@ -208,12 +212,28 @@ def test_a_table_from_the_setup_and_lists_from_cells(bench, app):
     assert (bench.statuses, app.inputs) == (["skipped", "done"], ["b", "c", "More", "More"])
 
 
+def test_a_job_that_takes_stored_values_is_not_warned_about_their_display(bench, app):
+    book = openpyxl.Workbook()
+    book.active.append(["Invoice", "Day", "Amount"])
+    book.active.append(["1", date(2026, 2, 1), -45.9])
+    book.active["B2"].number_format, book.active["C2"].number_format = "mm-dd-yy", "0;[Red]0"
+    book.save(rows := bench.folder / "rows.xlsx")
+    bench.job("""
+        steps:
+          - if: ${{ row.Amount is not blank }}
+            steps: [type: "${{ row.Day | date }} ${{ row.Amount | raw | number | format('1234,56') }}"]
+    """)
+    assert not Draft(bench.file).checked(rows, {}).batch.notes
+    bench.run(rows=rows)
+    assert app.inputs == ["2026-02-01 -45,90"]
+
+
 def test_a_dry_run_shows_the_values(bench, app):
     bench.job(BOOK.replace("${row.Invoice}\n", "${{ row.Invoice | pad(3) }}\n"))
     bench.rows("1,", "2,10", header="Invoice,Amount")
     shown = [preview.description for preview in rehearse(prepared(bench), app.open)]
     assert shown[2:5] == [
         "net = “10”, gross = “11.90”",
-        "the Invoice, with “002”",
+        "the Invoice (value: “002”)",
         "${{ var.gross > 100 }} is false: var.gross is “11.90”.",
     ]

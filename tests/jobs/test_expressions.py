@@ -112,6 +112,7 @@ def test_values(source, expected):
         ("secret.x", "can't be worked out"),
         ("group | map(row.Name)", "must be written out"),
         ("row.Name | extract(row.Code)", "must be written out"),
+        ("'a' | extract('a{99999999}')", "too large"),
         ("9 ** 9 ** 9", "no `**`"),
         ("1e29 * 1e29", "out of range"),
         ("1 | pad(10000000000)", "over 1,000,000"),

@@ -180,6 +180,8 @@ class _Analyser:
             self.needs.computes |= computed
             # A trial of each row finds what fails in an expression, or after a `skip`.
             where = replace(context, always=False) if computed or self._after_skip else context
+            if computed and "row" in context.spaces and "group" not in context.spaces:
+                where = replace(where, spaces=(*where.spaces, "group"))
             for use in uses_of(reference):
                 if problem := (computed and _unfit_for_expression(use, context)) or self._note(
                     use, key, text, where
@@ -206,9 +208,6 @@ class _Analyser:
 
     def _note(self, use: Use, key: str, text: Text, context: _Context) -> str | None:
         space, name = use.space, use.name
-        if space == "group" and space not in context.spaces and "row" in context.spaces and "${{" in text:
-            self.needs.loop = self.needs.loop or text.place
-            context = replace(context, spaces=(*context.spaces, space))
         reference = Reference(space, name) if name else f"`{space}`"
         if space not in context.spaces:
             if space in ("row", "secret"):
@@ -216,7 +215,8 @@ class _Analyser:
             fix = "Use it inside `for_each: line`." if space == "line" else suggestion(space, context.spaces)
             return f"{reference} is unknown. {fix}"
         if name is None:
-            self.needs.loop = self.needs.loop or (text.place if space == "row" else None)
+            of_file = space in ("row", "group") and space not in context.lists
+            self.needs.loop = self.needs.loop or (text.place if of_file else None)
             return None
         if space in context.lists:
             known = context.lists[space]

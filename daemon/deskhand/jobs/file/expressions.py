@@ -13,7 +13,6 @@ from decimal import Decimal, DecimalException
 from functools import cache, wraps
 from typing import Any, NamedTuple
 
-import regex
 from jinja2 import TemplateError, Undefined, nodes
 from jinja2.environment import TemplateExpression
 from jinja2.parser import Parser
@@ -81,6 +80,7 @@ class Expression:
         try:
             if (value := _defined(self._compiled(names))) is UNKNOWN:
                 raise NotKnownYetError
+            require_size(size_of(value))
             return value
         except BadInputError as error:
             problem = str(error)
@@ -88,7 +88,7 @@ class Expression:
             problem = f"it takes over {MAX_SECONDS:g} s. Make it simpler."
         except (DecimalException, OverflowError):
             problem = "a number or a date is out of range."
-        except (TemplateError, TypeError, ValueError, LookupError, RecursionError, regex.error) as error:
+        except (TemplateError, TypeError, ValueError, LookupError, RecursionError) as error:
             problem = f"it can't be worked out ({error}). Check what each filter is given."
         raise BadInputError(f"in {self}, {problem}")
 
@@ -112,7 +112,7 @@ def compiled(source: str) -> Expression:
         return Expression(source, uses, TemplateExpression(template, undefined_to_none=False))
     except (RecursionError, SyntaxError, MemoryError):  # the last two are Python's own limits on nesting
         problem = "it is nested too deeply. Split it with `set`."
-    except (TemplateError, BadInputError, ValueError, regex.error) as error:
+    except (TemplateError, BadInputError, ValueError) as error:
         problem = str(error) if str(error).endswith((".", "?")) else f"{error}."
     raise BadInputError(f"the expression {quoted(source)} is wrong: {problem}")
 
@@ -151,8 +151,11 @@ def _uses(node: nodes.Node, raw: bool = False) -> Iterator[Use]:
         case _:
             if column := _column_of_group(node):
                 yield Use("group", column)
+            # These don't depend on how a workbook displays the cell.
+            bare = isinstance(node, nodes.Filter | nodes.Test) and not (node.args or node.kwargs)
+            stored = bare and getattr(node, "name", "") in ("raw", "date", "blank")
             for inner in node.iter_child_nodes():
-                yield from _uses(inner, isinstance(node, nodes.Filter) and node.name == "raw")
+                yield from _uses(inner, stored)
 
 
 def _column_of_group(node: nodes.Node) -> str | None:

@@ -18,6 +18,7 @@ import regex
 
 from deskhand.core.diagnostics import quoted, suggestion
 from deskhand.core.errors import BadInputError
+from deskhand.core.patterns import checked
 
 MAX_SIZE = 1_000_000
 """Characters and items in one value."""
@@ -70,6 +71,8 @@ def kind_of(value: object) -> str:
 
 
 def size_of(value: object) -> int:
+    if isinstance(value, dict) and not isinstance(value, Row):
+        return size_of(list(value.values()))
     if isinstance(value, list):
         return len(value) + sum(map(size_of, value))
     return len(value) if isinstance(value, str) else 0
@@ -243,7 +246,7 @@ def pad(value: Any, width: Any, filler: str = "0") -> str:
 
 def extract(value: Any, pattern: str) -> str:
     """Returns the pattern's first group, or its whole match."""
-    if not (found := regex.search(pattern, text := as_text(value), timeout=MAX_SECONDS)):
+    if not (found := regex.search(checked(pattern), text := as_text(value), timeout=MAX_SECONDS)):
         raise BadInputError(f"{quoted(text)} has nothing like {pattern}.")
     return found[1 if found.re.groups else 0] or ""
 
@@ -253,7 +256,7 @@ def split(value: Any, separator: str | None = None) -> list[str]:
 
 
 def is_blank(value: Any) -> bool:
-    return not as_text(value).strip() if isinstance(value, str) else value == []
+    return not raw(value).strip() if isinstance(value, str) else value == []
 
 
 def _extreme(pick: Callable[..., Any]) -> Callable[[Any], Any]:

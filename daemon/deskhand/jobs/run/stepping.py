@@ -59,7 +59,7 @@ def _preview(session: Session, step: StepTemplate, scope: Scope) -> tuple[bool |
     matched, description = session.preview(command := step.command(lookup))
     written = [*step.references.get("with", ()), *step.references.get("option", ())]
     computed = any(reference.space == EXPRESSION_SPACE for reference in written)
-    return matched, f"{description}, with {quoted(command.text)}" if computed else description
+    return matched, f"{description} (value: {quoted(command.text)})" if computed else description
 
 
 class Stepper:
