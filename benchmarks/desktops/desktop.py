@@ -85,12 +85,14 @@ class Desktop(ABC):
 class XdotoolDesktop(Desktop):
     """A desktop on an X server, where xdotool's keys count as a real keyboard's."""
 
+    key_delay_ms = 40
+
     def press(self, chord: str) -> None:
         *modifiers, key = chord.split("+")
         self._xdotool("key", "+".join([*modifiers, {"enter": "Return", "escape": "Escape"}.get(key, key)]))
 
     def type(self, text: str) -> None:
-        self._xdotool("type", "--delay", "40", "--", text)
+        self._xdotool("type", "--delay", str(self.key_delay_ms), "--", text)
 
     def click(self, point: Point) -> None:
         self._xdotool("mousemove", *map(str, point), "sleep", "0.5", "click", "1")

@@ -17,7 +17,7 @@ from deskhand.core.settings import HotkeySettings
 
 Found = TypeVar("Found")
 
-TIMEOUT = 180.0
+TIMEOUT = 120.0
 COMMAND_TIMEOUT = 900.0
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 # One process answers every question about the status, since under Wine each start takes seconds.
@@ -106,17 +106,18 @@ class Person:
         self.await_state("prompting")
         time.sleep(0.5)
         self.desktop.type(f"{words} \r")  # Enter straight after a key confirms nothing, so a question comes
-        answered = {until(lambda: self.status()["proposal"], "a proposal")["id"]: 0}
+        answered = set()
 
         def is_over() -> bool:
             status = self.status()
-            if (proposal := status["proposal"]) and not answered.get(proposal["id"]):
-                answered[proposal["id"]] = 1
+            if (proposal := status["proposal"]) and proposal["id"] not in answered:
+                answered.add(proposal["id"])
                 time.sleep(1.5)  # the time to read it, in which the confirm chord may be ignored
                 self.desktop.press(getattr(self.hotkeys, answer))
             return bool(status["state"] == "idle")
 
         until(is_over, "the task to end")
+        expect(bool(answered), True, f"“{words}” gave a proposal")
 
     @contextmanager
     def opened(self, command: list[str], title: str) -> Iterator[None]:

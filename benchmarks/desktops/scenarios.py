@@ -40,7 +40,8 @@ def hotkey(person: Person) -> None:
 
 def menu(person: Person) -> None:
     """A task at the prompt finds Save As in a real editor's menus, and the file is on disk."""
-    draft = person.file("draft.txt", "Quarterly figures")
+    # Some editors offer the file's folder, and others their working folder.
+    (draft := person.desktop.folder / "draft.txt").write_text("Quarterly figures")
     saved = draft.with_name("report.txt")
     with person.opened([*person.desktop.editor, person.desktop.native_path(draft)], "draft"):
         person.say("save this as report.txt")

@@ -158,6 +158,42 @@ def test_only_a_persons_exact_chord_is_a_hotkey_and_the_app_never_sees_it(win):
     assert heard == ["confirm", "confirm"]
 
 
+def test_the_recorder_hears_capitals_altgr_accents_shortcuts_and_the_wheel(win):
+    def to_unicode(code, scan, state, units, *_):
+        units.raw = ("´" if code == 0xDD else "ą" if state[0x12] else "A" if state[0x10] else "a").encode(
+            "utf-16-le"
+        )
+        return -1 if code == 0xDD else 1
+
+    heard = []
+    win.dll.ToUnicodeEx, win.dll.GetKeyState = to_unicode, lambda code: 0
+    with closing(system.backend().open_watcher(heard.append)):
+        hooks = {call.args[0]: call.args[1] for call in win.dll.SetWindowsHookExW.call_args_list}
+        strokes = [
+            ({SHIFT}, SHIFT),
+            ({SHIFT}, A),
+            ({CTRL, RIGHT_ALT}, A),
+            (set(), 0xDD),
+            (set(), A),
+            ({CTRL}, A),
+        ]
+        for win.down, code in strokes:
+            event = (ctypes.c_uint32 * 4)(code, 0, 0, 0)
+            assert not hooks[13](0, 0x100, ctypes.addressof(event))
+        for message, turn in ((0x201, 0), (0x20A, -240)):
+            event = (ctypes.c_int32 * 3)(-9, 7, turn << 16)
+            assert not hooks[14](0, message, ctypes.addressof(event))
+    *keys, click, first, second = heard
+    assert [(key.chord, key.text) for key in keys] == [
+        (("shift", "a"), "A"),
+        ((), "ą"),
+        (("a",), "á"),
+        (("ctrl", "a"), ""),
+    ]
+    assert (click.point, click.button, click.down, click.held) == ((-9, 7), "left", True, ("ctrl",))
+    assert first.direction == second.direction == "down"
+
+
 def test_a_hook_that_is_refused_or_cannot_be_renewed_is_reported(win):
     lost = []
     hotkeys = system.backend().open_hotkeys(print, lambda: lost.append(True))

@@ -25,6 +25,16 @@ SOURCES = {"deskhand": "daemon/deskhand", "deskhand_assets": "assets"} | {
 }
 # Wine confines the pointer while another process has a menu open, and then moves it back. Windows doesn't.
 NO_POINTER_GRAB = "int XGrabPointer(void) { return 0; }"
+# Only a virtual desktop of this name gives windows the keyboard as Windows would. Its shell has the tray.
+REGISTRY = r"""REGEDIT4
+
+[HKEY_CURRENT_USER\Software\Wine\Explorer]
+"Desktop"="Default"
+[HKEY_CURRENT_USER\Software\Wine\Explorer\Desktops]
+"Default"="1280x800"
+[HKEY_CURRENT_USER\Software\Wine\Explorer\Desktops\Default]
+"EnableShell"=dword:00000001
+"""
 # Another process can't read a balloon's text. So while one shows, this prints the arguments that made it.
 BALLOONS = """import psutil, time, win32gui
 def tell(window, _):
@@ -35,6 +45,7 @@ while True: win32gui.EnumWindows(tell, None); print(flush=True); time.sleep(0.5)
 
 class Wine(XdotoolDesktop):
     name = "Wine"
+    key_delay_ms = 400  # Wine reorders the keys that come while it waits for a hook
     editor = ("chroot", str(TRIXIE), "wine", "notepad")
     python = ("chroot", str(TRIXIE), "wine", str(PYTHON / "python.exe"))
 
@@ -71,14 +82,8 @@ class Wine(XdotoolDesktop):
         }
         self.launch(["chroot", str(TRIXIE), "Xvfb", ":1", "-screen", "0", "1280x800x24", "-nolisten", "tcp"])
         poll(Path("/tmp/.X11-unix/X1").exists, 60)
-        # Only a virtual desktop of this name gives windows the keyboard as Windows would.
-        for key, name, value in (
-            ("Explorer", "Desktop", "Default"),
-            (r"Explorer\Desktops", "Default", "1280x800"),
-        ):
-            self._in_root(
-                "wine", "reg", "add", rf"HKCU\Software\Wine\{key}", "/v", name, "/d", value, "/f"
-            ).wait()
+        (settings := self.folder / "desktop.reg").write_text(REGISTRY)
+        self._in_root("wine", "reg", "import", self.native_path(settings)).wait()
         self._in_root("wineserver", "-w").wait()
         self._in_root("wineserver", "-p").wait()
         self.cleanup.callback(lambda: self._in_root("wineserver", "-k").wait())

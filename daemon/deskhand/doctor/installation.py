@@ -53,7 +53,8 @@ def models() -> Finding:
 
 
 def gpu() -> Finding:
-    from deskhand_parsers.runtime.devices import choose_device
+    from deskhand_parsers.runtime.devices import choose_device, gpu_extra_command, has_gpu_extra
+    from deskhand_parsers.runtime.gpu_probe import has_gpu
 
     wanted = usable_settings().models.device
     if (device := choose_device(wanted)) != "cpu":
@@ -61,6 +62,13 @@ def gpu() -> Finding:
 
         torch.ones(8, device=device).sum().item()  # a build that lacks this card's kernels fails only here
         return Finding("ok", f"Models run on {torch.cuda.get_device_name() if device == 'cuda' else 'MPS'}.")
+    if wanted == "auto" and not has_gpu_extra() and (has_gpu() or shutil.which("nvidia-smi")):
+        return Finding(
+            "warning",
+            "This machine has a GPU, but models run on the CPU, since the gpu extra isn't installed.",
+            f"Run `{gpu_extra_command()}`, which takes about 6 GB on Linux. "
+            'Or set models.device to "cpu", which ends this warning.',
+        )
     if wanted == "auto" and shutil.which("nvidia-smi"):
         return Finding(
             "warning",

@@ -14,8 +14,9 @@ SECONDS = 20
 if __name__ == "__main__":
     title, body = sys.argv[1][:63], sys.argv[2][:255]  # all that Windows takes
     window = win32gui.CreateWindow("STATIC", "Deskhand", 0, 0, 0, 0, 0, 0, 0, 0, None)
-    flags = win32gui.NIF_ICON | win32gui.NIF_TIP | win32gui.NIF_INFO
-    icon = (window, 0, flags, 0, win32gui.LoadIcon(0, win32con.IDI_WARNING), "Deskhand")
-    win32gui.Shell_NotifyIcon(win32gui.NIM_ADD, (*icon, body, SECONDS * 1000, title, win32gui.NIIF_WARNING))
+    icon = (0, win32gui.LoadIcon(0, win32con.IDI_WARNING), "Deskhand")
+    win32gui.Shell_NotifyIcon(win32gui.NIM_ADD, (window, 0, win32gui.NIF_ICON | win32gui.NIF_TIP, *icon))
+    message = (body, SECONDS * 1000, title, win32gui.NIIF_WARNING)
+    win32gui.Shell_NotifyIcon(win32gui.NIM_MODIFY, (window, 0, win32gui.NIF_INFO, *icon, *message))
     time.sleep(SECONDS)
     win32gui.Shell_NotifyIcon(win32gui.NIM_DELETE, (window, 0))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ctypes import c_uint16, c_void_p
 
 from deskhand.core.keys import Chord
-from deskhand.desktop.windows.api import dll
+from deskhand.desktop.windows.api import dll, is_down
 
 MODIFIERS = {"ctrl": 0xA2, "alt": 0xA4, "shift": 0xA0, "super": 0x5B}
 RIGHT_MODIFIERS = {"ctrl": 0xA3, "alt": 0xA5, "shift": 0xA1, "super": 0x5C}
@@ -32,6 +32,7 @@ NAMED = {
 # Without the flag these are the number pad's keys, and Shift+Home selects nothing while Num Lock is on.
 EXTENDED = {*range(0x21, 0x29), 0x2D, 0x2E, 0x5B, 0x5C, 0x5D, 0xA3, 0xA5}
 NEEDS_SHIFT = 1
+UNASSIGNED = 0xE8
 
 
 def layout() -> c_void_p:
@@ -54,3 +55,11 @@ def resolve(chord: Chord) -> tuple[frozenset[str], int] | None:
     if needs > NEEDS_SHIFT:  # AltGr, or no key at all
         return (frozenset(), ord(key.upper())) if key.isascii() and key.isalnum() else None
     return frozenset([*modifiers, "shift"] if needs else modifiers), code
+
+
+def modifiers_down() -> frozenset[str]:
+    """Asks which are held. Counting presses goes wrong whenever a release is lost, as at Win+L."""
+    right = {name for name, code in RIGHT_MODIFIERS.items() if is_down(code)}
+    held = right | {name for name, code in MODIFIERS.items() if is_down(code)}
+    # AltGr arrives as Ctrl and the right Alt, and a Polish “ą” must not approve anything.
+    return frozenset(held | {"altgr"} if "alt" in right and "ctrl" in held else held)

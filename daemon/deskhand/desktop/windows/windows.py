@@ -106,8 +106,13 @@ def _is_password_field(handle: int) -> bool:
 
 def _menu_bar(handle: int) -> Box | None:
     info = _MenuBarInfo(ctypes.sizeof(_MenuBarInfo))
-    found = dll("user32").GetMenuBarInfo(c_void_p(handle), MENU_OBJECT, 0, byref(info))
-    return Box(*info.edges) if found and Box(*info.edges).area else None
+    if dll("user32").GetMenuBarInfo(c_void_p(handle), MENU_OBJECT, 0, byref(info)) and Box(*info.edges).area:
+        return Box(*info.edges)
+    if not dll("user32").GetMenu(c_void_p(handle)):
+        return None
+    # Wine doesn't measure another process's bar, so it is taken to be one line high.
+    (x, y), width = win32gui.ClientToScreen(handle, (0, 0)), win32gui.GetClientRect(handle)[2]
+    return Box(x, y - win32api.GetSystemMetrics(win32con.SM_CYMENU), x + width, y)
 
 
 def _lets_clicks_through(handle: int) -> bool:
