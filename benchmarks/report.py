@@ -13,6 +13,7 @@ import shutil
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -88,11 +89,12 @@ def measure(folder: Path, size: int) -> dict[str, float]:
     figures["folder_megabytes"] = sum(file.stat().st_size for file in run.folder.iterdir()) / 1e6
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        for name, act in {
+        acts: dict[str, Callable[[], object]] = {
             "open": lambda: page.goto(run.report.as_uri()),
             "search": lambda: page.fill("#search", "customer 42"),
             "next_row": lambda: page.keyboard.press("ArrowDown"),
-        }.items():
+        }
+        for name, act in acts.items():
             began = time.monotonic()
             act()
             page.evaluate(AFTER_NEXT_PAINT)

@@ -77,7 +77,7 @@ def test_awkward_cells_reach_a_workbook_unchanged(bench):
     bench.rows_file.write_text("\n".join(lines))
     bench.run(results=(path := bench.folder / "out.xlsx"))
     assert [record.cells[1] for record in read_rows(path, RowOptions(), ["note"]).records] == AWKWARD
-    assert b"_x005F_x0041_" in zipfile.ZipFile(path).read("xl/sharedStrings.xml")
+    assert b"_x004" not in zipfile.ZipFile(path).read("xl/sharedStrings.xml")
 
 
 def test_a_cell_too_long_for_a_workbook_is_cut_with_a_note(bench):

@@ -27,8 +27,9 @@ FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 NUMBER = re.compile(r"-\d[\d.,]*")
 MAX_CELL_LENGTH = 32_767
 MAX_SHEET_ROWS, MAX_SHEET_COLUMNS = 2**20, 2**14
-# XlsxWriter takes "<r>…</r>" for its own markup, and escapes only the first of "_x0041_x0042_".
-MISTAKEN = re.compile(r"(?<=^<)(?=r>)|(?<=_x[0-9a-fA-F]{4}_)(?=x[0-9a-fA-F]{4}_)")
+# XlsxWriter takes "<r>…</r>" for its own markup, and escapes only the first of "_x0041_x0042_". Such text
+# is written in pieces, none of which looks like markup or an escape.
+MISTAKEN = re.compile(r"(?<=^<)(?=r>)|(?<=_)(?=x[0-9a-fA-F]{4}_)")
 
 
 def vet_destination(path: Path, plan: Plan) -> None:
