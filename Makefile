@@ -40,7 +40,7 @@ $(VENV)/temporal: | $(BIN)/pip
 	if command -v micromamba; then micromamba create -y -q -p $(abspath $@) -c conda-forge temporalio-cli; fi
 
 $(VENV)/installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install -e .
+	$(BIN)/pip install -e ".$$($(PYTHON) parsers/deskhand_parsers/runtime/gpu_probe.py && echo '[gpu]')"
 	touch $@
 
 # Compiling all of torch beforehand would take longer than the tests spend importing it.

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 from deskhand.actions.conditions import ConditionWatcher
-from deskhand.actions.fields import is_cut_off
 from deskhand.actions.matching import Matcher
 from deskhand.actions.popups import opened_by
+from deskhand.actions.reading import is_cut_off
 from deskhand.actions.scope import is_covered
 from deskhand.core.errors import DeskhandError
 from deskhand.core.targets import Condition, Target, WindowTitle

@@ -9,19 +9,30 @@ from functools import partial
 
 from deskhand.actions.captions import fit
 from deskhand.actions.locator import Locator
-from deskhand.actions.misses import Miss, StuckError, the_one
+from deskhand.actions.misses import MAX_LISTED, Miss, StuckError, the_one
 from deskhand.actions.popups import SUBMENU_TIMEOUT, await_popup, escape, new_menus, opened_by
+from deskhand.actions.run import Filled
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.scrolling import Scroller
-from deskhand.core.errors import AmbiguousError, DeclinedError, DeskhandError, ExpiredError, NotFoundError
+from deskhand.actions.toggles import is_ticked
+from deskhand.core.errors import (
+    AmbiguousError,
+    BadInputError,
+    DeclinedError,
+    DeskhandError,
+    ExpiredError,
+    NotFoundError,
+)
 from deskhand.core.targets import Target
 from deskhand.core.text import quote, same_caption, same_literal
 from deskhand.engine.engine import Offer
 from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
-from deskhand.engine.view import View, same_place
+from deskhand.engine.view import View, has_open_menu, same_place
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.screen import Element
+from deskhand_parsers.screen import FIELD_TAGS, Element
+
+Entry = tuple[Input, Locator]
 
 MAX_OPENINGS = 4
 FEWEST_TO_SCROLL = 3
@@ -46,7 +57,7 @@ def select(runner: StepRunner, locator: Locator) -> None:
             return
         with suppress(_ListClosedError), _open_list(runner, closed, option, locator.exact) as (row, way):
             runner.record_navigation(way)
-            _choose(runner, locator.after(closed), row, option)
+            _choose(runner, closed, locator.after(closed), row, option)
             return
         locator = replace(locator, seen=None)
     raise DeskhandError(
@@ -101,12 +112,12 @@ def _open_list(
         ]
 
     def row(view: View) -> Element:
-        if len(found := rows(view)) > 1 or exact:
+        if not (found := rows(view)):
+            shown = [quote(e.text) for e in listing(view).screen.elements if e.text][:MAX_LISTED]
+            problem = f"The {closed.name} was opened, but has no {quote(option)}"
+            raise Miss(problem, "Use an option's own words.", NoOptionError, shown)
+        if len(found) > 1 or exact:
             return the_one(runner.matcher(listing(view)), Target(text=option), "press")
-        if not found:
-            raise Miss(
-                f"The {closed.name} has no {quote(option)}", "Use an option's own words.", NoOptionError
-            )
         return found[0]
 
     try:
@@ -164,7 +175,7 @@ def _require_unchanged(closed: Proposal, view: View) -> None:
             )
 
 
-def _choose(runner: StepRunner, drop_down: Locator, row: Locator, option: str) -> None:
+def _choose(runner: StepRunner, closed: Proposal, drop_down: Locator, row: Locator, option: str) -> None:
     if not runner.task.consent.unattended:
         # The list hears the confirming Enter too, and takes the option that is lit.
         hover = runner.wait_for(partial(row.proposal, Input("hover", option)))
@@ -181,15 +192,16 @@ def _choose(runner: StepRunner, drop_down: Locator, row: Locator, option: str) -
 
     with runner.sending(Input("click", option), row) as (result, done, _):
         caption = done.target.text if done.target and not drop_down.exact else option
-        runner.read_back = runner.prove(check)
+        runner.read_back = shown = runner.prove(check)
         result.verified = True
+    runner.run.note_filled(Filled(closed, shown, drop_down.element, has_caret=False, was_left=True))
 
 
-def choose_menu_item(runner: StepRunner, path: Sequence[tuple[Input, Locator]]) -> None:
-    """Follows "File > Export > PDF". Each entry is sought in what the one before it opened."""
+def choose_menu_item(runner: StepRunner, path: Sequence[Entry], *, only_opens: bool = False) -> Proposal:
+    """Follows "File > Export > PDF", and returns the last click. Each entry is sought in what opened last."""
     opener: Proposal | None = None
     for number, (step, item) in enumerate(path, 1):
-        last, item = number == len(path), _in_opened(item, opener) if opener else item
+        last, item = number == len(path) and not only_opens, _in_opened(item, opener) if opener else item
         find = partial(item.proposal, replace(step, action="hover"))
         # A person's path may lead through entries that a click would choose, and not open.
         if not item.exact and (hover := runner.prove(find)) and not last:
@@ -200,12 +212,39 @@ def choose_menu_item(runner: StepRunner, path: Sequence[tuple[Input, Locator]]) 
                 continue
         with runner.running(runner.command, [later.target or "" for later, _ in path[number:]]):
             opener = runner.send(step, item, last=last)
+    assert opener is not None
+    return opener
+
+
+def set_menu_tick(runner: StepRunner, path: Sequence[Entry], wanted: bool) -> None:
+    """Chooses a menu's entry only if its tick is wrong, and opens the menu again to see."""
+    if len(path) < 2:
+        raise BadInputError("A menu's tick needs its whole path.", fix="Write it as [View, Status Bar].")
+    step, item = path[-1]
+    for is_proof in (False, True):
+        opener = choose_menu_item(runner, path[:-1], only_opens=True)
+        found = runner.wait_for(partial((entry := _in_opened(item, opener)).proposal, step))
+        row = found.target
+        assert row is not None
+        if (is_right := is_ticked(row, found.view) == wanted) or is_proof:
+            break
+        runner.send(step, entry)
+    for _ in path:
+        view = runner.settled()
+        if has_open_menu(view) or any(e.text == row.text for e in opened_by(opener, view)):
+            escape(runner)
+    runner.read_back = "ticked" if is_right == wanted else "unticked"
+    if not is_right:
+        problem = f"The {found.name} was chosen, but is still {runner.read_back}."
+        raise DeskhandError(problem, fix="Check that it is an entry with a tick; otherwise use `menu`.")
 
 
 def _in_opened(item: Locator, opener: Proposal) -> Locator:
     def offer(step: Input, view: View) -> Offer:
         try:
-            choices, unsure = item.offer(step, view.only(opened_by(opener, view)))
+            # Where a menu is no window of its own, a field beside it takes an entry for its label.
+            entries = (e for e in opened_by(opener, view) if not (e.tag in FIELD_TAGS and e.label))
+            choices, unsure = item.offer(step, view.only(entries))
         except Miss:
             if item.exact:
                 raise

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from deskhand.actions import choices, fields, tables, toggles
+from deskhand.actions import choices, fields, last_reading, sliders, tables, toggles
 from deskhand.actions.locator import Locator
 from deskhand.actions.matching import Matcher, Purpose
 from deskhand.actions.misses import Miss
@@ -14,10 +14,11 @@ from deskhand.actions.runner import StepRunner
 from deskhand.actions.scope import windows_in_scope
 from deskhand.actions.selectors import written
 from deskhand.actions.words import WordMatcher
-from deskhand.core.command import Command, Reply
+from deskhand.core.command import ACTIONS, Command, Reply
 from deskhand.core.errors import BadInputError, NotFoundError
 from deskhand.core.targets import Condition, Target, WindowTitle
 from deskhand.core.text import quote
+from deskhand.core.values import number_in
 from deskhand.engine.engine import Offer
 from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal, desktop_of
@@ -45,11 +46,19 @@ def execute(
     `locator` finds the control where the caller has picked it already. `ahead` names the steps that follow.
     """
     run, reply = runner.run, Reply()
-    run.marks = ()
+    run.marks, run.filled = (), [] if command.begins_row else run.filled
     with runner.running(command, ahead):
+        if ACTIONS[command.action].sends_input and (command.action != "do" or command.confirms_fields):
+            has_control = command.action not in ("do", "menu") and not command.path
+            locator = last_reading.before_input(
+                runner, locator or (locator_for(runner, command) if has_control else None)
+            )
         match command.action:
             case "read":
                 reply = Reply(text=fields.read(runner, locator or locator_for(runner, command)))
+            case "check" | "uncheck" if command.path:
+                path = [_entry(runner, item) for item in command.path]
+                choices.set_menu_tick(runner, path, command.action == "check")
             case "read_table":
                 columns = _given(command.columns)
                 reply = Reply(
@@ -69,7 +78,7 @@ def execute(
             _expect(runner, command.then)
     acted_on = [step.proposal.listing for step in runner.steps[-1:] if step.proposal]
     facts = {"input_sent": runner.input_sent, "candidates": tuple(acted_on), "read_back": runner.read_back}
-    return reply.model_copy(update=facts)
+    return reply.model_copy(update=facts | {"unproven": " ".join(runner.unproven)})
 
 
 def locator_for(runner: StepRunner, command: Command, seen: View | None = None) -> Locator:
@@ -114,7 +123,9 @@ def _act(runner: StepRunner, locator: Locator) -> None:
     command = runner.command
     match command.action:
         case "fill" | "type":
-            if command.text or command.target or command.words:
+            if (number := number_in(command.text)) is not None and (name := _slider_named(runner, locator)):
+                sliders.set_slider(runner, name, number)
+            elif command.text or command.target or command.words:
                 fields.write(runner, locator)
         case "select":
             _given(command.text.strip())
@@ -129,6 +140,21 @@ def _act(runner: StepRunner, locator: Locator) -> None:
             _scroll_until(runner, locator, command.until)
         case _:
             runner.send(Input.of(command), locator)
+
+
+def _slider_named(runner: StepRunner, locator: Locator) -> str | None:
+    """Waits for the field to fill, and returns its name if it turns out to be a slider."""
+    target = runner.command.target
+    if target is None or not isinstance(name := target.plain(), str):
+        return None
+
+    def probe(view: View) -> str | None:
+        if sliders.is_meant(runner.reader, view, name, runner.matcher(view).find(target, "write")):
+            return name
+        locator.element(view)
+        return None
+
+    return runner.wait_for(probe)
 
 
 def _entry(runner: StepRunner, item: Target) -> tuple[Input, Locator]:

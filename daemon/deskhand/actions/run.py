@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from deskhand.actions.matching import Matcher
@@ -16,11 +16,15 @@ from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.store.menus import Entry, MenuMemory, MenuPath
 from deskhand.engine.task import Task
-from deskhand.engine.view import View
+from deskhand.engine.view import View, same_place
 from deskhand.language.intents import Intent
 from deskhand.language.spans import SpanRanker
 from deskhand.ranking.results import Ranking
 from deskhand_parsers.geometry import Box
+from deskhand_parsers.screen import Element
+
+# Each keeps a picture of the screen.
+MAX_FILLED = 60
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,24 @@ class TaskServices:
     menus: MenuMemory
     settings: TaskSettings
     spans: SpanRanker = field(default_factory=SpanRanker)
+
+
+@dataclass
+class Filled:
+    """A value that was put into a field, and is to be read again before the form is sent."""
+
+    done: Proposal
+    text: str
+    find: Callable[[View], Element]
+    """Finds the field on a later look, or raises Miss."""
+    proven: bool = True
+    look: tuple[str, int] | None = None
+    """What its pixels read as, and how wide they were, when a copy of the text proved it right."""
+    has_caret: bool = True
+    was_left: bool = False
+    """Whether it has surely lost the focus. In some toolkits, a click on a checkbox doesn't take that."""
+    was_submitted: bool = False
+    """Whether a button has been pressed since, which may rightly have emptied or closed the form."""
 
 
 @dataclass
@@ -52,11 +74,28 @@ class Run:
     """The last command's candidates, for a picture."""
     found_in: Proposal | None = None
     """The last command's target, as it was first found."""
+    filled: list[Filled] = field(default_factory=list)
+    """Since the row began or the last commit, oldest first."""
     secret_fields: dict[tuple[int, Box], Proposal] = field(default_factory=dict)
 
     @property
     def engine(self) -> Engine:
         return self.services.engine
+
+    def note_filled(self, new: Filled) -> None:
+        """Keeps it in place of what the same field held before."""
+        now = new.done.view
+
+        def is_same_field(old: Filled) -> bool:
+            there = same_place(old.done.target, old.done.view, now) if old.done.target else []
+            return any(element.box.iou(new.done.box) > 0.5 for element in there)
+
+        others = [
+            replace(old, has_caret=False, was_left=old.was_left or new.has_caret)
+            for old in self.filled
+            if not is_same_field(old)
+        ]
+        self.filled = [*others, new][-MAX_FILLED:]
 
 
 @dataclass(frozen=True)

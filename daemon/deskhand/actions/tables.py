@@ -8,15 +8,16 @@ from statistics import median
 
 import numpy as np
 
-from deskhand.actions.fields import is_cut_off, sure_text
 from deskhand.actions.matching import Matcher
 from deskhand.actions.misses import Miss
+from deskhand.actions.reading import is_cut_off
 from deskhand.actions.runner import StepRunner
 from deskhand.core.command import TableRow
 from deskhand.core.errors import AmbiguousError, NotFoundError
 from deskhand.core.targets import Target
-from deskhand.core.text import quote
+from deskhand.core.text import quote, shapes
 from deskhand.engine.pixels import ink_extent
+from deskhand.engine.view import Snapshot
 from deskhand_parsers.geometry import Box, in_lines
 from deskhand_parsers.screen import Element, Pixels
 
@@ -174,3 +175,16 @@ def _around(line: Line) -> Box:
 
 def _level(line: Line) -> float:
     return median(element.box.centre[1] for element in line)
+
+
+def sure_text(runner: StepRunner, snapshot: Snapshot, element: Element) -> str:
+    """Two readings must agree, and the careful one must be sure of every character."""
+    if "password" in element.state:
+        raise Miss("The field is masked", "Read another target.", marks=[element.box])
+    text, confidence = runner.reader.read(snapshot, element.box)
+    if confidence < 0.75 or shapes(text) != shapes(element.text):
+        fix = "Make the text larger, or raise the remote desktop's picture quality."
+        raise Miss(
+            f"The text is in doubt (it may be {quote(text or element.text)})", fix, marks=[element.box]
+        )
+    return text

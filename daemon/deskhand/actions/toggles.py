@@ -1,23 +1,31 @@
-"""The driver for checkboxes and options: clicked only if they aren't as wanted, and then looked at again."""
+"""The driver for checkboxes, switches and options: clicks one only if it is wrong, and looks again."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from deskhand.actions.locator import Locator
 from deskhand.actions.misses import Miss
 from deskhand.actions.runner import StepRunner
+from deskhand.actions.switches import with_switches
 from deskhand.core.errors import NotFoundError
+from deskhand.core.text import words_of
 from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import View
 from deskhand_parsers.screen import TOGGLE_TAGS, Element
+
+LEAST_CONTRAST = 160  # grey levels
 
 
 def set_checked(runner: StepRunner, locator: Locator, wanted: bool) -> None:
     step, state = Input.of(runner.command), "ticked" if wanted else "unticked"
 
     def find(view: View) -> Proposal:
+        view = _trusting_captions(with_switches(view))
         if (target := runner.command.target) and not runner.matcher(view).find(target, "toggle"):
             _step_aside(runner, view, runner.matcher(view).find(target, "see"))
         return locator.proposal(step, view)
@@ -39,11 +47,33 @@ def set_checked(runner: StepRunner, locator: Locator, wanted: bool) -> None:
     elif first.target.tag == "radio" and not wanted:
         raise NotFoundError(f"The {first.name} goes off only when another is chosen.", fix="Name that one.")
     else:
-        with runner.sending(step, locator) as (result, done, _):
+        with runner.sending(step, replace(locator, offer=lambda _, view: ([find(view)], False))) as (
+            result,
+            done,
+            _,
+        ):
             locator = locator.after(done)
             runner.prove(check)
             result.verified = True
     runner.read_back = state
+
+
+def _trusting_captions(view: View) -> View:
+    """Enables a pale box whose caption is as dark as any text. A click on one that isn't does no harm."""
+
+    def contrast(element: Element) -> float:
+        return float(np.ptp(view.snapshot.crop(element.box).mean(axis=2)))
+
+    pale = [
+        e
+        for e in view.screen.elements
+        if e.tag in TOGGLE_TAGS and "disabled" in e.state and e.source != "tree"
+    ]
+    texts = [e for e in view.screen.elements if e.tag == "text" and e.box.area] if pale else []
+    strongest = max(map(contrast, texts), default=0)
+    dark = {e.text for e in texts if contrast(e) >= max(LEAST_CONTRAST, 0.85 * strongest)}
+    enabled = {e: replace(e, state=e.state - {"disabled"}) for e in pale if e.label in dark}
+    return view.only(enabled.get(e, e) for e in view.screen.elements) if enabled else view
 
 
 def _step_aside(runner: StepRunner, view: View, elements: Sequence[Element]) -> None:
@@ -55,3 +85,14 @@ def _step_aside(runner: StepRunner, view: View, elements: Sequence[Element]) -> 
         if lit.holds(runner.engine.sender.pointer()) and window and window.kind != "menu":
             spot = window.box.centre[0], window.box.y1 + max(2, window.title_bar // 2)
             runner.navigate(Proposal(Input("hover"), view, window, None, spot=spot))
+
+
+def is_ticked(row: Element, view: View) -> bool:
+    """Whether a menu's entry has a tick or a dot. On Apply or Record, such an icon is only a picture."""
+    gutter = row.box._replace(x1=row.box.x1 - 3 * row.box.height, x2=row.box.x1)
+    looks = (
+        set(words_of(e.label)) for e in view.screen.elements if e.tag == "icon" and gutter.holds(e.box.centre)
+    )
+    return "checked" in row.state or any(
+        look & {"check", "record"} and look.isdisjoint(words_of(row.text)) for look in looks
+    )

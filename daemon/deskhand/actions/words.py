@@ -146,12 +146,13 @@ def _of_kind(phrase: Phrase, elements: Sequence[Element]) -> list[Element]:
 
 
 def narrowed(rivals: Sequence[Element], words: str, view: View) -> list[Element]:
-    """Drops the rivals that a person would rule out at a glance: another spelling, the browser's own."""
+    """Drops the rivals that a person would rule out at a glance: disabled, misspelt, the browser's."""
     quoted = [_plain(text[1:-1]) for text in (found[0] for found in QUOTED.finditer(words))]
     tests: list[Callable[[Element], bool]] = [
         lambda element: not is_the_browsers_field(element, view),
         lambda element: _plain(element.name) in quoted,
         lambda element: _plain(element.name).strip(".,") in [text.strip(".,") for text in quoted],
+        lambda element: "disabled" not in element.state,
     ]
     kept = list(rivals)
     for test in tests:

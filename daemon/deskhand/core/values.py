@@ -1,4 +1,4 @@
-"""Whether what a field shows is the value that was typed."""
+"""Whether what a field shows is the value that was typed, and how a date field wants its value."""
 
 from __future__ import annotations
 
@@ -10,9 +10,15 @@ from deskhand.core.command import Verify
 from deskhand.core.text import same_glyphs
 
 MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+# Leading zeros make it an id, which is no longer the same without them.
+_PLAIN_NUMBER = re.compile(r"[-+−(]?[^\w\s.,]? ?[-+−]?(?!0\d)[\d.,' ]*\d[.,]?\)? ?[^\w\s]?")
+_PARTS = {"d": "d", "t": "d", "g": "d", "j": "d", "m": "m"}
+_PART = r"(?:\d{1,4}|dd|tt|gg|jj(?:jj)?|mm|yy(?:yy)?|aa(?:aa)?)"
+_SHOWN_DATE = re.compile(rf"\W*({_PART}) ?([/.-]) ?({_PART}) ?\2 ?({_PART})(?!\d).{{0,3}}", re.I)
 
 
 def agrees(seen: str, typed: str, how: Verify) -> bool:
+    """Whether the reading is the typed text, or its number or date where `how` asks for that."""
     if same_glyphs(seen, typed):
         return True
     if how == "number":
@@ -22,8 +28,51 @@ def agrees(seen: str, typed: str, how: Verify) -> bool:
     return False
 
 
+def same_value(seen: str, typed: str) -> bool:
+    """Whether it is the same text, or the same number, date or digits in another format."""
+    if agrees(seen, typed, "date"):
+        return True
+    if _numbers(seen):
+        is_code = re.match(r"(?![A-Z]{3}\b)[^\W\d]", seen.strip())  # B12 is not 12, but EUR 12 is
+        return bool(_PLAIN_NUMBER.fullmatch(typed.strip())) and not is_code and agrees(seen, typed, "number")
+    return typed.isdecimal() and re.sub(r"[ ()./:-]", "", seen) == typed and seen.strip()[0] != "-"
+
+
+def number_in(text: str) -> Decimal | None:
+    """Returns the number that the text is, with or without a unit."""
+    return next(iter(_numbers(text, prefer_decimal=True)), None)
+
+
+def date_as_shown(typed: str, shown: str) -> str | None:
+    """Writes a date as a field does, which shows another date or a hint such as mm/dd/yyyy.
+
+    None if either is no date, or if the order of day and month can't be told.
+    """
+    if not (found := _SHOWN_DATE.fullmatch(shown)) or not (date := _date(typed)):
+        return None
+    first, separator, *others = found.groups()
+    parts = [first.lower(), *map(str.lower, others)]
+    year_at = 0 if len(parts[0]) == 4 else 2
+    year = f"{date.year:04}"[-len(parts.pop(year_at)) :] if date.year > 99 else f"{date.year:02}"
+    numbers = list(date.rest)
+    if date.month_first and (day_first := year_at == 2 and _is_day_first(*parts)) is not False:
+        if day_first is None and numbers[0] != numbers[1]:
+            return None
+        numbers.reverse()
+    written = [f"{number:02}" for number in numbers]
+    written.insert(year_at, year)
+    return separator.join(written)
+
+
+def _is_day_first(first: str, second: str) -> bool | None:
+    if first[0] in _PARTS:
+        return _PARTS[first[0]] == "d"
+    big = [part.isdecimal() and int(part) > 12 for part in (first, second)]
+    return big[0] if any(big) else None
+
+
 def _numbers(text: str, prefer_decimal: bool = False) -> set[Decimal]:
-    """Every value that it can mean: 1,234 is one number in London and another in Berlin."""
+    """Returns every value that it can mean: 1,234 is one number in London and another in Berlin."""
     match = re.fullmatch(r"[^\d.,]*([\d.,]+)[^\d]*", re.sub(r"[\s'’]", "", text))
     if not match:
         return set()
@@ -56,7 +105,7 @@ def _date(text: str) -> _Date | None:
 
 
 def _same_date(seen: _Date | None, typed: _Date | None) -> bool:
-    """Day and month may change places only where one text alone shows its order: 05/01 is not 01/05."""
+    """Compares two dates. Day and month may swap only where one text alone shows its order."""
     if not seen or not typed:
         return False
     free_order = seen.month_first != typed.month_first or max(typed.rest) > 12

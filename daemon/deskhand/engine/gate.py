@@ -51,6 +51,8 @@ class Consent:
     allow_risky: bool = False
     rest_approved: bool = False
     last_used: float | None = None
+    asked_for: float = 0
+    """How many seconds it has waited for a person's answers."""
     on_question: Callable[[str, str], None] = lambda question_id, summary: None
     sighting: PromptApproval | None = None
     """Good for the very next proposal alone."""
@@ -216,6 +218,7 @@ class Gate:
     def _ask(
         self, question: Question, consent: Consent, checkpoint: Callable[[], None], deaf: float
     ) -> Proposal:
+        began = self._clock()
         try:
             verdict, choice = self._await_answer(question, consent, checkpoint, deaf)
             if verdict == "choose":  # a digit is too easily typed by accident to be an approval
@@ -225,6 +228,7 @@ class Gate:
                 )
                 verdict, choice = self._await_answer(question, consent, checkpoint, deaf=0)
         finally:
+            consent.asked_for += self._clock() - began
             self._presenter.clear()
         if verdict == "decline":
             raise DeclinedError("The proposal was declined.")

@@ -152,6 +152,8 @@ class Proposal:
                 return f"Fill {self.name} with {text}" if step.text else f"Empty {self.name}"
             case "press":
                 return f"Press {'+'.join(key.title() for key in step.keys)} in {self.name}"
+            case "drag" if step.text:
+                return f"Set slider {quote(step.target or '')} to {step.text}"
             case "drag" if self.destination:
                 return f"Drag {self.name} to {self.destination.name}"
             case "confirm":

@@ -34,7 +34,7 @@ def window_change(proposal: Proposal, now: Snapshot) -> str:
         and (now.window_at(proposal.spot or proposal.box.centre) or window).id != window.id
     ):
         return "another window covers it"
-    if proposal.target is None and now.focus != window.id:
+    if proposal.target is None and proposal.spot is None and now.focus != window.id:
         return "another window took the keyboard"
     # Wherever it lies, it may be modal, and the app would then drop the input.
     for other in now.windows:

@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
+import logging
+import sys
+import threading
+import time
+import traceback
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from deskhand.core.errors import DeskhandError
 from deskhand.core.secrets import Secrets
 from deskhand.engine.gate import Consent, Progress
 from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -65,3 +74,37 @@ class Task:
     secrets: Secrets = field(default_factory=Secrets)
     history: deque[str] = field(default_factory=lambda: deque(maxlen=8))
     progress: Progress = field(default_factory=Progress)
+
+
+@contextmanager
+def time_limit(task: Task, seconds: float) -> Iterator[None]:
+    """Ends the task at its next checkpoint once it has worked that long, and logs where each thread stood.
+
+    A thread of its own does the logging, since the task's may be the one that is stuck.
+    """
+    checkpoint, ended, late = task.checkpoint, threading.Event(), threading.Event()
+    deadline = time.monotonic() + seconds - task.consent.asked_for
+
+    def watch() -> None:
+        while not ended.wait(max(0.0, left := deadline + task.consent.asked_for - time.monotonic())):
+            if left <= 0:
+                names = {thread.ident: thread.name for thread in threading.enumerate()}
+                for ident, frame in sys._current_frames().items():
+                    stack = "".join(traceback.format_stack(frame))
+                    log.error("A task ran out of time. Thread %s stood at:\n%s", names.get(ident), stack)
+                late.set()
+                return
+
+    def checkpoint_in_time() -> None:
+        checkpoint()
+        if late.is_set():
+            fix = "Split it up, or raise tasks.most_seconds in the settings. The log shows where it stood."
+            raise DeskhandError(f"Time limit: the task isn't done after {seconds:g} s.", fix=fix)
+
+    threading.Thread(target=watch, name="time-limit", daemon=True).start()
+    task.checkpoint = checkpoint_in_time
+    try:
+        yield
+    finally:
+        task.checkpoint = checkpoint
+        ended.set()

@@ -111,4 +111,6 @@ def _answer(op: str, runner: StepRunner) -> Message:
 def _concealed(reply: Reply, secrets: Secrets) -> Reply:
     shown = tuple(map(secrets.conceal, reply.candidates))
     read_back = reply.read_back and secrets.conceal(reply.read_back)
-    return reply.model_copy(update={"candidates": shown, "read_back": read_back})
+    return reply.model_copy(
+        update={"candidates": shown, "read_back": read_back, "unproven": secrets.conceal(reply.unproven)}
+    )

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 
 from deskhand.actions.execute import locator_for
+from deskhand.actions.locator import Locator
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.words import named
 from deskhand.core.command import Command
@@ -30,6 +31,7 @@ from deskhand.tasks.steps import (
 )
 from deskhand_parsers.screen import TOGGLE_TAGS, Element
 
+ROW_TIMEOUT = 0.6
 _NOTHING = re.compile(r"nothing|none(?: of them)?|no (?:option|box)\w*", re.I)
 _EVERYTHING = re.compile(r"(?:all|everything)\b.*", re.I)
 _WHEREABOUTS = re.compile(r"^the | (?:below|above)$", re.I)
@@ -102,8 +104,20 @@ def expand(runner: StepRunner, intent: Intent) -> None:
     else:
         result = point(runner, Command.click(intent.name, after_verb=True))
     assert result.proposal is not None
-    if not await_effect(runner, result.proposal.view, result.proposal.box):
-        raise unseen(result.proposal.summary)
+    done, window = result.proposal, result.proposal.window.box
+    row = done.box._replace(x1=window.x1, x2=window.x2)
+    if (
+        done.target
+        and done.target.tag in ("td", "text")
+        and not await_effect(runner, done.view, row, ROW_TIMEOUT)
+    ):
+        # A click only selects a tree's row.
+        runner.follow_up(done.window, ("right",))
+        if not await_effect(runner, done.view, row, ROW_TIMEOUT):
+            take(runner, Command(action="double_click", words=name), Locator.picked(done.view, done.target))
+    if not await_effect(runner, done.view, row):
+        runner.steps[-1].verified = False
+        raise unseen(done.summary)
 
 
 def headings(view: View, noun: str) -> list[Element]:

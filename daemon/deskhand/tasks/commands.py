@@ -5,17 +5,20 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from deskhand.actions.captions import SAME_NAME, fit
 from deskhand.actions.locator import Locator
 from deskhand.actions.menu_bar import titles_of
 from deskhand.actions.misses import StuckError
+from deskhand.actions.popups import escape, new_menus
 from deskhand.actions.runner import StepRunner
+from deskhand.actions.toggles import is_ticked
 from deskhand.actions.words import named
 from deskhand.core.command import Command
 from deskhand.core.errors import NotFoundError
 from deskhand.core.secrets import Secrets
-from deskhand.core.text import mentions, quote, words_of
+from deskhand.core.text import mentions, quote, same_caption
 from deskhand.engine.engine import Offer
 from deskhand.engine.inputs import Input
 from deskhand.engine.task import StepResult
@@ -41,7 +44,7 @@ from deskhand.tasks.menus import Found, menus_of
 from deskhand.tasks.search import bring_into_view
 from deskhand.tasks.steps import click, matcher_for, take, with_tooltips
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.screen import TOGGLE_TAGS, Element
+from deskhand_parsers.screen import TOGGLE_TAGS, Element, Window
 
 QUESTION_TIMEOUT = 0.6
 _OPENING = re.compile(r"(?:open|show|display|view|go to|bring up)\b", re.I)
@@ -62,11 +65,57 @@ def run(runner: StepRunner, intent: Intent, values: list[Value]) -> None:
     step = intent.command or Command.click(intent.words)
     if values and not any(element.interactive for element in named(step, view)):
         _run_with(runner, intent, values, view)
+    elif len(items := named(step, view)) == 1 and opens_item(intent, items[0]):
+        open_item(runner, view, items[0])
     else:
         on = intent.on if intent.kind == "switch" else None
         conclude(
             runner, intent, invoke(runner, view, [intent.words], _concealed(step, intent, values), on=on)
         )
+
+
+def opens_item(intent: Intent, element: Element) -> bool:
+    """Whether the words ask to open a file or a line of a list, which one click would only select."""
+    is_item = element.tag in ("td", "text") or (element.tag == "icon" and bool(element.text))
+    return (
+        is_item
+        and intent.words.casefold().startswith("open ")
+        and not same_caption(element.name, intent.words)
+    )
+
+
+def open_item(runner: StepRunner, view: View, item: Element) -> None:
+    """Clicks it, and double-clicks it if that did no more than select it."""
+    window = view.snapshot.window_at(item.box.centre) or front(view)
+    for action in ("click", "double_click"):
+        before = runner.settled()
+        command = Command(action=action, words=item.name, after_verb=True)
+        result = take(runner, command, Locator.picked(view, item))
+        seconds = QUESTION_TIMEOUT if action == "click" else DIALOG_TIMEOUT
+        has_opened = partial(_has_opened, window, item, before)
+        if has_opened(runner.await_view(has_opened, seconds)):
+            result.verified = True
+            return
+    result.verified = False
+    raise StuckError(f"{quote(item.name)} was double-clicked, but wasn't seen to open. Check whether it did.")
+
+
+def _has_opened(window: Window, item: Element, before: View, now: View) -> bool:
+    """Whether a window came, or the item's own shows other things. A status bar's line is too little."""
+    lasting = [{(w.id, w.title) for w in view.snapshot.windows if w.kind != "menu"} for view in (before, now)]
+    old, new = ({e.text for e in view.elements_in(window) if e.text} for view in (before, now))
+    return (
+        lasting[0] != lasting[1] or not any(mentions(text, item.name) for text in new) or len(new - old) > 2
+    )
+
+
+def require_more_than_a_list(runner: StepRunner, intent: Intent, result: StepResult) -> None:
+    """Raises if a click that was chosen by meaning has only opened a menu or a drop-down."""
+    done = result.proposal
+    if done and not _OPENING.match(intent.words) and new_menus(runner.still_snapshot(), done.view):
+        result.verified = False
+        escape(runner)
+        raise StuckError(f"the {done.name} only opened a list. Name its entry, as in “… > …”.")
 
 
 def _concealed(step: Command, intent: Intent, values: list[Value]) -> Command:
@@ -80,7 +129,7 @@ def conclude(runner: StepRunner, intent: Intent, invoked: Invoked) -> None:
     if promises_dialog := caption.endswith(_ELLIPSIS):
         runner.await_view(lambda now: new_dialog(before, now), DIALOG_TIMEOUT)
     if await_effect(runner, before, invoked.button) is None:
-        if not (invoked.entry and (_SHOWS_NOTHING.match(caption) or is_ticked(runner, invoked.entry))):
+        if not (invoked.entry and (_SHOWS_NOTHING.match(caption) or shows_tick(runner, invoked.entry))):
             runner.steps[-1].verified = False
             raise unseen(f"the click on {quote(caption)}")
         return
@@ -247,10 +296,15 @@ def invoke(
 
     def offer(step: Input, now: View) -> Offer:
         choices, unsure = Locator.by_words(words).offer(step, now)
-        target = choices[0].target
-        return choices, unsure or bool(
-            target and target.tag in TOGGLE_TAGS and _may_undo(target, wordings[0], on)
+        if (target := choices[0].target) and target.tag in TOGGLE_TAGS:
+            return choices, unsure or _may_undo(target, wordings[0], on)
+        # Whatever else it is, a click may as well turn it the other way.
+        flips = (
+            on is not None
+            and not _OPENING.match(wordings[0])
+            and not wordings[0].casefold().startswith("hide")
         )
+        return choices, unsure or bool(flips and target and not same_caption(target.name, wordings[0]))
 
     def is_there(now: View) -> bool:
         return (
@@ -291,22 +345,13 @@ def invoke_by_name(runner: StepRunner, words: str, ahead: Sequence[str] = ()) ->
     return Invoked.from_menu(view, found)
 
 
-def is_ticked(runner: StepRunner, entry: Found) -> bool | None:
+def shows_tick(runner: StepRunner, entry: Found) -> bool | None:
     """Opens the entry's menu to see its tick. None if it has gone, as Show Sidebar does for Hide Sidebar."""
     with menus_of(runner, runner.settled()) as menus:
         bar = menus.bar
         is_open = bar.titles and bar.open(entry.path[:-1])
         row = bar.row(entry.path, view := runner.look()) if is_open else None
-    return "checked" in row.state or _has_a_tick_icon(row, view) if row else None
-
-
-def _has_a_tick_icon(row: Element, view: View) -> bool:
-    """Whether its tick or dot was parsed as an icon. On Apply or Record, that is only a picture."""
-    gutter = row.box._replace(x1=row.box.x1 - 3 * row.box.height, x2=row.box.x1)
-    looks = (
-        set(words_of(e.label)) for e in view.screen.elements if e.tag == "icon" and gutter.holds(e.box.centre)
-    )
-    return any(look & {"check", "record"} and look.isdisjoint(words_of(row.text)) for look in looks)
+    return is_ticked(row, view) if row else None
 
 
 def _may_undo(control: Element, words: str, on: bool | None) -> bool:

@@ -267,7 +267,7 @@ def send(runner: StepRunner, form: Form) -> StepResult:
     if form.commands[0].endswith(" all"):
         return _send_for_all(runner, form, view)
     if not (moves := submissions(form, view)):
-        enter = Command(action="press", text="enter")
+        enter = Command(action="press", text="enter", confirms_fields=True)
         return take(runner, enter, locator_for(runner, enter, view).changed(partial(_in_window, view)))
     _require_one(moves)
     return click(runner, view, moves[0].element)

@@ -20,7 +20,7 @@ from deskhand.desktop import system
 from deskhand.engine.gate import Progress
 from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
-from deskhand.engine.task import Outcome, StepResult, Task
+from deskhand.engine.task import Outcome, StepResult, Task, time_limit
 from deskhand.engine.view import View, front, in_front
 from deskhand.language.intents import Intent, may_be_a_task, read_intents, spelled_out
 from deskhand.language.spans import Value
@@ -32,7 +32,7 @@ from deskhand.tasks.forms import Form
 from deskhand.tasks.pointing import follow, point
 from deskhand.tasks.results import open_result, result_number
 from deskhand.tasks.settings import PendingChanges
-from deskhand.tasks.steps import matcher_for, with_tooltips
+from deskhand.tasks.steps import matcher_for, take, with_tooltips
 
 KEYBOARD_TIMEOUT = 2.0
 
@@ -63,7 +63,7 @@ def carry_out(
         first = read_intents(command.text)[0].command if command.action == "do" else command
         steps = runner.steps or ([StepResult(Input.of(first))] if first else [])
         return Outcome(error.status, task.secrets.conceal(str(error)), steps)
-    return Outcome("done", task.secrets.conceal(" ".join(runner.said)), runner.steps)
+    return Outcome("done", task.secrets.conceal(" ".join([*runner.said, *runner.unproven])), runner.steps)
 
 
 def pursue(runner: StepRunner, words: str = "", view: View | None = None) -> None:
@@ -73,7 +73,8 @@ def pursue(runner: StepRunner, words: str = "", view: View | None = None) -> Non
     passwords = [text for intent in intents for text in passwords_in(intent, _values(runner, intent))]
     task.secrets, runner.plan = Secrets([*task.secrets.values, *passwords]), Plan(words, earlier=view)
     try:
-        _pursue_all(runner, intents)
+        with time_limit(task, runner.services.settings.most_seconds):
+            _pursue_all(runner, intents)
     finally:
         task.progress, runner.plan = Progress(), Plan()
 
@@ -197,9 +198,17 @@ def _is_one_click(runner: StepRunner, intent: Intent) -> bool:
         return False
     if intent.kind in ("write", "set") and best.tag in ("input", "textarea", "select"):
         return False
-    if intent.kind == "choose" and best.tag == "select":
+    # Words that only come close to a setting's name don't say which way a click would turn it.
+    if intent.kind in ("choose", "switch") and (
+        best.tag == "select" or not same_caption(best.name, intent.words)
+    ):
         return False
-    execute(runner, intent.command, Locator.by_words(words, with_tooltips(runner, words, view)))
+    if commands.opens_item(intent, best):
+        commands.open_item(runner, view, best)
+        return True
+    result = take(runner, intent.command, Locator.by_words(words, with_tooltips(runner, words, view)))
+    if not words.rank(view)[1].literal:
+        commands.require_more_than_a_list(runner, intent, result)
     return True
 
 

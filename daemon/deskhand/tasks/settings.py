@@ -7,19 +7,24 @@ from collections.abc import Callable
 from functools import partial
 
 from deskhand.actions.captions import fit
+from deskhand.actions.execute import execute
 from deskhand.actions.menu_bar import titles_of
 from deskhand.actions.misses import StuckError
 from deskhand.actions.runner import StepRunner
+from deskhand.actions.sliders import find_slider
+from deskhand.actions.switches import with_switches
 from deskhand.actions.words import named
 from deskhand.core.command import Command
 from deskhand.core.errors import AmbiguousError, NotFoundError
+from deskhand.core.targets import Target
 from deskhand.core.text import quote, same_caption
+from deskhand.core.values import number_in
 from deskhand.engine.view import View, front, in_front
 from deskhand.language.clauses import listed, unquoted
 from deskhand.language.intents import Intent
 from deskhand.language.values import values_of
 from deskhand.tasks import commands
-from deskhand.tasks.commands import Invoked, invoke_by_name, is_ticked
+from deskhand.tasks.commands import Invoked, invoke_by_name, shows_tick
 from deskhand.tasks.dialogs import DIALOG_TIMEOUT, await_effect, leave_dialog, names_a_control, new_dialog
 from deskhand.tasks.menus import menus_of
 from deskhand.tasks.pointing import point
@@ -55,7 +60,7 @@ def switch(runner: StepRunner, intent: Intent) -> list[Intent]:
 
 
 def _toggles(intent: Intent, view: View) -> list[Element]:
-    name = _bare(intent.name)
+    name, view = _bare(intent.name), with_switches(view)
     placed = [e for e in named(Command.click(intent.name, after_verb=True), view) if e.tag in TOGGLE_TAGS]
     others = (toggles_called(words, view) for words in (intent.words, *_opposites(name)))
     return toggles_called(name, view) or placed or next(filter(None, others), [])
@@ -69,7 +74,7 @@ def _switch_in_window(runner: StepRunner, intent: Intent, view: View) -> bool:
     toggles = partial(_toggles, intent)
     if (shown := view if toggles(view) else bring_into_view(runner, view, toggles)) is None:
         return False
-    set_toggle(runner, shown, boxes := toggles(shown), _wanted(intent, boxes[0].name))
+    set_toggle(runner, with_switches(shown), boxes := toggles(shown), _wanted(intent, boxes[0].name))
     return True
 
 
@@ -98,14 +103,14 @@ def _switch_in_menus(runner: StepRunner, intent: Intent) -> bool:
     if now and new_dialog(view, now):
         commands.conclude(runner, intent, Invoked.from_menu(view, found))
     # An entry that is never ticked, such as Show Log, is a command, and what it showed is its effect.
-    elif (after := is_ticked(runner, found)) != wanted and not (now and (wanted or after is None)):
+    elif (after := shows_tick(runner, found)) != wanted and not (now and (wanted or after is None)):
         raise StuckError(f"{found.shown} was chosen, but isn't as wanted. Check that the app lets it change.")
     return True
 
 
 def set_value(runner: StepRunner, intent: Intent) -> None:
     view, in_window = runner.settled(), partial(_set_in_window, runner, intent)
-    if _controls(intent, view):
+    if _controls(runner, intent, view):
         in_window(view)
     elif any(e.interactive and same_caption(e.name, intent.words) for e in in_front(view)):
         commands.run(runner, intent, [])
@@ -115,20 +120,28 @@ def set_value(runner: StepRunner, intent: Intent) -> None:
         commands.run(runner, intent, values_of(intent.words, runner.services.spans))
 
 
-def _controls(intent: Intent, view: View) -> list[Element]:
+def _controls(runner: StepRunner, intent: Intent, view: View) -> list[Element]:
     name, elements = _bare(intent.name), in_front(view)
     fields = [e for e in elements if e.tag in FIELD_TAGS and e.label and fit(name, [e.label]).sure]
     headed = any(fit(name, [e.text]).sure for e in elements if e.tag == "text")
-    return fields or [e for e in toggles_called(intent.value, view) if e.tag == "radio" and headed]
+    slider = (
+        not fields
+        and number_in(intent.value) is not None
+        and find_slider(runner.reader, view, unquoted(name))
+    )
+    options = [e for e in toggles_called(intent.value, view) if e.tag == "radio" and headed]
+    return fields or ([slider.track] if slider else options)
 
 
 def _set_in_window(runner: StepRunner, intent: Intent, view: View) -> bool:
-    controls = partial(_controls, intent)
+    controls = partial(_controls, runner, intent)
     if (shown := view if controls(view) else bring_into_view(runner, view, controls)) is None:
         return False
     control, *others = controls(shown)
     if control.tag == "radio":
         set_toggle(runner, shown, [control, *others], True)
+    elif control not in shown.screen.elements:  # a slider, which the parse doesn't know
+        execute(runner, Command(action="fill", target=Target(text=control.label), text=intent.value))
     elif others:
         point(runner, Command(action="fill", words=intent.name, text=intent.value))
     elif control.tag == "select":

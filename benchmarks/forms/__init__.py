@@ -1,0 +1,1 @@
+"""Forms that rewrite, complete, reject and reformat what is typed, in four toolkits."""

@@ -1,0 +1,222 @@
+"""Keeps watch over the fields that were filled, and reads them once more just before the form is sent.
+
+An app may flip a sign, put a date back or complete a name once its field is left.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from deskhand.actions.locator import Locator
+from deskhand.actions.misses import Miss
+from deskhand.actions.popups import escape, new_menus, opened_by
+from deskhand.actions.read_back import is_end, is_start, look_of
+from deskhand.actions.reading import is_full
+from deskhand.actions.run import Filled
+from deskhand.actions.runner import StepRunner
+from deskhand.actions.scope import windows_over
+from deskhand.core.errors import DeskhandError
+from deskhand.core.keys import parse_chord
+from deskhand.core.text import quote, same_caption, same_glyphs, shapes
+from deskhand.core.values import same_value
+from deskhand.engine.inputs import Input
+from deskhand.engine.proposal import Proposal
+from deskhand.engine.recheck import RIM
+from deskhand.engine.view import Snapshot, View, front, same_place
+from deskhand.risk.words import group
+from deskhand_parsers.geometry import Box
+from deskhand_parsers.screen import Element
+
+SUGGESTION_TIMEOUT = 2.0
+REWRITE_TIMEOUT = 1.0
+# What an app does when a field is left may come a moment later.
+LEAVING_PAUSE = 0.15
+LINES_OF_SUGGESTIONS = 10
+CARET_WIDTH = 6
+# Backwards, since Tab completes a file's name, and out of a form's last field it may store the record.
+LEAVE, RETURN = ("shift", "tab"), ("tab",)
+_SUBMITTING = (("enter",), ("ctrl", "enter"), ("super", "enter"), ("ctrl", "s"), ("super", "s"))
+
+
+def before_input(runner: StepRunner, locator: Locator | None) -> Locator | None:
+    """Closes a list of suggestions that is in the command's way, and checks the fields if it submits them.
+
+    Returns the locator, without a look that this has made old.
+    """
+    run, command = runner.run, runner.command
+    if not run.filled:
+        return locator
+    keys = parse_chord(command.text) if command.action == "press" else ()
+    target = None
+    if locator and (command.target or command.words):
+        target = _make_way(runner, locator := replace(locator, seen=None))
+    elif command.action in ("press", "type") and keys not in (*_SUBMITTING, ("escape",)):
+        if keys[-1:] != ("tab",):  # the author is editing the field, or choosing from its list
+            run.filled = [filled for filled in run.filled if not filled.has_caret]
+        _lose_caret(runner, surely=keys[-1:] == ("tab",))
+    if command.confirms_fields:
+        _read_again(runner, run.filled, come_back=target is None)
+        run.filled = []
+    elif keys in _SUBMITTING or command.action == "menu" or (target and _submits(runner, target)):
+        window = target.window if target and target.window.kind != "menu" else front(runner.look())
+        own = [f for f in run.filled if f.done.window.id == window.id and not f.was_submitted]
+        if not (target and target.target and group("dismissing").are(target.target.name)):
+            # Enter may be meant for the field itself, and then needs the caret to have stayed.
+            _read_again(runner, own, leave=not keys)
+        for filled in own:
+            filled.was_submitted, filled.was_left, filled.has_caret = True, True, False
+    elif target and command.action not in ("hover", "scroll"):
+        _lose_caret(runner, surely=target.target is not None and target.target.tag in ("input", "textarea"))
+    return locator
+
+
+def _lose_caret(runner: StepRunner, *, surely: bool) -> None:
+    for filled in runner.run.filled:
+        filled.has_caret, filled.was_left = False, filled.was_left or surely
+
+
+def _submits(runner: StepRunner, target: Proposal) -> bool:
+    presses = target.target is not None and target.target.tag in ("button", "a", "icon", "menuitem")
+    return presses and runner.command.action in ("click", "double_click")
+
+
+def _make_way(runner: StepRunner, locator: Locator) -> Proposal | None:
+    """Returns the command's target, with no list of suggestions left to cover it or swallow its click."""
+    run, step = runner.run, Input.of(runner.command)
+
+    def find(view: View) -> Proposal:
+        return locator.offer(step, view)[0][0]
+
+    def found(view: View) -> Proposal | None:
+        with suppress(Miss):
+            return find(view)
+        return None
+
+    if (latest := run.filled[-1]).has_caret:
+        view = runner.await_view(found, min(runner.command.timeout, SUGGESTION_TIMEOUT) * (not step.writes))
+        target, listed = found(view), _suggestions(latest, view)
+        if target and not step.writes and any(e.box.holds(target.box.centre) for e in listed):
+            if not runner.command.confirms_fields and (
+                target.window.kind == "menu" or not _submits(runner, target)
+            ):
+                run.filled.pop()  # it is chosen on purpose
+                return target
+        elif new_menus(view.snapshot, latest.done.view):
+            escape(runner)
+            target = None
+        elif listed and target is None:
+            latest.has_caret = not runner.follow_up(latest.done.window, LEAVE)
+        if target:
+            return target
+    # Only a click may submit, and the other drivers do their own waiting.
+    return runner.wait_for(find) if step.action == runner.command.action and not step.writes else None
+
+
+def _suggestions(filled: Filled, view: View) -> list[Element]:
+    """Returns what has come up under the field since it was typed into."""
+    box, new = filled.done.box, opened_by(filled.done, view)
+    beneath = Box(box.x1, box.y2, box.x2, box.y2 + LINES_OF_SUGGESTIONS * box.height)
+    return (
+        new if new_menus(view.snapshot, filled.done.view) else [e for e in new if e.box.overlap(beneath).area]
+    )
+
+
+def _read_again(
+    runner: StepRunner, fields: Sequence[Filled], *, leave: bool = True, come_back: bool = False
+) -> None:
+    """Raises unless each field that can be seen holds its value. The others are noted as unproven."""
+    if doubtful := next((filled for filled in fields if not filled.proven), None):
+        raise DeskhandError(
+            f"The text in {doubtful.done.name} could not be read back, so the form wasn't sent.",
+            fix="Check it, and send the form by hand.",
+        )
+    # In a text area, those keys would be text.
+    holder = next(
+        (f for f in fields if leave and not f.was_left and f.done.target and f.done.target.tag != "textarea"),
+        None,
+    )
+    pending, moves = list(fields), 0
+
+    def check(view: View) -> None:
+        misses = []
+        for filled in list(pending):
+            try:
+                if not _is_seen_right(runner, filled, view) and not filled.was_submitted:
+                    runner.unproven.append(f"The {filled.done.name} was out of sight for the last reading.")
+                pending.remove(filled)
+            except Miss as miss:
+                misses.append(miss)
+        if misses:
+            raise misses[0]
+
+    if holder and holder.has_caret and new_menus(runner.snapshot(), holder.done.view):
+        escape(runner)
+    # The field that gets the focus selects its text, which may then be misread. So it moves on once more.
+    while holder and pending and moves < 2 and runner.follow_up(holder.done.window, LEAVE):
+        moves, holder.has_caret, holder.was_left = moves + 1, False, True
+        time.sleep(LEAVING_PAUSE)
+        with suppress(Miss):
+            check(runner.settled())
+    if pending:
+        runner.wait_for(check, REWRITE_TIMEOUT + runner.command.settle)
+    if holder and come_back and not runner.follow_up(holder.done.window, *[RETURN] * moves):
+        raise DeskhandError("The window lost the keyboard during the last reading.", fix="Try again.")
+
+
+def _is_seen_right(runner: StepRunner, filled: Filled, view: View) -> bool:
+    """False if the field can't be seen. Raises Miss if it holds another value."""
+    old, snapshot = filled.done.target, view.snapshot
+    assert old is not None
+    there = [
+        e for e in same_place(old, filled.done.view, view) if e.box.iou(old.box) > 0.5 or e.tag == old.tag
+    ]
+    places = [e for e in there[:1] if not e.label or same_caption(e.label, old.label)]
+    with suppress(Miss):
+        found = filled.find(view)
+        places += [found] if found not in there else []
+    wrong: tuple[str, Box] | None = None
+    for field in (place for place in places if not _is_covered(place, snapshot)):
+        seen = field.text if field.tag == "select" and same_value(field.text, filled.text) else None
+        if (seen := seen or _other_value(runner, filled, field, snapshot)) is None or same_value(
+            seen, filled.text
+        ):
+            return True
+        if filled.was_submitted and (not seen or same_glyphs(seen, old.text)):  # the form is ready for more
+            return True
+        if (
+            field.value is not None
+            or not seen
+            or not (field.tag == "textarea" or (filled.look and is_full(snapshot, field.box)))
+        ):
+            wrong = wrong or (seen, field.box)
+    if wrong is None:
+        return False
+    shown = "other text" if filled.done.secret else f"{quote(wrong[0])} and not {quote(filled.text)}"
+    raise Miss(
+        f"The form wasn't sent, since the app changed the {filled.done.name}: it shows {shown}",
+        "Correct the value. If the change is right, give that step `verify: none`.",
+        marks=[wrong[1]],
+    )
+
+
+def _other_value(runner: StepRunner, filled: Filled, field: Element, snapshot: Snapshot) -> str | None:
+    """Returns what the field holds, or None where it shows as much of its value as it has room for."""
+    if field.value is not None:
+        is_right = "".join(field.value.split()).casefold() == "".join(filled.text.split()).casefold()
+        if is_right or not filled.look:
+            return None if is_right else field.value
+    seen, typed = runner.reader.read(snapshot, field.box).text, shapes(filled.text)
+    if filled.look:
+        text, width = look_of(runner, snapshot, field.box)
+        if text == filled.look[0] and abs(width - filled.look[1]) <= CARET_WIDTH:
+            return None
+    has_no_room = field.tag == "textarea" or is_full(snapshot, field.box)
+    return None if has_no_room and (is_start(shapes(seen), typed) or is_end(shapes(seen), typed)) else seen
+
+
+def _is_covered(field: Element, snapshot: Snapshot) -> bool:
+    window = snapshot.window_at(field.box.centre)
+    return window is not None and bool(windows_over(snapshot, window, field.box.grown(-RIM)))

@@ -1,0 +1,189 @@
+"""The driver for sliders: drags the thumb until the slider's own number is the one that was asked for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from deskhand.actions.locator import Locator
+from deskhand.actions.misses import Miss
+from deskhand.actions.runner import StepRunner
+from deskhand.core.errors import BadInputError, DeskhandError, NotFoundError
+from deskhand.core.text import quote, same_literal
+from deskhand.core.values import number_in
+from deskhand.engine.engine import Offer
+from deskhand.engine.inputs import Input
+from deskhand.engine.proposal import Proposal
+from deskhand.engine.screen_reader import ScreenReader
+from deskhand.engine.view import View
+from deskhand_parsers.geometry import Box, Point
+from deskhand_parsers.screen import FIELD_TAGS, Element, Pixels
+
+LEAST_CONTRAST = 10
+SHORTEST_TRACK = 60
+LEAST_REACH = 8  # half the height of a thin track's box
+MAX_DRAGS = 12
+MOVE_TIMEOUT = 0.6
+
+
+class Slider(NamedTuple):
+    track: Element
+    thumb: Point
+    value: Decimal
+    limits: tuple[float, float] | None = None
+
+
+def find_slider(reader: ScreenReader, view: View, name: str) -> Slider | None:
+    """Returns the slider that those words label. It must tell its number, in the tree or beside it."""
+    labels = [e for e in view.screen.elements if e.tag not in FIELD_TAGS and same_literal(e.text, name)]
+    labels = labels or [
+        e for e in view.screen.elements if same_literal(re.sub(r"[\d\W_]+$", "", e.text), name)
+    ]
+    if len(labels) != 1 or (window := view.snapshot.window_at(labels[0].box.centre)) is None:
+        return None
+    label, height = labels[0].box, labels[0].box.height
+    beside = Box(
+        label.x1 + min(label.width, len(name) * height // 3),
+        label.y1 - height // 2,
+        window.box.x2 - 4,
+        label.y2 + height // 2,
+    )
+    beneath = Box(label.x1 - height, label.y2, window.box.x2 - 4, label.y2 + 3 * height)
+    for band in (beside, beneath):
+        if found := find_track(view.snapshot.frame.image, band.overlap(window.box)):
+            box, thumb = found
+            track = Element("input", box, label=name, region=labels[0].region)
+            node = view.screen.node_at(thumb, "slider")
+            if node and node.number is not None:
+                return Slider(track, thumb, Decimal(f"{node.number:g}"), node.limits)
+            value = _number_near(reader, box, view)
+            return None if value is None else Slider(track, thumb, value)
+    return None
+
+
+def is_meant(reader: ScreenReader, view: View, name: str, fields: Sequence[Element]) -> bool:
+    """Whether that name is a slider's. The parser may take a track for a field, and its thumb for letters."""
+    if (
+        len(fields) > 1
+        or (fields and len(fields[0].text) > 2)
+        or not (slider := find_slider(reader, view, name))
+    ):
+        return False
+    return not fields or fields[0].box.holds(slider.thumb)
+
+
+def find_track(image: Pixels, band: Box) -> tuple[Box, Point] | None:
+    """Returns a track's box and its thumb: a long run of columns that are all alike, and what ends it."""
+    if band.width < SHORTEST_TRACK or band.height < 6:
+        return None
+    picture = image[band.slices].astype(int)
+    # Measured against each row's own ends, so that a rule across the whole band is no track.
+    paper = np.median(np.concatenate([picture[:, :2], picture[:, -3:]], axis=1), axis=1, keepdims=True)
+    ink = np.abs(picture - paper).max(axis=2) > LEAST_CONTRAST
+    marked = ink.any(axis=0)
+    # The dashes of a focus ring change a row above the track and one below.
+    same = marked[1:] & ((np.abs(np.diff(picture, axis=1)).max(axis=2) > 2 * LEAST_CONTRAST).sum(axis=0) <= 2)
+    if not (runs := _runs(same)):
+        return None
+    start, end = max(runs, key=lambda run: run[1] - run[0])
+    bridged = np.convolve(marked, np.ones(3), "same") > 0
+    left, right = next(run for run in _runs(bridged) if run[0] <= start < run[1])
+    # At the track's own end, only its rounding lies beyond the run.
+    before, after = start - left, right - end
+    rows = np.flatnonzero(ink[:, start])
+    if right - left < SHORTEST_TRACK or 3 * (end - start) < right - left or max(before, after) < 9:
+        return None
+    # The thumb begins where the run ends, and is at least as wide as half a line is high.
+    inset = min(max(before, after) // 2, band.height // 4)
+    x = end + inset if after > before else start - inset
+    y = band.y1 + int(rows[0] + rows[-1]) // 2
+    reach = max(LEAST_REACH, int(rows[-1] - rows[0]) // 2 + 2)
+    return Box(band.x1 + left, y - reach, band.x1 + right, y + reach), (band.x1 + x, y)
+
+
+def _runs(flags: NDArray[np.bool_]) -> list[tuple[int, int]]:
+    edges = np.flatnonzero(np.diff(np.concatenate([[0], flags, [0]])))
+    return list(zip(edges[::2].tolist(), edges[1::2].tolist(), strict=True))
+
+
+def _number_near(reader: ScreenReader, track: Box, view: View) -> Decimal | None:
+    """Returns the one number at the track's side or just above it. Two would be its limits."""
+    near = Box(
+        track.x1 - 5 * track.height, track.y1 - track.height, track.x2 + 5 * track.height, track.y2 + 6
+    )
+    beside = (e for e in view.screen.elements if near.holds(e.box.centre) and not track.holds(e.box.centre))
+    texts = [
+        e.text or reader.read(view.snapshot, e.box.grown(3)).text for e in beside
+    ]  # pale, it may pass for an icon
+    numbers = [number for text in texts if (number := number_in(text)) is not None]
+    return numbers[0] if len(numbers) == 1 else None
+
+
+def set_slider(runner: StepRunner, name: str, wanted: Decimal) -> None:
+    def find(view: View) -> Slider:
+        if slider := find_slider(runner.reader, view, name):
+            return slider
+        raise Miss(
+            f"The slider {quote(name)} or its number can't be seen", "Bring it into view.", NotFoundError
+        )
+
+    def drag(step: Input, view: View) -> Offer:
+        start = replace(Proposal.at(step, view, (now := find(view)).track), spot=now.thumb)
+        return [
+            replace(start, destination=replace(start, spot=(_aim(now, wanted, seen), now.thumb[1])))
+        ], False
+
+    slider = runner.wait_for(find)
+    seen = {slider.thumb[0]: slider.value}
+    if slider.value == wanted:
+        runner.said.append(f"The slider {quote(name)} is at {wanted} already.")
+    elif slider.limits and not slider.limits[0] <= wanted <= slider.limits[1]:
+        problem = f"The slider {quote(name)} goes from {slider.limits[0]:g} to {slider.limits[1]:g}."
+        raise BadInputError(problem, fix="Give a value between those.")
+    else:
+        with runner.sending(Input("drag", name, str(wanted)), Locator(drag)) as (result, done, _):
+            for _ in range(MAX_DRAGS):
+                assert done.destination is not None and done.destination.spot is not None
+                runner.await_view(partial(_has_moved, runner.reader, name, slider.value), MOVE_TIMEOUT)
+                slider = runner.prove(find)
+                seen[done.destination.spot[0]] = slider.value
+                if slider.value == wanted or _aim(slider, wanted, seen) in seen:
+                    break
+                done = runner.wait_for(partial(Locator(drag).proposal, replace(done.step, follows_up=True)))
+                runner.navigate(done, retry=False)
+            if slider.value != wanted:
+                problem = (
+                    f"The slider {quote(name)} was moved, but stands at {slider.value} and not {wanted}."
+                )
+                raise DeskhandError(
+                    problem, fix="Give a value that it can take, or set it with the arrow keys."
+                )
+            result.verified = True
+    runner.read_back = str(slider.value)
+
+
+def _has_moved(reader: ScreenReader, name: str, old: Decimal, view: View) -> bool:
+    return (slider := find_slider(reader, view, name)) is not None and slider.value != old
+
+
+def _aim(slider: Slider, wanted: Decimal, seen: Mapping[int, Decimal]) -> int:
+    """Returns where to drag to, judging by the numbers that were seen at other places on the track."""
+    box = slider.track.box
+    lower = max((x for x, value in seen.items() if value < wanted), default=None)
+    higher = min((x for x, value in seen.items() if value > wanted), default=None)
+    first, last = (lower, higher) if lower is not None and higher is not None else (min(seen), max(seen))
+    if seen[first] != seen[last]:
+        x = first + float((wanted - seen[first]) / (seen[last] - seen[first])) * (last - first)
+    elif slider.limits and len(seen) == 1:
+        x = first + float(wanted - slider.value) / (slider.limits[1] - slider.limits[0]) * box.width
+    else:
+        x = last + box.width / 5 if higher is None else first - box.width / 5
+    least, most = box.x1 if lower is None else lower + 1, box.x2 if higher is None else higher - 1
+    return max(box.x1, min(box.x2, most, max(least, round(x))))
