@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from deskhand.core.command import TableRow
 from deskhand.core.errors import BadInputError
 from deskhand.jobs.file.grammar import TableSpec
+from deskhand.jobs.plan import Draft
 from deskhand.jobs.rows.formats import displayed
 from deskhand.jobs.run.table_pages import Gathered
 
@@ -186,3 +187,14 @@ def test_two_files_joined_into_one_are_refused(bench, app, second):
     with pytest.raises(BadInputError, match="header"):
         bench.run()
     assert not app.inputs
+
+
+def test_a_mended_display_keeps_the_key_that_released_ledgers_hold(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Name", "Sum"])
+    book.active.append(["Ada", 1234.5])
+    book.active["B2"].number_format = openpyxl.styles.numbers.BUILTIN_FORMATS[44]
+    book.save(rows := tmp_path / "rows.xlsx")
+    (job := tmp_path / "job.yaml").write_text("version: 1\nname: A\nsteps:\n  - type: ${row.Name}\n")
+    (entry,) = Draft(job).checked(rows, {}).batch.entries
+    assert (entry.key, entry.cells[1]) == ("71943c9734d32294d480441d2da997bd#1", "$1,234.50")

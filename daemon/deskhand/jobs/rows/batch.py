@@ -22,7 +22,7 @@ from deskhand.jobs.file.placeholders import PLACEHOLDER, column_id
 from deskhand.jobs.file.values import value_of
 from deskhand.jobs.rows.display import as_chosen, left_out, notes_on
 from deskhand.jobs.rows.reader import read_rows
-from deskhand.jobs.rows.table import Covered, Record, Table, problem_of
+from deskhand.jobs.rows.table import Cell, Covered, Record, Table, problem_of
 
 MAY_BE_EMPTY = ("with", "type", "value", "launch")
 
@@ -127,6 +127,7 @@ def batch_of(table: Table, options: RowOptions, mistakes: Mistakes) -> Batch:
 
 def _plain(cell: str) -> str:
     """Normalizes what saving a file again may change: outer spaces, line ends and accents' form."""
+    cell = cell.in_key if isinstance(cell, Cell) and cell.in_key is not None else cell
     return unicodedata.normalize("NFC", cell.strip().replace("\r\n", "\n").replace("\r", "\n"))
 
 

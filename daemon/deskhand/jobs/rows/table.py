@@ -27,6 +27,8 @@ class Cell(str):
     """Why the text can't be trusted. That matters only if the job uses its column."""
     kind: str
     """`number` or `date`, where `raw` is one."""
+    in_key: str | None = None
+    """The text that ledgers know it by, where an earlier release displayed it otherwise."""
 
     def __new__(cls, text: str, raw: str | None = None, problem: str = "", kind: str = "") -> Cell:
         cell = super().__new__(cls, text)

@@ -15,7 +15,7 @@ from openpyxl.utils import range_boundaries
 
 from deskhand.jobs.rows.formats import displayed
 from deskhand.jobs.rows.sheet import MAX_SHEET_ROWS, UNSAVED_FORMULA, Layout, Merge, Sheet, error_cell
-from deskhand.jobs.rows.table import Record
+from deskhand.jobs.rows.table import Cell, Record
 
 # openpyxl's copy of the Accounting format has lost its semicolons.
 MENDED_FORMATS = {BUILTIN_FORMATS[44]: r'_("$"* #,##0.00_);_("$"* \(#,##0.00\);_("$"* "-"??_);_(@_)'}
@@ -63,7 +63,10 @@ class _Reader:
         if cell.data_type == "e":
             return error_cell(cell.value)
         form = cell.number_format or "General"
-        return displayed(cell.value, MENDED_FORMATS.get(form, form), self._date_format)
+        text = displayed(cell.value, MENDED_FORMATS.get(form, form), self._date_format)
+        if form in MENDED_FORMATS and isinstance(text, Cell):
+            text.in_key = displayed(cell.value, form, self._date_format)
+        return text
 
     @cached_property
     def _formulas(self) -> set[str]:
