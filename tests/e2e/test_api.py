@@ -63,11 +63,10 @@ def test_a_field_that_drops_characters_fails_the_step(desk, stored):
     assert not caught.value.input_sent
 
 
-def test_text_wider_than_its_field_is_filled_but_never_read(desk, stored):
+def test_text_wider_than_its_field_is_filled_and_read_whole(desk, stored):
     desk.fill("Name", text := "A name that is far too long for so small a field as this")
     assert stored("Name") == text
-    with pytest.raises(deskhand.DeskhandError, match=r"cut off|in doubt"):
-        desk.read("Name", timeout=0)
+    assert desk.read("Name", timeout=0) == text
 
 
 def test_checkboxes_drop_downs_and_menus(desk, stored):

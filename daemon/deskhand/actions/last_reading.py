@@ -199,6 +199,7 @@ def _is_seen_right(runner: StepRunner, filled: Filled, view: View) -> bool:
         f"The form wasn't sent, since the app changed the {filled.done.name}: it shows {shown}",
         "Correct the value. If the change is right, give that step `verify: none`.",
         marks=[wrong[1]],
+        tells_wait=False,
     )
 
 

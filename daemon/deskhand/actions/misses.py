@@ -31,6 +31,8 @@ class Miss(Exception):  # noqa: N818 - it becomes an error only once the time is
     kind: type[DeskhandError] = DeskhandError
     seen: Sequence[str] = ()
     marks: Sequence[Box] = ()
+    tells_wait: bool = True
+    """False where waiting longer would be no fix."""
 
     @classmethod
     def of(cls, error: DeskhandError) -> Miss:
@@ -38,7 +40,7 @@ class Miss(Exception):  # noqa: N818 - it becomes an error only once the time is
 
     def error(self, seconds: float, input_sent: bool | None) -> DeskhandError:
         """Returns what to raise after waiting that long. `input_sent` is told unless it is None."""
-        waited = f" after {seconds:g} s" if seconds else ""
+        waited = f" after {seconds:g} s" if seconds and self.tells_wait else ""
         sent = {True: "; input was sent", False: "; no input was sent", None: ""}[input_sent]
         problem = f"{self.problem}{waited}{sent}."
         return self.kind(problem, fix=self.fix, candidates=self.seen, says_if_sent=bool(sent))

@@ -126,10 +126,11 @@ class ReadBack:
                     return None
                 problem = f"shows {'other text' if done.secret else quote(seen)}"
             raise Miss(
-                f"The {done.name} {problem} and not {'the secret' if done.secret else quote(self.text)}",
+                f"The {done.name} {problem} after typing {'the secret' if done.secret else quote(self.text)}",
                 "If the app reformats it, set `verify`. If keys get lost, raise `key_delay`.",
                 NotReadBackError,
                 marks=places[-1:] or runner.run.marks,
+                tells_wait=False,
             )
 
         for box in old_place(snapshot := runner.still_snapshot()):  # as a rule, which saves a parse

@@ -72,12 +72,14 @@ class Proposal:
 
     @property
     def only_looks(self) -> bool:
-        """Whether it merely points, scrolls, or opens or closes a menu, a drop-down or a tab."""
+        """Whether it merely points, scrolls, opens or closes a menu, a list or a tab, or follows up."""
         step = self.step
+        if step.follows_up:
+            return True
         if step.action == "click" and self.target:
             opens = self.target.tag in ("menuitem", "tab", "select") and self.window.kind != "menu"
             return opens and not self.risk
-        return step.action in ("hover", "scroll") or step.keys == ("escape",) or step.follows_up
+        return step.action in ("hover", "scroll") or step.keys == ("escape",)
 
     @property
     def risk(self) -> str:
