@@ -25,12 +25,12 @@ def steps_of(text):
 
 
 class Stage:
-    def __init__(self, *elements, terminal=None, **options):
+    def __init__(self, *elements, terminal=None, cells=(), **options):
         self._screens, self._gestures, self.clipboard = {}, [], ""
         self._now = self._paint(elements, **options)
         self._frames = FrameBuffer(lambda: self._now)
         self._builder = GestureBuilder(self._frames, [STOP], self._fetch, self._gestures.append)
-        self.composer = Composer(None)
+        self.composer = Composer(None, frozenset(cells))
         self._interpreter = Interpreter(self, self.composer, terminal)
 
     def show(self, *elements, **options):

@@ -51,7 +51,7 @@ def test_the_values_of_one_row_become_its_columns(tmp_path):
     saved = Saver(job := tmp_path / "job.yaml", rows, False).save(draft)
     wanted = ["${row.Name}", "${row.Box}", "bill-${row.No}.pdf", "$1002", "Adam in Oslo"]
     assert [step["with"] for step in steps_of(job.read_text())] == wanted
-    assert saved["notes"] == ["The values are those of row 3 of rows.csv. Not used: Qty, Town."]
+    assert saved["notes"][0] == "The values are those of row 3 of rows.csv. Not used: Qty, Town."
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,13 @@ MAX_LABEL_WORDS = 4
 MIN_VALUE_LENGTH = 3
 DECORATION = re.compile(r"(?<=\w) ?(\.{2,}|…|:)$")
 # Numbers, file names, paths, addresses, the marks of unsaved work, and whatever is in brackets or quotes.
-CHANGING = re.compile(r"\S*\d\S*|\S*\w[./\\@]\w\S*|[*•●]|[(\[“\"«].*?[)\]”\"»]")
+CHANGING = r"\S*\d\S*|\S*\w[./\\@]\w\S*|[*•●]|[(\[“\"«].*?[)\]”\"»]"
+DAYS = (
+    r"\b(?:(?:Mon|Fri|Sun)(?:day)?|Tue(?:sday)?|Wed(?:nesday)?|Thu(?:rsday)?|Sat(?:urday)?|Jan(?:uary)?"
+    r"|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:tember)?|Oct(?:ober)?"
+    r"|(?:Nov|Dec)(?:ember)?)\b"
+)
+UNSTABLE = re.compile(f"{CHANGING}|{DAYS}")
 TIME = re.compile(r"\d[:.]\d\d[:.]\d\d|\d:\d\d|\d+ ?%|\bago\b")
 # Deskhand reads `no` and its like as text, but an editor's YAML checker wouldn't.
 NEEDS_NO_QUOTES = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[^\W\d_][\w .'/+()&!-]*(?<! )")
@@ -27,11 +33,11 @@ ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t"}
 
 
 def stable_words(text: str, values: Collection[str] = ()) -> str:
-    """Returns the longest stretch of the text that has nothing that changes, and none of the values."""
+    """Returns the longest stretch of the text with no number, day or the like, and none of the values."""
     for value in values:
         if len(value) >= MIN_VALUE_LENGTH:
             text = re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", "*", text)
-    stretches = (stretch.strip(" -–—|·:,#") for stretch in CHANGING.split(text))
+    stretches = (stretch.strip(" -–—|·:,#") for stretch in UNSTABLE.split(text))
     return max((s for s in stretches if sum(map(str.isalpha, s)) > 1), key=len, default="")
 
 
@@ -133,6 +139,8 @@ def as_yaml(value: Any) -> str:
         return "{" + ", ".join(f"{key}: {as_yaml(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list):
         return "[" + ", ".join(map(as_yaml, value)) + "]"
+    if isinstance(value, bool):
+        return str(value).lower()
     if not isinstance(value, str) or NEEDS_NO_QUOTES.fullmatch(value):
         return str(value)
     escaped = (ESCAPES.get(c) or (c if c.isprintable() else f"\\U{ord(c):08x}") for c in value)

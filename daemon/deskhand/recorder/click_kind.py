@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Container, Sequence
 
+from deskhand.actions import popups
 from deskhand.core.text import same_literal, shapes
 from deskhand.engine.pixels import differ
 from deskhand.engine.proposal import Proposal
-from deskhand.engine.view import View
+from deskhand.engine.view import View, same_place
 from deskhand.recorder.frame_buffer import menus_of
 from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element, Window
-
-SAME_PLACE = 0.5
 
 
 def opens(click: Proposal, after: View | None) -> bool:
@@ -27,17 +26,9 @@ def opens(click: Proposal, after: View | None) -> bool:
 
 
 def opened_by(click: Proposal, view: View) -> list[Element]:
-    if menus := _menus_beyond(click, view):
-        return view.elements_in(menus[-1])
-    return [
-        element
-        for element in view.screen.elements
-        if element.text
-        and not any(
-            old.text == element.text and old.box.iou(element.box) > SAME_PLACE
-            for old in click.view.screen.elements
-        )
-    ]
+    """Returns what the click opened, even a submenu that pointing had opened before it."""
+    menus = _menus_beyond(click, view)
+    return view.elements_in(menus[-1]) if menus else popups.opened_by(click, view)
 
 
 def leading_to(click: Proposal, path: Sequence[Proposal]) -> list[Proposal] | None:
@@ -60,7 +51,7 @@ def is_choice(opener: Proposal, click: Proposal, after: View | None) -> bool:
     assert opener.target is not None and click.target is not None
     if opener.target.tag not in FIELD_TAGS or not click.target.name.strip():
         return False
-    now = same_place(opener, after, FIELD_TAGS)
+    now = control_after(opener, after, FIELD_TAGS)
     if now is None:
         return opener.target.tag == "select"
     listed = opener.target.tag == "select" and click.window.kind == "menu"
@@ -73,7 +64,7 @@ def toggling(click: Proposal, after: View | None) -> str:
     if box is None or box.tag not in TOGGLE_TAGS or click.window.kind == "menu":
         return ""
     ticked = "checked" in box.state
-    now = same_place(click, after, TOGGLE_TAGS)
+    now = control_after(click, after, TOGGLE_TAGS)
     if now and after and not differ(click.view.snapshot.crop(box.box), after.snapshot.crop(box.box)):
         now = None  # the person was quicker than the app
     if "disabled" in box.state:
@@ -101,9 +92,7 @@ def _menus_beyond(click: Proposal, view: View) -> list[Window]:
     return menus[: ids.index(click.window.id)] if click.window.id in ids else []
 
 
-def same_place(done: Proposal, view: View | None, tags: Container[str]) -> Element | None:
-    """Returns the control of such a kind that is in the target's place on another look, whatever it shows."""
-    if not (view and (window := view.snapshot.window(done.window.id))):
-        return None
-    box = done.box.moved(window.box.x1 - done.window.box.x1, window.box.y1 - done.window.box.y1)
-    return next((e for e in view.elements_in(window) if e.tag in tags and e.box.iou(box) > SAME_PLACE), None)
+def control_after(done: Proposal, view: View | None, tags: Container[str]) -> Element | None:
+    """Returns the control of such a kind that is in the target's place on another look."""
+    found = same_place(done.target, done.view, view) if view and done.target else []
+    return next((element for element in found if element.tag in tags), None)

@@ -16,7 +16,8 @@ from deskhand.engine.view import View
 from deskhand.ranking.ranker import Ranker
 from deskhand.recorder import click_kind
 from deskhand.recorder.draft import Draft, Entry
-from deskhand.recorder.effects import effect_of
+from deskhand.recorder.effects import effect_of, emptied_field, was_redrawn
+from deskhand.recorder.menu_ticks import menu_tick
 from deskhand.recorder.naming import NamelessError, Namer, titled
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import FIELD_TAGS
@@ -24,7 +25,9 @@ from deskhand_parsers.screen import FIELD_TAGS
 # The percentiles of the changed pixels that count, since a status line or a clock may have changed too.
 BULK = (2, 98)
 MAX_NOTCHES = 100
+SAME_PLACE = 0.5
 DATA_TAGS = ("td", "text", "a", "radio")
+MOVING_KEYS = ("tab", "left", "right", "home", "end", "backspace", "ctrl+a")
 TOO_FAR = f"That was over {MAX_NOTCHES} notches, which is all that a step takes. Add `until`."
 
 
@@ -48,6 +51,10 @@ class Composer:
         """The last scroll, with the screen before and after it."""
         self._front: int | None = None
         self._remarks: list[tuple[int, str]] = []
+        self._first_view: View | None = None
+        self._fills: list[tuple[Proposal, Entry]] = []
+        self._awaited: list[Entry] = []
+        """The entries whose `then` waits for something that no earlier step was seen to clear."""
         self.entries: list[Entry] = []
 
     @property
@@ -66,25 +73,55 @@ class Composer:
             return
         entry = Entry(Command(action=done.step.action, window=self._namer.title(done)), list(notes))
         step = Step(entry, done, after)
+        self._first_view = self._first_view or done.view
         try:
             self._describe(step)
         except NamelessError:
             self.miss(f"{replace(done, step=replace(done.step, secret=True)).summary} {done.where}".strip())
             return
-        if verify != "exact":
+        if done.step.action == "fill":
             entry.update(verify=verify)
+            self._fills.append((done, entry))
         if not step.path and not done.step.writes and done.step.action != "scroll":
             self._add_effect(step)
+        entry.may_store = _may_store(step)
+        self._note_what_lasts(after or done.view)
         if risk := done.risk:
             entry.notes.append(f"Risky: {risk}. A run asks first, unless you add `risky: allow`.")
         self._bring_to_front(done, entry)
         self.entries.append(entry)
         self._last = step
 
+    def choose(self, place: Proposal, option: str) -> None:
+        """Adds the `select` for a drop-down that was set with the keyboard."""
+        assert place.target is not None
+        entry = Entry(Command(action="select", window=self._namer.title(place)), label=place.target.label)
+        entry.update(target=self._namer.target(place, "write", entry), text=option)
+        self._namer.entered.add(option)
+        self._drop_way_to(place, "select")
+        self._bring_to_front(place, entry)
+        self.entries.append(entry)
+        self._last = Step(entry, place, None)
+
+    def refill(self, entry: Entry, text: str, verify: Verify) -> None:
+        """Gives a `fill` the text that the app made of what was typed."""
+        entry.update(text=text, verify=verify)
+        entry.from_screen = True
+        self._namer.entered.add(text)
+
+    def drop_presses(self, *chords: str) -> None:
+        """Takes back the last steps as far as they only press these keys."""
+        while self._presses_at_end(*chords) and not self.entries[-1].notes:
+            self.entries.pop()
+
+    def drop_tabs(self) -> None:
+        """For a step that goes to its control by itself."""
+        self.drop_presses("tab", "shift+tab")
+
     def miss(self, what: str, advice: str = "Replace this `confirm` with a step that does it.") -> None:
         """Adds a step that stops the job for a person, so that it doesn't go on without this input."""
         question = Command(action="confirm", text=f"Do this by hand: {what}")
-        self.entries.append(Entry(question, [f"Not recorded: {what}. {advice}"]))
+        self.entries.append(Entry(question, [f"Not recorded: {what}. {advice}"], may_store=True))
         self._last = None
 
     def remark(self, note: str) -> None:
@@ -128,10 +165,14 @@ class Composer:
             self._namer.entered.add(done.target.name)
             step.path = []
         elif last and path:
-            entry.update(action="menu", path=tuple(target for _, target in step.path))
+            ticked = menu_tick(done.target, done.view)
+            entry.label = done.target.name
+            action = "menu" if ticked is None else "uncheck" if ticked else "check"
+            entry.update(action=action, path=tuple(target for _, target in step.path))
             entry.notes[:0] = last.entry.notes
         elif action := click_kind.toggling(done, step.after):
             entry.update(action=action, target=self._namer.target(done, "toggle", entry))
+            entry.label = done.target.name
         else:
             entry.update(target=target)
         if last and path is not None:
@@ -152,8 +193,7 @@ class Composer:
             self._join_lines(step)
             return
         target = self._namer.target(done, "write", entry)
-        while self._presses_at_end("tab", "shift+tab") and not self.entries[-1].notes:
-            self.entries.pop()  # the step goes to its field by itself
+        self._drop_way_to(done)
         focus = entry.command.model_copy(update={"action": "focus", "target": target})
         if done.step.action == "fill":
             entry.update(target=target, text=text)
@@ -164,6 +204,14 @@ class Composer:
             self.entries.append(replace(entry, command=focus))
             entry.notes = []
             entry.update(text=text)
+
+    def _drop_way_to(self, place: Proposal, *more: str) -> None:
+        """Takes back the Tabs, or the click, that only led to the field. `more` are other such actions."""
+        last = self._last
+        same = last and last.done.target and last.done.box.iou(place.box) > SAME_PLACE
+        if last and same and last.entry.command.action in ("click", "double_click", *more):
+            self._drop(last.entry)
+        self.drop_tabs()
 
     def _presses_at_end(self, *chords: str) -> int:
         presses = [e.command.action == "press" and e.command.text in chords for e in reversed(self.entries)]
@@ -220,7 +268,18 @@ class Composer:
             return
         before, after = (self._namer.maker(view, step.entry) for view in (step.done.view, step.after))
         # Next time the page may be scrolled less far, and what showed this time be out of view.
-        step.entry.update(then=effect_of(step.done, before, after.matcher, new_windows_only=step.scrolled_to))
+        then = effect_of(step.done, before, after.matcher, new_windows_only=step.scrolled_to)
+        fields = [(done, entry.command.target) for done, entry in reversed(self._fills)]
+        step.entry.update(then=then or emptied_field(step.done, fields, before.matcher, after.matcher))
+        if then and then.visible and self._first_view:
+            shown = after.matcher.find(then.visible, "see")
+            if not any(was_redrawn(e.box, self._first_view, step.done.view) for e in shown):
+                self._awaited.append(step.entry)
+
+    def _note_what_lasts(self, view: View) -> None:
+        for entry in self._awaited:
+            if (then := entry.command.then) and then.visible:
+                entry.then_lasts = bool(self._namer.maker(view, entry).matcher.find(then.visible, "see"))
 
     def _bring_to_front(self, done: Proposal, entry: Entry) -> None:
         """Adds a `focus` on a change of window: next time, another may lie over it or have the keyboard."""
@@ -246,6 +305,16 @@ class Composer:
 
     def _drop(self, entry: Entry) -> None:
         self.entries[:] = [other for other in self.entries if other is not entry]
+
+
+def _may_store(step: Step) -> bool:
+    command, control = step.entry.command, step.done.target
+    if command.action == "press":
+        return command.text.removeprefix("shift+") not in MOVING_KEYS
+    if command.action == "type":
+        return "\n" in command.text
+    pressed = command.action in ("click", "double_click", "menu", "drag", "confirm")
+    return pressed and not (control and control.tag in ("tab", *FIELD_TAGS))
 
 
 def _moved_part(scroll: Proposal, after: View | None) -> Box | None:

@@ -29,6 +29,15 @@ class Entry:
     """The name of the field that it fills."""
     picks_data: bool = False
     """Whether its target is a cell or the like, whose text may come from the rows."""
+    from_screen: bool = False
+    """Whether its text was read from the field, and not typed as it stands."""
+    may_store: bool = False
+    """Whether its input might make the app store a row."""
+    then_lasts: bool = False
+    """Whether its `then` still held when the recording ended, so that the next row couldn't make it true."""
+    commit: bool = False
+    test: str = ""
+    """For a tick, the expression that says whether a row wants it."""
 
     @property
     def window(self) -> str | None:

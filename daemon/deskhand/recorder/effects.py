@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from deskhand.actions.matching import Matcher
 from deskhand.actions.selectors import TargetMaker, stable_words
-from deskhand.core.targets import Condition, Target
-from deskhand.engine.pixels import same_ink
+from deskhand.core.targets import Condition, Equals, Target
+from deskhand.engine.pixels import differ, same_ink
 from deskhand.engine.proposal import Proposal
+from deskhand.engine.view import View
+from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import FIELD_TAGS, Element
 
 # Loose text may be data, such as a customer's name. This is how an app reports that it has finished.
@@ -18,6 +20,7 @@ STATUS = re.compile(
 )
 WELL_READ = re.compile(r"(?:[^\W\d_]|[ ',.!?:…&-]){2,40}")
 MAX_IN_A_MESSAGE = 12
+STATUS_BAR_LINES = 1.5
 
 
 def effect_of(
@@ -30,7 +33,7 @@ def effect_of(
         for element in _ranked([*filter(None, [done.target]), *old.view.elements_in(done.window)], done):
             if (target := _target_for(element, before)) and not new.find(target, "see"):
                 return Condition(gone=target)
-    arrivals = list(_differences(old, new))
+    arrivals = [e for e in _differences(old, new) if not _is_chatter(e, new.view)]
     if new_windows_only:
         arrivals = [
             e for e in arrivals if new.view.snapshot.window_at(e.box.centre) not in old.view.snapshot.windows
@@ -43,6 +46,41 @@ def effect_of(
         target = _target_for(pressed, before)
         return Condition(gone=target) if target and not new.find(target, "see") else None
     return None
+
+
+def emptied_field(
+    done: Proposal, fills: Sequence[tuple[Proposal, Target | None]], before: Matcher, after: Matcher
+) -> Condition | None:
+    """Returns a `then` for a form that stays open and is cleared once it is stored."""
+    if done.step.action != "click" and done.step.keys != ("enter",):
+        return None
+    for fill, target in fills:
+        if target and fill.window.id == done.window.id and not fill.step.secret:
+            was, now = (each.nearest(target, "read") for each in (before, after))
+            if len(was) == len(now) == 1 and now[0].tag in FIELD_TAGS and was[0].text and not now[0].text:
+                return Condition(equals=Equals(target=target, value=""))
+    return None
+
+
+def was_redrawn(box: Box, first: View, later: View) -> bool:
+    """Whether one and the same window has drawn something else in that place."""
+    one, other = (view.snapshot.window_at(box.centre) for view in (first, later))
+    same = one and other and (one.id, one.box) == (other.id, other.box)
+    return bool(same) and differ(first.snapshot.crop(box), later.snapshot.crop(box))
+
+
+def _is_chatter(element: Element, view: View) -> bool:
+    """Whether it is in a status bar, or beside a field, whose value it may follow as a weekday does."""
+    window, box = view.snapshot.window_at(element.box.centre), element.box
+    at_foot = window and window.kind == "window" and window.box.y2 - box.y2 < STATUS_BAR_LINES * box.height
+    if at_foot and element.tag == "text":
+        return True
+    return any(
+        e.tag in FIELD_TAGS
+        and e.box.same_line(box)
+        and 0 <= box.centre[0] - e.box.x2 < box.width + 2 * box.height
+        for e in view.screen.elements
+    )
 
 
 def _ranked(elements: list[Element], done: Proposal) -> list[Element]:
@@ -58,7 +96,7 @@ def _ranked(elements: list[Element], done: Proposal) -> list[Element]:
 
 def _target_for(element: Element, known: TargetMaker) -> Target | None:
     words = stable_words(element.text, known.values)
-    if not WELL_READ.fullmatch(words) or known.is_secret(element.text):
+    if not WELL_READ.fullmatch(words) or known.is_secret(element.text) or words in known.cells:
         return None
     if element.tag == "text" and not (STATUS.search(words) or element.text.endswith(":")):
         return None

@@ -23,7 +23,7 @@ def draft_of(outcome: Outcome, ranker: Ranker, last_view: View | None = None) ->
     for (done, verified), after in zip(results, views, strict=False):
         done = _as_a_person_would(done, after)
         step, field, notes = replace(done.step, secret=done.secret), done.target, []
-        now = click_kind.same_place(done, after, FIELD_TAGS) if field else None
+        now = click_kind.control_after(done, after, FIELD_TAGS) if field else None
         unseen = not verified or (now is not None and "password" in now.state)
         if step.writes and step.text and not step.secret and unseen:
             step, notes = replace(step, secret=True), [UNSEEN]

@@ -121,6 +121,7 @@ class Typing(Gesture):
     keys: list[Key | Future[str]] = field(default_factory=list, repr=False)
     """What was pasted is still being fetched."""
     focus: int | None = None
+    before_last_key: Snapshot = field(init=False)
     later: Future[Snapshot] = field(init=False)
     """For when the next gesture came before the text was drawn."""
 
@@ -216,7 +217,7 @@ class GestureBuilder:
         if not isinstance(last, Typing) or (focus != last.focus and event.time - last.time > CATCHING_UP):
             self._begin(last := Typing(event.time, shot, shot.snapshot))
         last.keys.append(key)
-        last.time, last.focus = event.time, focus
+        last.time, last.focus, last.before_last_key = event.time, focus, shot.snapshot
 
 
 def _apart(first: Point, second: Point) -> int:

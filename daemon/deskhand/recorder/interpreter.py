@@ -54,6 +54,8 @@ class Interpreter:
 
     def _interpret(self, gesture: Gesture) -> None:
         self._clicks_only &= isinstance(gesture, Click)
+        if self._keyboard.completes(gesture):
+            return
         if isinstance(gesture, Click):
             self._pointing.click(gesture)
         elif isinstance(gesture, Scroll):

@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-import unicodedata
-from collections.abc import Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, replace
-
-from rapidfuzz import fuzz
+from dataclasses import replace
 
 from deskhand.core.errors import DeskhandError
 from deskhand.core.keys import typable
@@ -17,19 +13,27 @@ from deskhand.engine.pixels import differ
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import Snapshot, View
 from deskhand.jobs.file.grammar import MAX_TEXT_LENGTH
-from deskhand.recorder.click_kind import same_place
+from deskhand.recorder.click_kind import control_after, toggling
+from deskhand.recorder.completion import DATE, OpenField, verify_for
 from deskhand.recorder.composer import Composer
 from deskhand.recorder.frame_buffer import menus_of
 from deskhand.recorder.frame_reader import FrameReader
-from deskhand.recorder.gestures import BACKSPACE, DELETE, SELECT_ALL, Key, Press, Typing, text_left_by, tidied
+from deskhand.recorder.gestures import (
+    BACKSPACE,
+    DELETE,
+    SELECT_ALL,
+    Gesture,
+    Key,
+    Press,
+    Typing,
+    text_left_by,
+    tidied,
+)
+from deskhand.recorder.landing import Landing, LandingSearch, holds_only, is_in_sight, is_reformatted, shows
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.screen import FIELD_TAGS, Element, Window
+from deskhand_parsers.screen import TOGGLE_TAGS, Element, Window
 
-CLOSE_ENOUGH = 80
-SHORTEST_FUZZY = 5
-# Of a long text, a field shows only so much of the end for sure.
-TAIL = 10
-LEAST_VARIETY = 3
+MAX_JUMP_KEYS = 2
 QUIET_KEYS = ("tab", "up", "down", "left", "right", "pageup", "pagedown")
 UNSEEN = (
     "This typing didn't show on the screen, so it is kept as a secret. If it is none, write the text here."
@@ -39,132 +43,6 @@ MISREAD = "The field didn't read as what was typed, so a run won't read it back.
 KEEPS_TAB = "This Tab was pressed in an open list."
 
 
-@dataclass(frozen=True)
-class Landing:
-    """Where typed text went."""
-
-    field: Element | None = None
-    shown: bool = False
-    old: str = ""
-    new: str = ""
-    """What the field read before and after."""
-    misread: bool = False
-    masked: bool = False
-
-
-def shows(seen: str, text: str) -> int:
-    """Counts how often the text stands there, allowing for misreading, overflow and added punctuation."""
-    seen, wanted = _letters(seen), _letters(text)
-    if not wanted:
-        return 0
-    if count := seen.count(wanted) or seen.count(wanted[-TAIL:]):
-        return count
-    enough = len(wanted) >= SHORTEST_FUZZY and len(seen) >= min(len(wanted) - 1, TAIL)
-    return int(enough and fuzz.partial_ratio(wanted, seen) >= CLOSE_ENOUGH)
-
-
-def holds_only(seen: str, text: str) -> bool:
-    return len(_letters(seen)) <= len(_letters(text)) + len(text) // 8
-
-
-def _letters(text: str) -> str:
-    bare = shapes(text)
-    return "".join(filter(str.isalnum, bare)) or bare.strip("*•●·∙.-")
-
-
-@dataclass(frozen=True)
-class LandingSearch:
-    reader: FrameReader
-    typing: Typing
-    text: str
-    view: View
-    """At the end of the typing."""
-    window: Window
-    clicked: Proposal | None
-    left: Sequence[Box]
-    """The fields that Tab has just left, which may still be catching up."""
-
-    def landing(self) -> Landing:
-        start, end, later = self.typing.before.snapshot, self.view.snapshot, self.typing.later.result()
-        fields = [e for e in self.view.elements_in(self.window) if e.tag in FIELD_TAGS]
-        if self.clicked and self.clicked.target:
-            now = same_place(self.clicked, self.view, FIELD_TAGS)
-            fields = [replace(self.clicked.target, state=now.state) if now else self.clicked.target]
-        else:
-            fields = [e for e in fields if not self._was_left(e)]
-        changed = [e for e in fields if self.clicked or self._changed(start, end, e.box)]
-        if masked := [e for e in changed if "password" in e.state]:
-            return Landing(masked[0] if len(masked) == 1 else None, masked=True)
-        for snapshot in (end, later):
-            for field in fields:
-                if (field in changed or self._changed(start, snapshot, field.box)) and (
-                    found := self._in_field(field, snapshot, snapshot is end)
-                ):
-                    return found
-        if not self.clicked and self._loose_in_window(end, later):
-            return Landing(shown=True)
-        changed = changed or [e for e in fields if self._changed(start, later, e.box)]
-        if len(changed) > 1:  # the others may only have lost or gained the focus
-            changed = [e for e in changed if self._is_masked(e, later) or self._old(e) != self._new(e, later)]
-            changed = [e for e in changed if self._is_masked(e, later)] or changed
-        return self._unread(changed[0]) if len(changed) == 1 else Landing()
-
-    def _was_left(self, element: Element) -> bool:
-        return any(box.holds(element.box.centre) for box in self.left)
-
-    def _is_masked(self, field: Element, snapshot: Snapshot) -> bool:
-        return self._in_sight(snapshot, field.box) and self.reader.is_masked(snapshot, field.box)
-
-    def _new(self, field: Element, snapshot: Snapshot) -> str:
-        return self.reader.read(snapshot, field.box) if self._in_sight(snapshot, field.box) else ""
-
-    def _in_field(self, field: Element, snapshot: Snapshot, at_once: bool) -> Landing | None:
-        if not self._in_sight(snapshot, field.box):
-            return None
-        old, new = self._old(field), self.reader.read(snapshot, field.box)
-        retyped = field.tag != "textarea" and holds_only(new, self.text)
-        arrived = shows(new, self.text) > (0 if retyped else shows(old, self.text))
-        # Enter may follow the last key before the app has drawn it.
-        begun = _letters(new).removeprefix(_letters(old))
-        under_way = at_once and len(begun) >= LEAST_VARIETY and _letters(self.text).startswith(begun[:-1])
-        return Landing(field, True, old, new) if arrived or (under_way and new != old) else None
-
-    def _unread(self, field: Element) -> Landing:
-        """Tells a misread field from a masked one, which shows one sign over and over."""
-        old, new = self._old(field), self._new(field, self.view.snapshot)
-        varied = len(set(filter(str.isalnum, new.removeprefix(old)))) >= LEAST_VARIETY and new != old
-        # A terminal may print while a password is typed, so there the script must be to blame.
-        foreign = sum(c.isalpha() and "LATIN" not in unicodedata.name(c, "") for c in self.text)
-        shown = varied and (field.tag == "input" or 2 * foreign > len(self.text))
-        return Landing(field, shown, old, new, shown, self._is_masked(field, self.typing.later.result()))
-
-    def _loose_in_window(self, end: Snapshot, later: Snapshot) -> bool:
-        def count(snapshot: Snapshot) -> int:
-            window = snapshot.window(self.window.id)
-            elements = self.reader.view(snapshot, window).elements_in(window) if window else []
-            kept = [e for e in elements if not self._was_left(e)]
-            return shows(" ".join(element.text for element in kept), self.text)
-
-        start = self.typing.before.snapshot
-        if start.window(self.window.id) is None:  # all of it is new, its captions too
-            return False
-        earlier = count(start)
-        return any(count(snapshot) > earlier for snapshot in (end, later))
-
-    def _old(self, field: Element) -> str:
-        if self.clicked and self.clicked.target and self.clicked.view.snapshot.window(self.window.id):
-            return self.clicked.target.text  # the click may since have cleared a hint or selected the text
-        return self._new(field, self.typing.before.snapshot)
-
-    def _in_sight(self, snapshot: Snapshot, box: Box) -> bool:
-        window = snapshot.window_at(box.centre)
-        return window is not None and (window.id, window.box) == (self.window.id, self.window.box)
-
-    def _changed(self, first: Snapshot, second: Snapshot, box: Box) -> bool:
-        inside = box.grown(-3)
-        return not self._in_sight(first, box) or differ(first.crop(inside), second.crop(inside))
-
-
 class Keyboard:
     def __init__(self, reader: FrameReader, composer: Composer) -> None:
         self._reader, self._composer = reader, composer
@@ -172,6 +50,16 @@ class Keyboard:
         """A click in a field, held back since typing would make it part of a `fill`."""
         self._field: Box | None = None
         self._left: list[Box] = []
+        self._open: OpenField | None = None
+
+    def completes(self, gesture: Gesture) -> bool:
+        """Whether the gesture only finished the last `fill`, which then has the text that came of it."""
+        field, self._open = self._open, None
+        if field is None:
+            return False
+        absorbed = field.follow(gesture)
+        self._open = field if field.is_open else None
+        return absorbed
 
     def flush(self) -> None:
         clicked, self.clicked = self.clicked, None
@@ -194,8 +82,11 @@ class Keyboard:
             self._composer.miss("Press keys while no window has the keyboard")
         else:
             done = Proposal(Input("press", keys=chord), self._reader.view(snapshot, window), window, None)
+            if chord in (("up",), ("down",)) and self._sets_control(done, press.after):
+                return
             after = None if chord[-1] in QUIET_KEYS else self._reader.view(press.after, window)
-            self._composer.add(done, after, *[KEEPS_TAB] * bool(chord[-1] == "tab" and menus_of(snapshot)))
+            in_list = chord[-1] == "tab" and menus_of(snapshot) and not self._field
+            self._composer.add(done, after, *[KEEPS_TAB] * bool(in_list))
             if chord != ("tab",):
                 self.lose_track()
             elif self._field:
@@ -220,10 +111,22 @@ class Keyboard:
         place = self.clicked or self._with_hint(Proposal(Input("type"), view, window, field), typing)
         known_secret = place.secret or landing.masked
         secret, notes = known_secret or not landing.shown, [UNSEEN] * (not known_secret and not landing.shown)
-        if field and field.tag != "select" and self._replaces(landing, text, keys):
-            done = replace(place, step=Input("fill", text=text, secret=secret))
-            unread = landing.misread and not secret
-            self._composer.add(done, None, *notes, *[MISREAD] * unread, verify="none" if unread else "exact")
+        option = self._option(field, typing, text) if field and landing.shown else ""
+        if option and not secret:
+            self._composer.choose(place, option)
+        elif field and not secret and _is_date(field, landing):
+            later = typing.later.result()  # by then the last keys have been drawn
+            shown = self._reader.read(later, field.box) if is_in_sight(later, window, field.box) else ""
+            shown = shown if DATE.fullmatch(shown) else landing.new
+            self._fill(place, text if DATE.fullmatch(text) else shown, typing, typed=text)
+        elif field and self._replaces(landing, text, keys) and (landing.shown or field.tag != "select"):
+            if secret or landing.misread:
+                done, unread = replace(place, step=Input("fill", text=text, secret=secret)), not secret
+                self._composer.add(
+                    done, None, *notes, *[MISREAD] * unread, verify="none" if unread else "exact"
+                )
+            else:
+                self._fill(place, text, typing, typed=text)
         else:
             at_end = not landing.shown or shapes(text)[-3:] in shapes(landing.new)[-5:]
             clicked_in = self.clicked and self.clicked.step.action == "click"
@@ -234,12 +137,52 @@ class Keyboard:
         self.clicked = None
         self._field = field.box if field and field.tag != "textarea" else None
 
+    def _fill(self, place: Proposal, text: str, typing: Typing, typed: str) -> None:
+        done = replace(place, step=Input("fill", text=text))
+        self._composer.add(done, None, verify=verify_for(text))
+        entry = self._composer.entries[-1]
+        if entry.command.action == "fill" and done.target and done.target.tag != "textarea":
+            entry.from_screen = text != typed
+            self._open = OpenField(self._reader, self._composer, entry, done)
+            self._open.compare(typing.after)
+
+    def _option(self, field: Element, typing: Typing, text: str) -> str:
+        """Returns the option that a plain drop-down jumped to. One that takes text changes with every key."""
+        end, inside = typing.later.result(), field.box.grown(-3)
+        if field.tag != "select" or DATE.fullmatch(shown := self._reader.read(end, field.box)):
+            return ""
+        followed = differ(typing.before_last_key.crop(inside), end.crop(inside))
+        return "" if followed and (len(text) > MAX_JUMP_KEYS or holds_only(shown, text)) else shown
+
+    def _sets_control(self, key: Proposal, after: Snapshot) -> bool:
+        """Adds a `select` or a tick if the key changed just one drop-down or box, and says whether it did."""
+        if menus_of(after) or menus_of(key.view.snapshot):
+            return False
+        view, window = self._reader.view(after, key.window), key.window
+        places = [replace(key, step=Input("click"), target=e) for e in key.view.elements_in(window)]
+        changed = [p for p in places if differ(key.view.snapshot.crop(p.box), after.crop(p.box))]
+        ticks = [p for p in changed if _is_flipped(p, view)]
+        options = [
+            (place, now.text)
+            for place in changed
+            if place.target and place.target.tag == "select" and key.step.keys != ("space",)
+            if (now := control_after(place, view, ["select"])) and now.text not in ("", place.target.text)
+        ]
+        if len(ticks) == 1 and not options:
+            self._composer.drop_tabs()
+            self._composer.add(ticks[0], view)
+        elif len(options) == 1 and not ticks and not DATE.fullmatch(options[0][1]):
+            self._composer.choose(*options[0])
+        else:
+            return False
+        return True
+
     def _with_hint(self, place: Proposal, typing: Typing) -> Proposal:
         """Returns the field as it was before the typing, if a grey hint named it then."""
         start = typing.before.snapshot
         if place.target and not place.target.label and start.window(place.window.id) == place.window:
             view = self._reader.view(start, place.window)
-            if (field := same_place(place, view, [place.target.tag])) and field.label:
+            if (field := control_after(place, view, [place.target.tag])) and field.label:
                 return replace(place, view=view, target=field)
         return place
 
@@ -249,9 +192,10 @@ class Keyboard:
         many_lines = landing.field.tag == "textarea"
         if "\t" in text or ("\n" in text and not many_lines) or (many_lines and not landing.shown):
             return False
-        if not landing.shown or not landing.old.strip():
+        if not landing.shown or not landing.old.strip() or is_reformatted(landing.new, text):
             return True
-        return holds_only(landing.new, text) and (
+        completed = shapes(landing.new).startswith(shapes(text)) and not shows(landing.new, landing.old)
+        return (holds_only(landing.new, text) or (completed and not many_lines)) and (
             SELECT_ALL in keys or not shows(landing.new, landing.old) or bool(shows(text, landing.old))
         )
 
@@ -263,6 +207,10 @@ class Keyboard:
         elif pieces := tidied(keys):
             self.flush()
             place = Proposal(Input("press"), self._reader.view(typing.before.snapshot, window), window, None)
+            if pieces == [" "] and self._sets_control(
+                replace(place, step=Input("press", keys=("space",))), typing.after
+            ):
+                return
             # What was typed and then selected and erased may have been a password.
             spaces = [key for piece in pieces for key in _blanks(piece)]
             self._key_by_key(spaces, place, False, [])
@@ -280,6 +228,19 @@ class Keyboard:
         except DeskhandError:
             return None
         return None if "" in keys or sum(map(len, keys)) > MAX_TEXT_LENGTH // 2 else keys
+
+
+def _is_date(field: Element, landing: Landing) -> bool:
+    """Whether the field holds just a date, of which the keys may have changed only a part."""
+    return field.tag != "textarea" and landing.shown and DATE.fullmatch(landing.new) is not None
+
+
+def _is_flipped(place: Proposal, after: View) -> bool:
+    """Whether a box was seen to change, or an option to go on."""
+    was, now = place.target, control_after(place, after, TOGGLE_TAGS)
+    if not (was and now and toggling(place, after)):
+        return False
+    return ("checked" in was.state) != ("checked" in now.state)
 
 
 def _blanks(piece: Key) -> list[Key]:

@@ -16,12 +16,15 @@ from deskhand.core.files import replacing
 from deskhand.core.paths import Paths
 from deskhand.jobs.file.grammar import STEPS, RowOptions
 from deskhand.jobs.plan import Draft as JobFile
+from deskhand.jobs.plan import Plan
 from deskhand.jobs.rows.reader import read_rows
+from deskhand.jobs.run.history import mark_done
 from deskhand.recorder.columns import with_columns
 from deskhand.recorder.destination import checked_destination
 from deskhand.recorder.draft import Draft, Entry, escaped
 
 WIDTH = 110
+READ = "The app completed this text, and it was read from the screen. Check its spelling."
 UNFINISHED = "The recording was cut off here, so its last steps may be missing."
 
 
@@ -43,7 +46,10 @@ def job_text(draft: Draft, name: str, remarks: Sequence[str], pictures: str) -> 
 
 def _with_notes(draft: Draft) -> list[tuple[Entry | None, list[str]]]:
     """Returns each entry with what is to be said above it, and then None with what is left to say."""
-    said: list[tuple[Entry | None, list[str]]] = [*((e, list(e.notes)) for e in draft.entries), (None, [])]
+    said: list[tuple[Entry | None, list[str]]] = [
+        *((e, e.notes + [READ] * e.from_screen) for e in draft.entries),
+        (None, []),
+    ]
     for place, remark in reversed(draft.remarks):
         said[min(place, len(draft.entries))][1].insert(0, remark)
     return said
@@ -53,8 +59,15 @@ def _keys_of(entry: Entry, common_window: str | None) -> dict[str, Any]:
     """Returns the Command as a step of a job file."""
     fields = entry.command.model_dump(mode="json", exclude_unset=True, exclude_none=True, exclude={"window"})
     kind = STEPS[action := fields.pop("action")]
+    if fields.get("verify") == "exact":
+        del fields["verify"]
     renamed = {"text": next(iter(kind.needs), ""), "target": "over"}
-    keys = {action: fields.pop(kind.field)} | {renamed.get(key, key): value for key, value in fields.items()}
+    value = fields.pop("path", None) or fields.pop(kind.field)
+    keys = {action: value} | {renamed.get(key, key): item for key, item in fields.items()}
+    if entry.test:
+        keys = {"if": entry.test, "steps": [{"check": value}], "else": [{"uncheck": value}]}
+    if entry.commit:
+        keys["commit"] = True
     return keys | ({"window": entry.window} if entry.window not in (None, common_window) else {})
 
 
@@ -69,6 +82,18 @@ def _comment(note: str, indent: str) -> list[str]:
     printable = "".join(character if character.isprintable() else " " for character in note)
     lines = textwrap.wrap(printable, WIDTH - len(indent) - 2, break_long_words=False, break_on_hyphens=False)
     return [f"{indent}# {line}" for line in lines]
+
+
+def _mark_done(plan: Plan | None, row: int, doubt: str) -> str:
+    """Tells the ledger that the person has entered the row, unless in doubt. Returns what to say of it."""
+    advice = "If you stored it, take it out of the file before a run."
+    if doubt or plan is None:
+        return f"Row {row} is not marked as done, since {doubt or 'the job needs an edit'}. {advice}"
+    try:
+        mark_done(plan, row, "Entered by hand while the job was recorded.")
+    except DeskhandError as error:
+        return f"Row {row} couldn't be marked as done: {error} {advice}"
+    return f"Row {row} is marked as done, so a run leaves it out. `run --again` enters it all the same."
 
 
 class Saved(TypedDict):
@@ -92,22 +117,25 @@ class Saver:
         if draft.entries:
             self._write(draft, [], f"  # {UNFINISHED}\n")
 
-    def save(self, draft: Draft) -> Saved:
+    def save(self, draft: Draft, finished: bool = True) -> Saved:
+        """Writes the job. If the recording was `finished`, the ledger learns of the row that it entered."""
         remarks = [
             f"Before a run, set DESKHAND_SECRET_{name.upper()} or run `keyring set deskhand {name}`."
             for name in draft.secrets
         ]
-        if self._table:
-            draft, matched = with_columns(draft, self._table)
-            remarks.append(matched)
+        bound = with_columns(draft, self._table) if self._table else None
+        draft, remarks = (bound.draft, [*remarks, bound.told]) if bound else (draft, remarks)
         self._write(draft, remarks, "")
         notes = [*filter(None, [self._moved]), *remarks]
         for number, (entry, said) in enumerate(_with_notes(draft), 1):
             notes += [f"{f'Step {number}' if entry else 'At the end'}: {note}" for note in said]
+        plan, doubt = None, "" if finished else "the recording broke off"
         try:
-            JobFile(self._path).checked(self._table.file if self._table else None, {})
+            plan = JobFile(self._path).checked(self._table.file if self._table else None, {})
         except BadInputError as error:
             notes.append(f"It needs an edit before it can run: {error}")
+        if bound and bound.row:
+            notes.append(_mark_done(plan, bound.row, doubt or bound.doubt))
         rows = ["--rows", str(self._table.file)] if self._table else []
         command = shlex.join(["deskhand", "run", str(self._path), *rows])
         return Saved(path=str(self._path), steps=len(draft.entries), notes=notes, command=command)

@@ -88,7 +88,7 @@ class RecordingService:
             if not composer.entries:
                 raise
             composer.remark(f"The recording broke off here. {error}")
-            kept = saver.save(composer.draft)["path"]
+            kept = saver.save(composer.draft, finished=False)["path"]
             raise type(error)(f"{error}\nWhat was recorded until then is in {kept}.") from error
         if not (draft := composer.draft).entries:
             notes = [note for _, note in draft.remarks]
