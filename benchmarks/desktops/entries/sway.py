@@ -23,7 +23,7 @@ class Sway(WaylandDesktop):
     def start(self) -> None:
         self._hide_cursor()
         started, config = self.folder / "sway.env", self.folder / "sway.conf"
-        lines, left = ["font DejaVu Sans 10", "output * bg #336699 solid_color", "bar {\n}"], 0
+        lines, left = ["font DejaVu Sans 10", "output * bg #336699 solid_color", "bar {\nposition top\n}"], 0
         for number, (width, height, scale) in enumerate(self.monitors, 1):
             lines.append(f"output HEADLESS-{number} mode {width}x{height} scale {scale} position {left} 0")
             left += round(width / scale)
