@@ -73,15 +73,17 @@ def declined(person: Person, desktop: Gnome) -> None:
 
 def asked_once(person: Person, desktop: Gnome) -> None:
     """Consent outlasts the daemon, in a private file. Between tasks the screen isn't shared."""
-    before = len(desktop.dialogs())
+    person.run("schedule", "add", person.file("waits.yaml", WAITING_JOB), "--hotkey", "ctrl+alt+j")
+    asked = []
     with person.contacts() as received:
         for _ in range(2):
             with daemon(person):
                 person.run("do", "click Save", "--yes")
                 expect("<node name" in desktop.bus.call(CASTS, "Introspect")[0], True, "The screen is shared")
                 until(lambda: "<node name" not in desktop.bus.call(CASTS, "Introspect")[0], "sharing to end")
+            asked.append(desktop.dialogs())
         expect(len(received()), 2, "The number of clicks")
-    expect(desktop.dialogs()[before:], ["Add Keyboard Shortcuts", "Remote Desktop"], "The dialogs were")
+    expect((asked[0][-1], asked[1]), ("Remote Desktop", asked[0]), "The dialogs were")
     expect(oct(token_file().stat().st_mode), "0o100600", "The token's mode")
 
 

@@ -9,6 +9,7 @@ import pytest
 from deskhand.core.errors import DeskhandError, NoDesktopError
 from deskhand.desktop.wayland.capture import MonitorCapture
 from deskhand.desktop.wayland.connection import Connection
+from deskhand.desktop.wayland.hotkeys import with_earlier
 from deskhand.desktop.wayland.portal import save_token, saved_token, token_file
 from deskhand.engine.input_sender import InputSender
 from deskhand.engine.inputs import Input
@@ -65,3 +66,11 @@ def test_what_can_be_neither_typed_nor_pasted_is_refused(text, secret):
     with pytest.raises(DeskhandError, match="can't type this text exactly") as refusal:
         pastes(text, secret=secret)
     assert "Zoë" not in str(refusal.value)
+
+
+def test_a_partial_list_of_shortcuts_keeps_the_earlier_ones_but_for_a_chord_that_moved():
+    earlier = token_file().with_name("portal-shortcuts.json")
+    earlier.write_text('{"prompt": ["ctrl", "p"], "job:a": ["ctrl", "j"], "stop": ["ctrl", "x"]}')
+    assert with_earlier({"stop": ("ctrl", "j")}) == {"prompt": ("ctrl", "p"), "stop": ("ctrl", "j")}
+    earlier.write_text('{"prompt": ')
+    assert with_earlier({"stop": ("ctrl", "x")}) == {"stop": ("ctrl", "x")}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import subprocess
 import sys
+import time
 from typing import ClassVar
 
 from jeepney import DBusAddress
@@ -15,6 +16,7 @@ from deskhand.core.keys import keysym_of_key
 from deskhand.core.settings import HotkeySettings
 from deskhand.desktop.wayland.dbus import Bus
 
+KEYFILE = ".config/glib-2.0/settings/keyfile"
 SETTINGS = """
 [org/gnome/desktop/interface]
 enable-animations=false
@@ -43,7 +45,7 @@ class Gnome(WaylandDesktop):
     extension: ClassVar = True
 
     def start(self) -> None:
-        (keyfile := self.home / ".config/glib-2.0/settings/keyfile").parent.mkdir(parents=True)
+        (keyfile := self.home / KEYFILE).parent.mkdir(parents=True)
         keyfile.write_text(SETTINGS)
         (empty := self.folder / "system-bus.conf").write_text(EMPTY_BUS)
         self.env |= {"WAYLAND_DISPLAY": "wayland-0"}
@@ -63,11 +65,17 @@ class Gnome(WaylandDesktop):
         self.person = gnome_person.Person(self.bus)
         self._arrange_monitors()
         self.bus.call(SHELL, "Set", "ssv", "org.gnome.Shell", "OverviewActive", ("b", False))
+        self._accepted: set[str] = set()
         self.answer_dialogs("allow")
 
     def press(self, chord: str) -> None:
         # The portal can't lend Escape for a moment, so the card names the stop chord for declining.
-        self.person.press(HotkeySettings().stop if chord == "escape" else chord)
+        chord = HotkeySettings().stop if chord == "escape" else chord
+        if chord not in self._accepted:  # a new hotkey works only after its dialog
+            self.await_start(lambda: f" {chord}'" in (self.home / KEYFILE).read_text(), f"The hotkey {chord}")
+            self._accepted.add(chord)
+            time.sleep(2)
+        self.person.press(chord)
 
     def type(self, text: str) -> None:
         self.person.type(text.replace("\r", "\n"))
@@ -101,7 +109,7 @@ class Gnome(WaylandDesktop):
 
 
 class ScaledGnome(Gnome):
-    name, monitors = "GNOME 150%", TWO_MONITORS
+    name, monitors = "GNOME scaled", TWO_MONITORS
 
 
 class BareGnome(Gnome):

@@ -63,7 +63,7 @@ class Sway(WaylandDesktop):
 
 
 class ScaledSway(Sway):
-    name, monitors = "sway 150%", TWO_MONITORS
+    name, monitors = "sway scaled", TWO_MONITORS
 
 
 DESKTOPS = [Sway, ScaledSway]

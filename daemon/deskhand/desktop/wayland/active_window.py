@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from typing import Any
 
 from jeepney import DBusAddress
 
@@ -20,6 +20,7 @@ ACCESSIBLE = "org.a11y.atspi.Accessible"
 REGISTRY = DBusAddress("/org/a11y/atspi/accessible/root", "org.a11y.atspi.Registry", ACCESSIBLE)
 LAUNCHER = DBusAddress("/org/a11y/bus", "org.a11y.Bus", "org.a11y.Bus")
 ACTIVE = 1 << 1
+DIALOG_ROLES = (2, 16, 19)  # alert, dialog and file chooser
 APP_TIMEOUT = 1.0
 UNKNOWN = 1
 
@@ -39,8 +40,12 @@ class ActiveWindow(Compositor):
 
     def stack(self) -> Stack:
         screen = Box.around(connection.monitors())
-        window = next(_active(screen), Window(UNKNOWN, screen))
-        return Stack((window,), (), window.id)
+        windows = next(filter(None, (_windows_if_active(app, screen) for app in _children(REGISTRY))), None)
+        return (
+            Stack(tuple(windows), (), windows[0].id)
+            if windows
+            else Stack((Window(UNKNOWN, screen),), (), UNKNOWN)
+        )
 
     def activate(self, window_id: int) -> None:
         """Wayland lets no program raise another's window."""
@@ -53,18 +58,28 @@ def _bus() -> Bus:
 
 def _children(parent: DBusAddress) -> list[DBusAddress]:
     with suppress(BusError):
-        (children,) = _bus().call(parent, "GetChildren", timeout=APP_TIMEOUT)
-        return [DBusAddress(path, name, ACCESSIBLE) for name, path in children]
+        return [DBusAddress(path, name, ACCESSIBLE) for name, path in _ask(parent, "GetChildren")]
     return []
 
 
-def _active(screen: Box) -> Iterator[Window]:
-    for app in reversed(_children(REGISTRY)):
-        for frame in reversed(_children(app)):
-            with suppress(BusError):
-                if _bus().call(frame, "GetState", timeout=APP_TIMEOUT)[0][0] & ACTIVE:
-                    title, name = (_bus().get(each, "Name", APP_TIMEOUT) for each in (frame, app))
-                    if name not in (OWN_APP, "gnome-shell"):
-                        yield Window(
-                            zlib.crc32(f"{frame.bus_name}{frame.object_path}".encode()), screen, title, name
-                        )
+def _windows_if_active(app: DBusAddress, screen: Box) -> list[Window]:
+    """Lists the app's active window, and after a dialog the others that it may belong to."""
+    with suppress(BusError):
+        frames = _children(app)
+        active = [frame for frame in frames if _ask(frame, "GetState")[0] & ACTIVE][-1:]
+        if active and (name := _bus().get(app, "Name", APP_TIMEOUT)) not in (OWN_APP, "gnome-shell"):
+            window = _describe(active[0], name, screen)
+            others = [frame for frame in frames if frame is not active[0] and window.kind == "dialog"]
+            return [window, *(_describe(frame, name, screen) for frame in others)]
+    return []
+
+
+def _describe(frame: DBusAddress, app: str, screen: Box) -> Window:
+    program = zlib.crc32(frame.bus_name.encode())
+    number, title = zlib.crc32(frame.object_path.encode(), program), _bus().get(frame, "Name", APP_TIMEOUT)
+    is_dialog = _ask(frame, "GetRole") in DIALOG_ROLES
+    return Window(number, screen, title, app, "dialog" if is_dialog else "window", client=program)
+
+
+def _ask(node: DBusAddress, method: str) -> Any:
+    return _bus().call(node, method, timeout=APP_TIMEOUT)[0]

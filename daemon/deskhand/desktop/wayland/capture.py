@@ -7,6 +7,7 @@ import os
 import re
 import subprocess
 from abc import ABC, abstractmethod
+from contextlib import suppress
 
 import numpy as np
 from PIL import Image
@@ -14,13 +15,14 @@ from PIL import Image
 from deskhand.core.errors import NoDesktopError
 from deskhand.desktop.frame import Frame
 from deskhand.desktop.wayland import PACKAGES, connection, run_tool
-from deskhand.desktop.wayland.portal import remote
+from deskhand.desktop.wayland.portal import RemoteSession, remote
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Pixels
 
 # A running stream sends frames only on a change, so a late frame can't be told from a still screen.
 # A new reader makes the compositor draw one.
 PIPELINE = "num-buffers=1 always-copy=true ! video/x-raw ! videoconvert ! video/x-raw,format=BGRx ! fdsink"
+RETRIES = 2
 SIZE = re.compile(rb"fdsink.*?width=\(int\)(\d+).*?height=\(int\)(\d+)")
 
 
@@ -67,8 +69,15 @@ class PortalCapture(MonitorCapture):
             return [stream.box for stream in session.streams]
 
     def _shoot(self, monitor: Box) -> Pixels:
-        with remote().using() as session, os.fdopen(os.memfd_create("frame"), "rb") as frame:
+        with remote().using() as session:
             node = next(stream.node for stream in session.streams if stream.box == monitor)
+            for _ in range(RETRIES):
+                with suppress(NoDesktopError):  # now and then a reader gets a buffer that was just withdrawn
+                    return self._read(session, node)
+            return self._read(session, node)
+
+    def _read(self, session: RemoteSession, node: int) -> Pixels:
+        with os.fdopen(os.memfd_create("frame"), "rb") as frame:
             with session.call("ScreenCast", "OpenPipeWireRemote", "a{sv}", {})[0] as pipewire:
                 source, sink = pipewire.fileno(), frame.fileno()
                 command = f"gst-launch-1.0 -v pipewiresrc fd={source} path={node} {PIPELINE} fd={sink}"

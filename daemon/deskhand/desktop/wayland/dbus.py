@@ -57,7 +57,7 @@ class Bus:
         except (DBusErrorResponse, RouterClosed, OSError) as error:
             raise BusError(
                 f"The desktop didn't carry out {address.interface}.{method}: {str(error) or 'no answer'}.",
-                fix="Run `deskhand doctor`.",
+                fix="Unlock the screen if it is locked. Otherwise run `deskhand doctor`.",
             ) from error
 
     def get(self, address: DBusAddress, name: str, timeout: float = CALL_TIMEOUT) -> Any:

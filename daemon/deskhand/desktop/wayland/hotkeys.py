@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import logging
 import math
 import os
@@ -14,12 +15,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from deskhand.core.keys import Chord
 from deskhand.desktop.backend import HotkeyBackend
 from deskhand.desktop.wayland import CHOICE_MODIFIERS
 from deskhand.desktop.wayland.dbus import CANCELLED, BusError
 from deskhand.desktop.wayland.layout import keysym_name
-from deskhand.desktop.wayland.portal import create_session, portal, portal_bus, signals
+from deskhand.desktop.wayland.portal import create_session, portal, portal_bus, signals, token_file
 from deskhand.desktop.wayland.sway import Sway
 
 log = logging.getLogger(__name__)
@@ -38,6 +41,7 @@ DESCRIPTIONS = {
 }
 SWAY_MODIFIERS = {"ctrl": "Ctrl", "alt": "Mod1", "shift": "Shift", "super": "Mod4"}
 PORTAL_MODIFIERS = {"ctrl": "CTRL", "alt": "ALT", "shift": "SHIFT", "super": "LOGO"}
+BUS_PATH = "/org/freedesktop/DBus"
 SWAY_COMMAND = "nop deskhand "
 
 
@@ -146,14 +150,23 @@ class PortalHotkeys(WaylandHotkeys):
         self._asked_for: Mapping[str, Chord] = {}
         self._session = ExitStack()
         self._last_press: dict[str, float] = {}
+        self._portal_ended = False
+
+    @property
+    def alive(self) -> bool:
+        return self._alive and not self._portal_ended
 
     def bind(self, bindings: Mapping[str, Chord]) -> None:
         wanted = {name: chord for name, chord in bindings.items() if name != "decline"}
         wanted |= {digit: (*CHOICE_MODIFIERS, digit) for digit in CHOICES}
         with self._lock:
+            # The daemon adds its jobs' chords a moment after its own, and a lone command has no prompt.
+            if not (self._bindings and "prompt" in bindings):
+                wanted = with_earlier(wanted)
             self._bindings = bindings
             if wanted != self._asked_for:
                 self._asked_for = wanted
+                _shortcuts_file().write_text(json.dumps(wanted))
                 self._session.close()
                 self._open(wanted)
 
@@ -163,11 +176,12 @@ class PortalHotkeys(WaylandHotkeys):
 
     def _open(self, wanted: Mapping[str, Chord]) -> None:
         bus, shortcuts = portal_bus(), portal("GlobalShortcuts")
+        # The desktop keeps the first chord of each id, so a changed setting needs a new id.
         listed = [
             (
-                name,
+                f"{name} {'+'.join(chord)}",
                 {
-                    "description": ("s", DESCRIPTIONS.get(name, name)),
+                    "description": ("s", DESCRIPTIONS.get(name) or f"Run {name.replace(':', ' ', 1)}"),
                     "preferred_trigger": ("s", trigger(chord, PORTAL_MODIFIERS)),
                 },
             )
@@ -177,6 +191,9 @@ class PortalHotkeys(WaylandHotkeys):
             handle = create_session("GlobalShortcuts", self._session)
             for member, handler in (("Activated", self._on_press), ("Deactivated", self._on_release)):
                 self._session.enter_context(signals("GlobalShortcuts", member, handler))
+            self._session.enter_context(
+                bus.receiving(self._on_owner, member="NameOwnerChanged", path=BUS_PATH)
+            )
             # GNOME 48 answers FAILED even where it has bound them.
             refused = (
                 bus.request(shortcuts, "BindShortcuts", "oa(sa{sv})s", handle, listed, "")[0] == CANCELLED
@@ -186,13 +203,35 @@ class PortalHotkeys(WaylandHotkeys):
         if refused:
             log.warning("The desktop gave Deskhand no shortcuts. Bind keys to `deskhand hotkey` instead.")
 
+    def _on_owner(self, message: Any) -> None:
+        """Notices the portal's end, which takes the shortcuts with it."""
+        name, old_owner, _ = message.body
+        self._portal_ended |= bool(old_owner) and name == portal("GlobalShortcuts").bus_name
+
     def _on_press(self, message: Any) -> None:
-        name, now = message.body[1], time.monotonic()
+        name, now = _name_in(message), time.monotonic()
         repeat = now - self._last_press.get(name, -math.inf) < REPEAT_SECONDS
         self._last_press[name] = key_times.hotkey_heard = now
         if not repeat:
             self._hear(name)
 
     def _on_release(self, message: Any) -> None:
-        self._last_press.pop(message.body[1], None)
+        self._last_press.pop(_name_in(message), None)
         key_times.hotkey_heard = time.monotonic()
+
+
+def with_earlier(wanted: dict[str, Chord]) -> dict[str, Chord]:
+    """Adds the shortcuts that were bound last time. GNOME forgets one that is left out, and asks again."""
+    try:
+        earlier = TypeAdapter(dict[str, Chord]).validate_json(_shortcuts_file().read_bytes())
+    except (OSError, ValueError):
+        return wanted
+    return {name: chord for name, chord in earlier.items() if chord not in wanted.values()} | wanted
+
+
+def _shortcuts_file() -> Path:
+    return token_file().with_name("portal-shortcuts.json")
+
+
+def _name_in(signal: Any) -> str:
+    return str(signal.body[1]).rpartition(" ")[0]

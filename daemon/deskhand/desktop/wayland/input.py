@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
@@ -36,7 +36,7 @@ LEDS = Path("/sys/class/leds")
 
 
 class WaylandInput(InputBackend[Key]):
-    def __init__(self, compositor: Compositor) -> None:
+    def __init__(self, compositor: Callable[[], Compositor]) -> None:
         self._compositor = compositor
         self._last_point: Point | None = None
 
@@ -45,10 +45,10 @@ class WaylandInput(InputBackend[Key]):
 
     def position(self) -> Point:
         """Returns where the pointer is, or, if the compositor won't say, where we last put it."""
-        return self._compositor.seat().pointer or self._last_point or self.monitors()[0].centre
+        return self._compositor().seat().pointer or self._last_point or self.monitors()[0].centre
 
     def keyboard_is_grabbed(self) -> bool:
-        return self._compositor.seat().grabbed
+        return self._compositor().seat().grabbed
 
     def keys_of_chord(self, chord: Chord) -> list[Key]:
         key_times.chord_sent = time.monotonic()
@@ -61,7 +61,7 @@ class WaylandInput(InputBackend[Key]):
 class WlrInput(WaylandInput[int]):
     """Each press travels with its own position and modifiers, so the person's hands can't change it."""
 
-    def __init__(self, compositor: Compositor) -> None:
+    def __init__(self, compositor: Callable[[], Compositor]) -> None:
         super().__init__(compositor)
         self._link = link = connection.Connection()
         self._pointer = link.bind(protocols.POINTER_MANAGER).create_virtual_pointer(link.bind(WlSeat))
@@ -138,7 +138,7 @@ class WlrInput(WaylandInput[int]):
 
 
 class PortalInput(WaylandInput[PortalKey]):
-    def __init__(self, compositor: Compositor) -> None:
+    def __init__(self, compositor: Callable[[], Compositor]) -> None:
         super().__init__(compositor)
         self._layouts = Layouts(b"")
         self._dragging = False
@@ -147,7 +147,7 @@ class PortalInput(WaylandInput[PortalKey]):
         remote().close()
 
     def anything_held(self) -> bool:
-        held = self._compositor.seat().held
+        held = self._compositor().seat().held
         return time.monotonic() - key_times.hotkey_heard < LET_GO_SECONDS if held is None else held
 
     def move(self, point: Point) -> None:
@@ -206,7 +206,7 @@ class PortalInput(WaylandInput[PortalKey]):
                 point[1] - stream.box.y1,
             )
             return
-        start = self._last_point if self._dragging else self._compositor.seat().pointer
+        start = self._last_point if self._dragging else self._compositor().seat().pointer
         if not (start and stream.box.holds(start)):
             start = stream.box.x1, stream.box.y1
             _notify("PointerMotionAbsolute", "udd", stream.node, 0, 0)
@@ -214,7 +214,7 @@ class PortalInput(WaylandInput[PortalKey]):
 
     def _caps_lock(self) -> bool | None:
         """Asks the compositor, or else looks at the keyboards' lights. None if neither tells."""
-        if (known := self._compositor.seat().caps_lock) is not None:
+        if (known := self._compositor().seat().caps_lock) is not None:
             return known
         lights = [light.read_text().strip() != "0" for light in LEDS.glob("*::capslock/brightness")]
         return any(lights) if lights else None

@@ -34,6 +34,20 @@ class WaylandBackend(Backend):
 
     def __init__(self) -> None:
         self.clipboard = WaylandClipboard()
+        self._compositor: Compositor | None = None
+
+    def compositor(self) -> Compositor:
+        """Returns the best source of windows. It keeps looking, since at login the extension may be late."""
+        from deskhand.desktop.wayland import active_window, gnome, kwin, sway
+
+        if self._compositor is None:
+            if is_sway():
+                self._compositor = sway.Sway()
+            elif desktop_is("GNOME") and gnome.extension_runs():
+                self._compositor = gnome.Gnome()
+            elif desktop_is("KDE"):
+                self._compositor = kwin.KWin()
+        return self._compositor or active_window.ActiveWindow()
 
     def require_desktop(self) -> None:
         if not os.environ.get("XDG_RUNTIME_DIR"):
@@ -44,7 +58,7 @@ class WaylandBackend(Backend):
 
     def describe(self) -> str:
         desktop = os.environ.get("XDG_CURRENT_DESKTOP", "").rpartition(":")[2] or "A desktop"
-        return f"{desktop} on Wayland, whose windows come from {compositor().name}"
+        return f"{desktop} on Wayland, whose windows come from {self.compositor().name}"
 
     def limits(self) -> list[tuple[str, str]]:
         from deskhand.desktop.wayland.gnome import needs_extension
@@ -52,7 +66,7 @@ class WaylandBackend(Backend):
         fix = "See docs/wayland.md."
         if needs_extension():
             fix = "Run `deskhand service install --gnome-extension`, and log in again."
-        return [(f"These guards are missing here: {'; '.join(compositor().missing_guards)}.", fix)]
+        return [(f"These guards are missing here: {'; '.join(self.compositor().missing_guards)}.", fix)]
 
     def open_capture(self) -> CaptureBackend:
         from deskhand.desktop.wayland.capture import PortalCapture, WlrCapture
@@ -62,12 +76,12 @@ class WaylandBackend(Backend):
     def open_input(self) -> InputBackend[Any]:
         from deskhand.desktop.wayland.input import PortalInput, WlrInput
 
-        return WlrInput(compositor()) if connection.is_wlroots() else PortalInput(compositor())
+        return WlrInput(self.compositor) if connection.is_wlroots() else PortalInput(self.compositor)
 
     def open_windows(self) -> WindowBackend:
         from deskhand.desktop.wayland.windows import WaylandWindows
 
-        return WaylandWindows(compositor())
+        return WaylandWindows(self.compositor)
 
     def open_hotkeys(self, on_hotkey: Callable[[str], None], on_lost: Callable[[], None]) -> HotkeyBackend:
         from deskhand.desktop.wayland.hotkeys import PortalHotkeys, SwayHotkeys
@@ -99,16 +113,3 @@ def _is_ours(process: psutil.Process) -> bool:
     with suppress(psutil.Error):
         return process.uids().real == os.getuid()
     return False
-
-
-def compositor() -> Compositor:
-    """Returns the best source of windows that this desktop has."""
-    from deskhand.desktop.wayland import active_window, gnome, kwin, sway
-
-    if is_sway():
-        return sway.Sway()
-    if desktop_is("GNOME") and gnome.extension_runs():
-        return gnome.Gnome()
-    if desktop_is("KDE"):
-        return kwin.KWin()
-    return active_window.ActiveWindow()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+from collections.abc import Callable
 from dataclasses import replace
 
 from deskhand.desktop.stack import Stack, WindowBackend
@@ -14,7 +15,7 @@ from deskhand_parsers.geometry import Box, Point
 
 
 class WaylandWindows(WindowBackend):
-    def __init__(self, compositor: Compositor) -> None:
+    def __init__(self, compositor: Callable[[], Compositor]) -> None:
         self._compositor = compositor
         self._x11 = X11Windows() if os.environ.get("DISPLAY") else None
 
@@ -23,18 +24,20 @@ class WaylandWindows(WindowBackend):
             self._x11.close()
 
     def stack(self) -> Stack:
-        stack, xwayland = self._compositor.stack(), self._xwayland()
+        stack, xwayland = self._compositor().stack(), self._xwayland()
         return Stack((*xwayland.windows, *stack.windows), (*xwayland.ignored, *stack.ignored), stack.focus)
 
     def at(self, point: Point) -> int | None:
         menus = self._xwayland().windows if is_sway() else ()
-        return next((menu.id for menu in menus if menu.box.holds(point)), None) or self._compositor.at(point)
+        return next((menu.id for menu in menus if menu.box.holds(point)), None) or self._compositor().at(
+            point
+        )
 
     def focused(self) -> int | None:
-        return self._compositor.stack().focus
+        return self._compositor().stack().focus
 
     def activate(self, window_id: int) -> None:
-        self._compositor.activate(window_id)
+        self._compositor().activate(window_id)
 
     def _xwayland(self) -> Stack:
         """Returns our own windows' parts, and the menus of X apps, which sway doesn't list."""
