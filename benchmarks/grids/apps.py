@@ -37,11 +37,15 @@ CALC_SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <prop oor:name="ShowTipOfTheDay"><value>false</value></prop></item>
 <item oor:path="/org.openoffice.Setup/Product">
 <prop oor:name="ooSetupLastVersion"><value>99.0</value></prop></item>
+<item oor:path="/org.openoffice.Office.Common/Save/Document">
+<prop oor:name="WarnAlienFormat"><value>false</value></prop></item>
 </oor:items>"""
 
 
 @contextmanager
-def showing(desktop: VirtualDesktop, folder: Path, toolkit: str, sheet: Sheet) -> Iterator[Path]:
+def showing(
+    desktop: VirtualDesktop, folder: Path, toolkit: str, sheet: Sheet, tree: bool = True
+) -> Iterator[Path]:
     """Gives the file in which the app logs each edit as [row, column, text]. Calc logs none."""
     spec, edits = folder / "sheet.json", folder / "edits.jsonl"
     spec.write_text(json.dumps(asdict(sheet)))
@@ -64,7 +68,7 @@ def showing(desktop: VirtualDesktop, folder: Path, toolkit: str, sheet: Sheet) -
             "ACCESSIBILITY_ENABLED": "1",
             "GSK_RENDERER": "cairo",
         }
-        app = desktop.launch(command, env=desktop.env | trees | {"HOME": str(folder)})
+        app = desktop.launch(command, env=desktop.env | (trees if tree else {}) | {"HOME": str(folder)})
         cleanup.callback(desktop.end, app)
         search = ["xdotool", "search", "--onlyvisible", "--name", TITLE]
         if not poll(lambda: subprocess.run(search, env=desktop.env, capture_output=True).stdout, 120, 0.3):

@@ -18,6 +18,11 @@ if TYPE_CHECKING:
     from deskhand.jobs.run.script import ScriptRun
 
 
+class _CellName(TypedDict):
+    row: str
+    column: str
+
+
 class _TargetKeys(TypedDict, total=False):
     text: str
     contains: str
@@ -31,6 +36,7 @@ class _TargetKeys(TypedDict, total=False):
     below: Target
     inside: Target
     row_with: Target
+    cell: str | _CellName
     nth: int | Literal["last"]
 
 
@@ -94,6 +100,8 @@ class TableRow:
     cells: dict[str, str]
     clipped: tuple[str, ...]
     """The columns whose text is cut off on the screen."""
+    doubtful: tuple[str, ...] = ()
+    """The columns whose text may be misread, or doesn't fit its pattern."""
 
 
 class Row(Mapping[str, str]):
@@ -306,10 +314,24 @@ class Desktop:
         """`pattern` is a regular expression that all of the text must fit. It settles look-alikes."""
         return self._perform("read", options, target=target, pattern=pattern).text
 
-    def read_table(self, *columns: str, **options: Unpack[_Defaults]) -> list[TableRow]:
-        """The rows that are in view."""
-        rows = self._perform("read_table", options, columns=columns).rows
-        return [TableRow(row.cells, row.clipped) for row in rows]
+    def read_table(
+        self,
+        *columns: str,
+        to_end: bool = False,
+        next_page: Target | None = None,
+        patterns: Mapping[str, str] | None = None,
+        clipboard: bool | None = None,
+        **options: Unpack[_Defaults],
+    ) -> list[TableRow]:
+        """The rows that are in view, or all of them with `to_end` or `next_page`."""
+        table = {
+            "to_end": to_end,
+            "next_page": next_page,
+            "patterns": {**(patterns or {})},
+            "clipboard": clipboard,
+        }
+        rows = self._perform("read_table", options, columns=columns, table=table).rows
+        return [TableRow(row.cells, row.clipped, row.doubtful) for row in rows]
 
     def expect(self, condition: Condition, **options: Unpack[_Defaults]) -> None:
         """Waits for it to hold."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from deskhand.actions import choices, fields, last_reading, sliders, tables, toggles
+from deskhand.actions import choices, fields, grids, last_reading, sliders, tables, toggles
 from deskhand.actions.locator import Locator
 from deskhand.actions.matching import Matcher, Purpose
 from deskhand.actions.misses import Miss
@@ -50,26 +50,27 @@ def execute(
     with runner.running(command, ahead):
         if ACTIONS[command.action].sends_input and (command.action != "do" or command.confirms_fields):
             has_control = command.action not in ("do", "menu") and not command.path
+            has_control &= not (command.target and command.target.cell)
             locator = last_reading.before_input(
                 runner, locator or (locator_for(runner, command) if has_control else None)
             )
         match command.action:
+            case _ if grids.handles(runner, command):
+                reply = grids.execute(runner)
             case "read":
                 reply = Reply(text=fields.read(runner, locator or locator_for(runner, command)))
             case "check" | "uncheck" if command.path:
                 path = [_entry(runner, item) for item in command.path]
                 choices.set_menu_tick(runner, path, command.action == "check")
             case "read_table":
-                columns = _given(command.columns)
-                reply = Reply(
-                    rows=runner.wait_for(lambda v: tables.read_table(runner, runner.matcher(v), columns))
-                )
+                _given(command.columns)
+                reply = Reply(rows=tables.read_table(runner))
             case "expect":
                 _expect(runner, _given(command.until))
             case "confirm":
                 _confirm(runner)
             case "do":
-                run.planner(runner)
+                _do(runner)
             case "menu":
                 choices.choose_menu_item(runner, [_entry(runner, item) for item in _given(command.path)])
             case _:
@@ -103,8 +104,9 @@ def preview(runner: StepRunner) -> tuple[bool, str]:
     names_window = command.action == "focus" and command.target and _window_named(now, command.target)
     try:
         if command.action == "read_table":
-            rows = tables.body_lines(now, tables.find_header(now, _given(command.columns))[1])
-            return True, f"a table with {len(rows)} rows in view"
+            return True, f"a table with {tables.rows_in_view(runner, view)} rows in view"
+        if command.target and command.target.cell:
+            return True, grids.preview(runner, command, view)
         if command.action == "expect":
             true = runner.holds(_given(command.until), view)
             return true, "it holds now" if true else "it doesn't hold now"
@@ -117,6 +119,13 @@ def preview(runner: StepRunner) -> tuple[bool, str]:
         return False, "; ".join([miss.problem, *miss.seen])
     risk = proposal.risk if command.action != "read" else ""
     return True, proposal.listing + (f" (risky: {risk})" if risk else "")
+
+
+def _do(runner: StepRunner) -> None:
+    for step in (steps := grids.spelled_out(runner)):
+        execute(runner, step)
+    if not steps:
+        runner.run.planner(runner)
 
 
 def _act(runner: StepRunner, locator: Locator) -> None:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from deskhand.core.keys import Chord, Direction
-from deskhand.core.targets import Condition, Pattern, Spec, Target, WindowTitle, Words
+from deskhand.core.targets import Condition, Pattern, Spec, Target, WindowTitle, Words, refuse_cells
 
 Verify = Literal["exact", "number", "date", "none"]
 
@@ -42,6 +42,19 @@ ACTIONS = {
     "expect": ActionSpec("Wait until a condition holds.", ("until",), sends_input=False),
     "confirm": ActionSpec("Ask the user a question.", ("text",), sends_input=False),
 }
+
+
+class TableOptions(Spec):
+    """How `read_table` reads."""
+
+    to_end: bool = False
+    """Whether it scrolls through the whole table, from the top."""
+    next_page: Target | None = None
+    """A button to click for more rows, until it is disabled or gone."""
+    patterns: dict[str, Pattern] = Field(default_factory=dict)
+    """What each text of a column must fit, by the column's name."""
+    clipboard: bool | None = None
+    """Whether a cell that is in doubt is clicked and copied. Unless this says, only a spreadsheet's is."""
 
 
 class Command(Spec):
@@ -79,6 +92,7 @@ class Command(Spec):
     to: Target | None = None
     path: tuple[Target, ...] = ()
     columns: tuple[Words, ...] = ()
+    table: TableOptions = TableOptions()
     pattern: Pattern | None = None
     """What all of the text that `read` reads must fit. It settles look-alikes."""
     direction: Direction = "down"
@@ -99,6 +113,13 @@ class Command(Spec):
     confirms_fields: bool = False
     """Whether the fields that the row has filled are read once more before its input."""
 
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        refuse_cells(self.to, *self.path, self.table.next_page)
+        if stray := self.table.patterns.keys() - set(self.columns):
+            raise ValueError(f"there is a pattern for {min(stray)}, which is not among the columns")
+        return self
+
     @classmethod
     def click(cls, words: str, *, after_verb: bool = False) -> Self:
         return cls(action="click", words=words, after_verb=after_verb)
@@ -118,6 +139,10 @@ class TableRow(Spec):
     """By the column names that were asked for."""
     clipped: tuple[str, ...] = ()
     """The columns whose text runs into the cell's edge, and may go on unseen."""
+    doubtful: tuple[str, ...] = ()
+    """The columns whose text may be misread, or doesn't fit its pattern."""
+    number: int | None = None
+    """The row's number in the table, where the screen or the accessibility tree tells it."""
 
 
 class Reply(Spec):

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
+from deskhand.core.cells import addresses
 from deskhand.core.patterns import checked, matches
 from deskhand_parsers.screen import Tag
 
@@ -18,6 +19,17 @@ Words = Annotated[str, Field(pattern=r"\S")]
 
 class Spec(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, hide_input_in_errors=True)
+
+
+def _is_address(text: str) -> str:
+    addresses(text)
+    return text
+
+
+class CellName(Spec):
+    row: Words
+    """The whole text of one of the row's cells."""
+    column: Words
 
 
 class Target(Spec):
@@ -35,6 +47,7 @@ class Target(Spec):
     below: Target | None = None
     inside: Target | None = None
     row_with: Target | None = None
+    cell: Annotated[str, AfterValidator(_is_address)] | CellName | None = None
     nth: Annotated[int, Field(ge=1)] | Literal["last"] | None = None
 
     @model_validator(mode="before")
@@ -46,6 +59,9 @@ class Target(Spec):
     def _says_something(self) -> Self:
         if not any(value for key, value in self if key != "nth"):
             raise ValueError("a target needs a text, a tag or a relation")
+        if self.cell and any(value for key, value in self if key != "cell"):
+            raise ValueError("`cell` stands alone. Remove the other keys")
+        refuse_cells(*(getattr(self, relation) for relation in RELATIONS))
         return self
 
     @property
@@ -60,7 +76,14 @@ class Target(Spec):
             for key, value in self
             if value is not None
         }
+        if isinstance(self.cell, CellName):
+            keys["cell"] = self.cell.model_dump()
         return self.text if self.text and len(keys) == 1 else keys
+
+
+def refuse_cells(*targets: Target | None) -> None:
+    if any(target and target.cell for target in targets):
+        raise ValueError("`cell` is for a step's own target. To test a cell, `read` it into a variable")
 
 
 class WindowTitle(Spec):
@@ -114,4 +137,5 @@ class Condition(Spec):
     def _says_something(self) -> Self:
         if not any(value for _, value in self):
             raise ValueError(f"a condition needs one of {', '.join(type(self).model_fields)}")
+        refuse_cells(*(getattr(value, "target", value) for key, value in self if key != "file"))
         return self

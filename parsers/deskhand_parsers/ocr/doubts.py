@@ -23,6 +23,7 @@ _NEGLIGIBLE = 0.02
 _MAX_EXCESS = 0.85
 _MODESTY = 0.0002
 """Added to each likelihood, since the network is surer than it should be of a font that it never saw."""
+_NARROW_O = 0.05
 _CAPITALS = "023456789ABDEFGHKLMNPRTY"
 _WORDS = re.compile(r"[^\W_]+|.")
 _FIGURE = re.compile(r"\W?\d+(?:[.,:/-]\d+)+\W{0,2}|[-+(]\d+\W?|\d+%")
@@ -40,8 +41,8 @@ class Font(NamedTuple):
 
     cap_height: float | None = None
     """The height of capitals and digits, in pixels."""
-    marks_zero: bool = False
-    """Whether its zero has a dot or a slash, so that a hollow ring is a letter."""
+    marks_zero: bool | None = None
+    """Whether its zero has a dot or a slash, so that a hollow ring is a letter. None if unknown."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,8 @@ def examine_line(ink: Ink, reading: Reading, font: Font | None = None) -> Examin
     ]
     choices = []
     for (chunk, word, at), chances, height, is_marked in zip(places, odds, heights, marked, strict=True):
+        if word[at] == "0" and known.marks_zero is False:  # only fonts that mark their zero have a narrow O
+            chances = chances | {"o": chances["o"] * _NARROW_O}
         shapes = _shapes(chunk, word, at, chances)
         if word[at] in "0Oo" and (own.marks_zero or known.marks_zero):
             shapes = "0" if is_marked else "o"

@@ -51,7 +51,10 @@ def ink_lines(image: Pixels, box: Box) -> list[Box]:
     rim = np.array([0, 1, -2, -1])
     marked[rim[marked[rim].mean(axis=1) > 0.85]] = False
     near_side = np.minimum(np.arange(box.width), np.arange(box.width)[::-1]) < _WIDEST_BAR
-    marked[:, near_side & (marked[2:-2].mean(axis=0) == 1) & (box.height > 3 * _LOWEST_LINE)] = False
+    # A scroll bar runs through the whole cell, or from its top or bottom to where the bar ends.
+    is_bar = marked[2:-2].all(axis=0) if box.height > 3 * _LOWEST_LINE else False
+    at_end = (marked[:3].all(axis=0) | marked[-3:].all(axis=0)) & (np.arange(box.width) >= box.width - 8)
+    marked[:, near_side & (is_bar | (at_end & (box.width > 40) & ~marked[:, -14:-8].any()))] = False
     runs = np.flatnonzero(np.diff(marked.any(axis=1), prepend=False, append=False)).reshape(-1, 2)
     lines: list[Box] = []
     for top, bottom in runs.tolist():

@@ -143,6 +143,8 @@ def _node_for(element: Element, nodes: list[TreeNode]) -> TreeNode | None:
 
 def _enriched(element: Element, node: TreeNode) -> Element:
     state = node.state | (element.state & {"password"} if node.tag in FIELD_TAGS else frozenset())
+    if node.tag == "menuitem":  # the tree may say nothing of a menu's ticks
+        state |= element.state & {"checked"}
     if element.tag == "icon":
         return replace(element, label=node.name, state=state, source="tree" if node.name else "pixels")
     text, label = "" if "password" in state else element.text, element.label

@@ -21,7 +21,7 @@ from pydantic import (
     model_validator,
 )
 
-from deskhand.core.command import ACTIONS, ActionSpec, Command
+from deskhand.core.command import ACTIONS, ActionSpec, Command, TableOptions
 from deskhand.core.errors import BadInputError
 from deskhand.core.keys import Direction, parse_chord, typable
 from deskhand.core.targets import Condition, Spec, Target, WindowTitle, Words
@@ -117,7 +117,7 @@ class Repeat(Spec):
     max: int = Field(default=100, ge=1, le=1_000_000)
 
 
-class TableSpec(Spec):
+class TableSpec(TableOptions):
     columns: list[Words] = Field(min_length=1)
     key: Words | None = None
 
@@ -127,6 +127,8 @@ class TableSpec(Spec):
             raise ValueError("a column is named twice. Remove one")
         if self.key is not None and self.key not in self.columns:
             raise ValueError("the key must be one of the columns. Add it to them")
+        if stray := self.patterns.keys() - set(self.columns):
+            raise ValueError(f"there is a pattern for {min(stray)}, which is not among the columns")
         return self
 
 

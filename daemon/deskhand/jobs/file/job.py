@@ -53,7 +53,7 @@ class StepTemplate:
         own = values.pop(self.kind)
         fields = {"action": self.kind, "allow_risky": values.pop("risky", None) == "allow"}
         fields |= (
-            {"columns": own.columns}
+            {"columns": own.columns, "table": own.model_dump(exclude={"columns", "key"})}
             if self.kind == "read_table"
             else {"path" if isinstance(own, list) else STEPS[self.kind].field: own}
         )

@@ -93,8 +93,11 @@ def _lines(plan: Plan, row: RowStatus) -> Iterator[list[str]]:
     output = json.loads(row.output) if row.output else {"variables": {}, "table": []}
     variables = [output["variables"].get(name, "") for name in plan.job.variables]
     status, problem = row.of_line(None)
-    for cells, clipped in output["table"]:
-        note = " ".join(filter(None, [clipped and f"Cut off on the screen: {', '.join(clipped)}.", problem]))
+    for cells, *flawed in output["table"]:  # an older ledger has no list of doubtful cells
+        flaws = zip(("Cut off on the screen", "In doubt"), flawed, strict=False)
+        note = " ".join(
+            filter(None, [*(f"{flaw}: {', '.join(names)}." for flaw, names in flaws if names), problem])
+        )
         read = [cells.get(name, "") for name in plan.job.table_columns]
         yield [*(row.entry.cells if row.entry else ()), *variables, *read, status, note]
     empty_table = row.entry is None and plan.job.table_columns and status == "done"

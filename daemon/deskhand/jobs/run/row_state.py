@@ -39,9 +39,11 @@ class NamedTable(Gathered):
 
 
 def _cell(row: TableRow, name: str) -> str:
-    return (
-        Cell(row.cells[name], problem="is cut off on the screen") if name in row.clipped else row.cells[name]
-    )
+    if name in row.clipped or name in row.doubtful:
+        return Cell(
+            row.cells[name], problem=f"is {'cut off' if name in row.clipped else 'in doubt'} on the screen"
+        )
+    return row.cells[name]
 
 
 @dataclass

@@ -1,9 +1,10 @@
-"""Joining the pages that `read_table` reads, so that a row on two of them counts once."""
+"""Gathers the pages that a job's `read_table` steps read, so that a row on two of them counts once."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
+from deskhand.actions.tables_pages import agree, joined, merged, overlap, skips_rows
 from deskhand.core.command import TableRow
 from deskhand.core.diagnostics import quoted
 from deskhand.core.errors import DeskhandError
@@ -12,43 +13,39 @@ from deskhand.jobs.file.grammar import TableSpec
 
 class Gathered:
     def __init__(self) -> None:
-        self._tables: dict[tuple[str | None, ...], dict[object, TableRow]] = {}
+        self._tables: dict[tuple[str | None, ...], list[TableRow]] = {}
 
     @property
     def rows(self) -> list[TableRow]:
-        return [row for table in self._tables.values() for row in table.values()]
+        return [row for table in self._tables.values() for row in table]
 
     def add(self, spec: TableSpec, page: Sequence[TableRow]) -> None:
-        table = self._tables.setdefault((spec.key, *spec.columns), {})
-        if spec.key is None:
-            start = len(table) - _overlap(table, page)
-            keys: list[object] = list(range(start, start + len(page)))
+        rows = self._tables.get(name := (spec.key, *spec.columns), [])
+        if not (size := overlap(rows, page)) and skips_rows(rows, page):
+            raise DeskhandError(
+                "The row numbers jump between two pages of the table, so rows would be lost.",
+                fix="Scroll by fewer `notches`, or write `to_end: true`.",
+            )
+        rows = joined(rows, page, size)
+        self._tables[name] = _unique(rows, spec.key, len(rows) - len(page)) if spec.key else rows
+
+
+def _unique(rows: Sequence[TableRow], key: str, page_start: int) -> list[TableRow]:
+    """The rows without those of the last page that an earlier page had."""
+    kept: list[TableRow] = []
+    places: dict[str, tuple[int, bool]] = {}
+    for index, row in enumerate(rows):
+        value, is_new = row.cells[key], index >= page_start
+        place, was_new = places.get(value, (len(kept), False))
+        if place == len(kept) or key in row.clipped:
+            kept.append(row)
+        elif not was_new and agree(kept[place], row):
+            kept[place] = merged(kept[place], row)
         else:
-            keys = [row.cells[spec.key] for row in page]
-        for position, (key, row) in enumerate(zip(keys, page, strict=True)):
-            earlier = table.get(key, row)
-            if key in keys[:position] or not _agree(earlier, row):
-                raise DeskhandError(
-                    f"Two rows of the table have the {spec.key} {quoted(key)}, so one would be lost.\n"
-                    "Choose a `key` that is unique, or leave `key` out."
-                )
-            table[key] = min(earlier, row, key=lambda reading: len(reading.clipped))
-
-
-def _overlap(table: dict[object, TableRow], page: Sequence[TableRow]) -> int:
-    """How many of the page's first rows are the table's last."""
-    for size in range(min(len(table), len(page)), 0, -1):
-        pairs = [(table[len(table) - size + n], page[n]) for n in range(size)]
-        if all(_agree(*pair) for pair in pairs) and any(_comparable(*pair) for pair in pairs):
-            return size
-    return 0
-
-
-def _comparable(first: TableRow, second: TableRow) -> set[str]:
-    return first.cells.keys() - {*first.clipped, *second.clipped}
-
-
-def _agree(first: TableRow, second: TableRow) -> bool:
-    """A cell that was cut off is no evidence either way, unless it reads differently at both sightings."""
-    both_clipped = set(first.clipped) & set(second.clipped)
-    return all(first.cells[name] == second.cells[name] for name in _comparable(first, second) | both_clipped)
+            raise DeskhandError(
+                f"Two rows of the table have the {key} {quoted(value)}, so one would be lost.",
+                fix="Choose a `key` that is unique, or leave `key` out.",
+            )
+        if key not in row.clipped:
+            places[value] = place, is_new
+    return kept

@@ -288,7 +288,7 @@ class Worker:
             return self._masker.conceal_cells({name: as_result(value) for name, value in values.items()})
 
         variables = {name: scope.variables[name] for name in self._job.variables if name in scope.variables}
-        table = [[masked(row.cells), row.clipped] for row in state.table_rows]
+        table = [[masked(row.cells), row.clipped, row.doubtful] for row in state.table_rows]
         output: dict[str, object] = {"variables": masked(variables), "table": table}
         if entry and (self._job.rows.group_by or any(line.read for line in scope.group)):
             keys = entry.line_keys(self._assignment.columns)
