@@ -19,11 +19,16 @@ from deskhand.core.errors import NoDesktopError
 
 CALL_TIMEOUT = 10.0
 DIALOG_TIMEOUT = 120.0
-GRANTED, CANCELLED, FAILED = range(3)
+GRANTED, CANCELLED = 0, 1
 
 
 class BusError(NoDesktopError):
     """A call that was refused, or that nobody answered."""
+
+    @property
+    def name(self) -> str:
+        """The name that D-Bus gave the error, if it did."""
+        return str(getattr(self.__cause__, "name", ""))
 
 
 class _Router(DBusRouter):  # type: ignore[misc]

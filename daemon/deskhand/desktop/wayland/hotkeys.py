@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import logging
 import math
 import os
 import socket
@@ -12,6 +11,7 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -19,13 +19,12 @@ from pydantic import TypeAdapter
 
 from deskhand.core.keys import Chord
 from deskhand.desktop.backend import HotkeyBackend
+from deskhand.desktop.notify import notify
 from deskhand.desktop.wayland import CHOICE_MODIFIERS
-from deskhand.desktop.wayland.dbus import CANCELLED, BusError
+from deskhand.desktop.wayland.dbus import BusError
 from deskhand.desktop.wayland.layout import keysym_name
 from deskhand.desktop.wayland.portal import create_session, portal, portal_bus, signals, token_file
 from deskhand.desktop.wayland.sway import Sway
-
-log = logging.getLogger(__name__)
 
 # Our own keys fire shortcuts too, and the person may have moved one to a chord that we don't know.
 ECHO_SECONDS = 1.0
@@ -41,6 +40,7 @@ DESCRIPTIONS = {
 }
 SWAY_MODIFIERS = {"ctrl": "Ctrl", "alt": "Mod1", "shift": "Shift", "super": "Mod4"}
 PORTAL_MODIFIERS = {"ctrl": "CTRL", "alt": "ALT", "shift": "SHIFT", "super": "LOGO"}
+NO_SHORTCUTS = "Start it again and accept the desktop's dialog, or bind keys to `deskhand hotkey` yourself."
 BUS_PATH = "/org/freedesktop/DBus"
 SWAY_COMMAND = "nop deskhand "
 
@@ -151,6 +151,7 @@ class PortalHotkeys(WaylandHotkeys):
         self._session = ExitStack()
         self._last_press: dict[str, float] = {}
         self._portal_ended = False
+        self._complain = cache(lambda: notify("Deskhand has no hotkeys", NO_SHORTCUTS))  # once is enough
 
     @property
     def alive(self) -> bool:
@@ -194,14 +195,12 @@ class PortalHotkeys(WaylandHotkeys):
             self._session.enter_context(
                 bus.receiving(self._on_owner, member="NameOwnerChanged", path=BUS_PATH)
             )
-            # GNOME 48 answers FAILED even where it has bound them.
-            refused = (
-                bus.request(shortcuts, "BindShortcuts", "oa(sa{sv})s", handle, listed, "")[0] == CANCELLED
-            )
+            # The answer's code says nothing: GNOME 48 gives "failed" even where it has bound them.
+            _, bound = bus.request(shortcuts, "BindShortcuts", "oa(sa{sv})s", handle, listed, "")
         except BusError:
-            refused = True
-        if refused:
-            log.warning("The desktop gave Deskhand no shortcuts. Bind keys to `deskhand hotkey` instead.")
+            bound = {}
+        if not bound.get("shortcuts") and "prompt" in self._bindings:
+            self._complain()
 
     def _on_owner(self, message: Any) -> None:
         """Notices the portal's end, which takes the shortcuts with it."""

@@ -19,6 +19,7 @@ from jeepney import DBusAddress
 from deskhand.core.errors import NoDesktopError
 from deskhand.core.files import replacing
 from deskhand.core.paths import Paths
+from deskhand.core.polling import tries
 from deskhand.desktop.wayland import APP_ID
 from deskhand.desktop.wayland.dbus import GRANTED, Bus, BusError, plain
 from deskhand_parsers.geometry import Box
@@ -28,6 +29,7 @@ MONITORS = 1
 UNTIL_REVOKED = 2
 # Sharing ends this long after the last look or input. The steps of one task are closer together.
 IDLE_SECONDS = 8.0
+REGISTER_TIMEOUT = 10.0
 DIALOG_FADE_SECONDS = 0.6
 SESSION = "org.freedesktop.portal.Session"
 NOTIFICATIONS = DBusAddress(
@@ -63,8 +65,13 @@ def portal_bus() -> Bus:
     if not entry.exists():
         entry.write_text(DESKTOP_ENTRY)
     bus = Bus()
-    with suppress(BusError):  # portals before 1.20 have no registry
-        bus.call(portal("Registry", "org.freedesktop.host.portal"), "Register", "sa{sv}", APP_ID, {})
+    for _ in tries(REGISTER_TIMEOUT, 0.3):  # the portal takes seconds to notice a new entry
+        try:
+            bus.call(portal("Registry", "org.freedesktop.host.portal"), "Register", "sa{sv}", APP_ID, {})
+        except BusError as error:
+            if error.name == "org.freedesktop.portal.Error.Failed":
+                continue
+        break  # any other error is from a portal before 1.20, which has no registry
     return bus
 
 
