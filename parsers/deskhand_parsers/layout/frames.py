@@ -142,7 +142,9 @@ def _text_areas(
     """Finds each text area as the flat surface within its rim, which is all that the network sees."""
     pieces: dict[tuple[Surface, int], list[Detection]] = {}
     for frame in frames:
-        if frame.kind == "textarea" and not (windows and frame.window == len(windows)):
+        # A drop-down's list is a flat surface with a rim too, and its options must stay apart.
+        is_elsewhere = windows and (frame.window == len(windows) or windows[frame.window].kind == "menu")
+        if frame.kind == "textarea" and not is_elsewhere:
             around = (surface for surface in surfaces if frame.box.share_inside(surface.box) > 0.6)
             pieces.setdefault((next(around, Surface(frame.box, True)), frame.window), []).append(frame)
     areas = []
