@@ -23,6 +23,9 @@ from deskhand.core.values import date_as_shown, same_value
         ("B12", "A12", False),
         ("Bernau", "Bern", False),
         ("01/05/2027", "05/01/2027", False),
+        ("03/04/27", "03/04/2027", True),
+        ("03/04/0027", "03/04/2027", False),
+        ("03/04/0027", "03/04/27", False),
         ("", "0", False),
     ],
 )
@@ -40,6 +43,7 @@ def test_a_sign_is_part_of_the_value(amount):
     st.sampled_from(
         [
             ("mm/dd/yyyy", "%m/%d/%Y"),
+            ("mm/dd/yyy", "%m/%d/%Y"),
             ("TT.MM.JJJJ", "%d.%m.%Y"),
             ("jj/mm/aaaa", "%d/%m/%Y"),
             ("2026-03-04", "%Y-%m-%d"),

@@ -16,6 +16,7 @@ from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import Snapshot
 from deskhand_parsers.geometry import Box
+from deskhand_parsers.ocr.scripts import unreadable
 from deskhand_parsers.screen import Element
 
 MAX_LISTED = 9
@@ -67,9 +68,19 @@ def the_one(now: Matcher, target: Target, purpose: Purpose) -> Element:
         raise _listing(
             f"{name} is still disabled", "Add the step that enables it.", NotFoundError, found, now
         )
+    require_readable(target.text or target.contains or "")
     close = _closest(target, now)
     fix = "Those are the closest. " * bool(close) + "`deskhand parse --targets` lists what is there."
     raise _listing(f"{name} is not on the screen", fix, NotFoundError, close, now)
+
+
+def require_readable(words: str) -> None:
+    """Says why words weren't found, if they are in a script that pixels can't be read in."""
+    if script := unreadable(words):
+        problem = f"{quote(words)} wasn't found, and {script} text can't be read from pixels"
+        raise Miss(
+            problem, "Turn on the app's accessibility support, or name it by its place.", NotFoundError
+        )
 
 
 def no_window(title: WindowTitle, snapshot: Snapshot) -> Miss:

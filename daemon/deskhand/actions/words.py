@@ -11,6 +11,7 @@ from rapidfuzz import fuzz
 
 from deskhand.actions.captions import is_negated
 from deskhand.actions.close_button import asks_to_close, with_close_buttons
+from deskhand.actions.misses import require_readable
 from deskhand.actions.run import Run
 from deskhand.core.command import Command
 from deskhand.core.text import match, mentions, same_caption, squashed, words_of
@@ -75,6 +76,8 @@ class WordMatcher:
 
     def offer(self, view: View, *, reconsider: bool = True) -> Offer:
         view, ranking = self.rank(view)
+        if not ranking.literal:
+            require_readable(self.command.words or "")
         if reconsider:
             ranking = self._run.engine.reconsider(self._step, self._run.task, view.screen, ranking)
         choices, unsure = offer_of(self._step, view, ranking)

@@ -13,7 +13,7 @@ MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM9
 # Leading zeros make it an id, which is no longer the same without them.
 _PLAIN_NUMBER = re.compile(r"[-+−(]?[^\w\s.,]? ?[-+−]?(?!0\d)[\d.,' ]*\d[.,]?\)? ?[^\w\s]?")
 _PARTS = {"d": "d", "t": "d", "g": "d", "j": "d", "m": "m"}
-_PART = r"(?:\d{1,4}|dd|tt|gg|jj(?:jj)?|mm|yy(?:yy)?|aa(?:aa)?)"
+_PART = r"(?:\d{1,4}|dd|tt|gg|j{2,4}|mm|y{2,4}|a{2,4})"
 _SHOWN_DATE = re.compile(rf"\W*({_PART}) ?([/.-]) ?({_PART}) ?\2 ?({_PART})(?!\d).{{0,3}}", re.I)
 
 
@@ -52,8 +52,10 @@ def date_as_shown(typed: str, shown: str) -> str | None:
         return None
     first, separator, *others = found.groups()
     parts = [first.lower(), *map(str.lower, others)]
-    year_at = 0 if len(parts[0]) == 4 else 2
-    year = f"{date.year:04}"[-len(parts.pop(year_at)) :] if date.year > 99 else f"{date.year:02}"
+    year_at = 0 if len(parts[0]) > 2 else 2
+    # A hint's four letters run together, and may be read as three.
+    is_short = len(parts.pop(year_at)) == 2 or date.is_short
+    year = f"{date.year % 100:02}" if is_short else f"{date.year:04}"
     numbers = list(date.rest)
     if date.month_first and (day_first := year_at == 2 and _is_day_first(*parts)) is not False:
         if day_first is None and numbers[0] != numbers[1]:
@@ -91,17 +93,22 @@ class _Date(NamedTuple):
     rest: list[int]
     month_first: bool
     """Whether the text shows which is the month, by naming it or by starting with the year."""
+    is_short: bool
+    """Whether the year has two digits. 0027 is not short for 2027."""
 
 
 def _date(text: str) -> _Date | None:
     pieces = re.findall(r"\d+|[^\W\d_]+", text.lower())
     months = [MONTHS.index(piece[:3]) + 1 for piece in pieces if piece[:3] in MONTHS]
-    numbers = [int(piece) for piece in pieces if piece.isdecimal()]
+    digits = [piece for piece in pieces if piece.isdecimal()]
+    numbers = list(map(int, digits))
     if len(months) > 1 or len(months) + len(numbers) != 3:
         return None
-    year_first = numbers[0] > 31
+    year_first = numbers[0] > 31 or len(digits[0]) == 4
     year = numbers.pop(0 if year_first else -1)
-    return _Date(year, months + numbers, year_first or bool(months))
+    return _Date(
+        year, months + numbers, year_first or bool(months), len(digits[0 if year_first else -1]) <= 2
+    )
 
 
 def _same_date(seen: _Date | None, typed: _Date | None) -> bool:
@@ -109,7 +116,8 @@ def _same_date(seen: _Date | None, typed: _Date | None) -> bool:
     if not seen or not typed:
         return False
     free_order = seen.month_first != typed.month_first or max(typed.rest) > 12
-    same_year = seen.year == typed.year or (
-        min(seen.year, typed.year) < 100 and seen.year % 100 == typed.year % 100
+    same_year = (seen.year, seen.is_short) == (typed.year, typed.is_short) or (
+        any(one.is_short and other.year >= 1000 for one, other in ((seen, typed), (typed, seen)))
+        and seen.year % 100 == typed.year % 100
     )
     return same_year and (seen.rest == typed.rest or (free_order and seen.rest == typed.rest[::-1]))
