@@ -45,7 +45,7 @@ def looking() -> Iterator[Ask]:
     from deskhand.server.queries import Queries
 
     settings = load_settings(Paths.current().settings)
-    models = Models(settings.models)
+    models = Models(settings.models, lazy=True)
 
     def look() -> View:
         system.require_desktop()

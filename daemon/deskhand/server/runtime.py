@@ -56,7 +56,7 @@ class Runtime:
         self._hotkeys = system.backend().open_hotkeys(self.on_request, on_lost)
         self.bindings = Bindings(self._hotkeys, resident)
         self.jobs = JobStarter(self._busy.locked, self.bindings.for_jobs)
-        self.models = Models(settings.models)
+        self.models = Models(settings.models, lazy=not resident)
         self.presenter = Presenter(settings.hotkeys, resident, self.bindings.for_question)
         self.gate = Gate(settings.approval, self.presenter)
         self._recent = RecentTasks(paths.recent)
