@@ -1,6 +1,7 @@
 """Switches and sliders, drawn here and found by their pixels alone."""
 
 from dataclasses import replace
+from decimal import Decimal
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
+from deskhand.actions.sliders import is_meant
 from deskhand.actions.switches import find_switches, with_switches
 from deskhand.core.errors import DeskhandError
 from deskhand.desktop.frame import Frame
@@ -101,3 +103,11 @@ def test_a_value_that_a_slider_cannot_take_is_not_done(monkeypatch):
     monkeypatch.setattr("deskhand.actions.sliders.MOVE_TIMEOUT", 0)
     with pytest.raises(DeskhandError, match=r"stands at 7[05] and not 72"):
         perform(run_on(Volume()), "fill", target="Volume", text="72")
+
+
+@pytest.mark.parametrize("text", ["", "5"])
+def test_a_field_beside_the_wanted_number_is_no_slider_that_is_right_already(text):
+    view = Volume().view()
+    field = at("input", text, 145, 100, 230, label="Volume")
+    assert not is_meant(None, view, "Volume", [field], Decimal(30))
+    assert is_meant(None, view, "Volume", [], Decimal(30))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 from typing import TypeVar
 
 from deskhand.actions import choices, fields, grids, last_reading, sliders, tables, toggles
@@ -132,7 +133,9 @@ def _act(runner: StepRunner, locator: Locator) -> None:
     command = runner.command
     match command.action:
         case "fill" | "type":
-            if (number := number_in(command.text)) is not None and (name := _slider_named(runner, locator)):
+            if (number := number_in(command.text)) is not None and (
+                name := _slider_named(runner, locator, number)
+            ):
                 sliders.set_slider(runner, name, number)
             elif command.text or command.target or command.words:
                 fields.write(runner, locator)
@@ -151,14 +154,14 @@ def _act(runner: StepRunner, locator: Locator) -> None:
             runner.send(Input.of(command), locator)
 
 
-def _slider_named(runner: StepRunner, locator: Locator) -> str | None:
+def _slider_named(runner: StepRunner, locator: Locator, wanted: Decimal) -> str | None:
     """Waits for the field to fill, and returns its name if it turns out to be a slider."""
     target = runner.command.target
     if target is None or not isinstance(name := target.plain(), str):
         return None
 
     def probe(view: View) -> str | None:
-        if sliders.is_meant(runner.reader, view, name, runner.matcher(view).find(target, "write")):
+        if sliders.is_meant(runner.reader, view, name, runner.matcher(view).find(target, "write"), wanted):
             return name
         locator.element(view)
         return None

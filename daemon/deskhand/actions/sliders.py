@@ -68,15 +68,14 @@ def find_slider(reader: ScreenReader, view: View, name: str) -> Slider | None:
     return None
 
 
-def is_meant(reader: ScreenReader, view: View, name: str, fields: Sequence[Element]) -> bool:
+def is_meant(reader: ScreenReader, view: View, name: str, fields: Sequence[Element], wanted: Decimal) -> bool:
     """Whether that name is a slider's. The parser may take a track for a field, and its thumb for letters."""
-    if (
-        len(fields) > 1
-        or (fields and len(fields[0].text) > 2)
-        or not (slider := find_slider(reader, view, name))
-    ):
+    if len(fields) > 1 or any(f.tag != "input" or not re.fullmatch(r"\D{0,2}", f.text) for f in fields):
         return False
-    return not fields or fields[0].box.holds(slider.thumb)
+    if (slider := find_slider(reader, view, name)) is None or not fields or slider.limits:
+        return slider is not None
+    # If it is a field after all, the number beside it is another's. Only seeing that move proves otherwise.
+    return fields[0].box.holds(slider.thumb) and slider.value != wanted
 
 
 def find_track(image: Pixels, band: Box) -> tuple[Box, Point] | None:
@@ -119,6 +118,7 @@ def _number_near(reader: ScreenReader, track: Box, view: View) -> Decimal | None
         track.x1 - 5 * track.height, track.y1 - track.height, track.x2 + 5 * track.height, track.y2 + 6
     )
     beside = (e for e in view.screen.elements if near.holds(e.box.centre) and not track.holds(e.box.centre))
+    beside = (e for e in beside if e.tag not in FIELD_TAGS or e.box.same_line(track))
     texts = [
         e.text or reader.read(view.snapshot, e.box.grown(3)).text for e in beside
     ]  # pale, it may pass for an icon

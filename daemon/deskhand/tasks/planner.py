@@ -8,6 +8,7 @@ from functools import partial
 
 from deskhand.actions.captions import fit
 from deskhand.actions.execute import execute, locator_for
+from deskhand.actions.grids import sheet_in_front
 from deskhand.actions.locator import Locator
 from deskhand.actions.misses import Miss
 from deskhand.actions.run import Plan, Run, TaskServices
@@ -22,6 +23,7 @@ from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.task import Outcome, StepResult, Task, time_limit
 from deskhand.engine.view import View, front, in_front
+from deskhand.language.cells import cell_command
 from deskhand.language.intents import Intent, may_be_a_task, read_intents, spelled_out
 from deskhand.language.spans import Value
 from deskhand.language.values import passwords_in, values_of
@@ -148,6 +150,9 @@ def _pursue_all(runner: StepRunner, intents: Sequence[Intent]) -> None:
 def _pursue(runner: StepRunner, intent: Intent, *, checked: bool) -> list[Intent]:
     """Carries out one intent, or returns the intents that it turned out to consist of."""
     if (nth := result_number(intent.words)) and open_result(runner, nth):
+        return []
+    if (command := cell_command(intent.words)) and sheet_in_front(runner, runner.look()):
+        execute(runner, command)
         return []
     match intent.kind:
         case "step":
