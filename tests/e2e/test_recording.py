@@ -66,3 +66,31 @@ def test_a_task_is_saved_at_once_or_afterwards(person, office, tmp_path):
     assert all("- click: Publish\n" in job.read_text() for job in (now, afterwards))
     assert person.do("click Publish", "--yes", "--save", now)[0] == 2
     assert office.pressed == ["Publish"]
+
+
+def test_a_tick_in_a_menu_stays_on_however_often_the_job_runs(person, tmp_path):
+    job, settings = tmp_path / "job.yaml", tmp_path / "glib-2.0/settings/keyfile"
+    env = person.env | {"GSETTINGS_BACKEND": "keyfile", "XDG_CONFIG_HOME": str(tmp_path)}
+    app = person.desktop.launch(["mousepad", "--disable-server"], env=env)
+
+    def is_on():
+        return settings.exists() and "show-line-numbers=true" in settings.read_text()
+
+    try:
+        person.await_window("Mousepad")
+        recording = person.begin("record", job)
+        person.await_state("recording")
+        window = person.tool("xdotool", "getactivewindow")
+        for place in ((162, 12), (220, 88)):
+            person.tool(
+                "xdotool", "mousemove", "--window", window, *place, "sleep", 0.3, "click", 1, "sleep", 1
+            )
+        until(is_on)
+        person.keys("ctrl+alt+x")
+        recording.communicate(timeout=90)
+        assert "- check: [View, Line Numbers]\n" in job.read_text()
+        done = person.run("run", job, "--yes")
+        assert done.returncode == 0, done.stderr
+        assert is_on()
+    finally:
+        person.desktop.end(app)
