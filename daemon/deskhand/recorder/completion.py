@@ -26,6 +26,12 @@ ARROWS = ("down", "up")
 MIN_COMPLETION = 2
 
 
+def date_shown(reading: str) -> str:
+    """Returns the date if that is all a field shows, without the caret that may be read after it."""
+    found = DATE.match(reading)
+    return found[0] if found and len(reading[found.end() :].strip()) < MIN_COMPLETION else ""
+
+
 def verify_for(text: str) -> Verify:
     """Returns how to read such text back. An app may show the next row's 7.5 as 7.50, if not this one's."""
     return "date" if DATE.fullmatch(text) else "number" if AMOUNT.fullmatch(text) else "exact"
@@ -74,6 +80,8 @@ class OpenField:
         kinds: tuple[Verify, ...] = ("date", "number")
         if kind := next((kind for kind in kinds if agrees(seen, command.text, kind)), None):
             self._entry.update(verify=kind)
+        elif re.sub(r"\D", "", date_shown(seen)) == command.text:  # the field adds the separators
+            self._take(date_shown(seen))
         elif _extends(seen, command.text):
             self._take(seen)
 
@@ -91,9 +99,9 @@ class OpenField:
 
     def _read(self, snapshot: Snapshot) -> str:
         place = self._done
-        return (
-            self._reader.read(snapshot, place.box) if is_in_sight(snapshot, place.window, place.box) else ""
-        )
+        if not is_in_sight(snapshot, place.window, place.box):
+            return ""
+        return self._reader.read(snapshot, place.box).rstrip("| ")  # the caret
 
 
 def _extends(seen: str, typed: str) -> bool:

@@ -14,7 +14,7 @@ from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import Snapshot, View
 from deskhand.jobs.file.grammar import MAX_TEXT_LENGTH
 from deskhand.recorder.click_kind import control_after, toggling
-from deskhand.recorder.completion import DATE, OpenField, verify_for
+from deskhand.recorder.completion import DATE, OpenField, date_shown, verify_for
 from deskhand.recorder.composer import Composer
 from deskhand.recorder.frame_buffer import menus_of
 from deskhand.recorder.frame_reader import FrameReader
@@ -117,7 +117,7 @@ class Keyboard:
         elif field and not secret and _is_date(field, landing):
             later = typing.later.result()  # by then the last keys have been drawn
             shown = self._reader.read(later, field.box) if is_in_sight(later, window, field.box) else ""
-            shown = shown if DATE.fullmatch(shown) else landing.new
+            shown = date_shown(shown) or date_shown(landing.new)
             self._fill(place, text if DATE.fullmatch(text) else shown, typing, typed=text)
         elif field and self._replaces(landing, text, keys) and (landing.shown or field.tag != "select"):
             if secret or landing.misread:
@@ -149,7 +149,7 @@ class Keyboard:
     def _option(self, field: Element, typing: Typing, text: str) -> str:
         """Returns the option that a plain drop-down jumped to. One that takes text changes with every key."""
         end, inside = typing.later.result(), field.box.grown(-3)
-        if field.tag != "select" or DATE.fullmatch(shown := self._reader.read(end, field.box)):
+        if field.tag != "select" or date_shown(shown := self._reader.read(end, field.box)):
             return ""
         followed = differ(typing.before_last_key.crop(inside), end.crop(inside))
         return "" if followed and (len(text) > MAX_JUMP_KEYS or holds_only(shown, text)) else shown
@@ -171,7 +171,7 @@ class Keyboard:
         if len(ticks) == 1 and not options:
             self._composer.drop_tabs()
             self._composer.add(ticks[0], view)
-        elif len(options) == 1 and not ticks and not DATE.fullmatch(options[0][1]):
+        elif len(options) == 1 and not ticks and not date_shown(options[0][1]):
             self._composer.choose(*options[0])
         else:
             return False
@@ -232,7 +232,7 @@ class Keyboard:
 
 def _is_date(field: Element, landing: Landing) -> bool:
     """Whether the field holds just a date, of which the keys may have changed only a part."""
-    return field.tag != "textarea" and landing.shown and DATE.fullmatch(landing.new) is not None
+    return field.tag != "textarea" and landing.shown and bool(date_shown(landing.new))
 
 
 def _is_flipped(place: Proposal, after: View) -> bool:
