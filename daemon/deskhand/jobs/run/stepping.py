@@ -78,10 +78,10 @@ class Stepper:
         summary = (
             f"{step.place.file.name}:{step.place.line} {step.kind}{' (commit)' * step.commit}: {description}"
         )
-        self._tell(f"Next: {summary}")
         if self._attended:  # going to the terminal would take the keyboard from the app, and close its menus
             self._session.perform(Command(action="confirm", text=f"Next: {summary}"))
             return
+        self._tell(f"Next: {summary}")
         answer = None
         while answer not in ("", "c"):
             self._tell("  Enter runs it, c runs all the rest, q stops.")
