@@ -353,8 +353,8 @@ class Desktop:
 
     def _perform(self, action: str, options: _Defaults, **parts: Any) -> Reply:
         command, commit = self._command(action, options, **parts), bool(options.get("commit"))
-        if self._run and (reply := self._run.perform(command, commit)):
-            return reply
+        if self._run and (in_row := self._run.perform(command, commit)):
+            return in_row
         if commit:
             raise BadInputError("`commit` is about a row. Use it inside `with row:`, in a loop over `rows`.")
         if (reply := self._session.perform(command)).unproven:
