@@ -119,6 +119,16 @@ def test_the_first_letters_of_an_option_choose_it(rest):
     assert stage.finish() == [{"select": "Size", "option": "Large"}]
 
 
+def test_the_lit_row_of_a_list_is_an_option_though_it_looks_like_a_field():
+    size, row = at("select", "Small", 100, 20, label="Size"), at("input", "Large", 100, 60, label="Colour")
+    stage = Stage(size)
+    stage.click(size)
+    stage.show(size, row, windows=(LIST, WINDOW))
+    stage.click(row)
+    stage.show(holding(size, "Large"))
+    assert stage.finish() == [{"select": "Size", "option": "Large"}]
+
+
 def test_a_ticked_menu_item_is_unchecked():
     view, item = at("menuitem", "View", 0, 0, 50), at("menuitem", "Grid", 130, 50, 70, state=TICKED)
     stage = Stage(view)

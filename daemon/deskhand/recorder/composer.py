@@ -160,9 +160,9 @@ class Composer:
         first, target = step.path[0]
         if path and click_kind.is_choice(first, done, step.after):
             entry.label = first.target.label if first.target else ""
-            entry.update(action="select", target=self._namer.target(first, "write", entry))
-            entry.update(text=done.target.name)
-            self._namer.entered.add(done.target.name)
+            entry.notes, option = [], done.target.text or done.target.name
+            entry.update(action="select", target=self._namer.target(first, "write", entry), text=option)
+            self._namer.entered.add(option)
             step.path = []
         elif last and path:
             ticked = menu_tick(done.target, done.view)

@@ -106,7 +106,10 @@ class Pointing:
         else:
             self._opener = done
         opened = menus_of(click.after, since=click.before.snapshot)
-        if is_text_field(done.target) and click.button == "left" and not opened:
+        # The lit row of an open list can look like a field.
+        opener = self._opener.target if self._opener else None
+        in_list = done.window.kind == "menu" and opener is not None and opener.tag == "select"
+        if is_text_field(done.target) and click.button == "left" and not (opened or in_list):
             self._keyboard.clicked = replace(done, step=Input("double_click")) if click.count > 1 else done
             return
         after = self._reader.view(click.after, done.window)
