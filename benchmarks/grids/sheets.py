@@ -52,7 +52,7 @@ MAKERS: dict[str, Callable[[random.Random], str]] = {
 }
 
 
-def make_sheet(seed: int, length: int = 24) -> Sheet:
+def make_sheet(seed: int, length: int = 28) -> Sheet:
     """A table with a unique Item, longer than its window, and at times wider."""
     chance = random.Random(seed)
     columns = chance.sample(list(MAKERS), len(MAKERS))

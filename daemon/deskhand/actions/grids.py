@@ -201,7 +201,7 @@ def _fill(runner: StepRunner, finder: CellFinder, text: str, *, last: bool) -> N
 
 def _open_editor(runner: StepRunner, finder: CellFinder, place: Place) -> None:
     name = quote(finder.name)
-    with runner.sending(Input("double_click"), _locator(finder, place), last=False) as (_, done, before):
+    with runner.sending(Input("double_click"), _locator(finder, place), last=False) as (result, done, before):
         known = {window.id for window in before.windows}
         if any(w.kind != "menu" and w.id not in known for w in runner.still_snapshot().windows):
             problem = f"A double click on the cell {name} opened a window, so nothing was typed."
@@ -210,6 +210,7 @@ def _open_editor(runner: StepRunner, finder: CellFinder, place: Place) -> None:
         if not _has_caret(runner, done):
             problem = f"No caret came into the cell {name}, so nothing was typed."
             raise DeskhandError(problem, fix="Check that the cell can be edited, and that carets blink.")
+        result.verified = True
 
 
 def _has_caret(runner: StepRunner, clicked: Proposal) -> bool:

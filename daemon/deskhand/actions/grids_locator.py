@@ -56,7 +56,7 @@ class CellFinder:
         if not grid.is_aligned:
             problem = "The grid isn't where its accessibility tree says"
             raise Miss(problem, "Set accessibility.enabled = false in the settings, so that pixels decide.")
-        is_last = column == next((c for c in reversed(grid.columns) if c.name), column)
+        is_last = column == next((c for c in reversed(grid.columns) if c.name or grid.is_sheet), column)
         if row.sliced:
             raise _OutOfView(quote(self.name), grid, "up" if row.top < grid.body.centre[1] else "down")
         if column.left < grid.header.x1 or (not is_last and is_cut_by_pane(grid, column)):

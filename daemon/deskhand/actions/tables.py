@@ -174,10 +174,10 @@ class _Reader:
     ) -> None:
         """Reads the columns that are still missing and surely whole."""
         grid = self._grid
-        named = [column for column in grid.columns if column.name]
+        named = [column for column in grid.columns if column.name or grid.is_sheet]
 
         def is_whole(column: Column) -> bool:
-            at_left = column == named[0] and after_move
+            at_left = column == named[0] and after_move and not grid.is_sheet
             at_right = column == named[-1] and grid.may_go_on and at_end != "right"
             return grid.texts is not None or not (at_left or at_right or is_cut_by_pane(grid, column))
 
@@ -228,6 +228,8 @@ def _table_row(values: Mapping[str, Value], row: Row) -> TableRow:
 
 
 def _has_moved(before: tuple[Column, ...], now: tuple[Column, ...]) -> bool:
+    if any(column.place for column in before) and before[0].place != now[0].place:
+        return True
     places = {column.name: column for column in before if column.name}
     same = [c for c in now if c.name in places and c.place == places[c.name].place]
     return 2 * len(same) < len(places) or any(

@@ -23,6 +23,7 @@ _NEGLIGIBLE = 0.02
 _MAX_EXCESS = 0.85
 _MODESTY = 0.0002
 """Added to each likelihood, since the network is surer than it should be of a font that it never saw."""
+_SURE_OF_A_WORD = 0.99
 _NARROW_O = 0.05
 _CAPITALS = "023456789ABDEFGHKLMNPRTY"
 _WORDS = re.compile(r"[^\W_]+|.")
@@ -91,9 +92,9 @@ def examine_line(ink: Ink, reading: Reading, font: Font | None = None) -> Examin
         size = _size(height, heights, characters, own.cap_height or known.cap_height)
         choices.append("".join(_cases(shape, word, at, size) for shape in shapes))
     options = tuple(c if c == " " else choices.pop(0) for c in text)
-    if re.match(
-        r"l[aeiou][a-z]* [A-Z][a-z]", "".join(each[0] for each in options)
-    ):  # a name, such as Ian Olsen
+    # Ian is often read as lan, though less surely than a word that does start with an l.
+    name = r"l[aeiou][a-z]" if reading.confidence < _SURE_OF_A_WORD else r"l[aeiou][a-z]* [A-Z][a-z]"
+    if re.match(name, "".join(each[0] for each in options)):
         options = ("Il", *options[1:])
     best = "".join(each[0] for each in options)
     is_small = bool(own.cap_height and known.cap_height and own.cap_height < 0.85 * known.cap_height)
