@@ -150,3 +150,17 @@ def test_a_cell_is_refused_where_it_would_match_anything(fields):
 def test_words_for_cells(words, meaning):
     command = cell_command(words)
     assert (command and (command.action, command.target.cell, command.text)) == meaning
+
+
+def test_a_scroll_bars_arrows_are_no_row():
+    grid = drawn([HEADER, *BODY, ["1", "", "1"]], ruled=False, pane_ends=40 + 4 * 24 + 13)
+    assert texts(grid) == BODY
+
+
+def test_a_cell_that_reads_differently_on_two_pages_is_in_doubt():
+    old, page = rows(*"abcdef"), rows(*"cdXfgh")
+    assert joined(old, page, overlap(old, page)) == [
+        *rows(*"abcd"),
+        *rows("e", doubtful=("A",)),
+        *rows(*"fgh"),
+    ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 from typing import TypeVar
 
 from deskhand.actions import choices, fields, grids, last_reading, sliders, tables, toggles
@@ -14,6 +15,7 @@ from deskhand.actions.misses import Miss
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.scope import windows_in_scope
 from deskhand.actions.selectors import written
+from deskhand.actions.tables_cells import with_cell_text
 from deskhand.actions.words import WordMatcher
 from deskhand.core.command import ACTIONS, Command, Reply
 from deskhand.core.errors import BadInputError, NotFoundError
@@ -59,7 +61,10 @@ def execute(
             case _ if grids.handles(runner, command):
                 reply = grids.execute(runner)
             case "read":
-                reply = Reply(text=fields.read(runner, locator or locator_for(runner, command)))
+                exact = (locator or locator_for(runner, command)).changed(
+                    partial(with_cell_text, runner.reader)
+                )
+                reply = Reply(text=fields.read(runner, exact))
             case "check" | "uncheck" if command.path:
                 path = [_entry(runner, item) for item in command.path]
                 choices.set_menu_tick(runner, path, command.action == "check")

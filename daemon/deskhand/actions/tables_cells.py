@@ -11,6 +11,7 @@ from deskhand.actions.reading import Value, exact, read_value, settle
 from deskhand.actions.scope import windows_over
 from deskhand.actions.tables_layout import Column, Grid, Row, without_filter_row
 from deskhand.core.text import same_literal
+from deskhand.engine.proposal import Proposal
 from deskhand.engine.screen_reader import ScreenReader
 from deskhand.engine.view import View
 from deskhand_parsers.geometry import Box
@@ -110,6 +111,19 @@ def grids_in_tree(reader: ScreenReader, view: View, window: Window) -> list[Grid
     own = [table for table in tables if table.window == window.title] or tables
     grids = (_grid_of(table, view, window) for table in own if table.rows and table.columns)
     return [grid for grid in grids if grid]
+
+
+def with_cell_text(reader: ScreenReader, found: Proposal) -> Proposal:
+    """Gives a text in a table its exact value. A parse leaves that out, since tables can be huge."""
+    text, view = found.target, found.view
+    if not text or text.value is not None or not view.screen.node_at(text.box.centre, "table"):
+        return found
+    for grid in grids_in_tree(reader, view, found.window):
+        for cell, value in (grid.texts or {}).items() if grid.is_aligned else ():
+            inside = [e for e in grid.elements if e.text and grid.box(*cell).holds(e.box.centre)]
+            if inside == [text] and value and not cell[0].sliced:
+                return replace(found, target=replace(text, value=value))
+    return found
 
 
 def _lies_between(three: Sequence[int | None], number: int) -> bool:

@@ -99,6 +99,10 @@ def find_rows(view: View, window: Window, header: Box) -> list[Row]:
     texts = [e.box.height for e in inside if e.text and e.tag in ("td", "text", "a")]
     text_height = median(texts[:30]) if texts else 14
     rows = _ruled_rows(view, below, edges) or _rows_of_text(inside, edges, text_height)
+    if len(rows) > 2 and rows[-1].bottom - rows[-1].top < rows[-2].bottom - rows[-2].top - 2:
+        # The arrows of a scroll bar under the table may read as characters.
+        last = [e for e in inside if rows[-1].top <= e.box.centre[1] < rows[-1].bottom]
+        rows = rows if any(len(e.text) > 1 for e in last) else rows[:-1]
     inner = sorted(row.bottom - row.top for row in rows[1:-1] or rows)
     least = (inner[len(inner) // 4] + text_height) / 2 - 1 if inner else 0
     return [
@@ -281,12 +285,23 @@ def _columns(grid: Grid, headings: Line) -> list[Column]:
     for (_, left), (right, _) in pairwise(ends):
         if right - left >= NARROWEST_COLUMN:
             own = [e for e in headings if left <= e.box.centre[0] < right]
-            if len(own) == 2 and len(ends) > 3:  # a mark for sorting may read as a letter
-                own = [e for e in own if len(e.text) > 1] or own
+            if len(ends) > 3:  # a mark for sorting may read as a letter
+                own = _joined_if_touching([e for e in own if len(e.text) > 1] or own)
             inside = [[e for e in line if left <= e.box.centre[0] < right] for line in lines]
             is_ruled = len(own) <= 1 and len(ends) > 3
             columns += _parted(Column("", left, right, is_ruled), own, inside)
     return columns
+
+
+def _joined_if_touching(headings: Line) -> Line:
+    """The parse may give one heading in pieces, above all where the pane cuts it."""
+    joined = headings[:1]
+    for heading in headings[1:]:
+        if heading.box.x1 - joined[-1].box.x2 < 2:
+            first = joined.pop()
+            heading = replace(first, box=_around([first, heading]), text=f"{first.text} {heading.text}")
+        joined.append(heading)
+    return joined
 
 
 def _parted(stretch: Column, headings: Line, lines: list[Line]) -> list[Column]:

@@ -8,6 +8,8 @@ from itertools import pairwise
 from deskhand.core.command import TableRow
 from deskhand.core.errors import DeskhandError
 
+_FEWEST_FOR_ROUGH = 4
+
 
 def overlap(rows: Sequence[TableRow], page: Sequence[TableRow]) -> int:
     """How many of the page's first rows are the table's last. Raises if like rows make that unknowable."""
@@ -28,7 +30,18 @@ def overlap(rows: Sequence[TableRow], page: Sequence[TableRow]) -> int:
             "Rows of the table are so alike that it isn't clear how far its pages overlap.",
             fix="Also read a column that tells them apart.",
         )
-    return sizes[0] if sizes else 0
+    return sizes[0] if sizes else _rough_overlap(rows, page)
+
+
+def _rough_overlap(rows: Sequence[TableRow], page: Sequence[TableRow]) -> int:
+    """An overlap in which a few rows were read differently the second time, if there is exactly one."""
+    sizes = [
+        size
+        for size in range(_FEWEST_FOR_ROUGH, min(len(rows), len(page)) + 1)
+        if sum(agree(*pair) and _is_evidence(*pair) for pair in zip(rows[-size:], page, strict=False))
+        >= 0.7 * size
+    ]
+    return sizes[0] if len(sizes) == 1 else 0
 
 
 def skips_rows(rows: Sequence[TableRow], page: Sequence[TableRow]) -> bool:
@@ -44,20 +57,27 @@ def follows_on(rows: Sequence[TableRow], page: Sequence[TableRow]) -> bool:
 def joined(rows: Sequence[TableRow], page: Sequence[TableRow], size: int) -> list[TableRow]:
     """The rows with the page after them, of which the first `size` are the rows' last."""
     start = len(rows) - size
-    return [*rows[:start], *map(merged, rows[start:], page), *page[size:]]
+    both = list(map(merged, rows[start:], page))
+    # Where two sightings differ, the one at a page's edge may have been cut unnoticed.
+    if size > 1 and not agree(rows[start], page[0]):
+        both[0] = rows[start]
+    if 1 < size < len(page) and not agree(rows[-1], page[size - 1]):
+        both[-1] = page[size - 1]
+    return [*rows[:start], *both, *page[size:]]
 
 
 def merged(first: TableRow, second: TableRow) -> TableRow:
-    """One row from two sightings, each cell from the better one."""
+    """One row from two sightings, each cell from the better one. Sure readings that differ are in doubt."""
 
     def flaws(row: TableRow, name: str) -> int:
         return 2 * (name in row.clipped) + (name in row.doubtful)
 
     best = {name: second if flaws(second, name) < flaws(first, name) else first for name in first.cells}
+    torn = {name for name in _comparable(first, second) if first.cells[name] != second.cells[name]}
     return TableRow(
         cells={name: row.cells[name] for name, row in best.items()},
         clipped=tuple(name for name, row in best.items() if name in row.clipped),
-        doubtful=tuple(name for name, row in best.items() if name in row.doubtful),
+        doubtful=tuple(name for name, row in best.items() if name in (*row.doubtful, *torn)),
         number=second.number or first.number,
     )
 
