@@ -77,7 +77,7 @@ def _saved(desk: Desktop, path: Path) -> list[list[str]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[101, 102, 103])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[104, 105, 106])
     parser.add_argument("--toolkits", choices=TOOLKITS, nargs="+", default=TOOLKITS[:3])
     parser.add_argument("--source", choices=("tree", "pixels"), default="pixels")
     parser.add_argument("--fill", action="store_true", help="fill cells instead of reading them")
