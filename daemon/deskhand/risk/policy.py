@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from deskhand.core.diagnostics import quoted
 from deskhand.risk.context import Context, around, within
 from deskhand.risk.words import act_in, field_in, group, hint_in, mentions, price_in, topic_in
+from deskhand_parsers.ocr.scripts import UNREADABLE
 from deskhand_parsers.screen import FIELD_TAGS, Element, Screen, Window
 
 ENTER_KEYS = frozenset({"enter", "return", "kp_enter"})
@@ -192,7 +193,7 @@ def _is_nameless(target: Element, screen: Screen) -> bool:
         # A cross may close, remove or delete; only on a keypad is its meaning known.
         digits = {e.name for e in screen.elements if e.name.isdigit() and len(e.name) == 1 and e.tag != "td"}
         return len(digits) < 8
-    return not name
+    return not name or UNREADABLE in name
 
 
 def _same_line(target: Element, context: Context) -> list[str]:

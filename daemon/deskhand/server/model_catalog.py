@@ -26,7 +26,7 @@ from deskhand_parsers.errors import ModelError, require_files
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.icons import namer
 from deskhand_parsers.icons.namer import IconNamer
-from deskhand_parsers.ocr.line_models import QUICK_FILE
+from deskhand_parsers.ocr.line_models import QUICK_FILE, SCRIPTS_FILE
 from deskhand_parsers.ocr.recogniser import Recogniser, model_file
 from deskhand_parsers.published import files as published_files
 from deskhand_parsers.published.files import BUILTIN
@@ -89,7 +89,7 @@ def catalog(settings: ModelSettings) -> list[Model]:
         Model(
             "recogniser",
             BUILTIN,
-            lambda: require_files([model_file(), QUICK_FILE]),
+            lambda: require_files([model_file(), QUICK_FILE, SCRIPTS_FILE]),
             model_file,
             lambda _: Recogniser(),
         ),

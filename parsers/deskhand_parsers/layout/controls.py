@@ -14,6 +14,7 @@ from deskhand_parsers.geometry import Box, in_lines
 from deskhand_parsers.layout.entries import marks_beside_captions
 from deskhand_parsers.layout.surfaces import rules_across, showing_part
 from deskhand_parsers.ocr.recogniser import UNREAD, Reading, Recogniser
+from deskhand_parsers.ocr.scripts import UNREADABLE
 from deskhand_parsers.ocr.strokes import Ink, Strokes, lift, split_at_wide_gaps
 from deskhand_parsers.parse_cache import Memory
 from deskhand_parsers.screen import TOGGLE_TAGS, Element, Pixels, State, Tag, Window
@@ -43,6 +44,8 @@ class _Run:
     @property
     def is_text(self) -> bool:
         text, confidence = self.reading
+        if UNREADABLE in text:
+            return self.found.kind != "icon"
         if self.found.kind != "icon":
             least = 0.6 if not text.isascii() and len(text) < 3 else 0.3 if len(text) < 3 else 0
             return bool(text) and (confidence > least or self.frame is not None)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 import deskhand_assets
 from deskhand_parsers.detect.grid import Floats
+from deskhand_parsers.ocr.scripts import Spelling, spell
 from deskhand_parsers.ocr.strokes import Ink
 from deskhand_parsers.runtime import devices
 from deskhand_parsers.runtime.devices import Device, onnx_session, side_by_side
@@ -20,6 +21,7 @@ from deskhand_parsers.runtime.devices import Device, onnx_session, side_by_side
 FULL_HEIGHT = 48
 QUICK_HEIGHT = 32
 QUICK_FILE = Path(deskhand_assets.__file__).with_name("recogniser-quick.onnx")
+SCRIPTS_FILE = QUICK_FILE.with_name("recogniser-scripts.onnx")
 _CPU_BATCH_WIDTH = 200
 _NARROWEST_ON_GPU = 64
 _GPU_BATCH_WIDTH = 8192  # its odds take 77 MB
@@ -32,13 +34,15 @@ class Guesses(NamedTuple):
     odds: Floats
 
 
-Steps = tuple[Guesses, Guesses]
-"""Among all characters, and among the western ones."""
+class Steps(NamedTuple):
+    every: Guesses
+    western: Guesses
+    spelling: Spelling | None = None
+    """What the second reader makes of a line of QUICK_HEIGHT, if that isn't Latin or East Asian."""
 
 
 class LineModel(Protocol):
     characters: list[str]
-    has_quick_look: bool
 
     def run(self, lines: Sequence[Ink]) -> list[Steps]:
         """Reads each line alone, so that a cached parse equals a fresh one."""
@@ -79,16 +83,19 @@ def _in_order(batches: list[list[int]], answers: Iterable[list[Steps]]) -> list[
     return [placed[index] for index in range(len(placed))]
 
 
+def _second_reader() -> Callable[[Floats], Spelling | None]:
+    session = onnx_session(SCRIPTS_FILE, threads=1)
+    return lambda shapes: spell(session.run(None, {"shapes": shapes[None]})[0][0])
+
+
 class _OnCpu:
     """Reads lines of QUICK_HEIGHT in int8, and the others with RapidOCR's file as it is."""
-
-    has_quick_look = True
 
     def __init__(self, model: Path, first_eastern: str) -> None:
         # A line is too small to share among threads, so each thread takes its own.
         self._full = onnx_session(model, threads=1)
         self.characters, self._western = _alphabet(self._full, first_eastern)
-        self._quick = onnx_session(QUICK_FILE, threads=1)
+        self._quick, self._spell = onnx_session(QUICK_FILE, threads=1), _second_reader()
         places = {character: place for place, character in enumerate(self.characters)}
         # The quick look's last answer stands for every character that it lacks.
         known = [*characters_of(self._quick), max(self.characters)]
@@ -105,10 +112,11 @@ class _OnCpu:
 
     def _steps(self, lines: Ink) -> list[Steps]:
         if lines.shape[1] == QUICK_HEIGHT:
-            guesses = _guesses(self._quick.run(None, {"x": levels(lines)})[0][0], self._quickly_known)
-            return [(guesses, guesses)]
+            quick, shapes = self._quick.run(None, {"x": levels(lines)})
+            guesses = _guesses(quick[0], self._quickly_known)
+            return [Steps(guesses, guesses, self._spell(shapes[0]))]
         return [
-            (_guesses(odds), _guesses(odds[:, self._western], self._western))
+            Steps(_guesses(odds), _guesses(odds[:, self._western], self._western))
             for odds in self._full.run(None, {"x": levels(lines).repeat(3, axis=1)})[0]
         ]
 
@@ -121,14 +129,12 @@ def _guesses(odds: Floats, places: NDArray[np.int64] | None = None) -> Guesses:
 class _OnTorch:
     """Reads lines on a GPU, padded to a few widths, since a run's start costs more than padding."""
 
-    has_quick_look = False
-
     def __init__(self, model: Path, first_eastern: str, device: Device) -> None:
         from deskhand_parsers.ocr.network import load_network
 
         self._network = devices.placed(load_network(model), device)
         self.characters, western = _alphabet(onnx_session(model, threads=1), first_eastern)
-        self._western = devices.input_for(self._network, western)
+        self._western, self._spell = devices.input_for(self._network, western), _second_reader()
 
     def run(self, lines: Sequence[Ink]) -> list[Steps]:
         widths = [max(_NARROWEST_ON_GPU, 1 << (line.shape[1] - 1).bit_length()) for line in lines]
@@ -137,19 +143,29 @@ class _OnTorch:
         ]
         batches = _batches([line.shape for line in padded], lambda shape: _GPU_BATCH_WIDTH // shape[1])
         # All batches are queued before any answer is fetched, so the GPU seldom waits for Python.
-        queued = [self._queue(np.stack([padded[index] for index in batch])) for batch in batches]
+        queued = [
+            self._queue(np.stack([padded[at] for at in batch]), [lines[at].shape[1] for at in batch])
+            for batch in batches
+        ]
         return _in_order(batches, (fetch() for fetch in queued))
 
-    def _queue(self, lines: Ink) -> Callable[[], list[Steps]]:
+    def _queue(self, lines: Ink, widths: list[int]) -> Callable[[], list[Steps]]:
         import torch
 
         with torch.inference_mode():
-            odds = self._network(devices.input_for(self._network, levels(lines)))
+            shapes = self._network.shapes(devices.input_for(self._network, levels(lines)))
+            odds = self._network.odds(shapes)
             top, western = odds.max(2), odds[..., self._western].max(2)
             results: list[Any] = [top.indices, top.values, self._western[western.indices], western.values]
 
         def fetch() -> list[Steps]:
             rows = zip(*(each.cpu().numpy() for each in results), strict=True)
-            return [(Guesses(*row[:2]), Guesses(*row[2:])) for row in rows]
+            steps = [Steps(Guesses(*row[:2]), Guesses(*row[2:])) for row in rows]
+            if lines.shape[1] != QUICK_HEIGHT:
+                return steps
+            unpadded = zip(steps, shapes.float().cpu().numpy(), widths, strict=True)
+            return [
+                each._replace(spelling=self._spell(own[..., : width // 8])) for each, own, width in unpadded
+            ]
 
         return fetch

@@ -17,6 +17,7 @@ import numpy as np
 from deskhand_parsers.errors import ModelError
 from deskhand_parsers.ocr import line_models
 from deskhand_parsers.ocr.line_models import FULL_HEIGHT, QUICK_HEIGHT, Guesses, Steps
+from deskhand_parsers.ocr.scripts import UNREADABLE, has_evidence, is_a_word, is_foreign
 from deskhand_parsers.ocr.signs import bare_signs
 from deskhand_parsers.ocr.strokes import Ink, before_ellipsis, count_marks
 from deskhand_parsers.parse_cache import Recent, digest
@@ -27,6 +28,9 @@ _MODEL = "models/PP-OCRv6_rec_small.onnx"
 _MAX_WIDTH = 4000
 _CACHE_SIZE = 8192
 _SURE_OF_A_SIGN, _GLIMPSED = 0.95, 0.5
+_SURE_OF_A_SPELLING = 0.95
+_MODESTY = 4
+"""The second reader errs more than the first does, so a read-back raises its confidence to this power."""
 _MAX_CAPTION_LENGTH = 24
 _NUMBER = re.compile(r"[-+]?\d(?:[^\w\s]?\d)*")
 _SHORT_ELLIPSIS = re.compile(r"(?<!\.)\.\.$")
@@ -55,6 +59,7 @@ class View(NamedTuple):
 
 _QUICK = View(0.17, 1.2, QUICK_HEIGHT, 8)
 _VIEWS = (View(0.27, 1.15), View(0.14, 1.05), View(0.38, 1.4))
+_SCRIPT_VIEWS = tuple(View(*own, QUICK_HEIGHT, 8) for own in ((0.2, 1.35), (0.13, 1.25), (0.26, 1.5)))
 _Read = list[tuple[str, float]]
 """Characters and their odds."""
 UNREAD = Reading("", 0.0)
@@ -82,20 +87,38 @@ class Recogniser:
 
         `minor` are the places of lines that more looks would tell nothing about.
         """
-        quick = (
-            self._read_quickly(lines, minor) if self._model.current.has_quick_look else [UNREAD] * len(lines)
-        )
+        quick = self._read_quickly(lines, minor)
         readings = list(quick)
 
         def look_again(places: list[int], look: Callable[[list[Ink]], list[Reading]]) -> None:
             for at, reading in zip(places, look([lines[at] for at in places]), strict=True):
                 readings[at] = reading
 
-        doubtful = [at for at, reading in enumerate(quick) if not reading.confidence]
+        spelt = self._in_other_scripts(lines, quick)
+        doubtful = [at for at, reading in enumerate(quick) if not (reading.confidence or at in spelt)]
         look_again(doubtful, lambda some: self._read([(line, _VIEWS[0]) for line in some]))
         unsettled = [at for at in doubtful if at not in minor and _needs_a_vote(quick[at], readings[at])]
         look_again(unsettled, self._voted)
-        return readings
+        return [spelt.get(at, reading) for at, reading in enumerate(readings)]
+
+    def _in_other_scripts(self, lines: Sequence[Ink], quick: Sequence[Reading]) -> dict[int, Reading]:
+        """Returns the second reader's lines. One that looks the same in Latin goes with the majority."""
+        places = [at for at, (text, confidence) in enumerate(quick) if not confidence and is_foreign(text)]
+        spelt = dict(zip(places, self._spelt([lines[at] for at in places]), strict=True))
+        texts = [spelt.get(at, reading).text for at, reading in enumerate(quick)]
+        foreign = sum(has_evidence(text) and UNREADABLE not in text for text in texts)
+        is_usual = foreign > sum(is_a_word(text) and not is_foreign(text) for text in texts)
+        return {
+            at: own for at, own in spelt.items() if _is_convincing(own) or (is_usual and is_a_word(own.text))
+        }
+
+    def _spelt(self, lines: Sequence[Ink]) -> list[Reading]:
+        """Asks the second reader in three views. A line is its own only if most of them say so."""
+        readings = self._read([(line, view) for line in lines for view in _SCRIPT_VIEWS])
+        groups = [
+            readings[at : at + len(_SCRIPT_VIEWS)] for at in range(0, len(readings), len(_SCRIPT_VIEWS))
+        ]
+        return [_winner(group) if sum(bool(text) for text, _ in group) > 1 else UNREAD for group in groups]
 
     def _read_quickly(self, lines: Sequence[Ink], minor: Collection[int]) -> list[Reading]:
         """Takes the quick look. An ellipsis is cut off first: it makes the model drop letters."""
@@ -105,13 +128,21 @@ class Recogniser:
         for (at, stem), (text, confidence) in zip(words.items(), self._read(looks), strict=True):
             # Half a letter passes for one that the quick look doesn't know.
             known = "".join(character for character in text if character < FIRST_EAST_ASIAN).strip()
-            if at in minor and len(known) > max(2, 0.7 * len(text)) and not _WHOLE_NUMBER.search(known):
+            if (
+                at in minor
+                and not is_foreign(text)
+                and len(known) > max(2, 0.7 * len(text))
+                and not _WHOLE_NUMBER.search(known)
+            ):
                 text, confidence = known, confidence or _GLIMPSED
             readings[at] = Reading(text + "..." * (stem is not None), confidence)
         return readings
 
     def read_carefully(self, line: Ink) -> Reading:
         """Reads a line in three views. Views that disagree lower the confidence."""
+        (spelt,) = self._spelt([line])
+        if _is_convincing(spelt):
+            return Reading(spelt.text, spelt.confidence**_MODESTY)
         return self._voted([line])[0]
 
     def _voted(self, lines: Sequence[Ink]) -> list[Reading]:
@@ -131,16 +162,25 @@ class Recogniser:
             if sign:
                 yield Reading(sign, _SURE_OF_A_SIGN)
             else:
-                yield self._settled(line, next(steps)[0]) if view is _QUICK else self._choose(next(steps))
+                yield self._reading(line, view, next(steps))
+
+    def _reading(self, line: Ink, view: View, steps: Steps) -> Reading:
+        if view.height == FULL_HEIGHT:
+            return self._choose(steps)
+        if not steps.spelling:
+            return self._settled(line, steps.every) if view is _QUICK else UNREAD
+        text, confidence, evidence = steps.spelling
+        is_settled = view is not _QUICK or (evidence > 1 and confidence > _SURE_OF_A_SPELLING)
+        return Reading(text, confidence if is_settled else 0.0)
 
     def _choose(self, steps: Steps) -> Reading:
         """Prefers a western reading to a doubtful Chinese one, which any small symbol gets."""
-        reading = _joined(self._characters_of(steps[0]))
+        reading = _joined(self._characters_of(steps.every))
         plain = reading.text.translate(_WIDE_SIGNS)
         if max(plain, default="") < FIRST_EAST_ASIAN or plain == "十":
             return reading._replace(text=plain.replace("十", "+"))
         if len(reading.text) <= 2 and reading.confidence < 0.93:
-            western = _joined(self._characters_of(steps[1]))
+            western = _joined(self._characters_of(steps.western))
             return western if western.text else reading
         return reading
 
@@ -193,6 +233,12 @@ def _is_beyond_doubt(read: _Read, line: Ink) -> bool:
     return marks == count if text.isdigit() else marks <= count and tall <= count - text.count(".")
 
 
+def _is_convincing(spelt: Reading) -> bool:
+    """True if the second reader's line can't be Latin. One doubtful letter doesn't show that."""
+    evidence = sum(map(has_evidence, spelt.text))
+    return UNREADABLE in spelt.text or evidence > (spelt.confidence < 0.5)
+
+
 def _needs_a_vote(quick: Reading, full: Reading) -> bool:
     is_borne_out = quick.text == full.text and not (
         _NUMBER.search(full.text) or _SHORT_ELLIPSIS.search(full.text)
@@ -205,7 +251,7 @@ def _winner(readings: Sequence[Reading]) -> Reading:
     votes: dict[str, float] = defaultdict(float)
     for text, confidence in readings:
         votes[text] += confidence
-    text = max(votes, key=votes.__getitem__)
+    text = max(votes, key=lambda each: (votes[each], bool(each)))
     return Reading(text, votes[text] / len(readings))
 
 
