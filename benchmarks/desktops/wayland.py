@@ -48,7 +48,10 @@ class WaylandDesktop(Desktop):
 
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
-        self.runtime, self.home, self.log = folder / "run", folder / "person", folder / "desktop.log"
+        self.runtime, self.home = folder / "run", folder / "person"
+        self.log = (
+            self.home / "desktop.log"
+        )  # in the editor's folder, its growth would change the file dialog
         self.runtime.mkdir(mode=0o700)
         self.home.mkdir()
         self.env = {name: value for name, value in self.env.items() if not name.startswith("XDG_")} | {

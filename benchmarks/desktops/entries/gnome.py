@@ -114,6 +114,7 @@ class ScaledGnome(Gnome):
 
 class BareGnome(Gnome):
     name, extension = "GNOME without extension", False
+    not_run: ClassVar = {**Gnome.not_run, "demo": "With no list of windows, the demo uses a private display."}
 
 
 DESKTOPS = [Gnome, ScaledGnome, BareGnome]

@@ -110,12 +110,12 @@ class _Tour:
 def _has_desktop() -> bool:
     try:
         system.require_desktop()
-        system.backend().open_windows().close()
+        with closing(system.backend().open_windows()) as windows:
+            return windows.knows_places()  # or its steps could reach the person's own apps
     except NoDesktopError:
         if sys.platform != "linux":  # there is no private display to fall back on
             raise
         return False
-    return True
 
 
 def _open_sample_app(record: Path, cleanup: ExitStack) -> Box:

@@ -37,6 +37,10 @@ class WindowBackend(ABC):
     def activate(self, window_id: int) -> None:
         """Asks for a window to be raised and given the keyboard. Only `focused` says whether it was."""
 
+    def knows_places(self) -> bool:
+        """Whether the windows' boxes are real. If not, each is the whole screen."""
+        return True
+
     def answers(self, window_ids: Sequence[int], seconds: float) -> bool:
         """Whether the program of these windows has caught up with its events, or can't be asked."""
         return True

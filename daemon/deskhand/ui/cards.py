@@ -172,7 +172,8 @@ class Toast(Surface):
         width = min(TOAST_WIDTH, monitor.usable.width - 2 * CARD_GAP)
         room = width - 2 * PADDING - blocks.DISC_INDENT
         title = blocks.paragraph(notice["title"], room, size=14, colour=theme.TEXT, lines=2, bold=True)
-        detail = blocks.paragraph(notice["detail"], room, size=13, colour=theme.MUTED, lines=6)
+        words = notice["detail"].replace("\n", " ")  # an error has its fix on a line of its own
+        detail = blocks.paragraph(words, room, size=13, colour=theme.MUTED, lines=6)
         self._body = blocks.with_disc(symbol, colour, blocks.stack([title, detail], 2))
         self.resize(width, self._body.height + 28)
 

@@ -29,6 +29,7 @@ class ActiveWindow(Compositor):
     """The whole screen counts as that window. It gets no pid, since its tree's boxes can't be placed."""
 
     name = "the accessibility bus, which gives only the active window's title"
+    knows_places = False
     missing_guards = (
         "keeping a step inside its window",
         "noticing a window over the target",

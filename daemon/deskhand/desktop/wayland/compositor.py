@@ -24,6 +24,7 @@ class Seat(NamedTuple):
 
 class Compositor(ABC):
     name: str
+    knows_places = True
     missing_guards: tuple[str, ...]
     """What Deskhand can't check here, in words for `doctor`."""
 

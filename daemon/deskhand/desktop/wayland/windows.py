@@ -33,6 +33,9 @@ class WaylandWindows(WindowBackend):
             point
         )
 
+    def knows_places(self) -> bool:
+        return self._compositor().knows_places
+
     def focused(self) -> int | None:
         return self._compositor().stack().focus
 
