@@ -124,7 +124,7 @@ def own_keys(person: Person, desktop: WaylandDesktop) -> None:
     heard: list[str] = []
     chords = person.hotkeys.chords()
     with (
-        closing(system.backend().open_hotkeys(heard.append, list)) as hotkeys,
+        closing(system.backend().open_hotkeys(heard.append, lambda: None)) as hotkeys,
         closing(InputDevices()) as devices,
     ):
         hotkeys.bind(chords)

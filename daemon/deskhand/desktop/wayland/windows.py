@@ -17,7 +17,7 @@ from deskhand_parsers.geometry import Box, Point
 class WaylandWindows(WindowBackend):
     def __init__(self, compositor: Callable[[], Compositor]) -> None:
         self._compositor = compositor
-        self._x11 = X11Windows() if os.environ.get("DISPLAY") else None
+        self._x11: X11Windows | None = None
 
     def close(self) -> None:
         if self._x11:
@@ -44,8 +44,10 @@ class WaylandWindows(WindowBackend):
 
     def _xwayland(self) -> Stack:
         """Returns our own windows' parts, and the menus of X apps, which sway doesn't list."""
-        if not self._x11:
+        if not os.environ.get("DISPLAY"):
             return Stack()
+        # Connects late: the demo may yet move to another X server, which python-xlib can't follow.
+        self._x11 = self._x11 or X11Windows()
         stack = self._x11.stack()
         zoom = connection.xwayland_zoom() if stack.windows or stack.ignored else 1
 
