@@ -226,12 +226,13 @@ def set_menu_tick(runner: StepRunner, path: Sequence[Entry], wanted: bool) -> No
         found = runner.wait_for(partial((entry := _in_opened(item, opener)).proposal, step))
         row = found.target
         assert row is not None
+        caption = row.text
         if (is_right := is_ticked(row, found.view) == wanted) or is_proof:
             break
         runner.send(step, entry)
     for _ in path:
         view = runner.settled()
-        if has_open_menu(view) or any(e.text == row.text for e in opened_by(opener, view)):
+        if has_open_menu(view) or caption in [e.text for e in opened_by(opener, view)]:
             escape(runner)
     runner.read_back = "ticked" if is_right == wanted else "unticked"
     if not is_right:
