@@ -125,3 +125,11 @@ def test_the_plain_install_stays_light():
     assert not [need for need in project["dependencies"] if need.startswith(EXTRA)]
     files = Path(deskhand_assets.__file__).parent.rglob("*")
     assert sum(file.stat().st_size for file in files) < 40e6
+
+
+def test_the_command_suits_an_environment_without_pip(monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "pip", None)
+    monkeypatch.setattr(sys, "prefix", str(tmp_path))
+    assert devices.gpu_extra_command().startswith("uv pip install --python")
+    (tmp_path / "pipx_metadata.json").touch()
+    assert devices.gpu_extra_command().startswith("pipx inject deskhand torch")

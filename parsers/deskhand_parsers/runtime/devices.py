@@ -63,6 +63,11 @@ def has_gpu_extra() -> bool:
 def gpu_extra_command() -> str:
     """Returns the command that adds the extra to this installation."""
     python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    packages = 'torch torchvision "transformers>=5" ultralytics-opencv-headless'
+    if Path(sys.prefix, "pipx_metadata.json").exists():
+        return f"pipx inject deskhand {packages}"
+    if not importlib.util.find_spec("pip"):  # uv's environments have none
+        return f"uv pip install --python {python} {packages}"
     return f'{python} -m pip install "deskhand[gpu]"'
 
 
