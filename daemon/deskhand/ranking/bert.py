@@ -32,8 +32,9 @@ class Weights:
     """A model's tensors, which are read from its file as they are needed."""
 
     def __init__(self, folder: Path) -> None:
-        self._file: Any = safe_open(folder / "model.safetensors", "numpy")
-        self._names = {name.removeprefix("bert."): name for name in self._file.keys()}  # noqa: SIM118
+        file: Any = safe_open(folder / "model.safetensors", "numpy")
+        self._file = file
+        self._names = {name.removeprefix("bert."): name for name in file.keys()}  # noqa: SIM118
 
     def __getitem__(self, name: str) -> Floats:
         return np.asarray(self._file.get_tensor(self._names[name]), np.float32)
