@@ -55,7 +55,11 @@ def settle_frames(
 def _is_a_row_of_a_menu(frame: Detection, windows: Sequence[Window]) -> bool:
     """True for a menu's row, which its highlight or arrow makes look like a button or a drop-down."""
     window = windows[frame.window] if frame.window < len(windows) else None
-    return bool(window and window.kind == "menu" and frame.box.width > 0.85 * window.box.width)
+    if not (window and window.kind == "menu"):
+        return False
+    # A wide list's rows may come out as fields that run from its edge to just past their text.
+    is_flush_field = frame.kind in ("input", "select") and frame.box.x1 - window.box.x1 < 4
+    return is_flush_field or frame.box.width > 0.85 * window.box.width
 
 
 def _is_a_focus_ring(frame: Detection, toggle: Box) -> bool:
