@@ -44,6 +44,7 @@ class TableFinder:
     def find(self, view: View, *, sideways: bool = False) -> Grid:
         """Finds the table with most of the names. After a move `sideways`, its rows are where they were."""
         found = [grid for window in self._windows(view) for grid in self._grids(view, window, sideways)]
+        found = [self._with_headings_read_again(grid) for grid in found]
         most = max((len(self.columns(grid)) for grid in found), default=0)
         best = [grid for grid in found if len(self.columns(grid)) == most and (most or self._last)]
         if len(best) > 1:
@@ -66,6 +67,26 @@ class TableFinder:
         if not turn(runner, grid, direction, notches, patience):
             return grid
         return runner.prove(lambda view: self.find(view, sideways=sideways))
+
+    def _with_headings_read_again(self, grid: Grid) -> Grid:
+        """Where a wanted heading is missing, reads the others carefully: the parse may have misread it."""
+        found = self.columns(grid)
+        if (
+            grid.texts is not None
+            or grid.is_sheet
+            or not grid.header.height
+            or len(found) == len(self._names)
+        ):
+            return grid
+
+        def named(column: Column) -> Column:
+            if column in found.values():
+                return column
+            text = self._runner.reader.examine_cell(grid.view.snapshot, _heading_box(grid, column)).text
+            is_wanted = any(is_called(text, name) for name in self._names if name not in found)
+            return column._replace(name=text) if is_wanted else column
+
+        return replace(grid, columns=tuple(map(named, grid.columns)))
 
     def _windows(self, view: View) -> list[Window]:
         snapshot = view.snapshot

@@ -207,12 +207,23 @@ def _rows_of_text(elements: Line, edges: list[Span], text_height: float) -> list
         return []
     steps = [_level(lower) - _level(upper) for upper, lower in pairwise(lines[:6])]
     pitch = min(sorted(steps)[len(steps) // 3], 4.5 * text_height) if steps else 2 * (_level(lines[0]) - top)
+    rules = [(start, end) for start, end in edges if end > start]
     kept: list[Line] = []
     levels: list[float] = []
     for line in lines:
         gap = (_level(line) - levels[-1]) / pitch if levels else 1
         is_in_step = abs(gap - round(gap)) < 0.15 or _around(line).height < 0.8 * text_height
-        is_full = not kept or 2 * len(line) > median(map(len, kept)) or (is_in_step and gap < 1.4)
+        # A label under the pane may be in step with the rows by chance.
+        is_past_frame = (
+            len(kept) > 1
+            and _is_between(rules, levels[-1], _level(line))
+            and not _is_between(rules, levels[-2], levels[-1])
+        )
+        is_full = (
+            not kept
+            or 2 * len(line) > median(map(len, kept))
+            or (is_in_step and gap < 1.4 and not is_past_frame)
+        )
         is_near = gap < 1.4 or (is_in_step and gap < 3.4 and _share_of_cells(line) > 0.5)
         is_ruled_off = (
             len(kept) > 1
