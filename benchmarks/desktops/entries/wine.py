@@ -7,15 +7,14 @@ import hashlib
 import importlib
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from huggingface_hub.constants import HF_HUB_CACHE
 
 from benchmarks.desktops.desktop import CACHE, REPOSITORY, TRIXIE, XdotoolDesktop
-from benchmarks.desktops.person import PIPES
 from deskhand.core.polling import poll
 
 PYTHON = CACHE / "windows-python"
@@ -35,16 +34,11 @@ REGISTRY = r"""REGEDIT4
 [HKEY_CURRENT_USER\Software\Wine\Explorer\Desktops\Default]
 "EnableShell"=dword:00000001
 """
-# Another process can't read a balloon's text. So while one shows, this prints the arguments that made it.
-BALLOONS = """import psutil, time, win32gui
-def tell(window, _):
-    if win32gui.GetClassName(window) == "tooltips_class32" and win32gui.IsWindowVisible(window):
-        print(ascii([p.info for p in psutil.process_iter(["cmdline"]) if "balloon" in str(p.info)]))
-while True: win32gui.EnumWindows(tell, None); print(flush=True); time.sleep(0.5)"""
 
 
 class Wine(XdotoolDesktop):
     name = "Wine"
+    not_run: ClassVar = {"notice": "Wine draws no notification on a virtual desktop."}
     key_delay_ms = 400  # Wine reorders the keys that come while it waits for a hook
     editor = ("chroot", str(TRIXIE), "wine", "notepad")
     python = ("chroot", str(TRIXIE), "wine", str(PYTHON / "python.exe"))
@@ -106,10 +100,6 @@ class Wine(XdotoolDesktop):
 
     def native_path(self, path: Path) -> str:
         return "Z:" + str(path).replace("/", "\\")
-
-    def watch_notifications(self) -> Callable[[], str]:
-        watcher = self.launch([*self.python, "-c", BALLOONS], **PIPES)
-        return lambda: watcher.stdout.readline().decode() if watcher.stdout else ""
 
     def _in_root(self, *command: str) -> subprocess.Popen[bytes]:
         return self.launch(["chroot", str(TRIXIE), *command])

@@ -16,11 +16,12 @@ from deskhand.desktop.x11.windows import X11Windows
 
 class WindowManager(XdotoolDesktop):
     command: ClassVar[Sequence[str]]
+    size = (1280, 800)
     files: ClassVar[dict[str, str]] = {}
     """Its configuration, by the path under its home folder."""
 
     def start(self) -> None:
-        private = self.cleanup.enter_context(VirtualDesktop(window_manager=False))
+        private = self.cleanup.enter_context(VirtualDesktop(self.size, window_manager=False))
         self.env = private.env | {"DESKHAND_HOME": self.env["DESKHAND_HOME"]}
         # Neither the manager nor the editor may read or change the developer's own settings.
         self.env |= {"XDG_CONFIG_HOME": str(self.folder / ".config"), "GSETTINGS_BACKEND": "memory"}
@@ -48,6 +49,7 @@ class IceWM(WindowManager):
 
 class Fluxbox(WindowManager):
     name, command = "Fluxbox", ("fluxbox",)
+    size = (1280, 960)  # on a lower screen, it puts the top of GTK's file dialog out of sight
     files: ClassVar = {".fluxbox/overlay": "background: unset\n"}  # or it warns that it has no wallpaper tool
 
 

@@ -22,7 +22,8 @@ TREE_FIX = "Deskhand works from pixels without it. To add names and states, " + 
     "darwin": "grant the Accessibility permission.",
 }.get(sys.platform, "install Deskhand again with pip.")
 BROWSER_FIXES = {
-    "chromium": "For a tree, start Chrome, Edge or an Electron app with --force-renderer-accessibility.",
+    "chromium": "For a tree, start Chrome, Edge or an Electron app with --force-renderer-accessibility, "
+    "and on Linux with ACCESSIBILITY_ENABLED=1 in its environment.",
     "firefox": "For a tree, start Firefox with GNOME_ACCESSIBILITY=1 in its environment.",
 }
 
