@@ -111,7 +111,7 @@ def record(person: Person) -> None:
         person.desktop.type("Grace Hopper")
         time.sleep(1)
         person.desktop.click(button)
-        until(received, "the person's own click")
+        expect(until(received, "the click"), [("Save", "Grace Hopper")], "From the person, the app received")
         time.sleep(2)
         person.desktop.press(person.hotkeys.stop)
         person.finish(recording)

@@ -98,6 +98,15 @@ class Wine(XdotoolDesktop):
             ]
         return super().launch(command, **options)
 
+    def type(self, text: str) -> None:
+        """Presses Shift well before its letter, as a hand does, or Wine may swap the two."""
+        for character in text:
+            if character.isupper():
+                self._xdotool("keydown", "shift", "sleep", "0.4")
+            super().type(character.lower())
+            if character.isupper():
+                self._xdotool("keyup", "shift", "sleep", "0.4")
+
     def native_path(self, path: Path) -> str:
         return "Z:" + str(path).replace("/", "\\")
 
