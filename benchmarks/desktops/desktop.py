@@ -58,6 +58,10 @@ class Desktop(ABC):
     @abstractmethod
     def click(self, point: Point) -> None: ...
 
+    def demonstrate(self, text: str) -> None:
+        """Types while the recorder watches."""
+        self.type(text)
+
     def launch(self, command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
         quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
         process: subprocess.Popen[bytes] = subprocess.Popen(
@@ -85,14 +89,12 @@ class Desktop(ABC):
 class XdotoolDesktop(Desktop):
     """A desktop on an X server, where xdotool's keys count as a real keyboard's."""
 
-    key_delay_ms = 40
-
     def press(self, chord: str) -> None:
         *modifiers, key = chord.split("+")
         self._xdotool("key", "+".join([*modifiers, {"enter": "Return", "escape": "Escape"}.get(key, key)]))
 
     def type(self, text: str) -> None:
-        self._xdotool("type", "--delay", str(self.key_delay_ms), "--", text)
+        self._xdotool("type", "--delay", "40", "--", text)
 
     def click(self, point: Point) -> None:
         self._xdotool("mousemove", *map(str, point), "sleep", "0.5", "click", "1")

@@ -108,7 +108,7 @@ def record(person: Person) -> None:
         time.sleep(3)
         person.desktop.click(field)
         time.sleep(1)
-        person.desktop.type("Grace Hopper")
+        person.desktop.demonstrate("Grace Hopper")
         time.sleep(1)
         person.desktop.click(button)
         expect(until(received, "the click"), [("Save", "Grace Hopper")], "From the person, the app received")

@@ -39,7 +39,6 @@ REGISTRY = r"""REGEDIT4
 class Wine(XdotoolDesktop):
     name = "Wine"
     not_run: ClassVar = {"notice": "Wine draws no notification on a virtual desktop."}
-    key_delay_ms = 400  # Wine reorders the keys that come while it waits for a hook
     editor = ("chroot", str(TRIXIE), "wine", "notepad")
     python = ("chroot", str(TRIXIE), "wine", str(PYTHON / "python.exe"))
 
@@ -98,12 +97,12 @@ class Wine(XdotoolDesktop):
             ]
         return super().launch(command, **options)
 
-    def type(self, text: str) -> None:
-        """Presses Shift well before its letter, as a hand does, or Wine may swap the two."""
+    def demonstrate(self, text: str) -> None:
+        """Types slowly, Shift too. Wine reorders the keys that come while it waits for a hook."""
         for character in text:
             if character.isupper():
                 self._xdotool("keydown", "shift", "sleep", "0.4")
-            super().type(character.lower())
+            self._xdotool("type", "--delay", "1500", "--", character.lower())
             if character.isupper():
                 self._xdotool("keyup", "shift", "sleep", "0.4")
 
