@@ -44,6 +44,7 @@ def test_a_sign_is_part_of_the_value(amount):
         [
             ("mm/dd/yyyy", "%m/%d/%Y"),
             ("mm/dd/yyy", "%m/%d/%Y"),
+            ("mm/ddlyy yy", "%m/%d/%Y"),
             ("TT.MM.JJJJ", "%d.%m.%Y"),
             ("jj/mm/aaaa", "%d/%m/%Y"),
             ("2026-03-04", "%Y-%m-%d"),

@@ -73,10 +73,8 @@ def write(runner: StepRunner, locator: Locator) -> None:
 
 def _prove_fill(reading: ReadBack) -> bool:
     runner, done = reading.runner, reading.done
-    assert done.target is not None
     seconds = PROOF_TIMEOUT + 4 * runner.command.settle
-    shown = (date_as_shown(reading.text, text) for text in (done.target.text, done.target.label))
-    if date := next(filter(None, shown), None):
+    if date := _as_its_field_shows(reading):
         seen = _enter_date(reading, date, seconds)
     else:
         seen = reading.prove(seconds)
@@ -84,6 +82,16 @@ def _prove_fill(reading: ReadBack) -> bool:
         runner.read_back = seen
         runner.run.note_filled(Filled(done, reading.text, reading.locator.element, look=reading.look))
     return True
+
+
+def _as_its_field_shows(reading: ReadBack) -> str | None:
+    """Returns the text as the field writes dates, if it is a date and the field showed one or a hint."""
+    done = reading.done
+    if done.target is None or not date_as_shown(reading.text, "yyyy-mm-dd"):
+        return None
+    careful = reading.runner.reader.read(done.view.snapshot, done.box).text
+    shown = (done.target.value or "", careful, done.target.text, done.target.label)
+    return next(filter(None, (date_as_shown(reading.text, text) for text in shown)), None)
 
 
 def _enter_date(reading: ReadBack, date: str, seconds: float) -> str | None:

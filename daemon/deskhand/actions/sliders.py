@@ -59,6 +59,8 @@ def find_slider(reader: ScreenReader, view: View, name: str) -> Slider | None:
     for band in (beside, beneath):
         if found := find_track(view.snapshot.frame.image, band.overlap(window.box)):
             box, thumb = found
+            if band is beneath and abs(box.x1 - label.x1) > height:  # the next line's, with its own label
+                return None
             track = Element("input", box, label=name, region=labels[0].region)
             node = view.screen.node_at(thumb, "slider")
             if node and node.number is not None:

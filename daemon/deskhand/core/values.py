@@ -48,7 +48,7 @@ def date_as_shown(typed: str, shown: str) -> str | None:
 
     None if either is no date, or if the order of day and month can't be told.
     """
-    if not (found := _SHOWN_DATE.fullmatch(shown)) or not (date := _date(typed)):
+    if not (found := _SHOWN_DATE.fullmatch(_mended_hint(shown))) or not (date := _date(typed)):
         return None
     first, separator, *others = found.groups()
     parts = [first.lower(), *map(str.lower, others)]
@@ -64,6 +64,14 @@ def date_as_shown(typed: str, shown: str) -> str | None:
     written = [f"{number:02}" for number in numbers]
     written.insert(year_at, year)
     return separator.join(written)
+
+
+def _mended_hint(shown: str) -> str:
+    """Spells a hint such as mm/dd/yyyy out again, since its thin strokes and like letters are often misread."""
+    found = re.fullmatch(r"\W*(m+|d+)(\W|[il1]?) ?(m+|d+)[\Wil1]{0,2}([yvw ]{3,6}).{0,3}", shown, re.I)
+    if not found:
+        return shown
+    return (found[2] if found[2] in (".", "-") else "/").join([2 * found[1][0], 2 * found[3][0], "yyyy"])
 
 
 def _is_day_first(first: str, second: str) -> bool | None:

@@ -201,6 +201,8 @@ def _is_one_click(runner: StepRunner, intent: Intent) -> bool:
     # "Go to line 2" doesn't mean some 2 that is on view.
     if best.tag == "text" and any(same_caption(best.name, value.text) for value in _values(runner, intent)):
         return False
+    if intent.kind != "command" and best.tag == "text":  # a heading or a prompt, where a click sets nothing
+        return False
     if intent.kind in ("write", "set") and best.tag in ("input", "textarea", "select"):
         return False
     # Words that only come close to a setting's name don't say which way a click would turn it.
