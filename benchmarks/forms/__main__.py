@@ -157,7 +157,7 @@ def main() -> int:
     forms = [form_of(seed) for seed in options.replay or range(options.seed, options.seed + options.runs)]
     with ExitStack() as patches:
         if options.without_last_reading:
-            patches.enter_context(patch("deskhand.actions.last_reading._read_again"))
+            patches.enter_context(patch("deskhand.actions.widgets.last_reading._read_again"))
         outcomes = run_all(forms, options.pictures)
     total = _count(outcomes)
     by_toolkit = {name: _count([each for each in outcomes if each[0].toolkit == name]) for name in TOOLKITS}

@@ -5,7 +5,7 @@ import pytest
 
 from deskhand.actions.conditions import ConditionWatcher, holds
 from deskhand.actions.matching import Matcher
-from deskhand.actions.read_back import ends_text_area
+from deskhand.actions.widgets.read_back import ends_text_area
 from deskhand.core.secrets import Secrets
 from deskhand.core.targets import Condition
 from deskhand.core.values import agrees

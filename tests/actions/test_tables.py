@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from deskhand.actions.tables_cells import in_sequence
-from deskhand.actions.tables_layout import find_grid
-from deskhand.actions.tables_pages import joined, overlap, skips_rows
+from deskhand.actions.grids.cells import in_sequence
+from deskhand.actions.grids.layout import find_grid
+from deskhand.actions.grids.pages import joined, overlap, skips_rows
 from deskhand.core.cells import addresses, column_index, column_letters
 from deskhand.core.command import Command, TableRow
 from deskhand.core.errors import DeskhandError

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
-from deskhand.actions.sliders import is_meant
-from deskhand.actions.switches import find_switches, with_switches
+from deskhand.actions.widgets.sliders import is_meant
+from deskhand.actions.widgets.switches import find_switches, with_switches
 from deskhand.core.errors import DeskhandError
 from deskhand.desktop.frame import Frame
 from deskhand_parsers.geometry import Box
@@ -100,7 +100,7 @@ def test_a_slider_is_dragged_until_it_shows_the_value(value):
 
 
 def test_a_value_that_a_slider_cannot_take_is_not_done(monkeypatch):
-    monkeypatch.setattr("deskhand.actions.sliders.MOVE_TIMEOUT", 0)
+    monkeypatch.setattr("deskhand.actions.widgets.sliders.MOVE_TIMEOUT", 0)
     with pytest.raises(DeskhandError, match=r"stands at 7[05] and not 72"):
         perform(run_on(Volume()), "fill", target="Volume", text="72")
 

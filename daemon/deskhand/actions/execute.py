@@ -8,14 +8,16 @@ from decimal import Decimal
 from functools import partial
 from typing import TypeVar
 
-from deskhand.actions import choices, fields, grids, last_reading, sliders, tables, toggles
+from deskhand.actions.grids import driver as grids
+from deskhand.actions.grids import tables
+from deskhand.actions.grids.cells import with_cell_text
 from deskhand.actions.locator import Locator
 from deskhand.actions.matching import Matcher, Purpose
 from deskhand.actions.misses import Miss
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.scope import windows_in_scope
 from deskhand.actions.selectors import written
-from deskhand.actions.tables_cells import with_cell_text
+from deskhand.actions.widgets import choices, fields, last_reading, sliders, toggles
 from deskhand.actions.words import WordMatcher
 from deskhand.core.command import ACTIONS, Command, Reply
 from deskhand.core.errors import BadInputError, NotFoundError

@@ -67,7 +67,7 @@ def date_as_shown(typed: str, shown: str) -> str | None:
 
 
 def _mended_hint(shown: str) -> str:
-    """Spells a hint such as mm/dd/yyyy out again, since its thin strokes and like letters are often misread."""
+    """Spells out a hint such as mm/dd/yyyy again, since its strokes and like letters are often misread."""
     found = re.fullmatch(r"\W*(m+|d+)(\W|[il1]?) ?(m+|d+)[\Wil1]{0,2}([yvw ]{3,6}).{0,3}", shown, re.I)
     if not found:
         return shown

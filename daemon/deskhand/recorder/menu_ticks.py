@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from deskhand.actions.toggles import is_ticked
+from deskhand.actions.widgets.toggles import is_ticked
 from deskhand.engine.view import View
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element

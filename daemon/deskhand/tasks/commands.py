@@ -13,7 +13,7 @@ from deskhand.actions.menu_bar import titles_of
 from deskhand.actions.misses import StuckError
 from deskhand.actions.popups import escape, new_menus
 from deskhand.actions.runner import StepRunner
-from deskhand.actions.toggles import is_ticked
+from deskhand.actions.widgets.toggles import is_ticked
 from deskhand.actions.words import named
 from deskhand.core.command import Command
 from deskhand.core.errors import NotFoundError

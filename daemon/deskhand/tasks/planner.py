@@ -8,7 +8,7 @@ from functools import partial
 
 from deskhand.actions.captions import fit
 from deskhand.actions.execute import execute, locator_for
-from deskhand.actions.grids import sheet_in_front
+from deskhand.actions.grids.driver import sheet_in_front
 from deskhand.actions.locator import Locator
 from deskhand.actions.misses import Miss
 from deskhand.actions.run import Plan, Run, TaskServices

@@ -11,8 +11,8 @@ from deskhand.actions.execute import execute
 from deskhand.actions.menu_bar import titles_of
 from deskhand.actions.misses import StuckError
 from deskhand.actions.runner import StepRunner
-from deskhand.actions.sliders import find_slider
-from deskhand.actions.switches import with_switches
+from deskhand.actions.widgets.sliders import find_slider
+from deskhand.actions.widgets.switches import with_switches
 from deskhand.actions.words import named
 from deskhand.core.command import Command
 from deskhand.core.errors import AmbiguousError, NotFoundError

@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from deskhand.actions.captions import fit
-from deskhand.actions.choices import NoOptionError, has_option
 from deskhand.actions.execute import execute
 from deskhand.actions.locator import Locator
 from deskhand.actions.runner import StepRunner
+from deskhand.actions.widgets.choices import NoOptionError, has_option
 from deskhand.actions.words import WordMatcher, narrowed
 from deskhand.core.command import Command
 from deskhand.core.errors import AmbiguousError

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from deskhand.actions.tables_pages import agree, joined, merged, overlap, skips_rows
+from deskhand.actions.grids.pages import agree, joined, merged, overlap, skips_rows
 from deskhand.core.command import TableRow
 from deskhand.core.diagnostics import quoted
 from deskhand.core.errors import DeskhandError

@@ -14,7 +14,7 @@ from deskhand.actions.popups import SUBMENU_TIMEOUT, await_popup, escape, new_me
 from deskhand.actions.run import Filled
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.scrolling import Scroller
-from deskhand.actions.toggles import is_ticked
+from deskhand.actions.widgets.toggles import is_ticked
 from deskhand.core.errors import (
     AmbiguousError,
     BadInputError,

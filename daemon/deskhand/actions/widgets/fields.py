@@ -14,10 +14,10 @@ from deskhand.actions.copying import copy_line
 from deskhand.actions.locator import Locator
 from deskhand.actions.misses import Miss
 from deskhand.actions.popups import escape, new_menus
-from deskhand.actions.read_back import NotReadBackError, ReadBack, look_of
 from deskhand.actions.reading import Value, exact, read_value
 from deskhand.actions.run import Filled
 from deskhand.actions.runner import PROOF_TIMEOUT, StepRunner
+from deskhand.actions.widgets.read_back import NotReadBackError, ReadBack, look_of
 from deskhand.core.errors import BadInputError, DeskhandError
 from deskhand.core.text import same_glyphs, shapes
 from deskhand.core.values import date_as_shown

@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 
-from deskhand.actions.grids_locator import CellFinder, Place
+from deskhand.actions.grids.addresses import CellFinder, Place
+from deskhand.actions.grids.cells import read_cells
+from deskhand.actions.grids.finder import find_sheet, with_texts
+from deskhand.actions.grids.layout import Grid
+from deskhand.actions.grids.tables import copied
 from deskhand.actions.locator import Locator
 from deskhand.actions.misses import Miss
 from deskhand.actions.reading import Value, read_value
 from deskhand.actions.runner import PROOF_TIMEOUT, StepRunner
 from deskhand.actions.scope import windows_in_scope
-from deskhand.actions.tables import copied
-from deskhand.actions.tables_cells import read_cells
-from deskhand.actions.tables_finder import find_sheet, with_texts
-from deskhand.actions.tables_layout import Grid
 from deskhand.core.cells import Address, addresses
 from deskhand.core.command import Command, Reply
 from deskhand.core.errors import BadInputError, DeskhandError

@@ -13,11 +13,11 @@ from dataclasses import replace
 from deskhand.actions.locator import Locator
 from deskhand.actions.misses import Miss
 from deskhand.actions.popups import escape, new_menus, opened_by
-from deskhand.actions.read_back import is_end, is_start, look_of
 from deskhand.actions.reading import is_full
 from deskhand.actions.run import Filled
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.scope import windows_over
+from deskhand.actions.widgets.read_back import is_end, is_start, look_of
 from deskhand.core.errors import DeskhandError
 from deskhand.core.keys import parse_chord
 from deskhand.core.text import quote, same_caption, same_glyphs, shapes

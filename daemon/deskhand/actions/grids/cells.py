@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from statistics import median
 
+from deskhand.actions.grids.layout import Column, Grid, Row, without_filter_row
 from deskhand.actions.reading import Value, exact, read_value, settle
 from deskhand.actions.scope import windows_over
-from deskhand.actions.tables_layout import Column, Grid, Row, without_filter_row
 from deskhand.core.text import same_literal
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.screen_reader import ScreenReader

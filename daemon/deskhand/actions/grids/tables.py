@@ -7,14 +7,14 @@ from collections.abc import Mapping
 from rapidfuzz import fuzz
 
 from deskhand.actions.copying import copy_selection
+from deskhand.actions.grids.cells import is_cut_by_pane, read_cells
+from deskhand.actions.grids.finder import MOVE_TIMEOUT, TableFinder, no_headers
+from deskhand.actions.grids.layout import Column, Grid, Row
+from deskhand.actions.grids.pages import follows_on, joined, overlap
 from deskhand.actions.locator import Locator
 from deskhand.actions.misses import Miss, the_one
 from deskhand.actions.reading import Value, exact
 from deskhand.actions.runner import PROOF_TIMEOUT, StepRunner
-from deskhand.actions.tables_cells import is_cut_by_pane, read_cells
-from deskhand.actions.tables_finder import MOVE_TIMEOUT, TableFinder, no_headers
-from deskhand.actions.tables_layout import Column, Grid, Row
-from deskhand.actions.tables_pages import follows_on, joined, overlap
 from deskhand.core.command import TableRow
 from deskhand.core.errors import DeskhandError
 from deskhand.core.keys import Direction

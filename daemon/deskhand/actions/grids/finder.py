@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from deskhand.actions.grids.cells import grids_in_tree, in_sequence, read_cells, with_row_numbers
+from deskhand.actions.grids.layout import Column, Grid, Line, find_grid, find_rows
 from deskhand.actions.misses import Miss
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.scope import windows_in_scope
-from deskhand.actions.tables_cells import grids_in_tree, in_sequence, read_cells, with_row_numbers
-from deskhand.actions.tables_layout import Column, Grid, Line, find_grid, find_rows
 from deskhand.core.cells import column_index, column_letters
 from deskhand.core.errors import AmbiguousError, DeskhandError, NotFoundError
 from deskhand.core.keys import Direction

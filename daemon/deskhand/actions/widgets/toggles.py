@@ -10,7 +10,7 @@ import numpy as np
 from deskhand.actions.locator import Locator
 from deskhand.actions.misses import Miss
 from deskhand.actions.runner import StepRunner
-from deskhand.actions.switches import with_switches
+from deskhand.actions.widgets.switches import with_switches
 from deskhand.core.errors import NotFoundError
 from deskhand.core.text import words_of
 from deskhand.engine.inputs import Input

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from deskhand.actions.grids.cells import grids_in_tree, is_cut_by_pane, read_cells
+from deskhand.actions.grids.finder import TableFinder, find_sheet, turn
+from deskhand.actions.grids.layout import Column, Grid, Row
 from deskhand.actions.misses import Miss
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.scope import windows_in_scope
-from deskhand.actions.tables_cells import grids_in_tree, is_cut_by_pane, read_cells
-from deskhand.actions.tables_finder import TableFinder, find_sheet, turn
-from deskhand.actions.tables_layout import Column, Grid, Row
 from deskhand.core.cells import Address
 from deskhand.core.errors import AmbiguousError, NotFoundError
 from deskhand.core.keys import Direction

@@ -1,0 +1,1 @@
+"""One driver for each kind of widget in a form. Each says done only when it has seen its goal."""
