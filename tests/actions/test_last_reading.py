@@ -125,3 +125,9 @@ def test_verify_none_lets_the_app_change_a_value():
     perform(run, "fill", target="Sum", text="80", verify="none")
     perform(run, "click", target="Store", confirms_fields=True)
     assert app.stored[0]["Sum"] == "0"
+
+
+def test_what_a_secret_field_shows_is_not_handed_back():
+    (app := Form()).values["API key"] = ""
+    assert perform(run := run_on(app), "fill", target="API key", text="sk-12345").read_back is None
+    assert perform(run, "fill", target="Town", text="Bern").read_back == "Bern"

@@ -1,13 +1,15 @@
 from contextlib import nullcontext
-from dataclasses import replace
 
 import pytest
 
+from deskhand.actions.locator import Locator
 from deskhand.core.errors import BadInputError, NotFoundError
 from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal, require_fit
 from deskhand.language.intents import commands_in
 from deskhand.server.untrusted import only_step
+from deskhand.tasks.planner import carry_out
+from tests.support.in_memory import Still, run_on
 from tests.support.painted import at, painted
 
 NAME, PASSWORD = (at("input", "", 10, y, label=label) for y, label in ((10, "Name"), (50, "Password")))
@@ -26,10 +28,15 @@ def test_a_guessed_name_is_no_name(source, risky):
 
 
 def test_a_guest_cannot_hide_its_text_from_the_person():
-    step = replace(Input.of(only_step('type "evil" into Name (token)')), from_guest=True)
-    assert "evil" in Proposal.at(step, FORM, NAME).summary
-    assert "evil" in Proposal.at_focus(only_step('type "evil"'), FORM).summary
-    assert "evil" not in Proposal.at(only_step('type "evil" into Password'), FORM, PASSWORD).summary
+    def shown(words, field=None):
+        run = run_on(app := Still(FORM))
+        command = only_step(words).model_copy(update={"verify": "none"})
+        carry_out(run.services, run.task, command, field and Locator.picked(FORM, field), untrusted=True)
+        return app.received[0].summary
+
+    assert "evil" in shown('type "evil" into Name (token)', NAME)
+    assert "evil" in shown('type "evil"')
+    assert "evil" not in shown('type "evil" into Password', PASSWORD)
     assert "mine" not in Proposal.at_focus(Input.of(commands_in('type "mine"')[0]), FORM).summary
 
 

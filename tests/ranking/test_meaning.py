@@ -121,7 +121,8 @@ def test_the_cross_of_a_tab(ranker):
 def test_another_embedder_ranks_but_finds_nothing_by_meaning(ranker):
     other, embedder = copy(ranker), copy(ranker.stages.embedder)
     embedder.adapted = False
-    other.stages = Stages(embedder)
+    stages = Stages(embedder)
+    other._load = lambda: stages
     ranking = other.locate("exit the program", COMMANDS)
     assert (ranking.status, first(ranking).text) == ("ambiguous", "Quit")
     assert other.locate("Quit", COMMANDS).status == "found"

@@ -79,7 +79,7 @@ def _prove_fill(reading: ReadBack) -> bool:
     else:
         seen = reading.prove(seconds)
     if seen is not None:
-        runner.read_back = seen
+        runner.read_back = None if done.secret else seen
         runner.run.note_filled(Filled(done, reading.text, reading.locator.element, look=reading.look))
     return True
 
