@@ -57,17 +57,18 @@ def _run(form: Form, folder: Path) -> tuple[str, str]:
         raise SystemExit(f"The {form.toolkit} app doesn't answer. Check that its toolkit is installed.")
     store = Command(action="click", target=Target(text="Store"), confirms_fields=True)
     options, problem = {"window": WindowTitle(contains="Consignment"), "timeout": 3}, ""
+    unproven = ""
     try:
         with open_session(yes=True) as session:
             for command in (*map(_command, form.fields), store):
-                session.perform(command.model_copy(update=options))
+                unproven = session.perform(command.model_copy(update=options)).unproven
     except DeskhandError as error:
         problem = error.problem
     stored = poll(lambda: events("stored"), 0.3 if problem else 3)
     if problem and not stored:
         return "stopped", problem
     is_right = not problem and stored == [[field.stored for field in form.fields]]
-    return ("right", "") if is_right else ("wrong", f"It stored {stored}. {problem}")
+    return ("right", unproven) if is_right else ("wrong", f"It stored {stored}. {problem or unproven}")
 
 
 @contextmanager

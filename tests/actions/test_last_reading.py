@@ -5,6 +5,7 @@ import pytest
 from deskhand.actions.run import Callbacks
 from deskhand.core.errors import DeskhandError
 from deskhand_parsers.geometry import Box
+from deskhand_parsers.parser import Reading
 from deskhand_parsers.screen import Window
 from tests.support.in_memory import App, perform, run_on
 from tests.support.painted import WINDOW, at, painted
@@ -131,3 +132,18 @@ def test_what_a_secret_field_shows_is_not_handed_back():
     (app := Form()).values["API key"] = ""
     assert perform(run := run_on(app), "fill", target="API key", text="sk-12345").read_back is None
     assert perform(run, "fill", target="Town", text="Bern").read_back == "Bern"
+
+
+def test_a_field_that_the_parser_misses_is_read_in_its_place():
+    class Missed(Form):
+        def view(self):
+            view = painted(at("text", "Sum", 20, 20, 60), *super().view().screen.elements)
+            return view.only(
+                e for e in view.screen.elements if self.focus or not self.received or e.label != "Sum"
+            )
+
+    run = filled(app := Missed(lambda name, text: "-80"), Sum="80")
+    read, reading = run.engine.reader.read, Reading("-80", 1.0)
+    run.engine.reader.read = lambda *place: read(*place) if app.focus else reading
+    with pytest.raises(DeskhandError, match="shows “-80”"):
+        perform(run, "click", target="Store", confirms_fields=True)

@@ -26,6 +26,7 @@ from deskhand.core.values import date_as_shown, same_value
         ("03/04/27", "03/04/2027", True),
         ("03/04/0027", "03/04/2027", False),
         ("03/04/0027", "03/04/27", False),
+        ("01/31/13127", "01/31/27", False),
         ("", "0", False),
     ],
 )
@@ -45,6 +46,7 @@ def test_a_sign_is_part_of_the_value(amount):
             ("mm/dd/yyyy", "%m/%d/%Y"),
             ("mm/dd/yyy", "%m/%d/%Y"),
             ("mm/ddlyy yy", "%m/%d/%Y"),
+            ("03/25/20 26", "%m/%d/%Y"),
             ("TT.MM.JJJJ", "%d.%m.%Y"),
             ("jj/mm/aaaa", "%d/%m/%Y"),
             ("2026-03-04", "%Y-%m-%d"),

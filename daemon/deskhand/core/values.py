@@ -48,7 +48,9 @@ def date_as_shown(typed: str, shown: str) -> str | None:
 
     None if either is no date, or if the order of day and month can't be told.
     """
-    if not (found := _SHOWN_DATE.fullmatch(_mended_hint(shown))) or not (date := _date(typed)):
+    if not (found := _SHOWN_DATE.fullmatch(_mended_hint(shown.replace(" ", "")))) or not (
+        date := _date(typed)
+    ):
         return None
     first, separator, *others = found.groups()
     parts = [first.lower(), *map(str.lower, others)]
@@ -125,7 +127,7 @@ def _same_date(seen: _Date | None, typed: _Date | None) -> bool:
         return False
     free_order = seen.month_first != typed.month_first or max(typed.rest) > 12
     same_year = (seen.year, seen.is_short) == (typed.year, typed.is_short) or (
-        any(one.is_short and other.year >= 1000 for one, other in ((seen, typed), (typed, seen)))
+        any(one.is_short and 1900 <= other.year < 2100 for one, other in ((seen, typed), (typed, seen)))
         and seen.year % 100 == typed.year % 100
     )
     return same_year and (seen.rest == typed.rest or (free_order and seen.rest == typed.rest[::-1]))

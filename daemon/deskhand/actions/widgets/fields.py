@@ -91,7 +91,8 @@ def _as_its_field_shows(reading: ReadBack) -> str | None:
         return None
     careful = reading.runner.reader.read(done.view.snapshot, done.box).text
     shown = (done.target.value or "", careful, done.target.text, done.target.label)
-    return next(filter(None, (date_as_shown(reading.text, text) for text in shown)), None)
+    # A reading that lost a digit or two would shorten the year.
+    return max(filter(None, (date_as_shown(reading.text, text) for text in shown)), key=len, default=None)
 
 
 def _enter_date(reading: ReadBack, date: str, seconds: float) -> str | None:

@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
+
 from deskhand.actions.locator import Locator
 from deskhand.actions.misses import Miss
 from deskhand.actions.popups import escape, new_menus, opened_by
@@ -23,6 +25,7 @@ from deskhand.core.keys import parse_chord
 from deskhand.core.text import quote, same_caption, same_glyphs, shapes
 from deskhand.core.values import same_value
 from deskhand.engine.inputs import Input
+from deskhand.engine.pixels import NOISE, differ
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.recheck import RIM
 from deskhand.engine.view import Snapshot, View, front, same_place
@@ -140,9 +143,9 @@ def _read_again(
     )
     pending, moves = list(fields), 0
 
-    def check(view: View) -> None:
+    def check(view: View, *, skip_selected: bool = False) -> None:
         misses = []
-        for filled in list(pending):
+        for filled in [f for f in pending if not (skip_selected and _is_selected(f, view.snapshot))]:
             try:
                 if not _is_seen_right(runner, filled, view) and not filled.was_submitted:
                     runner.unproven.append(f"The {filled.done.name} was out of sight for the last reading.")
@@ -154,12 +157,12 @@ def _read_again(
 
     if holder and holder.has_caret and new_menus(runner.snapshot(), holder.done.view):
         escape(runner)
-    # The field that gets the focus selects its text, which may then be misread. So it moves on once more.
+    # The field that gets the focus selects its text, which may then lose its sign. So it moves on once more.
     while holder and pending and moves < 2 and runner.follow_up(holder.done.window, LEAVE):
         moves, holder.has_caret, holder.was_left = moves + 1, False, True
         time.sleep(LEAVING_PAUSE)
         with suppress(Miss):
-            check(runner.settled())
+            check(runner.settled(), skip_selected=True)
     if pending:
         runner.wait_for(check, REWRITE_TIMEOUT + runner.command.settle)
     if holder and come_back and not runner.follow_up(holder.done.window, *[RETURN] * moves):
@@ -174,6 +177,8 @@ def _is_seen_right(runner: StepRunner, filled: Filled, view: View) -> bool:
         e for e in same_place(old, filled.done.view, view) if e.box.iou(old.box) > 0.5 or e.tag == old.tag
     ]
     places = [e for e in there[:1] if not e.label or same_caption(e.label, old.label)]
+    if not places and _has_not_moved(filled, snapshot):  # the parser has missed it this time
+        places = [replace(old, text="", value=None)]
     with suppress(Miss):
         found = filled.find(view)
         places += [found] if found not in there else []
@@ -216,6 +221,32 @@ def _other_value(runner: StepRunner, filled: Filled, field: Element, snapshot: S
             return None
     has_no_room = field.tag == "textarea" or is_full(snapshot, field.box)
     return None if has_no_room and (is_start(shapes(seen), typed) or is_end(shapes(seen), typed)) else seen
+
+
+def _has_not_moved(filled: Filled, now: Snapshot) -> bool:
+    """Whether its window is where it was, and its label is drawn as and where it was."""
+    done = filled.done
+    labels = [
+        e.box
+        for e in done.view.screen.elements
+        if done.target and e.text and e.text.rstrip(": *") == done.target.label
+    ]
+    window = now.window(done.window.id)
+    in_place = window is not None and window.box == done.window.box and len(labels) == 1
+    return in_place and not differ(done.view.snapshot.crop(labels[0]), now.crop(labels[0]))
+
+
+def _is_selected(filled: Filled, now: Snapshot) -> bool:
+    """Whether a solid block of another colour lies behind its text."""
+    box = filled.done.box.grown(-RIM)
+    band = box._replace(y1=box.centre[1] - box.height // 4, y2=box.centre[1] + box.height // 4)
+    before, after = filled.done.view.snapshot.crop(band), now.crop(band)
+    if not band.area or before.shape != after.shape:
+        return False
+    paper = np.median(before.reshape(-1, 3), axis=0)
+    solid = (np.abs(after - paper).max(axis=2) > NOISE).mean(axis=0) > 0.7
+    width = max(5, box.height // 4)
+    return bool((np.convolve(solid, np.ones(width), "valid") == width).any())
 
 
 def _is_covered(field: Element, snapshot: Snapshot) -> bool:
