@@ -147,3 +147,16 @@ def test_a_field_that_the_parser_misses_is_read_in_its_place():
     run.engine.reader.read = lambda *place: read(*place) if app.focus else reading
     with pytest.raises(DeskhandError, match="shows “-80”"):
         perform(run, "click", target="Store", confirms_fields=True)
+
+
+def test_a_click_on_what_only_looks_like_a_field_does_not_count_as_leaving():
+    class Toolkit(Form):
+        def receive(self, proposal):
+            if proposal.step.action != "click" or proposal.target.tag != "input":
+                super().receive(proposal)
+
+    run = filled(app := Toolkit(lambda name, text: "-80"), Sum="80")
+    perform(run, "click", target="Town")
+    with pytest.raises(DeskhandError, match="shows “-80”"):
+        perform(run, "click", target="Store", confirms_fields=True)
+    assert not app.stored

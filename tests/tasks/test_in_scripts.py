@@ -5,9 +5,15 @@ from unittest import mock
 import pytest
 
 from deskhand.actions.locator import Locator
+from deskhand.actions.run import Callbacks
+from deskhand.core.command import Interruption
 from deskhand.core.errors import AmbiguousError, NotFoundError
+from deskhand.core.targets import Condition
 from deskhand.language.intents import commands_in, spelled_out
+from deskhand.ranking.results import Ranking
 from deskhand.tasks import planner
+from tests.support.in_memory import App, perform, run_on
+from tests.support.painted import at, painted
 
 
 @pytest.mark.parametrize(
@@ -54,3 +60,25 @@ def test_only_a_control_that_never_came_is_sought_by_a_task(words, was_there, is
         with pytest.raises((AmbiguousError, NotFoundError)):
             planner.do_in_script(runner)
     assert task.called == is_pursued
+
+
+def test_an_interruption_is_dealt_with_in_the_middle_of_a_task():
+    class Settings(App):
+        ticked, nags = (), False
+
+        def view(self):
+            if self.nags:
+                return painted(at("text", "Update now?", 20, 20))
+            state = {name: frozenset({"checked"} if name in self.ticked else ()) for name in ("Tea", "Milk")}
+            return painted(
+                *(at("checkbox", name, 20, 40 * n, state=state[name]) for n, name in enumerate(state))
+            )
+
+        def receive(self, proposal):
+            self.ticked, self.nags = (*self.ticked, proposal.target.text), not self.ticked
+
+    app, nag = Settings(), Interruption(when=Condition(visible="Update now?"))
+    callbacks = Callbacks(interrupt=lambda _: setattr(app, "nags", False), interruptions=[nag])
+    ranker = mock.Mock(locate=lambda *_, **__: Ranking("not_found", 0.0, ()))
+    perform(run_on(app, ranker), "do", callbacks, text="select the Tea and the Milk")
+    assert app.ticked == ("Tea", "Milk")

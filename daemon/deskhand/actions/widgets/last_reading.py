@@ -72,7 +72,7 @@ def before_input(runner: StepRunner, locator: Locator | None) -> Locator | None:
         for filled in own:
             filled.was_submitted, filled.was_left, filled.has_caret = True, True, False
     elif target and command.action not in ("hover", "scroll"):
-        _lose_caret(runner, surely=target.target is not None and target.target.tag in ("input", "textarea"))
+        _lose_caret(runner, surely=target.target is not None and target.target.tag == "textarea")
     return locator
 
 
