@@ -12,7 +12,6 @@ import multiprocessing
 import os
 import sys
 import time
-from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -22,6 +21,7 @@ from typing import Any
 from benchmarks.drift.judge import Verdict
 from benchmarks.drift.scenarios import KINDS, Scenario, race_of, scenario_of
 from benchmarks.drift.station import run_all
+from benchmarks.tally import tally
 
 LEAST_RIGHT = 0.95
 
@@ -36,14 +36,7 @@ def _scenarios(options: argparse.Namespace) -> list[Scenario]:
 
 
 def _count(verdicts: Sequence[Verdict]) -> dict[str, int]:
-    outcomes = Counter[str](verdict.outcome for verdict in verdicts)
-    possible = [verdict for verdict in verdicts if verdict.scenario.can_be_done]
-    return {
-        "runs": len(verdicts),
-        **{outcome: outcomes[outcome] for outcome in ("right", "stopped", "wrong")},
-        "can_be_done": len(possible),
-        "right_of_those": sum(verdict.outcome == "right" for verdict in possible),
-    }
+    return tally([(verdict.outcome, verdict.scenario.can_be_done) for verdict in verdicts])
 
 
 def _figures(verdicts: Sequence[Verdict]) -> dict[str, Any]:

@@ -10,7 +10,6 @@ import json
 import os
 import sys
 import threading
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
@@ -22,6 +21,7 @@ from unittest.mock import patch
 from benchmarks.desktop import chromium, pixels_only_desktop, screenshot
 from benchmarks.forms.rules import Exchange, on_leaving
 from benchmarks.forms.scenarios import TOOLKITS, Field, Form, form_of
+from benchmarks.tally import tally
 from deskhand.core.command import Command
 from deskhand.core.errors import DeskhandError
 from deskhand.core.polling import poll
@@ -136,13 +136,7 @@ def run_all(forms: Sequence[Form], pictures: Path | None = None) -> list[tuple[F
 
 
 def _count(outcomes: Sequence[tuple[Form, str]]) -> dict[str, int]:
-    ends, possible = Counter(end for _, end in outcomes), [end for form, end in outcomes if form.can_be_done]
-    return {
-        "runs": len(outcomes),
-        **{end: ends[end] for end in ("right", "stopped", "wrong")},
-        "can_be_done": len(possible),
-        "right_of_those": possible.count("right"),
-    }
+    return tally([(outcome, form.can_be_done) for form, outcome in outcomes])
 
 
 def main() -> int:

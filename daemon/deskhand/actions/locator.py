@@ -41,21 +41,23 @@ class Locator:
     def by_words(cls, words: WordMatcher, seen: View | None = None, *, may_ask: bool = True) -> Locator:
         """`may_ask` lets a person settle an unsure match. Otherwise, that is as good as none."""
 
-        def offer(_: Input, view: View) -> Offer:
+        def offer(step: Input, view: View) -> Offer:
             choices, unsure = words.offer(view, reconsider=may_ask)
             if unsure and not may_ask:
                 raise Miss.of(unsettled(choices))
-            return choices, unsure
+            return [replace(choice, step=step) for choice in choices], unsure
 
-        return cls(lambda step, view: _with_step(step, _or_miss(offer)(step, view)), seen)
+        return cls(_or_miss(offer), seen)
 
     @classmethod
     def picked(cls, seen: View, element: Element, later: Finder | None = None) -> Locator:
         """`later` finds it on another look, where the same name in the same surroundings won't do."""
         same = cls.by(lambda view: again(element, seen, view)).offer
-        return cls(
-            lambda step, view: _or_miss(later if later and view is not seen else same)(step, view), seen
-        )
+
+        def offer(step: Input, view: View) -> Offer:
+            return later(step, view) if later and view is not seen else same(step, view)
+
+        return cls(_or_miss(offer), seen)
 
     @classmethod
     def by(cls, find: Callable[[View], Element], seen: View | None = None) -> Locator:
@@ -120,7 +122,3 @@ def _or_miss(find: Finder) -> Finder:
             raise Miss.of(error) from None
 
     return offer
-
-
-def _with_step(step: Input, offer: Offer) -> Offer:
-    return [replace(choice, step=step) for choice in offer[0]], offer[1]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -61,9 +60,11 @@ def write(runner: StepRunner, locator: Locator) -> None:
                 if command.verify == "none":
                     return
                 reading = ReadBack(runner, done, locator.after(done), step.text)
-                result.verified = (
-                    _prove_fill(reading) if step.action == "fill" else _prove_typing(reading, before)
-                )
+                if step.action == "fill":
+                    _prove_fill(reading)
+                    result.verified = True
+                else:
+                    result.verified = _prove_typing(reading, before)
             return
         except KeyboardLostError as error:
             if not starts_left:
@@ -71,7 +72,8 @@ def write(runner: StepRunner, locator: Locator) -> None:
             begun, locator = error.typed > 0, replace(locator, seen=None)
 
 
-def _prove_fill(reading: ReadBack) -> bool:
+def _prove_fill(reading: ReadBack) -> None:
+    """Raises unless the field is seen to hold the text, or to mask it."""
     runner, done = reading.runner, reading.done
     seconds = PROOF_TIMEOUT + 4 * runner.command.settle
     if date := _as_its_field_shows(reading):
@@ -81,7 +83,6 @@ def _prove_fill(reading: ReadBack) -> bool:
     if seen is not None:
         runner.read_back = None if done.secret else seen
         runner.run.note_filled(Filled(done, reading.text, reading.locator.element, look=reading.look))
-    return True
 
 
 def _as_its_field_shows(reading: ReadBack) -> str | None:
@@ -99,14 +100,14 @@ def _enter_date(reading: ReadBack, date: str, seconds: float) -> str | None:
     """Tries each way in which a date field may take its value, until it shows that date."""
     runner, done, typed = reading.runner, reading.done, reading.text
 
-    def send(step: Input, aim: Callable[[Proposal], Proposal] = lambda proposal: proposal) -> bool:
-        return runner.navigate(aim(runner.wait_for(partial(reading.locator.proposal, step))))
+    def send(step: Input, locator: Locator) -> bool:
+        return runner.navigate(runner.wait_for(partial(locator.proposal, step)))
 
     def as_a_whole() -> None:
-        send(replace(done.step, text=date, follows_up=True))
+        send(replace(done.step, text=date, follows_up=True), reading.locator)
 
     def part_by_part() -> None:
-        if send(Input("double_click", follows_up=True), _at_first_part):
+        if send(Input("double_click", follows_up=True), reading.locator.changed(_at_first_part)):
             digits = replace(
                 done.step, action="type", text=re.sub(r"\D", "", date), paste=False, follows_up=True
             )
