@@ -9,6 +9,7 @@ from typing import Literal
 from deskhand.core.command import Command
 from deskhand.core.errors import BadInputError
 from deskhand.language.clauses import ACTIONS, QUOTE, VERB, Clause, split, unquoted
+from deskhand.language.goals import Goal, Language
 from deskhand.language.spans import SpanRanker, Value
 from deskhand.language.verbs import FILLING, UNCLEAR_TEXT, checked, name_in, read_verb
 
@@ -64,6 +65,13 @@ class Intent:
     on: bool = True
     purpose: str = ""
     """The first half of "close it by clicking the cross"."""
+    goal: Goal = "command"
+    old: str = field(default="", repr=False)
+    new: str = field(default="", repr=False)
+    order: str = ""
+    """The words for a direction of sorting, or for replacing only the first."""
+    amount: int = 1
+    language: Language = "en"
 
 
 def read_intents(words: str) -> list[Intent]:
