@@ -1,0 +1,1 @@
+"""Harvests labelled screens from real apps and web component libraries."""
