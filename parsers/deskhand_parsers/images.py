@@ -30,6 +30,8 @@ _COLOURS: dict[Tag, str] = {
     "a": "#6d28d9",
     "td": "#0d9488",
     "text": "#78909c",
+    "slider": "#be185d",
+    "scrollbar": "#4d7c0f",
 }
 _REGION_COLOUR = "#eab308"
 
@@ -73,11 +75,12 @@ def draw(image: Pixels, screen: Screen) -> Image.Image:
 
     for region in screen.regions:
         outline(region.box.grown(2), _REGION_COLOUR)
-    for element in screen.elements:
-        outline(element.box, _COLOURS[element.tag])
+    for element in screen.empty_cells + screen.elements:
+        for box in filter(None, (element.box, element.thumb)):
+            outline(box, _COLOURS[element.tag])
     for element in screen.elements:
         if element.interactive:
-            caption = " ".join([element.tag, *sorted(element.state)])
+            caption = " ".join([element.role or element.tag, *sorted(element.state)])
             x, y = element.box.x1, max(0, element.box.y1 - 9)
             pen.rectangle((x, y, x + pen.textlength(caption, font) + 2, y + 9), _COLOURS[element.tag] + "d0")
             pen.text((x + 1, y - 1), caption, "white", font)

@@ -10,13 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deskhand_parsers.geometry import Box, Point
+from deskhand_parsers.lines import Line, Word
 
 Pixels = NDArray[np.uint8]
 """Height x width x 3, RGB."""
 
 Tag = Literal[
-    "button", "icon", "input", "textarea", "select", "checkbox", "radio", "tab", "menuitem", "a", "td", "text"
-]
+    "button", "icon", "input", "textarea", "select", "checkbox", "radio", "tab", "menuitem", "a", "td",
+    "text", "slider", "scrollbar",
+]  # fmt: skip
+Role = Literal["", "switch", "expander", "cross", "thumbnail", "swatch", "header"]
+"""Narrows a tag: a switch is a `checkbox`, a row's or column's header a `td`, and each other an `icon`."""
 State = Literal["disabled", "checked", "password"]
 Source = Literal["pixels", "tree", "icon", "tooltip"]
 RegionKind = Literal["window", "dialog", "menu", "toolbar", "panel", "form", "row"]
@@ -60,6 +64,16 @@ class Element:
     """The id of the innermost region that holds it."""
     value: str | None = field(default=None, repr=False, compare=False)
     """Its exact content, where the accessibility tree tells it. Never a password."""
+    role: Role = field(default="", compare=False)
+    thumb: Box | None = field(default=None, repr=False)
+    """The handle of a slider or a scroll bar, whose own box is the track."""
+    lines: tuple[Line, ...] = field(default=(), repr=False, compare=False)
+    """Its text as it is drawn, in reading order."""
+
+    @property
+    def words(self) -> list[Word]:
+        """The words of its text with their boxes. Punctuation goes with the word that it touches."""
+        return [word for line in self.lines for word in line.words()] if self.text else []
 
     @property
     def interactive(self) -> bool:
@@ -122,6 +136,8 @@ class Screen:
     regions: tuple[Region, ...] = ()
     nodes: tuple[TreeNode, ...] = field(default=(), repr=False, compare=False)
     """The accessibility tree, lined up with the pixels. It also has controls that the pixels don't show."""
+    empty_cells: tuple[Element, ...] = field(default=(), repr=False)
+    """A grid's cells that show nothing, labelled by their headers. Hundreds would slow every search."""
 
     def node_at(self, point: Point, *roles: str) -> TreeNode | None:
         """The smallest node at a point that has one of the roles, or any role if none is given."""

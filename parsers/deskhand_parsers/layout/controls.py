@@ -13,6 +13,7 @@ from deskhand_parsers.detect.grid import Detection
 from deskhand_parsers.geometry import Box, in_lines
 from deskhand_parsers.layout.entries import marks_beside_captions
 from deskhand_parsers.layout.surfaces import rules_across, showing_part
+from deskhand_parsers.lines import Line
 from deskhand_parsers.ocr.recogniser import UNREAD, Reading, Recogniser
 from deskhand_parsers.ocr.scripts import UNREADABLE
 from deskhand_parsers.ocr.strokes import Ink, Strokes, lift, split_at_wide_gaps
@@ -40,6 +41,10 @@ class _Run:
     @property
     def box(self) -> Box:
         return self.strokes.box if self.strokes else self.found.box
+
+    @property
+    def line(self) -> Line:
+        return Line(self.reading.text, self.box, self.strokes.inked if self.strokes else b"")
 
     @property
     def is_text(self) -> bool:
@@ -190,7 +195,7 @@ def _loose(run: _Run, room: Box) -> Element | None:
     tags: dict[str, Tag] = {"flat": "button", "menuitem": "menuitem", "tab": "tab", "td": "td", "a": "a"}
     tag = "text" if run.frame else "icon" if kind == "icon" else tags.get(kind, "text")
     state = _state(0 if tag in ("text", "td") else run.found.disabled)
-    return Element(tag, run.box.grown(2).overlap(room), run.reading.text, state=state)
+    return Element(tag, run.box.grown(2).overlap(room), run.reading.text, state=state, lines=(run.line,))
 
 
 def _framed(frame: Detection, runs: list[_Run]) -> Element | None:
@@ -200,6 +205,7 @@ def _framed(frame: Detection, runs: list[_Run]) -> Element | None:
     text = ("\n" if tag == "textarea" else " ").join(
         " ".join(run.reading.text for run in line) for line in lines
     )
+    drawn = tuple(run.line for line in lines for run in line)
     # A faint caption tells more than a frame does, except in a field, where it may be a placeholder.
     is_disabled = max([frame.disabled, *(run.found.disabled for run in runs)]) > 0.5
     faded: frozenset[State] = frozenset({"disabled"} if is_disabled else ())
@@ -211,13 +217,14 @@ def _framed(frame: Detection, runs: list[_Run]) -> Element | None:
         is_blank = not text and not any(run.found.kind == "icon" or run.strokes for run in runs)
         if is_blank and frame.confidence < 0.8:
             return None
-        return Element("button" if text else "icon", frame.box, text, state=faded)
+        return Element("button" if text else "icon", frame.box, text, state=faded, lines=drawn)
     if tag != "textarea" and any(is_masked(run.found, run.reading) for run in runs):
         return Element("input", frame.box, state=_state(frame.disabled, "password"))
     shows_a_hint = texts and all(run.strokes and is_hint(run.found, run.strokes) for run in texts)
     if tag == "input" and shows_a_hint and frame.disabled < 0.5:
         return Element(tag, frame.box, label=text)
-    return Element(tag, frame.box, text, state=faded if tag == "select" else _state(frame.disabled))
+    state = faded if tag == "select" else _state(frame.disabled)
+    return Element(tag, frame.box, text, state=state, lines=drawn)
 
 
 def is_masked(found: Detection, reading: Reading) -> bool:

@@ -29,7 +29,9 @@ def join_captions(elements: list[Element]) -> list[Element]:
                 lines.append(line)
         if lines:
             first, text = lines[0], " ".join(line.text for line in lines)
-            joined = replace(first, tag="button" if first.tag == "button" else "icon", box=whole, text=text)
+            drawn = tuple(own for line in lines for own in line.lines)
+            joined = replace(icon, box=whole, text=text, state=first.state, lines=drawn)
+            joined = replace(joined, tag="button" if first.tag == "button" else "icon")
             result = [joined if e is icon else e for e in result if e not in lines]
     tiles = [e for e in result if e.tag == "icon" and e not in elements]
     return [_as_a_tile(element, tiles, result) for element in result] if len(tiles) > 1 else result
@@ -85,7 +87,8 @@ def join_wrapped(elements: list[Element]) -> list[Element]:
         while (line := next(_continuations(label, lines, controls), None)) is not None:
             lines.remove(line)
             gap = "" if min(label.text[-1], line.text[0]) >= FIRST_EAST_ASIAN else " "
-            label = Element("text", Box.around([label.box, line.box]), label.text + gap + line.text)
+            box = Box.around([label.box, line.box])
+            label = Element("text", box, label.text + gap + line.text, lines=label.lines + line.lines)
         result.append(label)
     return result
 

@@ -37,7 +37,7 @@ class Containers:
                 if element.tag in TOGGLE_TAGS:
                     changed[element] = Element("icon", element.box)
                 elif element.tag in ("menuitem", "tab", "td", "a"):
-                    changed[element] = Element("text", element.box, element.text)
+                    changed[element] = replace(element, tag="text", state=frozenset())
         return [changed.get(element, element) for element in elements]
 
     def title_above(self, box: Box, outside: list[Element]) -> tuple[RegionKind, list[Element]] | None:

@@ -27,6 +27,11 @@ class Strokes(NamedTuple):
     contrast: float
     """Between ink and background, from 0 to 255."""
 
+    @property
+    def inked(self) -> bytes:
+        """For each column of the box, whether a stroke crosses it."""
+        return bytes(self.ink[:, 1:-1].max(axis=0) > _STROKE)
+
 
 def lift(
     image: Pixels, box: Box, within: Box, *, in_field: bool = False, memory: Memory | None = None

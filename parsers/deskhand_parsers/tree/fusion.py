@@ -86,7 +86,7 @@ def _with_exact_text(element: Element, texts: list[TreeNode]) -> Element:
         return element
     value, is_one_line = (touching[0].value or "").strip(), touching[0].box.height < 2 * element.box.height
     if _OTHER_SCRIPT.search(value) and is_one_line:  # the pixels may have read it as anything
-        return replace(element, text=value, value=value)
+        return replace(element, text=value, value=value, lines=())
     seen, told = _folded(element.text), _folded(value)
     is_alike = abs(len(seen) - len(told)) <= 1 and fuzz.ratio(seen, told) >= 75
     return replace(element, value=value) if is_alike else element
@@ -153,4 +153,5 @@ def _enriched(element: Element, node: TreeNode) -> Element:
         label = node.name
     source = "tree" if label != element.label else element.source
     value = None if "password" in state else node.value
-    return replace(element, tag=node.tag, text=text, label=label, state=state, source=source, value=value)
+    told = replace(element, tag=node.tag, text=text, label=label, state=state, source=source, value=value)
+    return told if text else replace(told, lines=())
