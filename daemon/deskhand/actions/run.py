@@ -17,6 +17,7 @@ from deskhand.engine.proposal import Proposal
 from deskhand.engine.store.menus import Entry, MenuMemory, MenuPath
 from deskhand.engine.task import Task
 from deskhand.engine.view import View, same_place
+from deskhand.language.goals import Language
 from deskhand.language.intents import Intent
 from deskhand.language.spans import SpanRanker
 from deskhand.ranking.results import Ranking
@@ -112,6 +113,8 @@ class Plan:
     """Where the planner stands in a task. It has no goal while none is under way."""
 
     goal: str = ""
+    language: Language = "en"
+    """That of the intent that is being carried out."""
     upcoming: Sequence[str] = ()
     """The steps after the current one, for the overlay."""
     next_intent: Intent | None = None

@@ -72,6 +72,8 @@ class Intent:
     """The words for a direction of sorting, or for replacing only the first."""
     amount: int = 1
     language: Language = "en"
+    values: tuple[Value, ...] = field(default=(), repr=False)
+    """Every text that the clause gives, with its role and its place in `words`."""
 
 
 def read_intents(words: str) -> list[Intent]:

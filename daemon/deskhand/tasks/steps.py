@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -18,7 +18,11 @@ from deskhand.core.text import quote, same_caption
 from deskhand.engine.task import StepResult
 from deskhand.engine.view import View, in_front
 from deskhand.language.clauses import unquoted
+from deskhand.language.intents import Intent
 from deskhand_parsers.screen import TOGGLE_TAGS, Element
+
+Handler = Callable[[StepRunner, Intent], bool]
+"""Carries out an intent. Returns False, having sent nothing, if the screen isn't of its kind."""
 
 MAX_OPENED = 6
 
