@@ -69,6 +69,8 @@ class Element:
     """The handle of a slider or a scroll bar, whose own box is the track."""
     lines: tuple[Line, ...] = field(default=(), repr=False, compare=False)
     """Its text as it is drawn, in reading order."""
+    look: NDArray[np.float32] | None = field(default=None, repr=False, compare=False)
+    """An icon's picture as a unit vector in the text embedder's space."""
 
     @property
     def words(self) -> list[Word]:
