@@ -246,14 +246,18 @@ class Desktop:
         self._cleanup.callback(self._run.close)
         return Rows(self._run)
 
-    def click(self, target: Target, **options: Unpack[_Options]) -> None:
-        self._perform("click", options, target=target)
+    def click(self, target: Target, *, held: str = "", **options: Unpack[_Options]) -> None:
+        """`held` names the keys to hold meanwhile, such as "ctrl" or "ctrl+shift"."""
+        self._perform("click", options, target=target, held=held)
 
-    def double_click(self, target: Target, **options: Unpack[_Options]) -> None:
-        self._perform("double_click", options, target=target)
+    def double_click(self, target: Target, *, held: str = "", **options: Unpack[_Options]) -> None:
+        self._perform("double_click", options, target=target, held=held)
 
-    def right_click(self, target: Target, **options: Unpack[_Options]) -> None:
-        self._perform("right_click", options, target=target)
+    def right_click(self, target: Target, *, held: str = "", **options: Unpack[_Options]) -> None:
+        self._perform("right_click", options, target=target, held=held)
+
+    def middle_click(self, target: Target, *, held: str = "", **options: Unpack[_Options]) -> None:
+        self._perform("middle_click", options, target=target, held=held)
 
     def hover(self, target: Target, **options: Unpack[_Options]) -> None:
         self._perform("hover", options, target=target)
@@ -292,8 +296,8 @@ class Desktop:
     def menu(self, *path: Target, **options: Unpack[_Options]) -> None:
         self._perform("menu", options, path=path)
 
-    def drag(self, target: Target, to: Target, **options: Unpack[_Options]) -> None:
-        self._perform("drag", options, target=target, to=to)
+    def drag(self, target: Target, to: Target, *, held: str = "", **options: Unpack[_Options]) -> None:
+        self._perform("drag", options, target=target, to=to, held=held)
 
     def scroll(
         self,
@@ -302,9 +306,11 @@ class Desktop:
         over: Target | None = None,
         notches: int = 3,
         until: Condition | None = None,
+        held: str = "",
         **options: Unpack[_Options],
     ) -> None:
-        self._perform("scroll", options, direction=direction, target=over, notches=notches, until=until)
+        parts = {"direction": direction, "target": over, "notches": notches, "until": until, "held": held}
+        self._perform("scroll", options, **parts)
 
     def do(self, words: str, **options: Unpack[_Options]) -> None:
         """Plain words, matched by meaning."""

@@ -23,6 +23,7 @@ CONSTANTS = {
     "kCGEventKeyUp": 11,
     "kCGMouseButtonLeft": 0,
     "kCGMouseButtonRight": 1,
+    "kCGMouseButtonCenter": 2,
     "kCGMouseEventClickState": 1,
     "kCGScrollEventUnitLine": 1,
     "kCGKeyboardEventAutorepeat": 8,

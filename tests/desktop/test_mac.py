@@ -59,7 +59,7 @@ def test_a_double_click_counts_and_a_drag_drags(mac):
     mac.posted.clear()
     hands.drag((5, 5), (-80, 9))
     hands.scroll((9, 9), "right", 1)
-    assert [event.kind for event in mac.posted[:-1]] == [1, *[6] * 15, 2, 5]
+    assert [event.kind for event in mac.posted[:-1]] == [1, *[6] * 21, 2, 5]
     assert mac.posted[-1].wheels == (0, -3)
 
 

@@ -84,11 +84,19 @@ def test_what_a_job_cannot_do_stops_it_and_risk_is_never_allowed():
     delete = at("button", "Delete account", 300, 300)
     stage = Stage(SAVE, delete)
     stage.click(delete)
-    stage.click(SAVE, held=("ctrl",))
+    stage.click(SAVE, "button8")
     risky, by_hand = stage.finish()
-    assert by_hand == {"confirm": "Do this by hand: Ctrl+left click on button “Save” in “Office”"}
+    assert by_hand == {"confirm": "Do this by hand: Button8 click on button “Save” in “Office”"}
     assert risky == {"click": "Delete account"}
     assert "# Risky: “Delete account”" in stage.text
+
+
+def test_the_middle_button_and_held_keys_are_recorded():
+    terms, row = at("a", "Terms", 300, 300), at("td", "Birch", 300, 200)
+    stage = Stage(SAVE, terms, row)
+    stage.click(terms, "middle")
+    stage.click(row, held=("ctrl", "shift"))
+    assert stage.finish() == [{"middle_click": "Terms"}, {"click": "Birch", "held": "ctrl+shift"}]
 
 
 def test_moving_a_window_and_the_tray_are_no_steps():

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 from typing import TypeVar
@@ -17,7 +16,7 @@ from deskhand.actions.misses import Miss
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.scope import windows_in_scope
 from deskhand.actions.selectors import written
-from deskhand.actions.widgets import choices, fields, last_reading, sliders, toggles
+from deskhand.actions.widgets import choices, dragging, fields, last_reading, sliders, toggles
 from deskhand.actions.words import WordMatcher
 from deskhand.core.command import ACTIONS, Command, Reply
 from deskhand.core.errors import BadInputError, NotFoundError
@@ -153,8 +152,11 @@ def _act(runner: StepRunner, locator: Locator) -> None:
             toggles.set_checked(runner, locator, command.action == "check")
         case "focus":
             _focus(runner, locator, _given(command.target))
-        case "drag":
-            _drag(runner, locator, Command(action="drag", target=_given(command.to)))
+        case "drag" if command.to or command.to_words:
+            end = Command(action="drag", target=command.to, words=command.to_words, after_verb=True)
+            dragging.drag(runner, locator, locator_for(runner, end), Input.of(end))
+        case "drag":  # the caller's locator knows both ends
+            runner.send(Input.of(command), locator.changed(dragging.with_its_end))
         case "scroll" if command.until:
             _scroll_until(runner, locator, command.until)
         case _:
@@ -241,14 +243,6 @@ def _focus(runner: StepRunner, locator: Locator, target: Target) -> None:
     if not runner.wait_for(is_window):
         with runner.sending(Input.of(runner.command), locator):
             pass
-
-
-def _drag(runner: StepRunner, source: Locator, to: Command) -> None:
-    def with_end(start: Proposal) -> Proposal:
-        step = replace(start.step, target=Input.of(to).target)
-        return replace(start, destination=locator_for(runner, to).proposal(step, start.view))
-
-    runner.send(Input.of(runner.command), source.changed(with_end))
 
 
 def _scroll_until(runner: StepRunner, locator: Locator, until: Condition) -> None:

@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
-from deskhand.core.keys import Chord, Direction
+from deskhand.core.errors import BadInputError
+from deskhand.core.keys import Chord, Direction, parse_held
 from deskhand.core.targets import Condition, Pattern, Spec, Target, WindowTitle, Words, refuse_cells
 
 Verify = Literal["exact", "number", "date", "none"]
+
+
+def _modifiers(keys: Any) -> Any:
+    try:
+        return parse_held([*map(str, keys)] if isinstance(keys, list | tuple) else str(keys))
+    except BadInputError as error:
+        raise ValueError(str(error)) from error
 
 
 class ActionSpec(NamedTuple):
@@ -22,9 +30,10 @@ class ActionSpec(NamedTuple):
 
 
 ACTIONS = {
-    "click": ActionSpec("Click a control."),
-    "double_click": ActionSpec("Double-click a control."),
-    "right_click": ActionSpec("Right-click a control."),
+    "click": ActionSpec("Click a control.", takes=("held",)),
+    "double_click": ActionSpec("Double-click a control.", takes=("held",)),
+    "right_click": ActionSpec("Right-click a control.", takes=("held",)),
+    "middle_click": ActionSpec("Click a control with the middle button.", takes=("held",)),
     "hover": ActionSpec("Rest the pointer on a control."),
     "focus": ActionSpec("Give the keyboard to a field, or to the window with this title."),
     "fill": ActionSpec("Replace a field's text, and read it back.", ("target", "text"), ("verify",)),
@@ -34,8 +43,8 @@ ACTIONS = {
     "check": ActionSpec("Tick a box, unless it is ticked.", takes=("path",)),
     "uncheck": ActionSpec("Clear a box, unless it is clear.", takes=("path",)),
     "menu": ActionSpec("Walk down a menu.", ("path",)),
-    "drag": ActionSpec("Drag a control onto another.", ("target", "to")),
-    "scroll": ActionSpec("Turn the wheel.", ("direction",), ("target", "notches", "until")),
+    "drag": ActionSpec("Drag a control onto another.", ("target", "to"), ("held",)),
+    "scroll": ActionSpec("Turn the wheel.", ("direction",), ("target", "notches", "until", "held")),
     "do": ActionSpec("Carry out plain words.", ("text",)),
     "read": ActionSpec("Read a control's text into a variable.", takes=("pattern",), sends_input=False),
     "read_table": ActionSpec("Read a table's rows into the results.", ("columns",), sends_input=False),
@@ -64,6 +73,7 @@ class Command(Spec):
         "click",
         "double_click",
         "right_click",
+        "middle_click",
         "hover",
         "focus",
         "fill",
@@ -86,10 +96,14 @@ class Command(Spec):
     """Plain words for the control, in place of `target`."""
     after_verb: bool = False
     """Whether a verb stood before the words, so that they are a name and not a goal."""
-    held: Chord = ()
-    """The modifiers to hold during a click."""
+    held: Annotated[Chord, BeforeValidator(_modifiers)] = ()
+    """The modifiers to hold during a click, a drag or a turn of the wheel."""
+    caption: str = ""
+    """What a chord or a turn of the wheel stands for, such as Undo. The proposal says it."""
     text: str = Field(default="", repr=False, max_length=100_000)
     to: Target | None = None
+    to_words: str | None = None
+    """Plain words for where a drag ends, in place of `to`."""
     path: tuple[Target, ...] = ()
     columns: tuple[Words, ...] = ()
     table: TableOptions = TableOptions()

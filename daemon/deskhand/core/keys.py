@@ -6,6 +6,7 @@ import difflib
 import re
 import sys
 import unicodedata
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from deskhand.core.errors import BadInputError, DeskhandError
@@ -86,6 +87,20 @@ def parse_chord(text: str) -> Chord:
         )
         raise BadInputError(f"There is no key called “{key}”. {fix}")
     return (*(name for name in MODIFIER_KEYSYMS if name in modifiers), key)
+
+
+def parse_held(keys: str | Sequence[str]) -> Chord:
+    """Reads the modifiers to hold, written as "ctrl+shift" or as a list."""
+    written = _names(keys) if isinstance(keys, str) else [name.strip().lower() for name in keys]
+    names = {ALIASES.get(name, name) for name in written} - {""}
+    if stray := names - MODIFIER_KEYSYMS.keys():
+        raise BadInputError(f"“{min(stray)}” can't be held. Use ctrl, alt, shift or super.")
+    return tuple(name for name in MODIFIER_KEYSYMS if name in names)
+
+
+def spelt(chord: Chord) -> str:
+    """Returns it as a menu shows it, such as Ctrl+Z."""
+    return "+".join(key.title() for key in chord)
 
 
 def _names(text: str) -> list[str]:

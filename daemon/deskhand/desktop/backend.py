@@ -21,7 +21,7 @@ if TYPE_CHECKING:  # these bring numpy, which a command that only talks to the d
 
 IN_A_CORNER = "The pointer is in a corner of the screen, which stops Deskhand. Move it away and try again."
 
-Button = Literal["left", "right"]
+Button = Literal["left", "middle", "right"]
 Key = TypeVar("Key")
 
 

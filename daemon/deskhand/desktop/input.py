@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -14,6 +15,10 @@ from deskhand.desktop.backend import IN_A_CORNER, Button
 from deskhand_parsers.geometry import Box, Point
 
 DRAG_MOVES = 15
+DRAG_PAUSE = 0.02
+DROP_PAUSE = 0.1
+# Further than any toolkit's threshold for a drag.
+LIFT = 24
 
 
 class InputDevices:
@@ -61,15 +66,16 @@ class InputDevices:
                     pass
                 time.sleep(0.03 * (count > 1))
 
-    def drag(self, start: Point, end: Point) -> None:
+    def drag(self, start: Point, end: Point, await_app: Callable[[], None] = lambda: None) -> None:
         """Drags in small moves, since apps start a drag only after some travel and find its end late."""
         with self._sending(), self._holding("left", start, end):
-            for part in range(1, DRAG_MOVES + 1):
-                time.sleep(0.02)
-                self.check_corner()
-                x, y = (a + (b - a) * part // DRAG_MOVES for a, b in zip(start, end, strict=True))
-                self._backend.move((x, y))
-            time.sleep(0.2)
+            for leg in drag_legs(start, end):
+                for point in leg:
+                    time.sleep(DRAG_PAUSE)
+                    self.check_corner()
+                    self._backend.move(point)
+                await_app()
+                time.sleep(DROP_PAUSE)
 
     def scroll(self, point: Point, direction: Direction, notches: int) -> None:
         with self._sending():
@@ -149,6 +155,21 @@ class InputDevices:
         while self._keys:
             self._backend.key(self._keys[-1], False)
             self._keys.pop()
+
+
+def drag_legs(start: Point, end: Point) -> list[list[Point]]:
+    """Returns a drag's moves: those that lift the thing, those that carry it, and two more over the end.
+
+    The last ones reach an app that has only just learnt that something is over it.
+    """
+    length = max(1.0, math.dist(start, end))
+    lift = min(LIFT / length, 0.5)
+
+    def at(share: float) -> Point:
+        return round(start[0] + (end[0] - start[0]) * share), round(start[1] + (end[1] - start[1]) * share)
+
+    carrying = [at(lift + (1 - lift) * part / DRAG_MOVES) for part in range(1, DRAG_MOVES + 1)]
+    return [[at(lift * part / 4) for part in range(1, 5)], carrying, [at(max(0, 1 - 2 / length)), end]]
 
 
 def corners(monitors: Sequence[Box]) -> list[Point]:

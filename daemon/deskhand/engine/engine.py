@@ -181,8 +181,11 @@ class Engine:
 def offer_of(step: Input, view: View, ranking: Ranking) -> Offer:
     """Turns a ranking into proposals, and says whether a person must choose among them."""
     if ranking.status == "not_found":
+        likeliest = [c.element for c in ranking.candidates[:3] if c.element.name and c.element.interactive]
         raise NotFoundError(
-            f"Nothing on the screen matches “{step.target}”.", fix="Bring it into view, or use its own words."
+            f"Nothing on the screen matches “{step.target}”.",
+            fix="Use its own words, or say “numbers” and pick it by its number.",
+            candidates=[Proposal.at(step, view, element).listing for element in likeliest],
         )
     count = ranking.rivals if ranking.status == "ambiguous" else 1
     choices = [Proposal.at(step, view, candidate.element) for candidate in ranking.candidates[:count]]

@@ -34,6 +34,8 @@ DOUBLE_CLICK_TIME = 0.55
 # A remote desktop has to hear of new clipboard content before the keys that paste it.
 CLIPBOARD_PAUSE = 0.2
 POLL = 0.01
+DROP_TIMEOUT = 2.0
+BUTTONS: dict[str, Button] = {"right_click": "right", "middle_click": "middle"}
 
 
 class ScreenChangedError(Exception):
@@ -103,7 +105,7 @@ class InputSender:
                     raise ScreenChangedError("it changed while it was being checked")
             except MonitorsChangedError as error:
                 raise ScreenChangedError("the screen's size changed") from error
-            self._point(proposal, on_input)
+            self._point(proposal, on_input, checkpoint)
             if carets:
                 self._await_caret(proposal, carets, checkpoint)
         if proposal.step.writes or proposal.step.action == "press":
@@ -164,7 +166,9 @@ class InputSender:
         if proposal.uses_pointer and (self._windows.at(proposal.point) or 0) != proposal.window.id:
             raise ScreenChangedError("another window covers it")
 
-    def _point(self, proposal: Proposal, on_input: Callable[[], None]) -> None:
+    def _point(
+        self, proposal: Proposal, on_input: Callable[[], None], checkpoint: Callable[[], None]
+    ) -> None:
         step, begun = proposal.step, False
 
         def begin() -> None:
@@ -177,15 +181,21 @@ class InputSender:
         clicks = proposal.target is not None and step.action not in ("hover", "scroll")
         if not clicks:
             begin()
-        with self._devices.modified_by(step.keys if clicks else ()), self._devices.before_each_press(begin):
+        held = step.keys if clicks or step.action == "scroll" else ()
+        with self._devices.modified_by(held), self._devices.before_each_press(begin):
             if step.action == "scroll":
                 self._devices.scroll(proposal.point, step.direction, step.notches)
-            elif proposal.destination:
-                self._devices.drag(proposal.point, proposal.destination.point)
+            elif end := proposal.destination:
+                self._devices.drag(proposal.point, end.point, partial(self._await_drag, proposal, checkpoint))
             elif clicks:
-                button: Button = "right" if step.action == "right_click" else "left"
+                button = BUTTONS.get(step.action, "left")
                 self._devices.click(proposal.point, button, 2 if step.action == "double_click" else 1)
                 self._last_click = proposal.point, time.monotonic()
+
+    def _await_drag(self, drag: Proposal, checkpoint: Callable[[], None]) -> None:
+        """Lets the apps at both ends catch up. One that hears of the drop too early ignores it."""
+        for part in filter(None, (drag, drag.destination)):
+            self.apps.await_idle(part.window, part.view.snapshot, checkpoint, DROP_TIMEOUT)
 
     def _await_caret(self, proposal: Proposal, fields: Watch, checkpoint: Callable[[], None]) -> None:
         self._await_app(proposal, checkpoint)

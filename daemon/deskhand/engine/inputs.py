@@ -9,8 +9,9 @@ from deskhand.core.command import Command
 from deskhand.core.keys import Chord, Direction, parse_chord, typable
 
 Action = Literal[
-    "click", "double_click", "right_click", "hover", "drag", "type", "fill", "press", "scroll", "confirm"
-]
+    "click", "double_click", "right_click", "middle_click", "hover", "drag",
+    "type", "fill", "press", "scroll", "confirm",
+]  # fmt: skip
 
 _ACTIONS: dict[str, Action] = {"focus": "type", **{action: action for action in get_args(Action)}}
 
@@ -23,7 +24,7 @@ class Input:
     text: str = field(default="", repr=False)
     """What `type` adds or `fill` puts in place. It may be a password."""
     keys: Chord = ()
-    """The chord to press, or the modifiers to hold during a click."""
+    """The chord to press, or the modifiers to hold while the pointer acts."""
     direction: Direction = "down"
     notches: int = 3
     after_verb: bool = field(default=False, compare=False)
@@ -36,6 +37,8 @@ class Input:
     """Overrides the setting."""
     follows_up: bool = False
     """Whether it only finishes or checks an approved input, within the same control."""
+    caption: str = ""
+    """What its keys stand for, such as Undo."""
 
     @classmethod
     def of(cls, command: Command) -> Input:
@@ -53,6 +56,7 @@ class Input:
             command.direction,
             command.notches,
             command.after_verb,
+            caption=command.caption,
         )
 
     @property

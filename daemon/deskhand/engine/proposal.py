@@ -7,6 +7,7 @@ import secrets
 from dataclasses import dataclass, field
 
 from deskhand.core.errors import BadInputError, NotFoundError
+from deskhand.core.keys import spelt
 from deskhand.core.secrets import SECRET_NAME
 from deskhand.core.text import quote
 from deskhand.engine.inputs import Input
@@ -24,7 +25,13 @@ KINDS = {
     "a": "link",
     "td": "cell",
 }
-VERBS = {"click": "Click", "double_click": "Double-click", "right_click": "Right-click", "hover": "Point at"}
+VERBS = {
+    "click": "Click",
+    "double_click": "Double-click",
+    "right_click": "Right-click",
+    "middle_click": "Middle-click",
+    "hover": "Point at",
+}
 GIVES_TEXT = re.compile(r"(?:enter|write|put|set|change|input|insert|paste) .+ (?:into|in|to|as) .+", re.I)
 SWITCHES = re.compile(
     r"(?P<off>uncheck|untick|unselect|deselect|disable|(?:turn|switch)(?: off| .+ off$))\b"
@@ -76,10 +83,13 @@ class Proposal:
         step = self.step
         if step.follows_up:
             return True
+        if step.keys:
+            return step.keys == ("escape",)
         if step.action == "click" and self.target:
-            opens = self.target.tag in ("menuitem", "tab", "select") and self.window.kind != "menu"
+            in_menu = self.window.kind == "menu" and self.target.role != "expander"
+            opens = self.target.tag in ("menuitem", "tab", "select") and not in_menu
             return opens and not self.risk
-        return step.action in ("hover", "scroll") or step.keys == ("escape",)
+        return step.action in ("hover", "scroll")
 
     @property
     def risk(self) -> str:
@@ -126,7 +136,7 @@ class Proposal:
     @property
     def where(self) -> str:
         if self.target is None:
-            return ""
+            return f"in {quote(self.window.title)}" if self.step.caption and self.window.title else ""
         box, name = self.target.box, self.target.name
         elements = self.view.elements_in(self.window)
         row = [
@@ -139,12 +149,15 @@ class Proposal:
     @property
     def listing(self) -> str:
         """The control and its place, as a line in a list of candidates."""
-        return f"{self.name} {self.where}".rstrip()
+        return f"{self.name} {self.where}".rstrip() if self.target else self.name
 
     @property
     def summary(self) -> str:
         step = self.step
         text = "the hidden text" if step.writes and self.secret else quote(step.text)
+        held = f"{spelt(step.keys)}+" if step.keys else ""
+        if step.caption:
+            return f"{step.caption} ({spelt(step.keys) if step.action == 'press' else f'{held}Wheel'})"
         match step.action:
             case "type" if not step.text:
                 return f"Put the caret in {self.name}"
@@ -153,16 +166,16 @@ class Proposal:
             case "fill":
                 return f"Fill {self.name} with {text}" if step.text else f"Empty {self.name}"
             case "press":
-                return f"Press {'+'.join(key.title() for key in step.keys)} in {self.name}"
+                return f"Press {spelt(step.keys)} in {self.name}"
             case "drag" if step.text:
                 return f"Set slider {quote(step.target or '')} to {step.text}"
             case "drag" if self.destination:
-                return f"Drag {self.name} to {self.destination.name}"
+                return f"{held}Drag {self.name} to {self.destination.name}"
             case "confirm":
                 return step.text
             case "scroll":
-                return f"Scroll {step.direction} by {step.notches} over {self.name}"
-        return f"{''.join(f'{key.title()}+' for key in step.keys)}{VERBS[step.action]} {self.name}"
+                return f"{held}Scroll {step.direction} by {step.notches} over {self.name}"
+        return f"{held}{VERBS[step.action]} {self.name}"
 
 
 def is_secret_field(element: Element) -> bool:

@@ -124,6 +124,7 @@ class ProposeStep(Tool):
     words: str = Field(
         max_length=MAX_INSTRUCTION_LENGTH,
         description="One of: click Save | double-click report.pdf | right-click Edit | "
+        "middle-click Terms | ctrl+click notes.txt | drag notes.txt onto Archive | "
         'type "Zoë" into Name | fill Amount with "12.50" | press ctrl+s | scroll down 5 in Orders. '
         f"Text may have {MAX_TEXT_LENGTH} characters; type longer text in parts.",
     )

@@ -68,10 +68,9 @@ class Composer:
         """
         if self._closes_what_was_opened(done) or self._scrolls_open_list(done):
             return
-        if done.step.keys and done.step.action == "click":  # a job has no click with a key held
-            self.miss(f"{done.summary} {done.where}".strip())
-            return
         entry = Entry(Command(action=done.step.action, window=self._namer.title(done)), list(notes))
+        if done.step.keys and done.step.action != "press":
+            entry.update(held=done.step.keys)
         step = Step(entry, done, after)
         self._first_view = self._first_view or done.view
         try:
@@ -130,7 +129,7 @@ class Composer:
     def _describe(self, step: Step) -> None:
         done, entry = step.done, step.entry
         match done.step.action:
-            case "click":
+            case "click" if not done.step.keys:
                 self._click(step)
             case "type" | "fill":
                 self._write(step)
@@ -237,8 +236,8 @@ class Composer:
         if done.target and not (moved and moved.holds(done.window.box.centre)):
             first = moved and _first_under_heading(moved, self._namer.maker(done.view, entry))
             entry.update(target=first or self._namer.target(done, "press", entry))
-        place = last and (last.done.step.action, last.done.step.direction, last.done.point)
-        if last and place == ("scroll", done.step.direction, done.point):
+        earlier = last and replace(last.done.step, notches=notches, target=done.step.target)
+        if last and (earlier, last.done.point) == (done.step, done.point):
             self._drop(last.entry)
             notches += last.entry.command.notches
             entry.command, step.done = last.entry.command, last.done
@@ -313,7 +312,7 @@ def _may_store(step: Step) -> bool:
         return command.text.removeprefix("shift+") not in MOVING_KEYS
     if command.action == "type":
         return "\n" in command.text
-    pressed = command.action in ("click", "double_click", "menu", "drag", "confirm")
+    pressed = command.action in ("click", "double_click", "middle_click", "menu", "drag", "confirm")
     return pressed and not (control and control.tag in ("tab", *FIELD_TAGS))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from deskhand.core.keys import Chord
 from deskhand.core.text import quote
 from deskhand.engine.inputs import Action, Input
 from deskhand.engine.pixels import differ
@@ -21,6 +22,7 @@ from deskhand_parsers.screen import Screen, Window
 
 AROUND = 40
 INERT_TAGS = ("input", "textarea", "checkbox", "radio", "td", "button")
+CLICKS: dict[str, Action] = {"left": "click", "right": "right_click", "middle": "middle_click"}
 
 
 class Pointing:
@@ -33,14 +35,12 @@ class Pointing:
         window = _window_at(click.before.snapshot, click.point)
         if self._arranges_windows(click, window):
             return
-        done = self._at(
-            click.before.snapshot, click.point, "right_click" if click.button == "right" else "click"
-        )
+        done = self._at(click.before.snapshot, click.point, CLICKS.get(click.button, "click"), click.held)
         again = self._keyboard.clicked is not None and self._keyboard.clicked.box.holds(click.point)
         if not again:
             self._keyboard.flush()
         self._keyboard.lose_track()
-        if click.button not in ("left", "right") or click.held:
+        if click.button not in CLICKS or (click.held and not _takes_held_keys(done)):
             how = "+".join([*(key.title() for key in click.held), f"{click.button} click"]).capitalize()
             self._composer.miss(f"{how} {_place(done)}")
         elif click.hurried and self._may_have_opened(click):
@@ -55,20 +55,17 @@ class Pointing:
     def scroll(self, scroll: Scroll) -> None:
         self._keyboard.flush()
         done = self._at(scroll.before.snapshot, scroll.point, "scroll")
-        if scroll.held:
-            self._composer.miss(f"Turn the wheel with {'+'.join(scroll.held).title()} {_place(done)}")
-            return
         named = [e for e in done.view.elements_in(done.window) if e.name and e.tag != "icon"]
         nearest = min(named, key=lambda element: distance(element.box, scroll.point), default=None)
         over = done.target if done.target and done.target.tag != "icon" else nearest
-        step = Input("scroll", direction=scroll.direction, notches=scroll.notches)
+        step = Input("scroll", keys=scroll.held, direction=scroll.direction, notches=scroll.notches)
         # Only its pixels are wanted.
         self._composer.add(replace(done, step=step, target=over), View(scroll.after, done.view.screen))
 
-    def _at(self, snapshot: Snapshot, point: Point, action: Action) -> Proposal:
+    def _at(self, snapshot: Snapshot, point: Point, action: Action, held: Chord = ()) -> Proposal:
         window = _window_at(snapshot, point)
         view = self._reader.view(snapshot, window)
-        return Proposal(Input(action), view, window, control_at(view, point))
+        return Proposal(Input(action, keys=held), view, window, control_at(view, point))
 
     def _arranges_windows(self, click: Click, window: Window) -> bool:
         """Whether it only moved, resized, raised or closed the window by its frame."""
@@ -114,7 +111,7 @@ class Pointing:
             return
         after = self._reader.view(click.after, done.window)
         if click.count == 2 and click.button == "left":
-            self._composer.add(replace(done, step=Input("double_click")), after)
+            self._composer.add(replace(done, step=Input("double_click", keys=click.held)), after)
             return
         for number in range(1, click.count + 1):
             self._composer.add(done, after if number == click.count else None)
@@ -162,7 +159,7 @@ class Pointing:
         else:
             end = self._at(before, point, "drag")  # while it lasts, what is dragged covers the place
             if tag and end.target and click.button == "left" and start.window.client == end.window.client:
-                done = replace(start, step=Input("drag"), destination=end)
+                done = replace(start, step=Input("drag", keys=click.held), destination=end)
                 self._composer.add(done, self._reader.view(click.after, start.window))
             else:
                 self._composer.miss(f"Drag {_place(start, 'from')} {_place(end, 'to')}")
@@ -185,6 +182,11 @@ class Pointing:
             self._composer.remark(f"Left out: a click {_place(done)}, which seemed {effect}.")
         else:
             self._composer.miss(f"{done.step.action.replace('_', '-').capitalize()} {_place(done)}")
+
+
+def _takes_held_keys(done: Proposal) -> bool:
+    """In a text, such a click marks a place between letters, which no target names."""
+    return done.target is not None and not is_text_field(done.target) and done.window.kind != "menu"
 
 
 def _window_at(snapshot: Snapshot, point: Point) -> Window:

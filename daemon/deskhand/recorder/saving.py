@@ -61,6 +61,8 @@ def _keys_of(entry: Entry, common_window: str | None) -> dict[str, Any]:
     kind = STEPS[action := fields.pop("action")]
     if fields.get("verify") == "exact":
         del fields["verify"]
+    if "held" in fields:
+        fields["held"] = "+".join(fields["held"])
     renamed = {"text": next(iter(kind.needs), ""), "target": "over"}
     value = fields.pop("path", None) or fields.pop(kind.field)
     keys = {action: value} | {renamed.get(key, key): item for key, item in fields.items()}

@@ -20,9 +20,21 @@ from deskhand.desktop.macos import keys, windows
 from deskhand.desktop.macos.permissions import require_permissions
 from deskhand_parsers.geometry import Box, Point
 
-BUTTONS = {"left": Quartz.kCGMouseButtonLeft, "right": Quartz.kCGMouseButtonRight}
-BUTTON_DOWN = {"left": Quartz.kCGEventLeftMouseDown, "right": Quartz.kCGEventRightMouseDown}
-BUTTON_UP = {"left": Quartz.kCGEventLeftMouseUp, "right": Quartz.kCGEventRightMouseUp}
+BUTTONS = {
+    "left": Quartz.kCGMouseButtonLeft,
+    "right": Quartz.kCGMouseButtonRight,
+    "middle": Quartz.kCGMouseButtonCenter,
+}
+BUTTON_DOWN = {
+    "left": Quartz.kCGEventLeftMouseDown,
+    "right": Quartz.kCGEventRightMouseDown,
+    "middle": Quartz.kCGEventOtherMouseDown,
+}
+BUTTON_UP = {
+    "left": Quartz.kCGEventLeftMouseUp,
+    "right": Quartz.kCGEventRightMouseUp,
+    "middle": Quartz.kCGEventOtherMouseUp,
+}
 CAPS_LOCK, FN = 0x39, 0x3F
 # Both count as down while they are merely on.
 HOLDABLE = [code for code in range(0x7F) if code not in (CAPS_LOCK, FN)]

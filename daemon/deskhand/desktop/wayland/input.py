@@ -25,7 +25,7 @@ from deskhand_parsers.geometry import Box, Point
 
 Key = TypeVar("Key")
 
-BUTTONS = {"left": 0x110, "right": 0x111}
+BUTTONS = {"left": 0x110, "right": 0x111, "middle": 0x112}
 AXES = {"up": (0, -1), "down": (0, 1), "left": (1, -1), "right": (1, 1)}
 WHEEL, NOTCH_DEGREES = 0, 15
 XKB_FORMAT = 1

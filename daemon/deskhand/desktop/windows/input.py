@@ -21,10 +21,10 @@ from deskhand.desktop.windows import api, processes
 from deskhand.desktop.windows.keys import EXTENDED, MODIFIERS, layout, resolve
 from deskhand_parsers.geometry import Box, Point
 
-BUTTON_DOWN = {"left": 0x2, "right": 0x8}
-BUTTON_UP = {"left": 0x4, "right": 0x10}
+BUTTON_DOWN = {"left": 0x2, "right": 0x8, "middle": 0x20}
+BUTTON_UP = {"left": 0x4, "right": 0x10, "middle": 0x40}
 WHEEL, SIDEWAYS_WHEEL, NOTCH = 0x800, 0x1000, 120
-MOUSE_BUTTONS = (0x1, 0x2)
+MOUSE_BUTTONS = (0x1, 0x2, 0x4)
 SWAPPED_BUTTONS = 23
 CODE_TO_SCAN = 0
 IN_A_MENU = 0x4 | 0x8 | 0x10
@@ -91,7 +91,8 @@ class Win32Input(InputBackend[Key]):
     def button(self, point: Point, button: Button, down: bool, nth: int = 1) -> None:
         if down:
             self._arrive(point)
-        if win32api.GetSystemMetrics(SWAPPED_BUTTONS):  # a left-handed mouse swaps what we send, too
+        # A left-handed mouse swaps what we send, too.
+        if button != "middle" and win32api.GetSystemMetrics(SWAPPED_BUTTONS):
             button = "right" if button == "left" else "left"
         api.send_mouse((BUTTON_DOWN if down else BUTTON_UP)[button])
 

@@ -90,7 +90,7 @@ class X11Input(InputBackend[int]):
 
     def button(self, point: Point, button: Button, down: bool, nth: int = 1) -> None:
         """Goes round PyAutoGUI, which would first wait for several answers while the screen may change."""
-        number = 1 if (button == "left") != self._swapped else 3
+        number = 2 if button == "middle" else 1 if (button == "left") != self._swapped else 3
         fake_input(self._display, X.MotionNotify, x=point[0], y=point[1])
         fake_input(self._display, X.ButtonPress if down else X.ButtonRelease, number)
         self._display.sync()

@@ -9,7 +9,7 @@ from deskhand.jobs.file.grammar import STEPS
 from deskhand.jobs.file.job import Job, StepTemplate, walk
 from deskhand.jobs.file.placeholders import texts
 
-MAY_STORE = ("click", "double_click", "press", "menu", "do", "launch", "type", "drag")
+MAY_STORE = ("click", "double_click", "middle_click", "press", "menu", "do", "launch", "type", "drag")
 STORING = re.compile(
     r"(?:click |press )?(?:save|post|submit|send|book|pay|store|speichern|buchen|enregistrer|guardar)\b"
     r"|ctrl\+s$",

@@ -23,7 +23,7 @@ from pydantic import (
 
 from deskhand.core.command import ACTIONS, ActionSpec, Command, TableOptions
 from deskhand.core.errors import BadInputError
-from deskhand.core.keys import Direction, parse_chord, typable
+from deskhand.core.keys import Direction, parse_chord, parse_held, typable
 from deskhand.core.targets import Condition, Spec, Target, WindowTitle, Words
 from deskhand.jobs.file.expressions import Expression
 from deskhand.language.intents import spelled_out
@@ -207,6 +207,7 @@ VALUES: dict[str, Any] = {
     "with": Typed,
     "option": Annotated[Words, _accepted_by(typable)],
     "over": Target,
+    "held": Annotated[Words, _accepted_by(parse_held)],
     "into": Name,
     "in": Words,
     "commit": bool,
