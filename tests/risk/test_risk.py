@@ -101,7 +101,7 @@ def test_ordinary_captions(caption):
 
 def test_controls_written_apart_from_the_rules():
     risky, harmless = ([v.flagged for v in verdicts() if v.risky == wanted] for wanted in (True, False))
-    assert len(risky) == len(harmless) == 100 and sum(risky) >= 98 and sum(harmless) <= 10
+    assert len(risky) == len(harmless) == 125 and sum(risky) >= 123 and sum(harmless) <= 10
 
 
 def test_the_labelled_controls():
@@ -225,6 +225,14 @@ def test_typed_text_and_documents_are_data():
     assert type_into(screen, None, "delete everything\n") == ""
     assert press(screen, "enter") == press(screen, "delete") == ""
     assert type_into(form("Name"), "Name", "Delete account") == ""
+
+
+def test_delete_only_empties_the_cells_of_a_sheet():
+    letters = [at("td", letter, 100 + 80 * n, 100) for n, letter in enumerate("ABCD")]
+    numbers = [at("td", str(row), 10, 100 + 25 * row) for row in range(1, 6)]
+    assert press(screen_of(*letters, *numbers), "delete") == ""
+    assert press(screen_of(*letters, *numbers), "shift", "delete")
+    assert press(screen_of(*letters, at("td", "Ada Brown", 10, 130)), "delete")
 
 
 def test_delete_keys():

@@ -110,6 +110,7 @@ def _pressing(
     pressed, who = set(keys), "+".join(key.capitalize() for key in keys)
     if pressed & DELETE_KEYS or ("backspace" in pressed and pressed & COMMAND_KEYS):
         editing = target.tag in ("input", "textarea") if target else _is_editor(window, screen)
+        editing = editing or (target is None and _is_sheet(window, screen))
         return "" if editing and "shift" not in pressed else f"{who} may delete what is selected"
     if pressed & ENTER_KEYS or "space" in pressed:
         if target and target.tag in FIELD_TAGS and not pressed & ENTER_KEYS:
@@ -185,6 +186,23 @@ def _is_editor(window: Window | None, screen: Screen) -> bool:
         and element.box.area > 0.6 * window.box.area
         for element in screen.elements
     )
+
+
+def _is_sheet(window: Window | None, screen: Screen) -> bool:
+    """Whether it has lettered columns over numbered rows. Letters alone may be the index of a list."""
+    own = [e for e in screen.elements if window and window.box.holds(e.box.centre)]
+    letters = [e for e in own if re.fullmatch("[A-Z]", e.text)]
+    for first in letters:
+        line = {ord(e.text) for e in letters if e.box.same_line(first.box) and e.box.x1 >= first.box.x1}
+        margin = (e for e in own if e.box.y1 >= first.box.y2 - 2 and e.box.centre[0] < first.box.x1)
+        rows = {int(e.text) for e in margin if re.fullmatch("[0-9]{1,7}", e.text)}
+        if _has_run(line, 3) and _has_run(rows, 4):
+            return True
+    return False
+
+
+def _has_run(numbers: set[int], length: int) -> bool:
+    return any(numbers.issuperset(range(number, number + length)) for number in numbers)
 
 
 def _is_nameless(target: Element, screen: Screen) -> bool:
