@@ -105,7 +105,7 @@ class TooltipSettings(Section):
 class TaskSettings(Section):
     most_steps: int = Field(default=30, ge=1, le=1000)
     most_seconds: float = Field(default=300, gt=0, le=86400)
-    look_seconds: float = Field(default=45, ge=0, le=600)
+    look_seconds: float = Field(default=7, ge=0, le=600)
 
 
 class ReportSettings(Section):

@@ -76,6 +76,15 @@ class Ranker:
             scored = self.stages.run(Request(task, history, listed=True), scene_of(candidates), candidates)
         return [float(score) for score in scored.scores]
 
+    def rank_paths(self, words: str, paths: Sequence[Sequence[str]]) -> list[float]:
+        """For each menu path, the chance that the words mean it. What is left of 1 is "none of these"."""
+        if not paths:
+            return []
+        scene = scene_of([Listed("menuitem", text=path[-1]) for path in paths])
+        with self._turn:
+            scores = self.stages.run(Request(words), scene).scores
+        return [float(chance) for chance in np.exp(scores - np.logaddexp.reduce([0.0, *scores]))]
+
 
 def _load_stages(embedder: str, device: Device, scorer: PublishedScorer | None) -> Stages:
     stages = Stages(Embedder(embedder, device), scorer)
