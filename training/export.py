@@ -20,9 +20,6 @@ from deskhand.ranking.bert import MAX_WEIGHT
 from deskhand_parsers.detect import network as detector
 from deskhand_parsers.detect.grid import FEATURES
 from deskhand_parsers.detect.incremental import PICTURE
-from deskhand_parsers.icons import namer
-from deskhand_parsers.icons import network as icons
-from deskhand_parsers.icons.crop import SIDE
 from deskhand_parsers.ocr import network as recogniser
 from deskhand_parsers.ocr.line_models import QUICK_FILE, characters_of
 from deskhand_parsers.ocr.recogniser import FIRST_EAST_ASIAN, model_file
@@ -49,11 +46,6 @@ def export_detector() -> None:
         export(network, torch.zeros(1, FEATURES, 64, 64), whole := Path(folder, "whole.onnx"), axes)
         for stage, path in detector.STAGE_FILES.items():
             onnx.utils.extract_model(whole, path, list(stage.inputs), [stage.name])
-
-
-def export_icons() -> None:
-    example, batch = torch.zeros(2, SIDE, SIDE, 3, dtype=torch.uint8), {0: "batch"}
-    export(icons.load_network(namer.WEIGHTS), example, namer.GRAPH, {"tiles": batch, "chances": batch})
 
 
 def export_recogniser() -> None:
@@ -91,7 +83,7 @@ def _quantise(model: Any) -> None:
     model.opset_import.append(helper.make_opsetid(_RUNTIME, 1))
 
 
-EXPORTS = {"detector": export_detector, "icons": export_icons, "recogniser": export_recogniser}
+EXPORTS = {"detector": export_detector, "recogniser": export_recogniser}
 
 if __name__ == "__main__":
     options = argparse.ArgumentParser(prog="python -m training.export", description=__doc__)

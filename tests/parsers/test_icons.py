@@ -1,6 +1,10 @@
 import io
+import shutil
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,14 +12,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
+from deskhand.desktop.frame import Frame
+from deskhand.engine.store.icon_names import LearntIcons, with_learnt_names
+from deskhand.engine.view import Snapshot, View
 from deskhand.risk.policy import assess
 from deskhand_parsers.errors import ModelError
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.icons import namer as icons
+from deskhand_parsers.icons.colours import COLOURS, swatch_name
 from deskhand_parsers.icons.crop import SIDE, surroundings, tile
 from deskhand_parsers.icons.namer import IconNamer, Vocabulary
 from deskhand_parsers.parse_cache import Recent
-from deskhand_parsers.screen import Element, Screen
+from deskhand_parsers.screen import Element, Screen, Window
 
 LENS = ["ring 2 2 17 17", "15 15 22 22"]
 # Strokes on a 24 px grid. They come from no icon set, so the model has seen none of them.
@@ -149,6 +157,54 @@ def test_only_nameless_icons_and_buttons_are_labelled(namer):
         *kept,
         Element("icon", box, label="save", source="icon"),
     ]
+
+
+def test_every_icon_gets_its_look_whether_or_not_it_has_a_name(namer):
+    image, box = picture("save")
+    elements = [Element("icon", box, label="Store", source="tree"), Element("button", box)]
+    *icons_, captioned = namer.label(image, [*elements, Element("button", box, "OK")])
+    (look,) = namer.looks(image, [box])
+    assert np.linalg.norm(look) == pytest.approx(1, abs=1e-3)
+    assert all(np.array_equal(icon.look, look) for icon in icons_)
+    assert captioned.look is None
+    assert namer.looks(image, [Box(0, 0, 8, 8)]) == [None]
+
+
+@pytest.mark.parametrize(
+    ("colour", "name"),
+    [
+        *(
+            (name, name)
+            for name in ("red", "orange", "yellow", "blue", "cyan", "pink", "black", "white", "grey")
+        ),
+        *[("lime", "green"), ("navy", "dark blue"), ("maroon", "dark red"), ("saddlebrown", "brown")],
+        *[("lightblue", "light blue"), ("blueviolet", "purple"), ("#404040", "dark grey")],
+    ],
+)
+def test_a_swatch_is_named_by_its_colour(namer, colour, name):
+    palette = Image.new("RGB", (60, 20), "gold")
+    ImageDraw.Draw(palette).rectangle((20, 0, 39, 19), colour, outline="#777777")
+    (swatch,) = namer.label(np.asarray(palette), [Element("icon", Box(19, 0, 41, 20), role="swatch")])
+    assert (swatch.label, swatch.source) == (name, "icon")
+
+
+@given(st.tuples(*[st.integers(0, 255)] * 3), st.integers(1, 9))
+def test_every_colour_has_a_plain_name(colour, side):
+    assert swatch_name(np.full((side, side, 3), colour, np.uint8)).split()[-1] in COLOURS
+
+
+def test_a_name_in_a_released_store_beats_the_models_guess_and_the_look_stays(namer, tmp_path):
+    image, box = picture("save")
+    store = Path(shutil.copy(Path(__file__).parents[1] / "released/home/learnt.sqlite", tmp_path))
+    with closing(sqlite3.connect(store)) as database, database:
+        row = "Export", box.width, image[box.slices].tobytes()
+        database.execute("UPDATE icons SET name = ?, width = ?, pixels = ?", row)
+    (guessed,) = namer.label(image, [Element("icon", box)])
+    snapshot = Snapshot(Frame.of([(Box.of(image), image)]), (Window(1, Box.of(image), app="mousepad"),))
+    view = with_learnt_names(View(snapshot, Screen((48, 48), (guessed,))), LearntIcons(store))
+    (icon,) = view.screen.elements
+    assert (guessed.label, icon.label, icon.source) == ("save", "Export", "tooltip")
+    assert icon.look is guessed.look is not None
 
 
 @pytest.mark.parametrize(

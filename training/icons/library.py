@@ -1,10 +1,12 @@
-"""Labels each set's icons with concepts and renders them."""
+"""Chooses each set's icons, labels them with concepts and renders them."""
 
 from __future__ import annotations
 
+import pickle
 import re
 import tomllib
-from collections import defaultdict
+import zipfile
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -17,12 +19,24 @@ from PySide6.QtCore import QByteArray, QLoggingCategory, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from training.icons.sets import Drawing, drawings
+from training.icons.sets import DEBIAN, OFFICE, SETS, Drawing, drawings
 
 OTHER = "(other)"
 MAX_PER_CONCEPT = 14
 MAX_REMOVING = 60
-MAX_OTHERS = 450
+MAX_PER_NAME = 2
+# In these, a name counts that no other set has. The rest hold thousands of logos, file types and near twins.
+WHOLE = ("adwaita", "gimp", "inkscape", "silk", "codicons", "flat-color", "fluent-color", "fluent-mdl2")
+WHOLE += (
+    "font-awesome",
+    "lucide",
+    "phosphor",
+    "streamline-ultimate",
+    "tabler",
+    "material-community",
+    "fluent",
+)
+THEMES_IN_AGREEMENT = 4
 _VARIANT = re.compile(r"-(alt|variant|simple|lg|one|two|rounded|\d)$")
 
 Rgba = NDArray[np.uint8]
@@ -32,6 +46,8 @@ Rgba = NDArray[np.uint8]
 class Icon:
     concept: int
     pixels: Rgba
+    names: tuple[str, ...] = ()
+    """As in its drawing."""
 
 
 @dataclass(frozen=True)
@@ -52,32 +68,52 @@ def concepts() -> Concepts:
 
 
 @cache
-def _concept_of(name: str) -> int | None:
+def concept_of(name: str) -> int | None:
     if found := concepts().pattern.fullmatch(name):
         return int(str(found.lastgroup)[1:])
-    return _concept_of(_VARIANT.sub("", name)) if _VARIANT.search(name) else None
+    return concept_of(_VARIANT.sub("", name)) if _VARIANT.search(name) else None
 
 
-def load(name: str, work: Path) -> list[Icon]:
-    """A set's icons. They are capped for each concept, or a theme's thousand folders would swamp the rest."""
-    labels, rng = concepts().labels, Random(name)
-    grouped: dict[int, list[Drawing]] = defaultdict(list)
-    for drawing in drawings(name, work):
-        known = (concept for concept in map(_concept_of, drawing.names) if concept is not None)
-        grouped[next(known, len(labels) - 1)].append(drawing)
+def load(work: Path) -> dict[str, list[Icon]]:
+    """Every set's icons. They are rendered once, and kept in the work folder."""
+    kept = work / "icons.pickle"
+    if not kept.exists():
+        listed = {name: drawings(name, work) for name in SETS}
+        users = Counter(each for found in listed.values() for each in {d.names[0] for d in found})
+        sets = {}
+        for name, found in listed.items():
+            least = 1 if name in (*WHOLE, *OFFICE) else THEMES_IN_AGREEMENT if name in DEBIAN else 2
+            common = [d for d in found if users[d.names[0]] >= least or _concept(d) != OTHER]
+            sets[name] = _rendered(common, Random(name))
+        kept.write_bytes(pickle.dumps(sets))
+    return dict(pickle.loads(kept.read_bytes()))
+
+
+def _concept(drawing: Drawing) -> str:
+    known = (concept for concept in map(concept_of, drawing.names) if concept is not None)
+    return concepts().labels[next(known, -1)]
+
+
+def _rendered(found: list[Drawing], rng: Random) -> list[Icon]:
+    """Caps each concept and each other name, or a theme's thousand folders would swamp the rest."""
+    grouped: dict[tuple[str, str], list[Drawing]] = defaultdict(list)
+    for drawing in found:
+        concept = _concept(drawing)
+        grouped[concept, drawing.names[0] if concept == OTHER else ""].append(drawing)
     icons: dict[bytes, Icon] = {}
-    for concept, group in sorted(grouped.items()):
+    for (concept, _), group in sorted(grouped.items()):
         rng.shuffle(group)
-        if labels[concept].startswith("folder"):
+        if concept.startswith("folder"):
             group.sort(key=lambda drawing: "folder" not in drawing.names)
-        most = {OTHER: MAX_OTHERS, "(removes)": MAX_REMOVING}.get(labels[concept], MAX_PER_CONCEPT)
+        most = {OTHER: MAX_PER_NAME, "(removes)": MAX_REMOVING}.get(concept, MAX_PER_CONCEPT)
         for drawing in group[:most]:
             # Where a set has few drawings of a concept, their hinting at several sizes adds variety.
-            count = 2 if len(group) < MAX_PER_CONCEPT / 2 else 1
+            count = 2 if concept != OTHER and len(group) < MAX_PER_CONCEPT / 2 else 1
             for size in [drawing.size] if drawing.size else rng.sample([16, 20, 24, 32], count):
                 pixels = _render(drawing.source, size)
                 if pixels[..., 3].max() > 60:
-                    icons.setdefault(pixels.tobytes(), Icon(concept, pixels))
+                    icon = Icon(concepts().labels.index(concept), pixels, drawing.names)
+                    icons.setdefault(pixels.tobytes(), icon)
     return list(icons.values())
 
 
@@ -88,12 +124,12 @@ def _start_qt() -> object:
     return QGuiApplication.instance() or QGuiApplication(["icons", "-platform", "offscreen"])
 
 
-def _render(source: Path | str, size: int) -> Rgba:
-    if isinstance(source, Path) and source.suffix == ".png":
-        with Image.open(source) as picture:
+def _render(source: Path | zipfile.Path | str, size: int) -> Rgba:
+    if not isinstance(source, str) and source.suffix == ".png":
+        with source.open("rb") as file, Image.open(file) as picture:
             return np.asarray(picture.convert("RGBA"))
     _start_qt()
-    svg = source.read_bytes() if isinstance(source, Path) else source.encode()
+    svg = source.encode() if isinstance(source, str) else source.read_bytes()
     renderer = QSvgRenderer(QByteArray(svg.replace(b"currentColor", b"#333")))
     renderer.setAspectRatioMode(Qt.AspectRatioMode.KeepAspectRatio)
     image = QImage(size, size, QImage.Format.Format_ARGB32_Premultiplied)

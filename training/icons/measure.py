@@ -3,22 +3,30 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from random import Random
 from typing import Any
 
 import numpy as np
 import torch
 
-from deskhand_parsers.icons.namer import SEPARATOR, Chances, Vocabulary
+from deskhand_parsers.icons.crop import surroundings, tile
+from deskhand_parsers.icons.namer import SEPARATOR, Chances, Look, Vocabulary, split
+from deskhand_parsers.screen import Pixels
+from training.harvest.records import screens
 from training.icons import samples
+from training.icons.harvested import named_icons, plain
 from training.icons.library import OTHER, Icon, concepts
+from training.icons.texts import Texts
 
 TILES_PER_CONCEPT = 8
 TILES_PER_RISKY_CONCEPT = 40
 OTHER_TILES = 400
 LEAST_PRECISION = 0.95
 MAX_RISKY_MISSED = 0.01
+FEWEST_ON_A_SCREEN = 8
 
 
 @dataclass(frozen=True)
@@ -67,10 +75,13 @@ def non_icons_named(network: Any, vocabulary: Vocabulary) -> float:
 
 
 def _judged(network: Any, shown: list[tuple[str, Any]]) -> Trial:
-    truths, tiles = zip(*((truth, tile) for truth, tile in shown if tile is not None), strict=True)
+    truths, tiles = zip(*(pair for pair in shown if pair[1] is not None), strict=True)
+    return Trial(list(truths), _answers(network, tiles)[0])
+
+
+def _answers(network: Any, tiles: Sequence[Pixels]) -> tuple[Chances, Look]:
     with torch.inference_mode():
-        chances = torch.cat([network(batch) for batch in torch.from_numpy(np.stack(tiles)).split(256)])
-    return Trial(list(truths), chances.numpy())
+        return split(torch.cat([network(b) for b in torch.from_numpy(np.stack(tiles)).split(256)]).numpy())
 
 
 def figures(tried: Trial, vocabulary: Vocabulary) -> Figures:
@@ -105,3 +116,50 @@ def tuned(tried: Trial) -> Vocabulary:
     if not allowed:
         raise SystemExit("The model is not precise enough at any threshold. Train it for longer.")
     return max(allowed, key=lambda pair: pair[0].coverage)[1]
+
+
+@dataclass(frozen=True)
+class Question:
+    """A control's name, to be found among the icons of its screen."""
+
+    app: str
+    words: str
+    tiles: list[Pixels]
+    right: list[bool]
+
+
+def questions(harvest: Path) -> list[Question]:
+    """One for each name of each held-out app, on the screen where it has the most rivals."""
+    crowded = [(list(named_icons(s)), s) for s in screens(harvest, "validation") if s.language == "en"]
+    found: dict[tuple[str, str], Question] = {}
+    for icons, screen in sorted(crowded, key=lambda pair: -len(pair[0])):
+        names = [plain(control.name or control.description) for _, control in icons]
+        if len(set(names)) < FEWEST_ON_A_SCREEN or all((screen.app, name) in found for name in names):
+            continue
+        image = screen.image()
+        cut = [
+            (name, tile(surroundings(image, icon.box))) for name, (icon, _) in zip(names, icons, strict=True)
+        ]
+        tiles = [square for _, square in cut if square is not None]
+        names = [name for name, square in cut if square is not None]
+        for name in names:
+            found.setdefault(
+                (screen.app, name), Question(screen.app, name, tiles, [n == name for n in names])
+            )
+    return list(found.values())
+
+
+def right_first(
+    network: Any, vocabulary: Vocabulary, asked: list[Question], texts: Texts
+) -> tuple[float, float]:
+    """How often the right icon is nearest to the words: by its look, and by its guessed names alone."""
+    by_look, by_name = [], []
+    names = [name for concept in vocabulary.concepts for name in concept.split(SEPARATOR)]
+    vectors = dict(zip(names, texts.vectors(names), strict=True))
+    for question, words in zip(asked, texts.vectors(question.words for question in asked), strict=True):
+        chances, looks = _answers(network, question.tiles)
+        guesses = [guess.split(SEPARATOR) if guess else [] for guess in vocabulary.names(chances)]
+        nearness = [max((vectors[name] @ words for name in guess), default=-1) for guess in guesses]
+        by_look.append(question.right[(looks @ words).argmax()])
+        by_name.append(question.right[np.argmax(nearness)])
+    return float(np.mean(by_look)), float(np.mean(by_name))

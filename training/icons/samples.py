@@ -5,6 +5,7 @@ from __future__ import annotations
 import colorsys
 import string
 from functools import cache
+from itertools import product
 from pathlib import Path
 from random import Random
 
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from deskhand_parsers.geometry import Box
+from deskhand_parsers.icons.colours import COLOURS, NEUTRALS, colour_name
 from deskhand_parsers.icons.crop import surroundings, tile
 from deskhand_parsers.screen import Pixels
 from training.icons.library import Rgba
@@ -55,8 +57,49 @@ def shown(rng: Random, icon: Rgba) -> Pixels | None:
     return tile(patch) if min(patch.shape[:2]) > 2 else None
 
 
+def swatch(rng: Random) -> Pixels | None:
+    """The tile for a patch of colour, alone or in a palette."""
+    width, gap, border = rng.randint(10, 26), rng.choice((0, 1, 2, 3, 6)), rng.random() < 0.6
+    height = width if rng.random() < 0.7 else rng.randint(10, 22)
+    scene = np.full((3 * (height + gap), 3 * (width + gap), 3), rng.choice((50, 225, 240, 255)), np.uint8)
+    box = Box(0, 0, width, height).moved(width + gap, height + gap)
+    for x, y in product(*[(-1, 0, 1) if rng.random() < 0.6 else (0,) for _ in "xy"]):
+        place = box.moved(x * (width + gap), y * (height + gap))
+        scene[place.slices] = 110
+        brightness = 1 - rng.random() ** 2
+        scene[place.grown(-border).slices] = _colour(rng, brightness, rng.choice((0, 1, 2, 2)))
+    return tile(surroundings(_degraded(rng, scene), box.grown(rng.randint(-1, 1))))
+
+
+def recut(rng: Random, patch: Pixels) -> Pixels | None:
+    """The tile for an icon that was cut from a screen, as another theme or a remote desktop may show it."""
+    if rng.random() < 0.15:
+        patch = (patch + 255 - 2 * patch.mean(2, keepdims=True)).clip(0, 255).astype(np.uint8)
+    if rng.random() < 0.4:
+        scale = rng.uniform(0.8, 1.4)
+        patch = np.asarray(cv2.resize(patch, None, fx=scale, fy=scale), np.uint8)
+    return tile(_degraded(rng, patch))
+
+
+def main_colour(square: Pixels) -> str:
+    """The name of the colour that a person would give a tile."""
+    pixels = square[1::2, 1::2].reshape(-1, 3).astype(np.intp)
+    ink = pixels[np.abs(pixels - square[0, 0]).sum(1) > 90] // 8
+    counts = np.bincount(_colour_table()[tuple(ink.T)], minlength=len(COLOURS))
+    counts[len(NEUTRALS) :] *= 3  # a colour is noticed before the outline or the paper around it
+    return COLOURS[counts.argmax()]
+
+
+@cache
+def _colour_table() -> NDArray[np.intp]:
+    names = (colour_name(*colour) for colour in product(range(4, 256, 8), repeat=3))
+    return np.array([COLOURS.index(name) for name in names]).reshape(32, 32, 32)
+
+
 def _colour(rng: Random, brightness: float, most_saturation: float) -> Colour:
-    return np.array(colorsys.hsv_to_rgb(rng.random(), rng.uniform(0, most_saturation), 255 * brightness), "f")
+    return np.array(
+        colorsys.hsv_to_rgb(rng.random(), min(1, rng.uniform(0, most_saturation)), 255 * brightness), "f"
+    )
 
 
 def _resized(rng: Random, icon: Rgba) -> Image.Image:
@@ -77,8 +120,8 @@ def _styled(rng: Random, picture: Image.Image, dark: bool) -> tuple[Colour, Colo
     if is_grey and tones.std() < 25:
         # Toolkits paint one-colour icons like text.
         colours = _colour(rng, rng.uniform(0.75, 1) if dark else rng.uniform(0, 0.45), 0.1)
-        if rng.random() < 0.12:
-            colours = _colour(rng, 1 if dark else rng.uniform(0.5, 0.85), 0.5 if dark else 1)
+        if rng.random() < 0.16:
+            colours = _colour(rng, 1 if dark else rng.uniform(0.5, 0.95), 0.8 if dark else 1.8)
         alpha = alpha ** rng.uniform(0.6, 1.5)
     elif dark and np.median(tones) < 270:
         colours = colours + 255 - 2 * colours.mean(2, keepdims=True)  # as a theme's dark variant would

@@ -1,4 +1,4 @@
-"""Names icons by their look, or stays silent where the model isn't sure."""
+"""Gives each icon a look that words can be compared with, and a name where the model is sure."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 import deskhand_assets
 from deskhand_parsers.errors import require_files
 from deskhand_parsers.geometry import Box
+from deskhand_parsers.icons.colours import swatch_name
 from deskhand_parsers.icons.crop import surroundings, tile
 from deskhand_parsers.parse_cache import Recent, digest
 from deskhand_parsers.runtime import devices
@@ -24,12 +26,15 @@ SEPARATOR = " / "
 
 Chances = NDArray[np.float32]
 """Icons x concepts."""
+Look = NDArray[np.float32]
+"""A unit vector in the space of the unadapted text embedder, nearest to the words that fit the picture."""
+LOOK_SIZE = 384
 WEIGHTS = Path(deskhand_assets.__file__).with_name("icons.safetensors")
 VOCABULARY, GRAPH = WEIGHTS.with_suffix(".json"), WEIGHTS.with_suffix(".onnx")
 
 _SMALLEST, _LARGEST = 6, 160
 """A box whose longer side is outside these holds a speck or a picture."""
-_CACHE_SIZE = 4096
+_CACHE_SIZE = 2048  # 3 MB of looks
 _BATCH = 64
 
 
@@ -51,7 +56,7 @@ class Vocabulary:
         return not set(name.split(SEPARATOR)).isdisjoint(self.risky)
 
     def names(self, chances: Chances) -> list[str]:
-        risks = chances[:, [self.is_risky(concept) for concept in self.concepts]].sum(1)
+        risks = chances[:, self._risky_concepts].sum(1)
         return [self._name(row, risk) for row, risk in zip(chances, risks, strict=True)]
 
     def _name(self, chances: Chances, risk: float) -> str:
@@ -67,6 +72,10 @@ class Vocabulary:
         return SEPARATOR.join(sure) if risk < self.most_risk else ""
 
     @cached_property
+    def _risky_concepts(self) -> list[int]:
+        return [index for index, concept in enumerate(self.concepts) if self.is_risky(concept)]
+
+    @cached_property
     def _bearers(self) -> dict[str, list[int]]:
         bearers: dict[str, list[int]] = {}
         for index, concept in enumerate(self.concepts):
@@ -75,7 +84,12 @@ class Vocabulary:
         return bearers
 
 
-_Model = Callable[[Pixels], Chances]
+class _Seen(NamedTuple):
+    name: str = ""
+    look: Look | None = None
+
+
+_Model = Callable[[Pixels], NDArray[np.float32]]
 
 
 class IconNamer:
@@ -83,34 +97,51 @@ class IconNamer:
         require_files([WEIGHTS, VOCABULARY, GRAPH])
         self._vocabulary = Vocabulary.load(VOCABULARY)
         self._model = devices.Movable(device, lambda on: _on_cpu() if on == "cpu" else _on_torch(on))
-        self._known: Recent[str] = Recent(_CACHE_SIZE)
+        self._known: Recent[_Seen] = Recent(_CACHE_SIZE)
 
     def name(self, image: Pixels, boxes: Sequence[Box]) -> list[str]:
         """For each box, up to three names joined by " / ", the plainest first, or "" where it is unsure."""
-        patches = {box: surroundings(image, box) for box in boxes if _may_hold_an_icon(box, image)}
-        found = self._known.get_all([*map(digest, patches.values())], [*patches.values()], self._classify)
-        names = dict(zip(patches, found, strict=True))
-        return [names.get(box, "") for box in boxes]
+        return [seen.name for seen in self._see(image, boxes)]
+
+    def looks(self, image: Pixels, boxes: Sequence[Box]) -> list[Look | None]:
+        """For each box its look, or None where it is blank or can't hold an icon."""
+        return [seen.look for seen in self._see(image, boxes)]
 
     def label(self, image: Pixels, elements: Sequence[Element]) -> list[Element]:
-        """The same elements, with a label on the icons and buttons that had no name."""
+        """The same elements. Icons and nameless buttons get a look, and a label if they had no name."""
         nameless = [e for e in elements if e.tag in ("icon", "button") and not e.name]
         letters = [e for e in elements if _is_letter_among_icons(e, nameless)]
-        nameless += letters
-        names = dict(zip(nameless, self.name(image, [e.box for e in nameless]), strict=True))
-        return [
-            replace(e, tag="icon" if e in letters else e.tag, text="", label=names[e], source="icon")
-            if names.get(e)
-            else e
-            for e in elements
-        ]
+        shown = [*nameless, *letters, *(e for e in elements if e.tag == "icon" and e.name)]
+        changed: dict[Element, Element] = {}
+        for element, (name, look) in zip(shown, self._see(image, [e.box for e in shown]), strict=True):
+            if element.role == "swatch" and (inside := element.box.overlap(Box.of(image))).area:
+                name = swatch_name(image[inside.slices])
+            if name and (not element.name or element in letters):
+                tag = "icon" if element in letters else element.tag
+                changed[element] = replace(element, tag=tag, text="", label=name, source="icon", look=look)
+            else:
+                changed[element] = replace(element, look=look)
+        return [changed.get(element, element) for element in elements]
 
-    def _classify(self, patches: list[Pixels]) -> list[str]:
+    def _see(self, image: Pixels, boxes: Sequence[Box]) -> list[_Seen]:
+        patches = {box: surroundings(image, box) for box in boxes if _may_hold_an_icon(box, image)}
+        found = self._known.get_all([*map(digest, patches.values())], [*patches.values()], self._classify)
+        seen = dict(zip(patches, found, strict=True))
+        return [seen.get(box, _Seen()) for box in boxes]
+
+    def _classify(self, patches: list[Pixels]) -> list[_Seen]:
         tiles = [tile(patch) for patch in patches]
-        drawn, names = [square for square in tiles if square is not None], list[str]()
+        drawn, seen = [square for square in tiles if square is not None], list[_Seen]()
         for start in range(0, len(drawn), _BATCH):
-            names += self._vocabulary.names(self._model(np.stack(drawn[start : start + _BATCH])))
-        return ["" if square is None else names.pop(0) for square in tiles]
+            chances, looks = split(self._model(np.stack(drawn[start : start + _BATCH])))
+            # Copies, since a row that stays in the cache would keep its whole batch alive.
+            seen += map(_Seen, self._vocabulary.names(chances), map(np.copy, looks))
+        return [_Seen() if square is None else seen.pop(0) for square in tiles]
+
+
+def split(answers: NDArray[np.float32]) -> tuple[Chances, Look]:
+    """Cuts the model's rows into chances and looks."""
+    return answers[:, :-LOOK_SIZE], answers[:, -LOOK_SIZE:]
 
 
 def _is_letter_among_icons(element: Element, icons: Sequence[Element]) -> bool:

@@ -10,6 +10,9 @@ from safetensors.torch import load_file
 from torch import nn
 
 from deskhand_parsers.icons.crop import SIDE
+from deskhand_parsers.icons.namer import LOOK_SIZE
+
+HIDDEN = 512
 
 
 def _stage(before: int, after: int, kernel: int, stride: int) -> list[Any]:
@@ -17,7 +20,7 @@ def _stage(before: int, after: int, kernel: int, stride: int) -> list[Any]:
 
 
 class IconNetwork(nn.Module):  # type: ignore[misc]
-    """Maps batch x SIDE x SIDE x RGB bytes to a logit for each concept."""
+    """Maps batch x SIDE x SIDE x RGB bytes to a logit for each concept, and to a look of unit length."""
 
     def __init__(self, concepts: int) -> None:
         super().__init__()
@@ -28,15 +31,25 @@ class IconNetwork(nn.Module):  # type: ignore[misc]
             *_stage(64, 128, 3, 2),
             nn.Flatten(),
             nn.Dropout(0.1),
-            nn.Linear(128 * (SIDE // 8) ** 2, 256, bias=False),
-            nn.BatchNorm1d(256),
+            nn.Linear(128 * (SIDE // 8) ** 2, HIDDEN, bias=False),
+            nn.BatchNorm1d(HIDDEN),
             nn.ReLU(True),
             nn.Dropout(0.1),
         )
-        self.head = nn.Linear(256, concepts)
+        self.head = nn.Linear(HIDDEN, concepts)
+        self.look = nn.Linear(HIDDEN, LOOK_SIZE)
 
     def forward(self, tiles: Any) -> Any:
-        return self.head(self.body(_features(tiles.float() / 255).to(self.head.weight.dtype)))
+        hidden = self.body(_features(tiles.float() / 255).to(self.head.weight.dtype))
+        return self.head(hidden), nn.functional.normalize(self.look(hidden).float(), dim=1)
+
+
+class _Answers(IconNetwork):
+    """Gives one row for each tile: the chance of each concept, and then its look."""
+
+    def forward(self, tiles: Any) -> Any:
+        logits, looks = super().forward(tiles)
+        return torch.cat([logits.float().softmax(1), looks], 1)
 
 
 def _features(colours: Any) -> Any:
@@ -49,8 +62,7 @@ def _features(colours: Any) -> Any:
 
 
 def load_network(weights: Path) -> Any:
-    """Gives probabilities."""
     tensors = load_file(weights)
-    network = IconNetwork(len(tensors["head.bias"]))
+    network = _Answers(len(tensors["head.bias"]))
     network.load_state_dict(tensors)
-    return nn.Sequential(network, nn.Softmax(1)).eval()
+    return network.eval()
