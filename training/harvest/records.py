@@ -41,7 +41,7 @@ class Node:
 
     A control's box is the room that takes the click, whether or not a frame is drawn around it. That of a
     check box, radio button or switch is the mark alone. Its caption and icon are nodes of their own, one
-    for each line, whose boxes are tight around the ink.
+    for each line, whose boxes are tight around the ink. A region keeps its box where something covers it.
     """
 
     role: Role
@@ -88,7 +88,7 @@ class Screen:
     """Of the picture."""
     app: str
     toolkit: str
-    """gtk3, gtk4, qt, libreoffice, wine or web."""
+    """gtk2, gtk3, gtk4, qt, libreoffice, wine or web."""
     split: Split
     language: str = "en"
     look: str = ""

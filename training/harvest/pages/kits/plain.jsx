@@ -1,0 +1,4 @@
+import { serve } from "../desktop.jsx";
+import { native } from "./native.jsx";
+
+serve(native);
