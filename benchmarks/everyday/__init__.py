@@ -1,0 +1,1 @@
+"""Everyday requests in real apps, judged by what the apps saved or show."""

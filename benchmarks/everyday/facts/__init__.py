@@ -1,0 +1,3 @@
+"""Ways to see what an app saved or shows. None of them sends input or asks Deskhand."""
+
+Facts = dict[str, str]
