@@ -1,4 +1,4 @@
-"""learnt: icon names that were read from tooltips, picks among alternatives, and menus."""
+"""learnt: icon names that were read from tooltips, picks among alternatives, taught words, and menus."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from deskhand.core.errors import BadInputError
 from deskhand.core.paths import Paths
 
 app = typer.Typer(
-    help="List or forget what was learnt from tooltips, picks and menus.", rich_markup_mode=None
+    help="List or forget what was learnt from tooltips, picks, teaching and menus.", rich_markup_mode=None
 )
 
 
@@ -26,6 +26,7 @@ def _default(context: typer.Context, as_json: JsonFlag = False) -> None:
 def _entries() -> Iterator[tuple[dict[str, str], Callable[[], None]]]:
     """Yields each entry with the function that forgets it."""
     from deskhand.engine.store.icon_names import LearntIcons
+    from deskhand.engine.store.lessons import Lessons
     from deskhand.engine.store.menus import MenuMemory
     from deskhand.engine.store.picks import Picks
 
@@ -36,6 +37,9 @@ def _entries() -> Iterator[tuple[dict[str, str], Callable[[], None]]]:
     for p in picks.listed():
         entry = {"id": f"pick-{p.id}", "app": p.control.app, "name": p.control.name, "words": p.words}
         yield entry, partial(picks.forget, [p.id])
+    for t in (lessons := Lessons(paths.learnt)).listed():
+        entry = {"id": f"taught-{t.id}", "app": t.lesson.app, "name": t.lesson.summary, "words": t.phrase}
+        yield entry, partial(lessons.forget, t.id)
     for owner in menus.apps():
         yield {"id": f"menus-{owner}", "app": owner, "name": "its menus"}, partial(menus.forget, owner)
 

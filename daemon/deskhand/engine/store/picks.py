@@ -55,11 +55,11 @@ class Picks:
                 database.execute("DELETE FROM picks WHERE id = ?", number)
 
     def learn(self, words: str, writes: bool, view: View, element: Element, secrets: Secrets) -> None:
-        control = _identity(view, element)
+        control = identity_of(view, element)
         if not (control.app and control.name) or any(map(secrets.show_in, (words, *control))):
             return
         # A control that can't be told from its twin now would be taken for it later.
-        if len(_matches(view, {control})) != 1:
+        if len(with_identity(view, {control})) != 1:
             return
         try:
             with learnt_database(self._path) as database:
@@ -77,7 +77,7 @@ class Picks:
         except DeskhandError as error:
             log.warning("%s", error)
             return ranking
-        matches = _matches(view, picked)
+        matches = with_identity(view, picked)
         if len(matches) != 1:
             return ranking
         others = [candidate for candidate in ranking.candidates if candidate.element != matches[0]]
@@ -93,12 +93,12 @@ def _key(words: str, writes: bool) -> str:
     return f"type into {plain}" if writes else plain
 
 
-def _matches(view: View, controls: set[Identity]) -> list[Element]:
+def with_identity(view: View, controls: set[Identity]) -> list[Element]:
     names = {control.name for control in controls}
-    return [e for e in view.screen.elements if e.name in names and _identity(view, e) in controls]
+    return [e for e in view.screen.elements if e.name in names and identity_of(view, e) in controls]
 
 
-def _identity(view: View, element: Element) -> Identity:
+def identity_of(view: View, element: Element) -> Identity:
     window = view.snapshot.window_at(element.box.centre)
     neighbours = view.elements_in(window) if window else []
     row = [e.text for e in neighbours if e.tag in ("text", "td") and e.box.same_line(element.box)]

@@ -12,6 +12,7 @@ from deskhand.core.errors import BadInputError, DeskhandError
 from deskhand.core.secrets import SECRET_NAME, Secrets
 from deskhand.core.sqlite import Database, transaction
 from deskhand.engine.inputs import Input
+from deskhand.engine.store.lessons import Lesson, lesson_of
 from deskhand.engine.task import Outcome
 from deskhand.language.intents import commands_in
 
@@ -21,6 +22,8 @@ VERSION = 1
 MAX_TASKS = 50
 # A task that wasn't kept leaves a row without words, so that `again` never repeats the one before it.
 TABLE = "CREATE TABLE IF NOT EXISTS tasks (id INTEGER PRIMARY KEY, words TEXT)"
+# What "remember that" would keep. A file of an earlier release gains this table, and keeps its version.
+LAST_LESSON = "CREATE TABLE IF NOT EXISTS last_lesson (words TEXT, lesson TEXT NOT NULL)"
 MAY_GIVE_TEXT = re.compile(r"\b(type|enter|write|input|put|fill|set|paste|with|as|using)\s+\S", re.I)
 
 
@@ -47,6 +50,12 @@ class RecentTasks:
             )
         return rows[0]
 
+    def last_lesson(self) -> Lesson | None:
+        """Returns what would do again the last task that sent input, if that was finished and may be kept."""
+        with self._database() as database:
+            rows = database.query("SELECT lesson FROM last_lesson")
+        return Lesson.model_validate_json(rows[0][0]) if rows else None
+
     def note(self, words: str, outcome: Outcome, secrets: Secrets) -> None:
         """Adds a task. Never raises: the task has happened, whatever the disk says."""
         kept = words.strip() if words and may_keep(words, outcome, secrets) else None
@@ -58,12 +67,17 @@ class RecentTasks:
                     "DELETE FROM tasks WHERE id NOT IN (SELECT id FROM tasks ORDER BY id DESC LIMIT ?)",
                     MAX_TASKS,
                 )
+                if any(step.input_sent for step in outcome.steps):
+                    database.execute("DELETE FROM last_lesson")
+                if outcome.status == "done" and (lesson := lesson_of(kept or "", outcome.steps, secrets)):
+                    database.execute("INSERT INTO last_lesson VALUES (?, ?)", kept, lesson.model_dump_json())
         except DeskhandError as error:
             log.warning("%s", error)
 
     def forget(self, words: str) -> None:
         with self._database() as database:
             database.execute("UPDATE tasks SET words = NULL WHERE words = ?", words)
+            database.execute("DELETE FROM last_lesson WHERE words = ?", words)
 
     def _rows(self) -> list[str | None]:
         if not self._path.exists():
@@ -75,6 +89,7 @@ class RecentTasks:
     def _database(self) -> Iterator[Database]:
         with transaction(self._path, VERSION, TABLE) as database:
             database.execute("PRAGMA secure_delete = ON")  # or forgotten words would stay in the file
+            database.execute(LAST_LESSON)
             yield database
 
 
