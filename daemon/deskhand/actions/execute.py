@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import partial
 from typing import TypeVar
 
+from deskhand.actions import windows
 from deskhand.actions.grids import driver as grids
 from deskhand.actions.grids import tables
 from deskhand.actions.grids.cells import with_cell_text
@@ -20,6 +21,7 @@ from deskhand.actions.widgets import choices, dragging, fields, last_reading, sl
 from deskhand.actions.words import WordMatcher
 from deskhand.core.command import ACTIONS, Command, Reply
 from deskhand.core.errors import BadInputError, NotFoundError
+from deskhand.core.polling import poll
 from deskhand.core.targets import Condition, Target, WindowTitle
 from deskhand.core.text import quote
 from deskhand.core.values import number_in
@@ -32,6 +34,7 @@ from deskhand.language.intents import spelled_out
 Part = TypeVar("Part")
 
 MAX_SCROLLS = 500
+STIR_TIMEOUT, STIR_POLL = 0.5, 0.01
 PURPOSES: dict[str, Purpose] = {
     "fill": "write",
     "select": "write",
@@ -92,6 +95,8 @@ def execute(
 def locator_for(runner: StepRunner, command: Command, seen: View | None = None) -> Locator:
     """Returns the locator for a command's target or words, or else for the focused window."""
     run = runner.run
+    if command.asks_desktop:
+        return windows.locator_for(runner, command)
     if command.target:
         return Locator.by_target(command.target, PURPOSES.get(command.action, "press"), run.engine.ranker)
     if command.words is not None:
@@ -117,10 +122,10 @@ def preview(runner: StepRunner) -> tuple[bool, str]:
         if command.action == "expect":
             true = runner.holds(_given(command.until), view)
             return true, "it holds now" if true else "it doesn't hold now"
-        if names_window or not (command.target or command.words):
-            if not (windows := windows_in_scope(view.snapshot, title)):
+        if names_window or not (command.target or command.words or command.asks_desktop):
+            if not (scope := windows_in_scope(view.snapshot, title)):
                 return False, "its window isn't open"
-            return True, f"the window {quote(windows[0].title)}" if title else "the focused window"
+            return True, f"the window {quote(scope[0].title)}" if title else "the focused window"
         proposal = locator_for(runner, command).proposal(Input.of(command), view)
     except Miss as miss:
         return False, "; ".join([miss.problem, *miss.seen])
@@ -157,6 +162,10 @@ def _act(runner: StepRunner, locator: Locator) -> None:
             dragging.drag(runner, locator, locator_for(runner, end), Input.of(end))
         case "drag":  # the caller's locator knows both ends
             runner.send(Input.of(command), locator.changed(dragging.with_its_end))
+        case "start_app" | "arrange":
+            (windows.arrange if command.action == "arrange" else windows.start_app)(runner, locator)
+        case "press" if command.caption:
+            _press_and_watch(runner, locator)
         case "scroll" if command.until:
             _scroll_until(runner, locator, command.until)
         case _:
@@ -243,6 +252,18 @@ def _focus(runner: StepRunner, locator: Locator, target: Target) -> None:
     if not runner.wait_for(is_window):
         with runner.sending(Input.of(runner.command), locator):
             pass
+
+
+def _press_and_watch(runner: StepRunner, locator: Locator) -> None:
+    """Notes even a passing change, which is all that shows of a reload."""
+    with runner.sending(Input.of(runner.command), locator) as (result, done, before):
+
+        def stirs() -> bool:
+            now = runner.snapshot()
+            return now.windows != before.windows or runner.differs(before, now, done.window.box)
+
+        result.verified = poll(stirs, STIR_TIMEOUT, STIR_POLL)
+        runner.still_snapshot(done.window.box)
 
 
 def _scroll_until(runner: StepRunner, locator: Locator, until: Condition) -> None:

@@ -11,6 +11,9 @@ from deskhand.core.keys import Chord, Direction, parse_held
 from deskhand.core.targets import Condition, Pattern, Spec, Target, WindowTitle, Words, refuse_cells
 
 Verify = Literal["exact", "number", "date", "none"]
+Arrangement = Literal[
+    "front", "maximize", "minimize", "restore", "full_screen", "tile_left", "tile_right", "close"
+]
 
 
 def _modifiers(keys: Any) -> Any:
@@ -45,6 +48,8 @@ ACTIONS = {
     "menu": ActionSpec("Walk down a menu.", ("path",)),
     "drag": ActionSpec("Drag a control onto another.", ("target", "to"), ("held",)),
     "scroll": ActionSpec("Turn the wheel.", ("direction",), ("target", "notches", "until", "held")),
+    "start_app": ActionSpec("Start an installed app, by its name or its kind.", ("text",)),
+    "arrange": ActionSpec("Raise, resize or close the window.", ("arrangement",)),
     "do": ActionSpec("Carry out plain words.", ("text",)),
     "read": ActionSpec("Read a control's text into a variable.", takes=("pattern",), sends_input=False),
     "read_table": ActionSpec("Read a table's rows into the results.", ("columns",), sends_input=False),
@@ -85,6 +90,8 @@ class Command(Spec):
         "menu",
         "drag",
         "scroll",
+        "start_app",
+        "arrange",
         "read",
         "read_table",
         "expect",
@@ -109,6 +116,7 @@ class Command(Spec):
     table: TableOptions = TableOptions()
     pattern: Pattern | None = None
     """What all of the text that `read` reads must fit. It settles look-alikes."""
+    arrangement: Arrangement = "front"
     direction: Direction = "down"
     notches: int = Field(default=3, ge=1, le=100)
     verify: Verify = "exact"
@@ -137,6 +145,11 @@ class Command(Spec):
     @classmethod
     def click(cls, words: str, *, after_verb: bool = False) -> Self:
         return cls(action="click", words=words, after_verb=after_verb)
+
+    @property
+    def asks_desktop(self) -> bool:
+        """Whether it is a request to the desktop itself, with no pointer or keys."""
+        return self.action in ("start_app", "arrange")
 
     @property
     def writes(self) -> bool:

@@ -16,6 +16,7 @@ from deskhand.desktop.events import InputEvent, Watcher
 from deskhand_parsers.geometry import Box, Point
 
 if TYPE_CHECKING:  # these bring numpy, which a command that only talks to the daemon shouldn't wait for
+    from deskhand.desktop.apps import AppBackend
     from deskhand.desktop.stack import WindowBackend
     from deskhand_parsers.screen import Pixels
 
@@ -31,6 +32,7 @@ class Backend(ABC):
     open_capture: Callable[[], CaptureBackend]
     open_input: Callable[[], InputBackend[Any]]
     open_windows: Callable[[], WindowBackend]
+    open_apps: Callable[[], AppBackend]
     open_hotkeys: Callable[[Callable[[str], None], Callable[[], None]], HotkeyBackend]
     open_watcher: Callable[[Callable[[InputEvent], None]], Watcher]
     hotkeys_taken: Callable[[Mapping[str, Chord]], list[str]]
@@ -74,6 +76,9 @@ class ClipboardBackend(Protocol):
     def read(self) -> str: ...
 
     def write(self, text: str) -> None: ...
+
+    def stamp(self) -> object:
+        """Returns something that changes when anything is copied, be it a picture or the same text."""
 
 
 class InputBackend(ABC, Generic[Key]):

@@ -26,6 +26,9 @@ class Clipboard:
     def text(self) -> str:
         return system.backend().clipboard.read().replace(os.linesep, "\n")
 
+    def stamp(self) -> object:
+        return system.backend().clipboard.stamp()
+
     def restore(self) -> None:
         """Puts back what the person had copied. Call it after the task, or a slow app may paste that."""
         earlier, self._earlier = self._earlier, None

@@ -5,11 +5,25 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import psutil
 
+from deskhand.core.errors import DeskhandError
 from deskhand_parsers.geometry import Box, Point
 from deskhand_parsers.screen import Window
+
+WindowState = Literal["normal", "minimized", "maximized", "full_screen"]
+
+
+@dataclass(frozen=True)
+class Managed:
+    """A window as a task bar knows it, on view or not."""
+
+    window: Window
+    state: WindowState
+    work_area: Box
+    """Its monitor, without the panels."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +51,22 @@ class WindowBackend(ABC):
     def activate(self, window_id: int) -> None:
         """Asks for a window to be raised and given the keyboard. Only `focused` says whether it was."""
 
+    @abstractmethod
+    def managed(self) -> list[Managed]:
+        """Lists the apps' windows and dialogs, topmost first, with those that are minimised or elsewhere."""
+
+    # Each of these only asks, and `managed` tells what came of it. It raises where the system has no way.
+
+    @abstractmethod
+    def set_state(self, window_id: int, state: WindowState) -> None: ...
+
+    @abstractmethod
+    def place(self, window_id: int, box: Box) -> None: ...
+
+    @abstractmethod
+    def close_window(self, window_id: int) -> None:
+        """Asks as its close button does, so the app may first ask about unsaved work."""
+
     def knows_places(self) -> bool:
         """Whether the windows' boxes are real. If not, each is the whole screen."""
         return True
@@ -55,6 +85,12 @@ class WindowBackend(ABC):
 
     def close(self) -> None:  # noqa: B027
         pass
+
+
+def cannot_arrange(
+    why: str, fix: str = "Use the desktop's own keys, as in “press super+up”."
+) -> DeskhandError:
+    return DeskhandError(f"Deskhand can't arrange windows that way here: {why}.", fix=fix)
 
 
 def is_own_ui(pid: int) -> bool:

@@ -164,6 +164,10 @@ class Engine:
         if proposal.destination:
             self._recheck(proposal.destination)
         now = self.reader.snapshot()
+        if proposal.step.asks_desktop:
+            if change := recheck.request_change(proposal, [each.window for each in self.sender.windows()]):
+                raise ScreenChangedError(change)
+            return now
         if change := recheck.window_change(proposal, now):
             raise ScreenChangedError(change)
         if recheck.looks_untouched(proposal, now):

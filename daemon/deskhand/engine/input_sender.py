@@ -11,14 +11,15 @@ from functools import partial
 from deskhand.core.errors import BadInputError, DeskhandError, StoppedError
 from deskhand.core.keys import EDITING, Chord
 from deskhand.core.polling import poll, tries
+from deskhand.desktop import system
 from deskhand.desktop.backend import Button
 from deskhand.desktop.capture import Camera, MonitorsChangedError
 from deskhand.desktop.clipboard import Clipboard
 from deskhand.desktop.input import InputDevices
-from deskhand.desktop.stack import WindowBackend
+from deskhand.desktop.stack import Managed, WindowBackend
 from deskhand.engine import last_look
 from deskhand.engine.gate import Approval
-from deskhand.engine.inputs import Input
+from deskhand.engine.inputs import STATES, Input
 from deskhand.engine.last_look import Apps, Watch
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.recheck import watched
@@ -61,8 +62,17 @@ class InputSender:
 
     def finish(self) -> None:
         """Puts back what a task borrowed."""
-        self._clipboard.restore()
+        self.return_clipboard()
         self.apps.forget()
+
+    def return_clipboard(self) -> None:
+        self._clipboard.restore()
+
+    def windows(self) -> list[Managed]:
+        return self._windows.managed()
+
+    def focus(self) -> int | None:
+        return self._windows.focused()
 
     def vet(self, step: Input) -> None:
         # Escape is a hotkey only while a proposal waits, so it isn't among these.
@@ -88,6 +98,10 @@ class InputSender:
         self.await_keys_up(checkpoint)
         self._pastes(proposal)
         approval.spend()
+        if proposal.step.asks_desktop:
+            recheck()
+            self._ask_desktop(proposal, on_input)
+            return
         if proposal.uses_pointer:
             self._aim(proposal)
         frame = proposal.view.snapshot.frame
@@ -139,6 +153,21 @@ class InputSender:
             if not self._devices.anything_held():
                 return
         raise StoppedError("A key or mouse button is being held down. Let go of it and try again.")
+
+    def _ask_desktop(self, proposal: Proposal, on_input: Callable[[], None]) -> None:
+        step, window = proposal.step, proposal.window.id
+        if step.app:
+            system.backend().open_apps().start(step.app)
+        else:
+            if step.arrangement != "minimize":  # so that the person sees what becomes of it
+                self._windows.activate(window)
+            if step.arrangement == "close":
+                self._windows.close_window(window)
+            elif state := STATES.get(step.arrangement):
+                self._windows.set_state(window, state)
+            if step.place:
+                self._windows.place(window, step.place)
+        on_input()  # last, since a desktop that refuses has changed nothing
 
     def _aim(self, proposal: Proposal) -> None:
         """Moves to the target. That comes before the re-check, since it can reveal or shift controls."""

@@ -5,15 +5,26 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
-from deskhand.core.command import Command
+from deskhand.core.command import Arrangement, Command
 from deskhand.core.keys import Chord, Direction, parse_chord, typable
+from deskhand.desktop.apps import App
+from deskhand.desktop.stack import WindowState
+from deskhand_parsers.geometry import Box
 
 Action = Literal[
     "click", "double_click", "right_click", "middle_click", "hover", "drag",
-    "type", "fill", "press", "scroll", "confirm",
+    "type", "fill", "press", "scroll", "confirm", "start_app", "arrange",
 ]  # fmt: skip
 
 _ACTIONS: dict[str, Action] = {"focus": "type", **{action: action for action in get_args(Action)}}
+STATES: dict[Arrangement, WindowState] = {
+    "maximize": "maximized",
+    "minimize": "minimized",
+    "full_screen": "full_screen",
+    "restore": "normal",
+    "tile_left": "normal",
+    "tile_right": "normal",
+}
 
 
 @dataclass(frozen=True)
@@ -39,6 +50,10 @@ class Input:
     """Whether it only finishes or checks an approved input, within the same control."""
     caption: str = ""
     """What its keys stand for, such as Undo."""
+    app: App | None = None
+    arrangement: Arrangement = "front"
+    place: Box | None = None
+    """Where the window is to go, in pointer coordinates."""
 
     @classmethod
     def of(cls, command: Command) -> Input:
@@ -48,21 +63,27 @@ class Input:
         Edit risky.
         """
         target, action = command.target, _ACTIONS.get(command.action, "click")
+        words = command.text if command.asks_desktop else command.words
         return cls(
             action,
-            (target.text or target.contains or target.describe) if target else command.words,
+            (target.text or target.contains or target.describe) if target else words,
             typable(command.text) if command.writes else "",
             parse_chord(command.text) if action == "press" else command.held,
             command.direction,
             command.notches,
             command.after_verb,
             caption=command.caption,
+            arrangement=command.arrangement,
         )
 
     @property
     def query(self) -> str:
         """For the ranker, which drops one verb: without its own, "click Open Recent" would find "Recent"."""
         return f"click {self.target}" if self.after_verb else self.target or ""
+
+    @property
+    def asks_desktop(self) -> bool:
+        return self.action in ("start_app", "arrange")
 
     @property
     def writes(self) -> bool:

@@ -32,6 +32,16 @@ VERBS = {
     "middle_click": "Middle-click",
     "hover": "Point at",
 }
+ARRANGING = {
+    "front": "Switch to {}",
+    "maximize": "Maximise {}",
+    "minimize": "Minimise {}",
+    "restore": "Restore the size of {}",
+    "full_screen": "Give the full screen to {}",
+    "tile_left": "Put {} on the left half",
+    "tile_right": "Put {} on the right half",
+    "close": "Close {}",
+}
 GIVES_TEXT = re.compile(r"(?:enter|write|put|set|change|input|insert|paste) .+ (?:into|in|to|as) .+", re.I)
 SWITCHES = re.compile(
     r"(?P<off>uncheck|untick|unselect|deselect|disable|(?:turn|switch)(?: off| .+ off$))\b"
@@ -94,7 +104,9 @@ class Proposal:
     @property
     def risk(self) -> str:
         step = self.step
-        if step.action == "confirm":
+        if step.app and "session_end" in step.app.kinds:
+            return "it may end the session, and with it any unsaved work"
+        if step.action == "confirm" or step.asks_desktop:
             return ""
         risk = (self.destination and self.destination.risk) or assess(
             action=step.action,
@@ -120,6 +132,8 @@ class Proposal:
 
     @property
     def name(self) -> str:
+        if self.step.app:
+            return f"the app {quote(self.step.app.name)}"
         if self.target is None:
             return f"the window {quote(self.window.title)}" if self.window.title else "the focused window"
         kind = KINDS.get(self.target.tag, self.target.tag)
@@ -158,6 +172,8 @@ class Proposal:
         held = f"{spelt(step.keys)}+" if step.keys else ""
         if step.caption:
             return f"{step.caption} ({spelt(step.keys) if step.action == 'press' else f'{held}Wheel'})"
+        if step.asks_desktop:
+            return f"Start {self.name}" if step.app else ARRANGING[step.arrangement].format(self.name)
         match step.action:
             case "type" if not step.text:
                 return f"Put the caret in {self.name}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from deskhand.core.text import quote
@@ -10,7 +11,7 @@ from deskhand.engine.pixels import changed_pixels, differ, more_than_caret, same
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import Snapshot, View
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element
+from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element, Window
 
 # Hovering and focus redraw this many pixels on each side of a control's edge.
 RIM = 4
@@ -41,6 +42,17 @@ def window_change(proposal: Proposal, now: Snapshot) -> str:
         related = other.owner == window.id or (other.client is not None and other.client == window.client)
         if other.kind == "dialog" and related and not proposal.view.snapshot.window(other.id):
             return "a dialog opened"
+    return ""
+
+
+def request_change(proposal: Proposal, windows: Sequence[Window]) -> str:
+    """For a request to the desktop, which goes by the window's id wherever that lies."""
+    if proposal.step.app:
+        return ""
+    if (window := next((each for each in windows if each.id == proposal.window.id), None)) is None:
+        return "the window closed"
+    if proposal.step.arrangement == "close" and window.title != proposal.window.title:
+        return f"the window is now called {quote(window.title)}"
     return ""
 
 

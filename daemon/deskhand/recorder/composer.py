@@ -68,6 +68,9 @@ class Composer:
         """
         if self._closes_what_was_opened(done) or self._scrolls_open_list(done):
             return
+        if done.step.asks_desktop:
+            self._add_request(done)
+            return
         entry = Entry(Command(action=done.step.action, window=self._namer.title(done)), list(notes))
         if done.step.keys and done.step.action != "press":
             entry.update(held=done.step.keys)
@@ -125,6 +128,18 @@ class Composer:
 
     def remark(self, note: str) -> None:
         self._remarks.append((len(self.entries), note))
+
+    def _add_request(self, done: Proposal) -> None:
+        """Adds the start of an app or the arranging of a window. Either step proves itself."""
+        if app := done.step.app:
+            command = Command(action="start_app", text=app.name)
+        else:
+            snapshot = done.view.snapshot  # which lacks a window that was minimised
+            snapshot = replace(snapshot, windows=tuple(dict.fromkeys((*snapshot.windows, done.window))))
+            title = self._namer.title(replace(done, view=replace(done.view, snapshot=snapshot)))
+            command = Command(action="arrange", arrangement=done.step.arrangement, window=title)
+        self.entries.append(Entry(command))
+        self._last, self._front = None, done.window.id
 
     def _describe(self, step: Step) -> None:
         done, entry = step.done, step.entry

@@ -10,6 +10,10 @@ def read() -> str:
     return str(text or "")
 
 
+def stamp() -> object:
+    return AppKit.NSPasteboard.generalPasteboard().changeCount()
+
+
 def write(text: str) -> None:
     board = AppKit.NSPasteboard.generalPasteboard()
     board.clearContents()

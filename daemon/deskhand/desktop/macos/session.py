@@ -10,6 +10,7 @@ from deskhand.core.errors import NoDesktopError
 from deskhand.desktop.backend import Backend
 from deskhand.desktop.capture import MssCapture
 from deskhand.desktop.macos import clipboard, hotkeys, permissions
+from deskhand.desktop.macos.apps import Bundles
 from deskhand.desktop.macos.input import MacInput
 from deskhand.desktop.macos.watcher import MacWatcher
 from deskhand.desktop.macos.windows import MacWindows, monitors
@@ -25,6 +26,7 @@ class MacCapture(MssCapture):
 class MacBackend(Backend):
     open_input = MacInput
     open_windows = MacWindows
+    open_apps = Bundles
     open_hotkeys = hotkeys.MacHotkeys
     open_watcher = MacWatcher
     hotkeys_taken = staticmethod(hotkeys.taken)

@@ -10,12 +10,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
+import AppKit
 import ApplicationServices as Accessibility
 import objc  # type: ignore[import-not-found, import-untyped, unused-ignore]
 import Quartz
 
 from deskhand.desktop.macos.permissions import require_permissions
-from deskhand.desktop.stack import Stack, WindowBackend, is_own_ui
+from deskhand.desktop.stack import Managed, Stack, WindowBackend, WindowState, is_own_ui
 from deskhand_parsers.geometry import Box, Point
 from deskhand_parsers.screen import Window
 
@@ -83,13 +84,56 @@ class MacWindows(WindowBackend):
         return next((one.id for one in listed if (one.pid, one.box) == place), None)
 
     def activate(self, window_id: int) -> None:
-        for one in _listed():
+        for one in _listed(hidden_too=True):
             if one.id == window_id:
                 if (element := _element_of(one)) is not None:
+                    if _ask(element, "AXMinimized"):
+                        Accessibility.AXUIElementSetAttributeValue(element, "AXMinimized", False)
                     Accessibility.AXUIElementSetAttributeValue(element, "AXMain", True)
                     Accessibility.AXUIElementPerformAction(element, "AXRaise")
                 app = Accessibility.AXUIElementCreateApplication(one.pid)
                 Accessibility.AXUIElementSetAttributeValue(app, "AXFrontmost", True)
+
+    def managed(self) -> list[Managed]:
+        shown = [one for one in _listed() if one.layer in (0, MODAL_LAYER) and not is_own_ui(one.pid)]
+        hidden = [one for one in _listed(hidden_too=True) if one.title and not one.layer and one not in shown]
+        found = []
+        for one in (*shown, *hidden):
+            element, area = _element_of(one), _work_area(one.box)
+            state: WindowState = "maximized" if one.box == area else "normal"
+            if _ask(element, "AXMinimized"):
+                state = "minimized"
+            elif _ask(element, "AXFullScreen"):
+                state = "full_screen"
+            if one in shown or state == "minimized":
+                kind = self._kind(one) if one in shown else "window"
+                window = Window(one.id, one.box, one.title, one.app, kind, one.pid, client=one.pid)
+                found.append(Managed(window, state, area))
+        return found
+
+    def set_state(self, window_id: int, state: WindowState) -> None:
+        """macOS has no maximised state, only a window that is as large as there is room for."""
+        if (element := _element_by_id(window_id)) is None or (box := _box_of(element)) is None:
+            return
+        if state == "minimized":
+            Accessibility.AXUIElementSetAttributeValue(element, "AXMinimized", True)
+        elif state == "full_screen" or _ask(element, "AXFullScreen"):
+            Accessibility.AXUIElementSetAttributeValue(element, "AXFullScreen", state == "full_screen")
+        elif state == "maximized":
+            self.place(window_id, _work_area(box))
+        elif box == _work_area(box):
+            self.place(window_id, box.grown(-box.height // 6))
+
+    def place(self, window_id: int, box: Box) -> None:
+        if (element := _element_by_id(window_id)) is not None:
+            corner = Accessibility.AXValueCreate(Accessibility.kAXValueCGPointType, box[:2])
+            size = Accessibility.AXValueCreate(Accessibility.kAXValueCGSizeType, (box.width, box.height))
+            Accessibility.AXUIElementSetAttributeValue(element, "AXPosition", corner)
+            Accessibility.AXUIElementSetAttributeValue(element, "AXSize", size)
+
+    def close_window(self, window_id: int) -> None:
+        if (button := _ask(_element_by_id(window_id), "AXCloseButton")) is not None:
+            Accessibility.AXUIElementPerformAction(button, "AXPress")
 
     def _kind(self, one: Listed) -> Kind:
         if one.layer:
@@ -137,9 +181,18 @@ def menu_is_open() -> bool:
     return any(one.layer == MENU_LAYER for one in _listed())
 
 
-def _listed() -> list[Listed]:
+def _work_area(box: Box) -> Box:
+    """Cocoa counts upwards, from the bottom of the first screen."""
+    screens = AppKit.NSScreen.screens()
+    top, frames = screens[0].frame().size.height, [screen.visibleFrame() for screen in screens]
+    areas = [_box(f.origin.x, top - f.origin.y - f.size.height, *f.size) for f in frames]
+    return max(areas, key=lambda area: area.overlap(box).area)
+
+
+def _listed(*, hidden_too: bool = False) -> list[Listed]:
     """Topmost first."""
-    options = Quartz.kCGWindowListOptionOnScreenOnly | Quartz.kCGWindowListExcludeDesktopElements
+    options = Quartz.kCGWindowListExcludeDesktopElements
+    options |= 0 if hidden_too else Quartz.kCGWindowListOptionOnScreenOnly
     with objc.autorelease_pool():  # no run loop drains this thread's
         listed = [
             Listed(
@@ -159,6 +212,10 @@ def _listed() -> list[Listed]:
 def _is_veil(one: Listed, screens: list[Box]) -> bool:
     """The Dock, Notification Centre and others keep a clear window over a whole monitor."""
     return one.layer > 0 and any(screen.share_inside(one.box) == 1 for screen in screens)
+
+
+def _element_by_id(window_id: int) -> Any:
+    return next((_element_of(one) for one in _listed(hidden_too=True) if one.id == window_id), None)
 
 
 def _element_of(one: Listed) -> Any:

@@ -36,6 +36,10 @@ class WaylandClipboard:
                 content = _read_selection() if TEXT in _offered_types(session.selection) else b""
         return content.decode(errors="replace")
 
+    def stamp(self) -> object:
+        """Wayland counts no copies, so the same text twice looks like none."""
+        return self.read()
+
     def write(self, text: str) -> None:
         if connection.is_wlroots():
             quiet = subprocess.DEVNULL  # it stays behind to serve the text, and would keep a pipe open

@@ -13,17 +13,18 @@ import platformdirs
 from jeepney import DBusAddress
 
 from deskhand.core.errors import DeskhandError
-from deskhand.desktop.stack import Stack
+from deskhand.desktop.stack import Managed, Stack, cannot_arrange
 from deskhand.desktop.wayland import APP_ID, desktop_is
-from deskhand.desktop.wayland.compositor import Compositor, Seat, stack_from
+from deskhand.desktop.wayland.compositor import NOWHERE, Compositor, Request, Seat, managed_from, stack_from
 from deskhand.desktop.wayland.dbus import BusError, session_bus
-from deskhand_parsers.geometry import Point
+from deskhand_parsers.geometry import Box, Point
 
 UUID = "windows@deskhand.app"
 EXTENSION = DBusAddress("/app/deskhand/Windows", "org.gnome.Shell", f"{APP_ID}.Windows")
 OFFER = (
     "GNOME tells no program where windows are. With a small Shell extension, Deskhand keeps each step inside "
-    "its window; the extension gives their titles and places to any program in your session."
+    "its window; the extension lets any program in your session see their titles and places, and arrange "
+    "or close them."
 )
 SETTING = ("org.gnome.shell", "enabled-extensions")
 
@@ -40,6 +41,16 @@ class Gnome(Compositor):
 
     def activate(self, window_id: int) -> None:
         session_bus().call(EXTENSION, "Activate", "u", window_id)
+
+    def managed(self) -> list[Managed]:
+        try:
+            return managed_from(_ask("Managed"))
+        except BusError as error:
+            fix = "Run `deskhand service install --gnome-extension`, and log in again."
+            raise cannot_arrange("the Shell extension is an older one", fix) from error
+
+    def arrange(self, window_id: int, request: Request, box: Box = NOWHERE) -> None:
+        session_bus().call(EXTENSION, "Arrange", "usiiii", window_id, request, *box)
 
     def seat(self) -> Seat:
         x, y, *rest = _ask("Seat")

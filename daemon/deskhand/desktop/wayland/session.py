@@ -14,6 +14,7 @@ from Xlib.error import ConnectionClosedError
 from deskhand.core.errors import NoDesktopError
 from deskhand.core.keys import Chord
 from deskhand.desktop.backend import Backend, CaptureBackend, HotkeyBackend, InputBackend
+from deskhand.desktop.freedesktop import DesktopEntries
 from deskhand.desktop.wayland import connection, desktop_is, is_sway
 from deskhand.desktop.wayland.clipboard import WaylandClipboard
 from deskhand.desktop.wayland.dbus import BusError, session_bus
@@ -30,6 +31,7 @@ SCREENSAVER = DBusAddress("/ScreenSaver", "org.freedesktop.ScreenSaver", "org.fr
 
 
 class WaylandBackend(Backend):
+    open_apps = DesktopEntries
     disconnect_errors = (ConnectionClosedError,)
 
     def __init__(self) -> None:

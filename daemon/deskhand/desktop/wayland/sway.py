@@ -9,14 +9,15 @@ from typing import Any, Literal
 import i3ipc
 
 from deskhand.core.errors import NoDesktopError
-from deskhand.desktop.stack import Stack
-from deskhand.desktop.wayland.compositor import OWN_APP, Compositor
+from deskhand.desktop.stack import Managed, Stack, cannot_arrange
+from deskhand.desktop.wayland.compositor import NOWHERE, OWN_APP, Compositor, Request
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Window
 
 Node = dict[str, Any]
 GONE = "Can't reach sway."
 GONE_FIX = "Check that it is running, and that SWAYSOCK belongs to it."
+COMMANDS = {"close": "kill", "full_screen": "fullscreen enable", "normal": "fullscreen disable"}
 
 
 class Sway(Compositor):
@@ -41,8 +42,31 @@ class Sway(Compositor):
             raise NoDesktopError(GONE, fix=GONE_FIX) from error
 
     def stack(self) -> Stack:
+        return stack_of(self._tree().ipc_data)
+
+    def managed(self) -> list[Managed]:
+        tree = self._tree()
+        shown = {window.id: window for window in stack_of(tree.ipc_data).windows}
+        found = [
+            Managed(
+                shown.get(each.id) or _window(each.ipc_data, dialog=False),
+                "full_screen" if each.fullscreen_mode else "normal",
+                _window(each.workspace().ipc_data | {"pid": None}, dialog=False).box,
+            )
+            for each in sorted(tree.descendants(), key=lambda each: each.id not in shown)
+            if each.pid
+        ]
+        return [each for each in found if each.window.app.lower() != OWN_APP]
+
+    def arrange(self, window_id: int, request: Request, box: Box = NOWHERE) -> None:
+        """Its `kill` only asks the app to close."""
+        if request not in COMMANDS:
+            raise cannot_arrange("sway lays windows out itself", fix="Say “full screen”, or use sway's keys.")
+        self.command(f"[con_id={window_id}] {COMMANDS[request]}")
+
+    def _tree(self) -> Any:
         try:
-            return stack_of(self.ipc.get_tree().ipc_data)
+            return self.ipc.get_tree()
         except (OSError, ValueError) as error:
             raise NoDesktopError(GONE, fix=GONE_FIX) from error
 

@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable
 from dataclasses import replace
 
-from deskhand.desktop.stack import Stack, WindowBackend
+from deskhand.desktop.stack import Managed, Stack, WindowBackend, WindowState
 from deskhand.desktop.wayland import connection, is_sway
 from deskhand.desktop.wayland.compositor import Compositor
 from deskhand.desktop.x11.windows import X11Windows
@@ -41,6 +41,18 @@ class WaylandWindows(WindowBackend):
 
     def activate(self, window_id: int) -> None:
         self._compositor().activate(window_id)
+
+    def managed(self) -> list[Managed]:
+        return self._compositor().managed()
+
+    def set_state(self, window_id: int, state: WindowState) -> None:
+        self._compositor().arrange(window_id, state)
+
+    def place(self, window_id: int, box: Box) -> None:
+        self._compositor().arrange(window_id, "place", box)
+
+    def close_window(self, window_id: int) -> None:
+        self._compositor().arrange(window_id, "close")
 
     def _xwayland(self) -> Stack:
         """Returns our own windows' parts, and the menus of X apps, which sway doesn't list."""

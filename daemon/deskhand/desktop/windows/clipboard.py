@@ -30,6 +30,10 @@ def write(text: str) -> None:
             win32clipboard.SetClipboardData(win32con.CF_UNICODETEXT, text)
 
 
+def stamp() -> object:
+    return win32clipboard.GetClipboardSequenceNumber()
+
+
 @contextmanager
 def _opened() -> Iterator[None]:
     """Only a window may fill the clipboard, and only one program may have it open at a time."""

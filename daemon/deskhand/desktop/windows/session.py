@@ -18,6 +18,7 @@ from deskhand.desktop.windows.input import Win32Input
 from deskhand.desktop.windows.watcher import Win32Watcher
 
 if TYPE_CHECKING:
+    from deskhand.desktop.apps import AppBackend
     from deskhand.desktop.stack import WindowBackend
 
 CURRENT_SESSION = -1
@@ -40,6 +41,11 @@ class Win32Backend(Backend):
         from deskhand.desktop.windows.windows import Win32Windows
 
         return Win32Windows()
+
+    def open_apps(self) -> AppBackend:
+        from deskhand.desktop.windows.apps import StartMenu
+
+        return StartMenu()
 
     def open_capture(self) -> CaptureBackend:
         from deskhand.desktop.capture import MssCapture

@@ -14,7 +14,8 @@ import win32con
 import win32gui
 import win32process
 
-from deskhand.desktop.stack import Stack, WindowBackend, is_own_ui
+from deskhand.core.polling import poll
+from deskhand.desktop.stack import Managed, Stack, WindowBackend, WindowState, cannot_arrange, is_own_ui
 from deskhand.desktop.windows.api import bring_forward, dll, use_real_pixels
 from deskhand.desktop.windows.processes import name_of
 from deskhand_parsers.geometry import Box, Point
@@ -29,6 +30,8 @@ TOOLTIP_CLASS = re.compile(r"tooltips_class32|QWindowToolTip|^THintWindow$")
 EDIT_CLASS = re.compile(r"(?i)edit")
 MENU_OBJECT = -3
 UNSCALED_DPI = 96
+SYSTEM_COMMANDS = {"normal": 0xF120, "minimized": 0xF020, "maximized": 0xF030}
+STATE_TIMEOUT = 1.0
 
 
 class _MenuBarInfo(ctypes.Structure):
@@ -40,10 +43,8 @@ class Win32Windows(WindowBackend):
         use_real_pixels()
 
     def stack(self) -> Stack:
-        handles: list[int] = []
-        win32gui.EnumWindows(lambda handle, _: handles.append(handle), None)  # topmost first
         windows, ignored = [], []
-        for handle in handles:
+        for handle in _handles():
             with suppress(pywintypes.error):  # it closed in the meantime
                 if not _is_shown(handle):
                     continue
@@ -69,6 +70,31 @@ class Win32Windows(WindowBackend):
             win32gui.ShowWindow(window_id, win32con.SW_RESTORE)
         bring_forward(window_id)
 
+    def managed(self) -> list[Managed]:
+        shown, found = {window.id for window in self.stack().windows}, []
+        for handle in _handles():
+            with suppress(pywintypes.error):
+                minimized = win32gui.IsIconic(handle) and win32gui.IsWindowVisible(handle)
+                if (minimized or handle in shown) and win32gui.GetClassName(handle) not in SHELL_CLASSES:
+                    found.append(_managed(handle))
+        return [each for each in found if each.window.kind != "menu"]
+
+    def set_state(self, window_id: int, state: WindowState) -> None:
+        if state == "full_screen":
+            raise cannot_arrange("Windows leaves the full screen to each app", fix="Try “press f11”.")
+        win32gui.PostMessage(window_id, win32con.WM_SYSCOMMAND, SYSTEM_COMMANDS[state], 0)
+
+    def place(self, window_id: int, box: Box) -> None:
+        poll(lambda: _managed(window_id).state == "normal", STATE_TIMEOUT)
+        # The rectangle that is set includes an invisible border.
+        edges = zip(box, win32gui.GetWindowRect(window_id), _describe(window_id).box, strict=True)
+        outer = Box(*(wanted + whole - seen for wanted, whole, seen in edges))
+        flags = win32con.SWP_NOZORDER | win32con.SWP_ASYNCWINDOWPOS
+        win32gui.SetWindowPos(window_id, 0, outer.x1, outer.y1, outer.width, outer.height, flags)
+
+    def close_window(self, window_id: int) -> None:
+        win32gui.PostMessage(window_id, win32con.WM_SYSCOMMAND, win32con.SC_CLOSE, 0)
+
     def password_fields(self, window_id: int) -> list[Box]:
         """Finds the system's own edit controls with the password style. xa11y doesn't pass that on."""
         children: list[int] = []
@@ -87,6 +113,24 @@ class Win32Windows(WindowBackend):
             if Box(*rect).holds(scaled[:2]):
                 return scaled
         return box
+
+
+def _handles() -> list[int]:
+    """Topmost first."""
+    handles: list[int] = []
+    win32gui.EnumWindows(lambda handle, _: handles.append(handle), None)
+    return handles
+
+
+def _managed(handle: int) -> Managed:
+    window = _describe(handle)
+    monitor = win32api.GetMonitorInfo(win32api.MonitorFromWindow(handle, win32con.MONITOR_DEFAULTTONEAREST))
+    state: WindowState = "full_screen" if window.box == Box(*monitor["Monitor"]) else "normal"
+    if win32gui.IsIconic(handle):
+        state = "minimized"
+    elif win32gui.GetWindowPlacement(handle)[1] == win32con.SW_SHOWMAXIMIZED:
+        state = "maximized"
+    return Managed(window, state, Box(*monitor["Work"]))
 
 
 def _is_shown(handle: int) -> bool:

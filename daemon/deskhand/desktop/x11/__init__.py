@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from deskhand.core.errors import NoDesktopError
+from deskhand_parsers.geometry import Box
 
 grab_holder: ContextVar[Any] = ContextVar("grab_holder", default=None)
 """The connection by which this thread has grabbed the server. A question on any other would wait for ever."""
@@ -42,6 +43,11 @@ def connecting() -> Iterator[None]:
             f"Can't open the display {os.environ['DISPLAY']}: {error}. "
             "Check that it is running, and that DISPLAY and XAUTHORITY belong to your desktop."
         ) from error
+
+
+def monitors(display: Any) -> list[Box]:
+    listed = display.has_extension("XINERAMA") and display.xinerama_query_screens().screens
+    return [Box(s.x, s.y, s.x + s.width, s.y + s.height) for s in listed or ()]
 
 
 def connect() -> Any:

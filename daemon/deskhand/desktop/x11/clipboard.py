@@ -13,14 +13,23 @@ ENCODING = "utf-8", "surrogateescape"
 
 
 def read() -> str:
+    return _ask().decode(*ENCODING)
+
+
+def stamp() -> object:
+    """An owner says when it took the clipboard. Not all do, so the text counts too."""
+    return _ask("-target", "TIMESTAMP"), _ask()
+
+
+def _ask(*options: str) -> bytes:
     if not shutil.which(XCLIP[0]):
         raise DeskhandError(
-            "Pasting needs xclip. Install it (sudo apt-get install xclip), or use input: keys."
+            "The clipboard needs xclip. Install it (sudo apt-get install xclip), or use input: keys."
         )
     try:
-        return subprocess.run([*XCLIP, "-out"], capture_output=True, timeout=TIMEOUT).stdout.decode(*ENCODING)
+        return subprocess.run([*XCLIP, "-out", *options], capture_output=True, timeout=TIMEOUT).stdout
     except subprocess.TimeoutExpired:
-        return ""
+        return b""
 
 
 def write(text: str) -> None:

@@ -51,8 +51,7 @@ class X11Input(InputBackend[int]):
         size = self._root.get_geometry()
         # PyAutoGUI's own corners are those of the screen's size at its import.
         self._gui.FAILSAFE_POINTS = [(x, y) for x in (0, size.width - 1) for y in (0, size.height - 1)]
-        listed = self._display.has_extension("XINERAMA") and self._display.xinerama_query_screens().screens
-        boxes = [Box(s.x, s.y, s.x + s.width, s.y + s.height) for s in listed or ()]
+        boxes = x11.monitors(self._display)
         # Where the pointer is on none of them, the server lets it roam the whole screen.
         pointer = self.position()
         return boxes if any(box.holds(pointer) for box in boxes) else [Box(0, 0, size.width, size.height)]

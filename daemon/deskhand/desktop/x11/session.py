@@ -12,6 +12,7 @@ from Xlib.error import ConnectionClosedError, XError
 
 from deskhand.desktop import x11
 from deskhand.desktop.backend import Backend, CaptureBackend
+from deskhand.desktop.freedesktop import DesktopEntries
 from deskhand.desktop.x11 import clipboard, hotkeys
 from deskhand.desktop.x11.input import X11Input
 from deskhand.desktop.x11.watcher import X11Watcher
@@ -29,6 +30,7 @@ class X11Backend(Backend):
     open_watcher = X11Watcher
     hotkeys_taken = staticmethod(hotkeys.taken)
     clipboard = clipboard
+    open_apps = DesktopEntries
     disconnect_errors = (ConnectionClosedError,)
 
     def open_windows(self) -> X11Windows:

@@ -13,8 +13,9 @@ from Xlib import X, Xatom
 from Xlib.error import XError
 from Xlib.protocol.event import ClientMessage
 
+from deskhand.core.polling import poll, tries
 from deskhand.desktop import x11
-from deskhand.desktop.stack import Stack, WindowBackend
+from deskhand.desktop.stack import Managed, Stack, WindowBackend, WindowState, cannot_arrange
 from deskhand.desktop.x11.ping import Pinger
 from deskhand_parsers.geometry import Box, Point
 from deskhand_parsers.screen import Window
@@ -24,6 +25,11 @@ FROM_A_PAGER = 2
 DEEPEST_FRAME = 4
 NORMAL_STATE, ICONIC_STATE = 1, 3
 FIXTURES = ("DOCK", "DESKTOP", "NOTIFICATION")
+MAXIMIZED = ("_NET_WM_STATE_MAXIMIZED_VERT", "_NET_WM_STATE_MAXIMIZED_HORZ")
+FULL_SCREEN = "_NET_WM_STATE_FULLSCREEN"
+# The frame's top left corner is meant, all four numbers are given, and a pager asks.
+MOVE_AND_RESIZE = X.NorthWestGravity | 0xF << 8 | FROM_A_PAGER << 12
+PLACING_TIMEOUT, PLACING_PAUSE = 0.6, 0.15
 MAX_PROPERTY_LENGTH = 256  # in units of four bytes
 
 
@@ -86,18 +92,57 @@ class X11Windows(WindowBackend):
         return None
 
     def activate(self, window_id: int) -> None:
-        window = self._display.create_resource_object("window", window_id)
         if self._manager():
-            request = ClientMessage(
-                window=window,
-                client_type=self._display.get_atom("_NET_ACTIVE_WINDOW"),
-                data=(32, [FROM_A_PAGER, X.CurrentTime, 0, 0, 0]),
-            )
-            self._root.send_event(request, X.SubstructureRedirectMask | X.SubstructureNotifyMask)
+            self._request(window_id, "_NET_ACTIVE_WINDOW", FROM_A_PAGER, X.CurrentTime)
         else:
-            window.configure(stack_mode=X.Above)
+            (window := self._window(window_id)).configure(stack_mode=X.Above)
             window.set_input_focus(X.RevertToPointerRoot, X.CurrentTime)
-        self._display.sync()
+            self._display.sync()
+
+    def managed(self) -> list[Managed]:
+        listed = self._manager() and self._property(self._root, "_NET_CLIENT_LIST_STACKING")
+        ids = listed.value[::-1] if listed else [w.id for w in self.stack().windows if w.kind != "menu"]
+        found = []
+        for client in map(self._window, ids):
+            with suppress(XError):
+                window = self._describe(self._top_of(client), client, is_menu=False)
+                if window.app.lower() != OWN_CLASS and not self._has_type(client, *FIXTURES, "SPLASH"):
+                    found.append(Managed(window, self._state_of(client), self._work_area(window.box)))
+        return found
+
+    def set_state(self, window_id: int, state: WindowState) -> None:
+        if state == "minimized":
+            self._request(window_id, "WM_CHANGE_STATE", ICONIC_STATE)
+            return
+        atom = self._display.get_atom
+        self._request(window_id, "_NET_WM_STATE", state == "full_screen", atom(FULL_SCREEN), 0, FROM_A_PAGER)
+        if state != "full_screen":
+            self._request(
+                window_id, "_NET_WM_STATE", state == "maximized", *map(atom, MAXIMIZED), FROM_A_PAGER
+            )
+
+    def place(self, window_id: int, box: Box) -> None:
+        """Asks until it fits: a window that was maximised gets its borders and shadow back only later."""
+        client = self._window(window_id)
+
+        def fits() -> bool:
+            return self._measure(self._top_of(client), client)[0] == box
+
+        with suppress(XError):
+            for _ in tries(PLACING_TIMEOUT, 0):
+                left, right, above, below = self._numbers(client, "_NET_FRAME_EXTENTS", 4)
+                outer = _extended(box, *self._numbers(client, "_GTK_FRAME_EXTENTS", 4))
+                size = outer.width - left - right, outer.height - above - below
+                self._request(window_id, "_NET_MOVERESIZE_WINDOW", MOVE_AND_RESIZE, *outer[:2], *size)
+                if poll(fits, PLACING_PAUSE):
+                    break
+
+    def close_window(self, window_id: int) -> None:
+        protocols = self._property(self._window(window_id), "WM_PROTOCOLS")
+        if not (protocols and self._display.get_atom("WM_DELETE_WINDOW") in protocols.value):
+            why = "this app takes no request to close, so it would be killed"
+            raise cannot_arrange(why, fix="Use its own command, such as Quit.")
+        self._request(window_id, "_NET_CLOSE_WINDOW", X.CurrentTime, FROM_A_PAGER)
 
     def answers(self, window_ids: Sequence[int], seconds: float) -> bool:
         self._pinger = self._pinger or Pinger()
@@ -108,11 +153,42 @@ class X11Windows(WindowBackend):
         manager = self._manager()
         return (self._text(manager, "_NET_WM_NAME") or "an unnamed window manager") if manager else ""
 
+    def _window(self, window_id: int) -> Any:
+        return self._display.create_resource_object("window", window_id)
+
+    def _request(self, window_id: int, name: str, *numbers: int) -> None:
+        if not self._manager():
+            raise cannot_arrange("no window manager runs", fix="Start one, such as openbox.")
+        data = [number & 0xFFFFFFFF for number in (*numbers, 0, 0, 0, 0)[:5]]
+        request = ClientMessage(
+            window=self._window(window_id), client_type=self._display.get_atom(name), data=(32, data)
+        )
+        self._root.send_event(request, X.SubstructureRedirectMask | X.SubstructureNotifyMask)
+        self._display.sync()
+
+    def _state_of(self, client: Any) -> WindowState:
+        found, atom = self._property(client, "_NET_WM_STATE"), self._display.get_atom
+        states = set(found.value) if found else set()
+        if atom("_NET_WM_STATE_HIDDEN") in states:
+            return "minimized"
+        if atom(FULL_SCREEN) in states:
+            return "full_screen"
+        return "maximized" if states >= set(map(atom, MAXIMIZED)) else "normal"
+
+    def _work_area(self, box: Box) -> Box:
+        size = self._root.get_geometry()
+        monitors = x11.monitors(self._display) or [Box(0, 0, size.width, size.height)]
+        monitor = max(monitors, key=lambda each: each.overlap(box).area)
+        if not (areas := self._property(self._root, "_NET_WORKAREA")):
+            return monitor
+        x, y, width, height = areas.value[:4]
+        return free if (free := Box(x, y, x + width, y + height).overlap(monitor)).area else monitor
+
     def _manager(self) -> Any:
         """Returns the window by which the manager makes itself known. One that crashed leaves a stale id."""
         found = self._numbers(self._root, "_NET_SUPPORTING_WM_CHECK", 1)
         with suppress(XError):
-            window = self._display.create_resource_object("window", found[0])
+            window = self._window(found[0])
             if found[0] and self._numbers(window, "_NET_SUPPORTING_WM_CHECK", 1) == found:
                 return window
         return None
@@ -143,7 +219,7 @@ class X11Windows(WindowBackend):
         The search takes dozens of round trips, and is needed for each key and each look, so it is remembered.
         """
         if known := self._clients.get(top.id):
-            client = self._display.create_resource_object("window", known[0])
+            client = self._window(known[0])
             with suppress(XError):
                 if self._top_of(client).id == top.id and self._siblings(client) == known[1]:
                     return client

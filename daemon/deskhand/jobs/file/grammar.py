@@ -21,7 +21,7 @@ from pydantic import (
     model_validator,
 )
 
-from deskhand.core.command import ACTIONS, ActionSpec, Command, TableOptions
+from deskhand.core.command import ACTIONS, ActionSpec, Arrangement, Command, TableOptions
 from deskhand.core.errors import BadInputError
 from deskhand.core.keys import Direction, parse_chord, parse_held, typable
 from deskhand.core.targets import Condition, Spec, Target, WindowTitle, Words
@@ -163,6 +163,8 @@ OWN_VALUES: dict[str, Any] = {
     "uncheck": Tick,
     "menu": MenuPath,
     "scroll": Direction,
+    "start_app": Words,
+    "arrange": Arrangement,
     "do": Annotated[str, _accepted_by(spelled_out)],
     "read_table": TableSpec,
     "expect": Test,

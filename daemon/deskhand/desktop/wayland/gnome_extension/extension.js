@@ -1,4 +1,4 @@
-// Tells Deskhand where the windows and the pointer are. Pictures and input go through the portal.
+// Tells Deskhand where the windows and the pointer are, and arranges windows. Pictures and input go through the portal.
 import Clutter from 'gi://Clutter';
 import Gio from 'gi://Gio';
 import Meta from 'gi://Meta';
@@ -9,6 +9,9 @@ const INTERFACE = `<node><interface name="app.deskhand.Deskhand.Windows">
   <method name="Seat"><arg type="s" direction="out"/></method>
   <method name="At"><arg type="i" direction="in"/><arg type="i" direction="in"/><arg type="u" direction="out"/></method>
   <method name="Activate"><arg type="u" direction="in"/></method>
+  <method name="Managed"><arg type="s" direction="out"/></method>
+  <method name="Arrange"><arg type="u" direction="in"/><arg type="s" direction="in"/><arg type="i" direction="in"/>
+    <arg type="i" direction="in"/><arg type="i" direction="in"/><arg type="i" direction="in"/></method>
 </interface></node>`;
 
 const Type = Meta.WindowType;
@@ -20,6 +23,11 @@ const HELD = Mask.SHIFT_MASK | Mask.CONTROL_MASK | Mask.MOD1_MASK | Mask.MOD4_MA
 const idOf = window => window?.get_stable_sequence() ?? null;
 const shown = () => global.get_window_actors().filter(actor => actor.mapped).map(actor => actor.meta_window)
     .filter(window => window.get_compositor_private() && !window.minimized).reverse();
+const managed = () => global.get_window_actors().map(actor => actor.meta_window)
+    .filter(window => [Type.NORMAL, Type.DIALOG, Type.MODAL_DIALOG].includes(window.window_type)).reverse();
+const edgesOf = box => [box.x, box.y, box.x + box.width, box.y + box.height];
+// GNOME 49 has no flags, and takes both directions.
+const BOTH = Meta.Window.prototype.get_maximized ? [Meta.MaximizeFlags.BOTH] : [];
 // The overview and the Shell's own dialogs take every key.
 const shellHasKeyboard = () => Main.modalCount > 0;
 
@@ -32,11 +40,19 @@ function kindOf(window) {
     return dialog ? 'dialog' : 'window';
 }
 
+function stateOf(window) {
+    if (window.minimized)
+        return 'minimized';
+    if (window.is_fullscreen())
+        return 'full_screen';
+    return window.maximized_horizontally && window.maximized_vertically ? 'maximized' : 'normal';
+}
+
 function describe(window) {
     const frame = window.get_frame_rect();
     return {
         id: idOf(window),
-        box: [frame.x, frame.y, frame.x + frame.width, frame.y + frame.height],
+        box: edgesOf(frame),
         title: window.get_title() ?? '',
         app: window.get_wm_class() ?? '',
         kind: kindOf(window),
@@ -75,8 +91,28 @@ export default class DeskhandWindows {
     }
 
     Activate(id) {
-        const window = shown().find(each => idOf(each) === id);
+        const window = [...shown(), ...managed()].find(each => idOf(each) === id);
         if (window)
             Main.activateWindow(window);
+    }
+
+    Managed() {
+        const windows = managed().map(window => (
+            {...describe(window), state: stateOf(window), work_area: edgesOf(window.get_work_area_current_monitor())}));
+        return JSON.stringify({windows, focus: null});
+    }
+
+    Arrange(id, request, x1, y1, x2, y2) {
+        const window = managed().find(each => idOf(each) === id);
+        const requests = {
+            close: () => window.delete(global.get_current_time()),
+            place: () => window.move_resize_frame(true, x1, y1, x2 - x1, y2 - y1),
+            minimized: () => window.minimize(),
+            full_screen: () => window.make_fullscreen(),
+            maximized: () => [window.unmake_fullscreen(), window.maximize(...BOTH)],
+            normal: () => [window.unmake_fullscreen(), window.unmaximize(...BOTH)],
+        };
+        if (window)
+            requests[request]?.();
     }
 }
