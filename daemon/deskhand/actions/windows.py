@@ -49,6 +49,8 @@ def locator_for(runner: StepRunner, command: Command) -> Locator:
     def find(windows: list[Window], view: View) -> list[Window]:
         if (name := Name.of(words)).key:
             return windows_called(name, windows)
+        if name.says_other:
+            return [window for window in windows if window.id != view.snapshot.focus]
         titled = [window for window in windows if title and title.fits(window.title)]
         focused = [window for window in (titled if title else windows) if window.id == view.snapshot.focus]
         return focused or titled
@@ -82,6 +84,7 @@ def start_app(runner: StepRunner, locator: Locator) -> None:
         if runner.engine.sender.focus() in (None, *earlier):
             runner.reader.activate(window)
             _await(runner, lambda: _has_keyboard(runner, window), PROOF_TIMEOUT)
+        runner.still_snapshot()
 
 
 def arrange(runner: StepRunner, locator: Locator) -> None:
@@ -102,6 +105,7 @@ def arrange(runner: StepRunner, locator: Locator) -> None:
         elif not runner.command.then:
             _await_closing(runner, done)
             result.verified = True
+        runner.still_snapshot()  # the desktop may animate it
 
 
 def is_enlarged(managed: Managed) -> bool:
@@ -177,7 +181,7 @@ def _is_as_asked(runner: StepRunner, proposal: Proposal) -> bool:
         return now.state != "minimized" and _has_keyboard(runner, now.window)
     if now.state != STATES[wanted]:
         return False
-    return now.state != "normal" or _side_of(now) == (None if wanted == "restore" else wanted)
+    return proposal.step.place is None or _side_of(now) == (None if wanted == "restore" else wanted)
 
 
 def _has_keyboard(runner: StepRunner, window: Window) -> bool:

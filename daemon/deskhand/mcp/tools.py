@@ -125,7 +125,8 @@ class ProposeStep(Tool):
         max_length=MAX_INSTRUCTION_LENGTH,
         description="One of: click Save | double-click report.pdf | right-click Edit | "
         "middle-click Terms | ctrl+click notes.txt | drag notes.txt onto Archive | "
-        'type "Zoë" into Name | fill Amount with "12.50" | press ctrl+s | scroll down 5 in Orders. '
+        'type "Zoë" into Name | fill Amount with "12.50" | press ctrl+s | scroll down 5 in Orders | '
+        "start the calculator | switch to Firefox | maximize this window | close this window. "
         f"Text may have {MAX_TEXT_LENGTH} characters; type longer text in parts.",
     )
 

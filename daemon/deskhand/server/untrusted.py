@@ -20,9 +20,10 @@ from deskhand.jobs.file.job import walk
 from deskhand.jobs.plan import Draft
 from deskhand.jobs.run.runs import is_running
 from deskhand.jobs.saved import SavedJob, saved_job
-from deskhand.language.intents import commands_in
+from deskhand.language.intents import commands_in, read_intents
 from deskhand.server.runtime import Runtime
 from deskhand.tasks.planner import carry_out
+from deskhand.tasks.windows import ARRANGEMENTS
 from deskhand_parsers.screen import Screen
 
 ORIGIN = "An MCP client asks for this."
@@ -46,7 +47,7 @@ class _JobStart(Proposal):
 
 
 def only_step(words: str) -> Command:
-    step, *more = commands_in(words)
+    step, *more = _request_in(words) or commands_in(words)
     if more:
         raise BadInputError("That is several steps. Propose one, and look at its result before the next.")
     if len(step.text) > MAX_TEXT_LENGTH:
@@ -57,6 +58,16 @@ def only_step(words: str) -> Command:
     if REORDERING.search(words):
         raise BadInputError("A direction override would show the text in another order. Remove it.")
     return step
+
+
+def _request_in(words: str) -> list[Command]:
+    """Returns the words as one request to the desktop, if they are that. An app goes by its name alone."""
+    intent, *more = read_intents(words)
+    if not more and intent.goal == "launch":
+        return [Command(action="start_app", text=intent.name)]
+    if not more and intent.goal in ARRANGEMENTS:
+        return [Command(action="arrange", arrangement=ARRANGEMENTS[intent.goal], text=intent.name)]
+    return []
 
 
 def propose_step(desk: Runtime, words: str, abandoned: Callable[[], bool]) -> Message:
