@@ -2,7 +2,7 @@
 
 import pytest
 
-from deskhand.actions.captions import says_more
+from deskhand.actions.captions import differs_in_weight
 from deskhand.language.intents import commands_in, read_intents
 from deskhand.language.spans import SpanRanker
 from deskhand.language.values import passwords_in, values_of
@@ -68,5 +68,5 @@ def test_passwords_are_known_before_anything_is_shown(words, passwords):
 
 def test_a_match_by_meaning_drops_nothing_weighty():
     for words in ("don't save", "save and mail it", "save without a backup", "save 3 copies"):
-        assert says_more(words, ["File", "Save"])
-    assert not says_more("keep my work", ["File", "Save"])
+        assert differs_in_weight(words, ["File", "Save"])
+    assert not differs_in_weight("keep my work", ["File", "Save"])

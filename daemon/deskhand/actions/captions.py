@@ -4,41 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from deskhand.core.text import match, squashed, undecorated, words_of
-from deskhand.language.clauses import ACTIONS
+from deskhand.actions.wording import Phrases, group, plain, section, sides
+from deskhand.core.text import match, squashed, undecorated
+from deskhand.risk.words import act_in
 
-
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-_GLUE = _set("the a an my this that it to of for with please everywhere")
-# Either side may leave these out.
-_LIGHT = _GLUE | _set(
-    "change set convert make turn use show display enable toggle view current file files document selection"
-)
-_LIGHT_IN_GOALS = _LIGHT | _set("open everything text")
-_SAME = [
-    _set("find search"),
-    _set("new create"),
-    _set("preferences settings options"),
-    _set("quit exit"),
-    _set("auto automatic automatically"),
-    _set("login signin logon"),
-    _set("logout signout"),
-    _set("color colour"),
-]
-_STANDS_FOR = {"add": _set("new create insert"), "insert": _set("add paste"), "size": _set("width")}
-_WEIGHTY = _set("and but not except without")
-_NEGATION = re.compile(r"(?:do not|don['’]?t|never) ", re.I)
-_REFUSAL = re.compile(r"\b(?:no|not|don['’]?t|never|without|cancel|skip|discard|later|decline)\b", re.I)
-_ENDING = re.compile(r"(?<=\w{3})(?:ations?|ings?|ed|es|s|e)$")
-
+_STANDS_FOR = {"add": ("new", "create", "insert"), "insert": ("add", "paste"), "size": ("width",)}
+_NAME = re.compile(r"""\S+\.[A-Za-z]\w{1,3}\b|["“„«].+?["”“»]""")
+_PROPER_NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z]+")
+_ENDING = re.compile(r"(?<=\w{3})(?:ations?|ings?|ed|es|en|er|ar|s|e|a|n)$")
 
 NEARLY = 80
 SAME_NAME = 100.0
@@ -59,13 +38,14 @@ def fit(words: str, path: Sequence[str]) -> Fit:
     caption = undecorated(path[-1])
     asked, own = _words(words), _words(caption)
     # "Rows" under "Delete" says more than "rows".
-    verbs = [word for name in path[1:-1] for word in _words(name) if word in ACTIONS]
+    verbs = [word for name in path[1:-1] for word in _words(name) if _is("verbs", word)]
     says_no_more = not verbs or _is_within(verbs, asked)
     if match(words, caption):
         return Fit(says_no_more, 1.0, SAME_NAME)
     # "Save as" isn't "Save", but "export as pdf" is Export > PDF.
     said = [word for word in asked[:-1] if word != "as"] + asked[-1:]
-    needed = [word for word in said if word not in _LIGHT_IN_GOALS] or [w for w in said if w not in _GLUE]
+    needed = [word for word in said if not (_is_light(word) or _is("light_in_requests", word))]
+    needed = needed or [word for word in said if not _is("glue", word)]
     along = [word for name in path for word in _words(name)]
     if not needed or not own:
         return Fit(False, 0.0, 0.0)
@@ -73,8 +53,13 @@ def fit(words: str, path: Sequence[str]) -> Fit:
     fitting = [part for part in _readings(caption) if _is_within(part, asked)]
     names_it = any(_among(word, asked, part) for part in fitting for word in needed)
     spare = sum(not _answers(word, along, asked) for word in along[len(_words(path[0])) * (len(path) > 1) :])
-    bonus = sum(_among(word, asked, along) for word in asked if word not in _GLUE)
+    bonus = sum(_among(word, asked, along) for word in asked if not _is("glue", word))
     return Fit(share == 1 and says_no_more and names_it, share, bonus - 0.3 * spare)
+
+
+def shares_a_word(words: str, caption: str) -> bool:
+    """A quick test, without which a caption can't fit."""
+    return bool(_roots(words) & _roots(caption) or match(words, caption))
 
 
 def is_near_miss(wordings: Sequence[str], caption: str) -> bool:
@@ -85,37 +70,85 @@ def is_near_miss(wordings: Sequence[str], caption: str) -> bool:
 
 def is_negated(words: str, caption: str) -> bool:
     """Whether the words refuse what the caption does. In meaning, "don't save" is very close to Save."""
-    return bool(_NEGATION.match(words)) and not _REFUSAL.search(caption)
+    return group("negating").begin(words) and not group("refusing").occur_in(caption)
 
 
-def says_more(words: str, path: Sequence[str]) -> bool:
-    """Whether a match by meaning would drop a second thing, an exception or a number."""
-    dropped = set(_words(words)) - {word for name in path for word in _words(name)}
-    return is_negated(words, path[-1]) or any(word in _WEIGHTY or word.isdigit() for word in dropped)
+def contradicts(words: str, path: Sequence[str]) -> bool:
+    """Whether the path takes another side than the words do: left for right, or rows for columns."""
+    said = " ".join(path[1:] or path)
+    for options in sides():
+        asked = _side(words, options)
+        if asked is not None and _side(said, options) not in (None, asked):
+            return True
+    return False
+
+
+def differs_in_weight(words: str, path: Sequence[str]) -> bool:
+    """Whether a match by meaning would drop a second thing, an exception or a number, or add a grave one."""
+    whole, caption = " ".join(path), path[-1]
+    numbers = set(re.findall(r"\d+", words)) - set(re.findall(r"\d+", whole))
+    said = group("one_thing").taken_from(words)
+    drops = any(each.occur_in(said) and not each.occur_in(whole) for each in section("kept").values())
+    adds = any(each.occur_in(caption) and not each.occur_in(words) for each in section("unasked").values())
+    # "Delete the account" names another thing than a bare Delete acts on.
+    is_rash = bool(act_in(" ".join(path[1:] or path))) and not (act_in(words) and len(_words(caption)) > 1)
+    return bool(numbers) or drops or adds or is_rash or is_negated(words, caption) or contradicts(words, path)
+
+
+def drops_a_name(words: str, path: Sequence[str], language: str) -> bool:
+    """Whether the words name a thing that the path doesn't. The entry would act on the selection."""
+    names = _NAME.findall(words) + ([] if language == "de" else _PROPER_NAME.findall(words))
+    return not all(shares_a_word(name, " ".join(path)) for name in names)
+
+
+def heads_of(words: str) -> list[str]:
+    """Returns the words up to each "with", "to" or the like, the longest first."""
+    said = words.split()
+    ends = (end for end in range(len(said), 0, -1) if end == len(said) or group("linking").are(said[end]))
+    return [" ".join(said[:end]) for end in ends if not group("linking").are(said[end - 1])]
+
+
+def _side(text: str, options: Sequence[Phrases]) -> int | None:
+    """Returns the only side that it takes. Each is struck out, as "counter-clockwise" holds the next."""
+    taken = []
+    for number, phrases in enumerate(options):
+        if phrases.occur_in(text):
+            taken.append(number)
+            text = phrases.taken_from(text)
+    return taken[0] if len(taken) == 1 else None
 
 
 def _readings(caption: str) -> list[list[str]]:
     """Returns each name that a caption answers to, as "Duplicate Line or Selection" has two."""
     bare = re.sub(r"\(.*?\)", " ", caption)
     first, *others = re.split(r" or |\s/\s", bare, flags=re.I)
-    verb = " ".join(word for word in _words(first)[:1] if word in ACTIONS)
+    verb = " ".join(word for word in _words(first)[:1] if _is("verbs", word))
     parts = [first, *(f"{verb} {other}" for other in (*others, *re.findall(r"\((.*?)\)", caption)))]
-    halves = [_words(half) for half in re.split(r" and | & ", bare, flags=re.I)]
+    halves = [_words(half) for half in re.split(r" (?:and|und|y|et|e|&) ", bare, flags=re.I)]
     for kept, dropped in (halves, halves[::-1]) if len(halves) == 2 else ():
         # "Save and Quit" does two things, but "Find and Replace" and "Date and Time" do one.
-        if not (set(dropped) & ACTIONS) - _LIGHT - _SAME[0] or (
-            set(kept) & _SAME[0] and dropped == ["replace"]
-        ):
+        acts = [word for word in dropped if _is("verbs", word) and not _is_light(word)]
+        searches = any(_is("search_field", word) for word in kept)
+        if all(_is("search_field", act) or (searches and _is("replace_one", act)) for act in acts):
             parts.append(" ".join(kept))
     return [_words(part) for part in parts]
 
 
 def _is_within(part: list[str], asked: list[str]) -> bool:
-    return bool(part) and all(word in _LIGHT or _answers(word, part, asked) for word in part)
+    return bool(part) and all(_is_light(word) or _answers(word, part, asked) for word in part)
 
 
 def _words(text: str) -> list[str]:
-    return list(words_of(re.sub(r"(?<=\w)[-_/](?=\w)", " ", text)))
+    return plain(text).split()
+
+
+@lru_cache(maxsize=16384)
+def _is(name: str, word: str) -> bool:
+    return group(name).are(word)
+
+
+def _is_light(word: str) -> bool:
+    return _is("glue", word) or _is("light", word)
 
 
 def _among(word: str, own: Sequence[str], others: Sequence[str]) -> bool:
@@ -138,10 +171,18 @@ def _pairs(words: Sequence[str]) -> list[str]:
     return [first + second for first, second in pairwise(words) if (first + second).isalpha()]
 
 
+@lru_cache(maxsize=16384)
+def _roots(text: str) -> frozenset[str]:
+    words = _words(text)
+    others = (other for word in words for other in _STANDS_FOR.get(word, ()))
+    return frozenset(_root(word) for word in (*words, *_pairs(words), *others) if not _is("glue", word))
+
+
 def _alike(one: str, other: str) -> bool:
-    if one == other or any(one in group and other in group for group in _SAME):
-        return True
-    if not (one.isalpha() and other.isalpha()):
-        return False
-    stems = [re.sub(r"(.)\1$", r"\1", _ENDING.sub("", word)) for word in (one, other)]
-    return stems[0] == stems[1]
+    return one == other or _root(one) == _root(other)
+
+
+@lru_cache(maxsize=16384)
+def _root(word: str) -> str:
+    word = next((name for name, words in section("same").items() if words.are(word)), word)
+    return re.sub(r"(.)\1$", r"\1", _ENDING.sub("", word)) if word.isalpha() else word

@@ -124,6 +124,10 @@ class Plan:
     """The preferences' window, where the task opened it without being told to."""
     menus_read: dict[MenuPath, list[Entry]] = field(default_factory=dict)
     """Since the last step, which may have changed them."""
+    menus_told: dict[int, dict[MenuPath, list[Entry]]] = field(default_factory=dict)
+    """The same for the closed menus that the accessibility tree has, by window."""
+    search_ends: float | None = None
+    """When the search for the next step's control is given up. None until it begins."""
     read_closely: dict[str, str] = field(default_factory=dict)
     """What menu entries say, by what the parse took them to say."""
     visits: Counter[tuple[str, int]] = field(default_factory=Counter)

@@ -10,6 +10,7 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+import psutil
 
 from deskhand.actions import conditions
 from deskhand.actions.locator import Locator
@@ -48,6 +49,7 @@ PROOF_TIMEOUT = 3.0
 RAISE_AFTER = 0.5
 MAX_INTERRUPTIONS = 10
 MAX_REPEATS = 2
+MAX_SLOWDOWN = 4
 _INHERITED = ("window", "timeout", "settle", "key_delay", "input", "allow_risky")
 
 
@@ -80,6 +82,27 @@ class StepRunner:
     @property
     def input_sent(self) -> bool:
         return any(step.input_sent for step in self.steps)
+
+    def with_steps_done(self, reason: str) -> str:
+        """Adds to the reason for a stop what the task had done by then."""
+        sent = (step.proposal for step in self.steps if step.input_sent)
+        done = [proposal.summary for proposal in sent if proposal and not proposal.only_looks]
+        return f"{reason}\nSteps taken so far: {'; '.join(done)}." if done else reason
+
+    def may_search(self, sparing: float = 0) -> bool:
+        """Whether the search for the next step's control has more than that share of its time left."""
+        return self.search_seconds() > sparing * self._search_allowance()
+
+    def search_seconds(self) -> float:
+        """Returns the time that is left for menus, tabs, lists and tooltips together."""
+        if self.plan.search_ends is None:
+            self.plan.search_ends = time.monotonic() + self._search_allowance()
+        return self.plan.search_ends - time.monotonic()
+
+    def _search_allowance(self) -> float:
+        """A busy machine gets longer, or it would find nothing that a quiet one does."""
+        slowdown = psutil.getloadavg()[0] / (psutil.cpu_count() or 1)
+        return self.services.settings.look_seconds * min(max(1.0, float(slowdown)), MAX_SLOWDOWN)
 
     @contextmanager
     def running(self, command: Command, ahead: Sequence[str] = ()) -> Iterator[None]:
@@ -354,7 +377,7 @@ class StepRunner:
             raise DeskhandError(problem, fix="Go on by hand.")
         done = [result.proposal.summary for result in self.steps if result.proposal]
         self.task.progress = Progress(tuple(map(conceal, done)), tuple(map(conceal, plan.upcoming)))
-        plan.earlier, plan.menus_read = None, {}
+        plan.earlier, plan.search_ends, plan.menus_read, plan.menus_told = None, None, {}, {}
 
     def _shows_effect(self, proposal: Proposal, before: Snapshot, now: Snapshot) -> bool:
         target = proposal.target
@@ -370,7 +393,10 @@ class StepRunner:
 
     def _require_in_scope(self, proposal: Proposal) -> None:
         title = self.command.window
-        if title and proposal.window not in windows_in_scope(proposal.view.snapshot, title):
+        in_scope = proposal.step.asks_desktop or proposal.window in windows_in_scope(
+            proposal.view.snapshot, title
+        )
+        if title and not in_scope:
             raise StuckError("another window has come to the front. Close it, and try again.")
 
     def _await_app(self, title: WindowTitle | None) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -83,10 +84,12 @@ class WordMatcher:
         choices, unsure = offer_of(self._step, view, ranking)
         return choices, unsure or is_negated(self._step.query, ranking.candidates[0].element.name)
 
-    def read_tooltips(self, view: View) -> bool:
+    def read_tooltips(self, view: View, seconds: float = math.inf) -> bool:
         """Points at the icons that may be meant. True if that taught a name, so that the view is old."""
         engine, task = self._run.engine, self._run.task
-        if self.command.writes or not engine.tooltips.explore(view, self.rank(view)[1], task, self._by_model):
+        if self.command.writes:
+            return False
+        if not engine.tooltips.explore(view, self.rank(view)[1], task, self._by_model, seconds):
             return False
         engine.reader.forget()
         return True

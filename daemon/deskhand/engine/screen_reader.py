@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import takewhile
@@ -23,7 +23,7 @@ from deskhand_parsers.parse_cache import Memory
 from deskhand_parsers.parser import Parser, Reading
 from deskhand_parsers.runtime.devices import return_free_memory
 from deskhand_parsers.screen import FIELD_TAGS, Pixels, Screen, Window
-from deskhand_parsers.tree.reader import TreeNode, TreeReader, TreeTable
+from deskhand_parsers.tree.reader import TreeEntry, TreeNode, TreeReader, TreeTable
 
 FEWEST_ENTRIES = 3  # a tooltip is a window of the same kind
 
@@ -98,6 +98,11 @@ class ScreenReader:
         """The tables of a window's app as its accessibility tree has them now, with the cells in view."""
         with self._parsing:
             return self._tree.tables(window.pid) if self._tree and window.pid is not None else []
+
+    def menus(self, window: Window, only: Sequence[str] = ()) -> list[TreeEntry]:
+        """The entries of a window's closed menus; or of `only` one, and then with their state."""
+        with self._parsing:
+            return self._tree.menus(window.pid, window.title, only) if self._tree and window.pid else []
 
     def activate(self, window: Window) -> None:
         self._windows.activate(window.id)

@@ -18,6 +18,7 @@ from deskhand.core.secrets import Secrets
 from deskhand.engine.gate import Consent, Progress
 from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
+from deskhand.engine.view import View
 
 log = logging.getLogger(__name__)
 
@@ -74,6 +75,8 @@ class Task:
     secrets: Secrets = field(default_factory=Secrets)
     history: deque[str] = field(default_factory=lambda: deque(maxlen=8))
     progress: Progress = field(default_factory=Progress)
+    show_search: Callable[[str, View], None] = lambda words, view: None
+    """Tells the person where it is looking, in a place where that hides nothing of the view."""
 
 
 @contextmanager

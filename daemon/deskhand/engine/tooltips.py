@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,10 +17,10 @@ from deskhand.engine.proposal import Proposal
 from deskhand.engine.screen_reader import ScreenReader
 from deskhand.engine.store.icon_names import LearntIcons, describes_a_neighbour, is_nameless_icon
 from deskhand.engine.task import Task
-from deskhand.engine.view import Snapshot, View
+from deskhand.engine.view import Snapshot, View, has_open_menu
 from deskhand.ranking.results import Ranking
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.screen import Element, Pixels
+from deskhand_parsers.screen import Element, Pixels, Window
 
 # GTK waits 0.5 s before a first tooltip, and Qt 0.7 s.
 TOOLTIP_TIMEOUT = 1.4
@@ -27,6 +28,9 @@ POLL = 0.05
 NEAR = 60
 SMALLEST_TOOLTIP = 14
 MAX_NAME_LENGTH = 160
+
+_Shown = tuple[Box, Pixels]
+"""A tooltip's place and picture."""
 
 
 @dataclass(frozen=True)
@@ -37,46 +41,80 @@ class TooltipReader:
     learnt: LearntIcons
     seconds: float
 
-    def explore(self, view: View, ranking: Ranking, task: Task, rank: Callable[[View], Ranking]) -> bool:
-        """Hovers until the words are settled, and says whether it hovered at all."""
+    def explore(
+        self,
+        view: View,
+        ranking: Ranking,
+        task: Task,
+        rank: Callable[[View], Ranking],
+        seconds: float = math.inf,
+    ) -> bool:
+        """Hovers until the words are settled or the time is up, and says whether it hovered at all."""
         snapshot = view.snapshot
-        window = snapshot.window(snapshot.focus)
-        # Moving the pointer away may close an open menu.
-        if (
-            not self.seconds
-            or window is None
-            or ranking.settled
-            or any(w.kind == "menu" for w in snapshot.windows[:1])
-        ):
+        if ranking.settled or (window := self._window(view, seconds)) is None:
             return False
         icons = [e for e in view.elements_in(window) if is_nameless_icon(e, window)]
         tried = self.learnt.recognise(snapshot, window, icons)
         if not (waiting := [e for e in icons if e not in tried]):
             return False
-        deadline, last = time.monotonic() + self.seconds, None
+        deadline, last = time.monotonic() + min(self.seconds, seconds), None
+        task.show_search("Reading the icons’ tooltips", view)
         with self.sender.returning_pointer():
             while waiting and not ranking.settled and time.monotonic() < deadline:
                 icon = _likeliest(waiting, ranking, view)
                 waiting.remove(icon)
-                proposal = Proposal(Input("hover"), view, window, icon)
-                self.sender.hover(self.gate.permit_looking(proposal), task.checkpoint)
-                name, last = self._await_tooltip(snapshot, icon, last, task)
-                now = self.reader.snapshot()
-                if (
-                    not self.sender.rests_on(proposal)
-                    or now.window(window.id) != window
-                    or now.focus != window.id
-                ):
-                    break  # the person has taken over, so what was seen may be of something else
+                name, last = self._hover(view, window, icon, last, task)
+                if name is None:
+                    break
                 name = "" if describes_a_neighbour(name, icon, view.elements_in(window)) else name
                 self.learnt.learn(snapshot, window, icon, name)
                 ranking = rank(self.reader.with_learnt_names(view)) if name else ranking
         self._await_quiet(snapshot, last)
         return True
 
+    def find(
+        self,
+        view: View,
+        controls: Sequence[Element],
+        task: Task,
+        fits: Callable[[str], object],
+        seconds: float,
+    ) -> Element | None:
+        """Returns the first of the controls whose tooltip fits, with that as its label."""
+        if not controls or (window := self._window(view, seconds)) is None:
+            return None
+        deadline, last, found = time.monotonic() + min(self.seconds, seconds), None, None
+        task.show_search("Reading the toolbar’s tooltips", view)
+        with self.sender.returning_pointer():
+            for control in controls:
+                name, last = self._hover(view, window, control, last, task)
+                found = replace(control, label=name, source="tooltip") if name and fits(name) else None
+                if found or name is None or time.monotonic() > deadline:
+                    break
+        self._await_quiet(view.snapshot, last)
+        return found
+
+    def _window(self, view: View, seconds: float) -> Window | None:
+        """Returns the window to hover in, if there is time. Moving away may close an open menu."""
+        may_hover = min(self.seconds, seconds) > 0 and not has_open_menu(view)
+        return view.snapshot.window(view.snapshot.focus) if may_hover else None
+
+    def _hover(
+        self, view: View, window: Window, control: Element, last: _Shown | None, task: Task
+    ) -> tuple[str | None, _Shown | None]:
+        """Returns the tooltip's text, or None if the person has taken over, so that it may be another's."""
+        proposal = Proposal(Input("hover"), view, window, control)
+        self.sender.hover(self.gate.permit_looking(proposal), task.checkpoint)
+        name, last = self._await_tooltip(view.snapshot, control, last, task)
+        now = self.reader.snapshot()
+        is_ours = (
+            self.sender.rests_on(proposal) and now.window(window.id) == window and now.focus == window.id
+        )
+        return name if is_ours else None, last
+
     def _await_tooltip(
-        self, before: Snapshot, icon: Element, last: tuple[Box, Pixels] | None, task: Task
-    ) -> tuple[str, tuple[Box, Pixels] | None]:
+        self, before: Snapshot, icon: Element, last: _Shown | None, task: Task
+    ) -> tuple[str, _Shown | None]:
         """The last icon's tooltip lingers, so this one's must differ from it, and have faded in."""
         deadline, seen = time.monotonic() + TOOLTIP_TIMEOUT, None
         while time.monotonic() < deadline or (seen and time.monotonic() < deadline + TOOLTIP_TIMEOUT):
@@ -96,7 +134,7 @@ class TooltipReader:
                 return " ".join(lines)[:MAX_NAME_LENGTH], seen
         return "", last
 
-    def _await_quiet(self, before: Snapshot, last: tuple[Box, Pixels] | None) -> None:
+    def _await_quiet(self, before: Snapshot, last: _Shown | None) -> None:
         deadline = time.monotonic() + TOOLTIP_TIMEOUT
         while (
             last
@@ -117,7 +155,7 @@ def _likeliest(icons: list[Element], ranking: Ranking, view: View) -> Element:
     return min(icons, key=order)
 
 
-def _same(first: tuple[Box, Pixels] | None, second: tuple[Box, Pixels] | None) -> bool:
+def _same(first: _Shown | None, second: _Shown | None) -> bool:
     return bool(first and second and first[0] == second[0] and not differ(first[1], second[1]))
 
 

@@ -102,14 +102,14 @@ class Queries:
             return {"html": screen_html(screen)}
         answer: Message = {
             "size": screen.size,
-            "elements": [_element_json(element) for element in screen.elements],
+            "elements": [_element_json(element) for element in screen.elements + screen.empty_cells],
             "regions": [
                 {"id": r.id, "kind": r.kind, "name": r.name, "box": r.box, "parent": r.parent}
                 for r in screen.regions
             ],
         }
         if query.targets:
-            for element, entry in zip(screen.elements, answer["elements"], strict=True):
+            for element, entry in zip(screen.elements, answer["elements"], strict=False):
                 entry["target"] = self._target_for(element, view)
         if query.image is None:
             answer["monitors"] = [
@@ -178,6 +178,9 @@ def _element_json(element: Element) -> Message:
         "state": sorted(element.state),
         "source": element.source,
         "html": element.html,
+        "role": element.role,
+        "thumb": element.thumb,
+        "words": [{"text": w.text, "box": w.box} for w in words] if len(words := element.words) > 1 else [],
     }
 
 

@@ -1,19 +1,17 @@
-"""Finding a command in closed menus: those remembered first, then the likeliest that haven't been opened."""
+"""Finding a command in closed menus: in the index first, and then in the likeliest that it lacks."""
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 
-from deskhand.actions.captions import SAME_NAME, fit, says_more
 from deskhand.actions.locator import Locator
-from deskhand.actions.menu_bar import MenuBar
+from deskhand.actions.menu_bar import CONTEXT, Level, MenuBar
 from deskhand.actions.runner import StepRunner
+from deskhand.actions.wording import group, plain
 from deskhand.core.command import Command
 from deskhand.core.errors import AmbiguousError, DeskhandError, NotFoundError
-from deskhand.core.text import match, quote, stems
+from deskhand.core.text import quote
 from deskhand.engine.engine import Offer
 from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
@@ -21,65 +19,56 @@ from deskhand.engine.store.menus import MenuPath
 from deskhand.engine.task import StepResult
 from deskhand.engine.view import View
 from deskhand.risk.words import act_in
+from deskhand.tasks.menu_index import Found, MenuIndex
 from deskhand.tasks.steps import take
-from deskhand_parsers.geometry import Box
-from deskhand_parsers.screen import Element, Region, Screen
+from deskhand_parsers.screen import Element
 
-DEEPEST = 3
-# Only the order of looking depends on these.
-_USUAL_HOMES = {
-    "file": "new create open save export import print close quit exit send reload",
-    "edit": "undo redo cut copy paste select delete duplicate find replace rename preferences case",
-    "search": "find search replace line",
-    "view": "show hide zoom bigger smaller toolbar sidebar font sort full",
-    "help": "about",
-}
-
-
-@dataclass(frozen=True)
-class Found:
-    path: MenuPath
-    words: str
-    """Those of the wordings that it answers."""
-    sure: bool
-
-    @property
-    def shown(self) -> str:
-        return quote(" > ".join(self.path))
+PROMISING = 0.4
 
 
 class Menus:
-    def __init__(self, runner: StepRunner, view: View) -> None:
+    def __init__(self, runner: StepRunner, view: View, context: Level | None = None) -> None:
         self._runner = runner
-        self.bar = MenuBar(runner, view)
-        self._known = runner.services.menus.recall(self.bar.window.app) if self.bar.titles else {}
-        self._seen = runner.plan.menus_read
-        self._known |= self._seen
+        self.bar: MenuBar = MenuBar(runner, view, lambda path: self.index.told(path), context)
+        self.index: MenuIndex = MenuIndex(runner, self.bar.window, self.bar.titles, lasting=not context)
+        if self.bar.is_a_bar:
+            self.index.ask_tree()
+
+    def listed(self, wordings: Sequence[str], meaning: str = "", *, exactly: bool = False) -> Found | None:
+        """Returns what the index has for the wordings, or else for the words of `meaning`."""
+        found = self.index.by_words(wordings, exactly=exactly)
+        if meaning and not (found and found.sure) and (meant := self.index.by_meaning(meaning)):
+            return meant if meant.sure or not found else found
+        return found
 
     def find(
-        self, wordings: Sequence[str], *, exactly: bool = False, by_meaning: bool = True
+        self, wordings: Sequence[str], meaning: str = "", *, exactly: bool = False, sparing: float = 0
     ) -> Found | None:
-        """Returns the entry for these wordings, the earlier ones first, and leaves its menu open."""
-        deadline = time.monotonic() + self._runner.services.settings.look_seconds
-        meanings: dict[tuple[MenuPath, ...], Found | None] = {}
-        while self.bar.titles and time.monotonic() < deadline:
-            found = self._by_words(wordings, exactly)
-            waiting = [path for path in self._folders() if path not in self._seen]
-            unknown = [path for path in waiting if path not in self._known]
-            if not (found and found.sure) and not unknown and by_meaning and not exactly:
-                leaves = tuple(self._leaves())
-                if leaves not in meanings:
-                    meanings[leaves] = self._by_meaning(wordings)
-                meant = meanings[leaves]
-                found = meant if meant and (meant.sure or not found) else found
-            if found and (found.sure or not waiting):
-                if self._read(found.path[:-1], wordings) and found.path in self._leaves():
-                    return found
-            elif waiting:
-                self._read(max(unknown or waiting, key=lambda path: self._promise(path, wordings)), wordings)
-            else:
-                break
-        return None
+        """Returns the same, opening menus as it needs to. A sure entry's menu is left open.
+
+        `sparing` is the share of the search's time that is to be left for other places.
+        """
+        if not self._runner.services.settings.look_seconds:
+            return None
+        while True:
+            found = self.listed(wordings, meaning, exactly=exactly)
+            is_named = found and found.sure and not found.by_meaning
+            if not is_named and (path := self._next(meaning or wordings[0], found, sparing)):
+                self._runner.task.show_search(_looking_in(path), self.bar.closed)
+                self._read(path, wordings)
+            elif not (found and found.sure) or self.show(found):
+                return found
+
+    def show(self, found: Found) -> bool:
+        """Opens its menu, and says whether it is there. If not, the index no longer has it."""
+        menu = found.path[:-1]
+        if (
+            self._read(menu, [found.words])
+            and found.path not in self.index.leaves()
+            and self.bar.scroll_to_end()
+        ):
+            self._read(menu, [found.words])
+        return found.path in self.index.leaves()
 
     def item(self, found: Found, view: View) -> Element:
         if (row := self.bar.row(found.path, view)) is None:
@@ -88,7 +77,7 @@ class Menus:
 
     def choose(self, found: Found, upcoming: Sequence[str] = ()) -> StepResult:
         runner = self._runner
-        if not found.sure and runner.task.consent.unattended:
+        if not found.sure and (runner.task.consent.unattended or not self.show(found)):
             raise AmbiguousError(
                 f"Nothing matches {quote(found.words)} for sure. The closest in the menus is {found.shown}. "
                 "Use its own words if you mean it."
@@ -101,79 +90,53 @@ class Menus:
                 raise NotFoundError(f"{found.shown} is disabled. Do what the app needs first.")
             return [Proposal.at(step, view, row)], not found.sure
 
-        offer(Input.of(command), view := runner.look_in_menus() or runner.look())
-        runner.record_navigation([level.opener for level in self.bar.levels[: len(found.path) - 1]])
+        offer(Input.of(command), view := self.bar.levels[-1].view)
+        openers = [level.opener for level in self.bar.levels[: len(found.path) - 1]]
+        runner.record_navigation(openers[found.path[0] == CONTEXT :])
         return take(runner, command, Locator(offer, view), upcoming)
 
-    def remember(self) -> None:
-        secrets = self._runner.task.secrets
-        plain = {path: [e for e in rows if not secrets.show_in(e.name)] for path, rows in self._seen.items()}
-        if self.bar.window.app and plain:
-            self._runner.services.menus.keep(self.bar.window.app, plain)
+    def _next(self, words: str, found: Found | None, sparing: float) -> MenuPath | None:
+        """Returns the menu to open next. With a sure match by meaning, only a promising one is worth it."""
+        is_sure = found is not None and found.sure
+        waiting = self.index.unknown() or ([] if is_sure else self.index.unchecked())
+        if not waiting or not self._runner.may_search(sparing):
+            return None
+        promise = self.index.promise(words, [path for path in waiting if self.bar.is_a_bar or len(path) > 1])
+        opened = self.bar.levels[0].path if self.bar.levels else ()
+        best = max(waiting, key=lambda p: promise.get(p, 0) + 0.2 * (len(p) == 1) + 0.1 * (p[:1] == opened))
+        return None if is_sure and promise.get(best, 0) < PROMISING else best
 
     def _read(self, path: MenuPath, wordings: Sequence[str]) -> bool:
         entries = self.bar.open(path, wordings)
-        self._seen[path] = self._known[path] = entries or []
+        self.index.note(path, entries or [])
         return entries is not None
-
-    def _folders(self) -> list[MenuPath]:
-        folders: list[MenuPath] = [(title.text,) for title in self.bar.titles]
-        for path in folders:
-            below = self._known.get(path, []) if len(path) < DEEPEST else []
-            folders += [(*path, entry.name) for entry in below if entry.opens]
-        return folders
-
-    def _leaves(self) -> list[MenuPath]:
-        return [(*path, e.name) for path in self._folders() for e in self._known.get(path, []) if not e.opens]
-
-    def _promise(self, path: MenuPath, wordings: Sequence[str]) -> float:
-        words = wordings[0]
-        usual = set(_USUAL_HOMES.get(path[0].casefold(), "").split()) & set(stems(words))
-        near = bool(self.bar.levels) and self.bar.levels[0].name == path[0]
-        return 4 * fit(words, path[-1:]).share + (len(path) == 1) + 0.6 * bool(usual) + 0.2 * near
-
-    def _by_words(self, wordings: Sequence[str], exactly: bool) -> Found | None:
-        leaves, closest = self._leaves(), None
-        knows_all = all(path in self._known for path in self._folders())
-        for words in wordings:
-            fits = {path: fit(words, path) for path in leaves if not exactly or match(words, path[-1])}
-            if not fits or (best := max(fits.values())).share < 1:
-                continue
-            # One command may stand in two menus, but one caption under two submenus is two commands.
-            tied = [path for path, each in fits.items() if each == best]
-            alone = len({path[1:] for path in tied}) == 1
-            if alone and (best.sure or (knows_all and best.tightness == SAME_NAME)):
-                return Found(tied[0], words, True)
-            closest = closest or Found(tied[0], words, False)
-        return closest
-
-    def _by_meaning(self, wordings: Sequence[str]) -> Found | None:
-        leaves, folders = self._leaves(), self._folders()
-        regions = [
-            Region(n, "menu", Box(0, 0, 400, 30 * len(leaves)), path[-1]) for n, path in enumerate(folders)
-        ]
-        items = {
-            Element(
-                "menuitem", Box(20, 30 * n, 220, 30 * n + 18), path[-1], region=folders.index(path[:-1])
-            ): path
-            for n, path in enumerate(leaves)
-        }
-        screen = Screen((400, 30 * len(leaves) + 1), tuple(items), tuple(regions))
-        ranking = (runner := self._runner).engine.ranker.locate(wordings[-1], screen)
-        ranking = runner.engine.reconsider(Input("click", wordings[-1]), runner.task, screen, ranking)
-        if ranking.status == "not_found":
-            return None
-        path, words = items[ranking.candidates[0].element], wordings[-1]
-        return Found(path, words, ranking.status == "found" and not says_more(words, path))
 
 
 @contextmanager
-def menus_of(runner: StepRunner, view: View) -> Iterator[Menus]:
+def menus_of(runner: StepRunner, view: View, context: Level | None = None) -> Iterator[Menus]:
     """Lends the front window's menus, and closes them afterwards, unless the task was stopped."""
-    menus = Menus(runner, view)
+    menus = Menus(runner, view, context)
     try:
         yield menus
     finally:
         with suppress(DeskhandError):
             menus.bar.close()
-        menus.remember()
+        menus.index.remember()
+
+
+def listed(runner: StepRunner, view: View, captions: Sequence[str]) -> Found | None:
+    """Returns the entry of one of these names with its shortcut and state, if the index has it.
+
+    It sends nothing. "Undo" also finds "Undo: Typing".
+    """
+    index = Menus(runner, view).index
+    if (found := index.by_words(captions)) and found.sure:
+        return index.with_state(found)
+    for caption in filter(group("history").are, captions):
+        for path in (path for path in index.leaves() if plain(path[-1]).startswith(f"{plain(caption)} ")):
+            return index.with_state(Found(path, caption, True)) if len(path) == 2 else None
+    return None
+
+
+def _looking_in(path: MenuPath) -> str:
+    return f"Looking in {' > '.join(path)}"

@@ -7,8 +7,10 @@ from collections.abc import Sequence
 
 from deskhand.actions.execute import execute, locator_for
 from deskhand.actions.locator import Locator
+from deskhand.actions.menu_titles import menu_buttons, titles_of
 from deskhand.actions.popups import escape
 from deskhand.actions.runner import StepRunner
+from deskhand.actions.wording import group
 from deskhand.actions.words import WordMatcher
 from deskhand.core.command import Command
 from deskhand.core.targets import Target
@@ -16,9 +18,10 @@ from deskhand.engine.screen_reader import is_found_in_menu
 from deskhand.engine.task import StepResult
 from deskhand.engine.view import View, has_open_menu
 from deskhand.language.clauses import unquoted
-from deskhand.tasks.menus import menus_of
+from deskhand.tasks.menus import Menus, menus_of
 from deskhand.tasks.search import bring_into_view
 from deskhand.tasks.steps import matcher_for, take, with_tooltips
+from deskhand_parsers.screen import Element
 
 # A later step's target may be in a menu or dialog that the step before is still opening.
 NEXT_TARGET_TIMEOUT = 4.0
@@ -34,13 +37,25 @@ def point(runner: StepRunner, command: Command, purpose: str = "") -> StepResult
     if _has_suggestions(runner, view) and not words.best(view):
         escape(runner)
         view = runner.settled()
-    if not words.best(view := with_tooltips(runner, words, view)):
-        if command.action == "click" and (entry := _MENU_ENTRY.fullmatch(command.words)):
-            with menus_of(runner, view) as menus:
-                if found := menus.find([unquoted(entry[1])], exactly=True):
-                    return menus.choose(found)
-        view = bring_into_view(runner, runner.look(), words.shows) or runner.look()
+    if not words.shows(view) and (button := _menu_button(command.words, view)):
+        return take(
+            runner, command, Locator.by(lambda now: _menu_button(command.words or "", now) or button, view)
+        )
+    entry = _MENU_ENTRY.fullmatch(command.words) if command.action == "click" else None
+    names = [unquoted(entry[1])] if entry else []
+    is_listed = names and not words.best(view) and Menus(runner, view).listed(names, exactly=True)
+    if is_listed or not words.best(view := with_tooltips(runner, words, view)):
+        with menus_of(runner, view) as menus:
+            if names and (found := menus.find(names, exactly=True, sparing=0.3)):
+                return menus.choose(found)
+        view = bring_into_view(runner, runner.look(), words.shows, command.words) or runner.look()
     return take(runner, command, Locator.by_words(words, view))
+
+
+def _menu_button(words: str, view: View) -> Element | None:
+    """Returns the window's main menu button, if the words ask for that and no more."""
+    is_meant = group("main_menu").are(group("glue").taken_from(group("control_kinds").taken_from(words)))
+    return next(iter(menu_buttons(view)), None) if is_meant and not titles_of(view) else None
 
 
 def follow(runner: StepRunner, names: Sequence[str]) -> None:

@@ -16,15 +16,16 @@ from deskhand.actions.misses import StuckError
 from deskhand.actions.popups import escape
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.scrolling import Holds, Scroller
+from deskhand.actions.wording import group as words_for
+from deskhand.core.polling import poll
 from deskhand.core.text import mentions, quote
 from deskhand.engine.inputs import Input
 from deskhand.engine.pixels import changed_pixels
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import View, front, has_open_menu, in_front
-from deskhand.language.clauses import ACTIONS
 from deskhand.risk.words import group
 from deskhand_parsers.geometry import Box, in_lines
-from deskhand_parsers.screen import Element
+from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element
 
 MAX_COLUMNS = 2
 PAGE_TIMEOUT = 0.5
@@ -36,16 +37,45 @@ THUMB = (24, 3)  # its least height and width
 ROWS_OF_SLACK = 1.5
 
 
-def bring_into_view(runner: StepRunner, view: View, holds: Holds) -> View | None:
-    """Returns a view for which it holds, if one is found. Each other place is put back as it was."""
-    if not runner.services.settings.look_seconds or has_open_menu(view):
+def bring_into_view(runner: StepRunner, view: View, holds: Holds, words: str = "") -> View | None:
+    """Returns a view for which it holds, if one is found. Each other place is put back as it was.
+
+    The tabs whose names are closest to `words` are tried first.
+    """
+    if not runner.may_search() or has_open_menu(view):
         return None
-    return in_tabs(runner, view, holds) or by_scrolling(runner, runner.look(), holds)
+    return in_tabs(runner, view, holds, words) or by_scrolling(runner, runner.look(), holds)
 
 
-def by_scrolling(runner: StepRunner, view: View, holds: Holds) -> View | None:
-    for column in _columns(view)[:MAX_COLUMNS]:
-        if found := Scroller(runner, column, runner.look()).search(holds):
+def in_preferences(runner: StepRunner, view: View, holds: Holds, words: str) -> View | None:
+    """Searches a dialog that the task has opened and will close, so that its pages may stay as they are."""
+
+    def on_page(now: View) -> View | None:
+        return (
+            now
+            if holds(now)
+            else by_scrolling(runner, now, holds, but=Box.around(page.box for page in pages))
+        )
+
+    if not (pages := tabs_of(view) or _pages_of(view)):
+        return by_scrolling(runner, view, holds)
+    now = view
+    for page in _likeliest_first(runner, pages, words):
+        if not runner.may_search():
+            break
+        if shown := _show(runner, now, page, pages):
+            now = shown[1]
+            inner = [tab for tab in tabs_of(now) if not any(tab.box.iou(p.box) for p in pages)]
+            if found := (inner and not holds(now) and in_tabs(runner, now, holds, words)) or on_page(now):
+                runner.record_navigation([shown[0]])
+                return found
+            now = runner.look()
+    return None
+
+
+def by_scrolling(runner: StepRunner, view: View, holds: Holds, but: Box | None = None) -> View | None:
+    for column in [box for box in _columns(view) if not (but and but.overlap(box).area)][:MAX_COLUMNS]:
+        if runner.may_search() and (found := Scroller(runner, column, runner.look()).search(holds)):
             return found
     return None
 
@@ -63,39 +93,88 @@ def _columns(view: View) -> list[Box]:
     return columns
 
 
-def in_tabs(runner: StepRunner, view: View, holds: Holds) -> View | None:
+def in_tabs(runner: StepRunner, view: View, holds: Holds, words: str = "") -> View | None:
     """Tries each tab. The parser can't tell the open one, so it goes back to the one that looks the same."""
     if not (tabs := tabs_of(view)):
         return None
-    strip, now, area = Box.around(tab.box for tab in tabs).grown(12), view, front(view).box
+    now, area, strip = view, front(view).box, Box.around(tab.box for tab in tabs).grown(12)
     unlike: dict[Element, int] = {}
-
-    for tab in tabs:
-        if (shown := _show(runner, now, tab, strip)) is None:
+    for tab in _likeliest_first(runner, tabs, words):
+        is_home_known = 0 in unlike.values()
+        if not runner.may_search() and (is_home_known or not unlike):
+            break
+        if (shown := _show(runner, now, tab, tabs)) is None:
             continue
         way, now = shown
         if has_open_menu(now):
             escape(runner)
             return None
-        if front(now).id != front(view).id:
-            raise StuckError(f"looking in the tab {quote(tab.text)} changed the window. See what it shows.")
         if holds(now):
             runner.record_navigation([way])
             return now
         changed = changed_pixels(view.snapshot.crop(area), now.snapshot.crop(area))
-        unlike[tab] = int(changed.sum())
+        unlike[tab] = int(changed.sum()) * runner.differs(view.snapshot, now.snapshot, area, [strip])
     if unlike and (home := min(unlike, key=unlike.__getitem__)) != list(unlike)[-1]:
-        _show(runner, now, home, strip)
+        _show(runner, now, home, tabs)
+    if unlike:
+        _give_caret_back(runner, view)
     return None
 
 
-def _show(runner: StepRunner, view: View, tab: Element, strip: Box) -> tuple[Proposal, View] | None:
+def _likeliest_first(runner: StepRunner, tabs: list[Element], words: str) -> list[Element]:
+    if not words:
+        return tabs
+    chances = dict(
+        zip(tabs, runner.engine.ranker.rank_paths(words, [(tab.text,) for tab in tabs]), strict=True)
+    )
+    return sorted(tabs, key=lambda tab: -chances[tab])
+
+
+def _show(runner: StepRunner, view: View, tab: Element, tabs: list[Element]) -> tuple[Proposal, View] | None:
     proposal = Proposal(Input("click", tab.text), view, window := front(view), tab)
+    runner.task.show_search(f"Looking in the tab {quote(tab.text)}", view)
     if not (proposal.only_looks and runner.navigate(proposal)):
         return None
-    return proposal, runner.await_view(
-        lambda now: runner.differs(view.snapshot, now.snapshot, window.box, [strip]), PAGE_TIMEOUT
+    strip = Box.around(tab.box for tab in tabs).grown(12)
+    poll(lambda: runner.differs(view.snapshot, runner.snapshot(), window.box, [strip]), PAGE_TIMEOUT)
+    if front(now := runner.settled()).id != window.id and not has_open_menu(now):
+        raise StuckError(f"looking in the tab {quote(tab.text)} changed the window. See what it shows.")
+    return proposal, now
+
+
+def _give_caret_back(runner: StepRunner, before: View) -> None:
+    """A click on a tab takes the keyboard from a field. Only the tree tells which one had it."""
+    for node in (node for node in before.screen.nodes if node.focused and node.tag == "input"):
+        now = runner.look()
+        for field in (e for e in in_front(now) if e.tag == "input" and e.box.iou(node.box) > 0.6):
+            runner.navigate(Proposal.at(Input("type", follows_up=True), now, field))
+
+
+def _pages_of(view: View) -> list[Element]:
+    """Returns the names in a list down the left side of a dialog, which stand for its pages."""
+    window = front(view).box
+    left = window._replace(x2=window.x1 + window.width // 3)
+    elements = [e for e in in_front(view) if left.holds(e.box.centre)]
+    controls = [e.box for e in elements if e.tag in TOGGLE_TAGS | FIELD_TAGS and e.box.height < 60]
+    names = [e for e in elements if e.text and e.tag in ("text", "td", "tab", "menuitem", "icon")]
+    names = [e for e in names if e.box.x2 <= left.x2 and len(e.text.split()) <= 4 and not _is_a_button(e)]
+    column = max(
+        (
+            [
+                e
+                for e in names
+                if abs(e.box.x1 - one.box.x1) < 5 or abs(e.box.centre[0] - one.box.centre[0]) < 5
+            ]
+            for one in names
+        ),
+        key=len,
+        default=[],
     )
+    # A click on a checkbox's caption would tick it.
+    if len(column) < 3 or any(box.same_line(e.box) and box.x1 < e.box.x1 for box in controls for e in column):
+        return []
+    has_colons = any(e.text.endswith(":") for e in column)
+    return [] if has_colons else [replace(element, tag="tab", region=None) for element in column]
 
 
 def tabs_of(view: View) -> list[Element]:
@@ -128,7 +207,8 @@ def _is_a_button(element: Element) -> bool:
     """Whether it is named like a button. Buttons that touch each other look like tabs."""
     name = element.text
     answers = any(group(each).are(name) for each in ("confirming", "dismissing", "saving"))
-    return answers or bool(_STEPPING.fullmatch(name)) or name.casefold() in ACTIONS - _ALSO_TABS
+    acts = words_for("verbs").are(name) and name.casefold() not in _ALSO_TABS
+    return answers or acts or bool(_STEPPING.fullmatch(name))
 
 
 def may_go_on(lines: Sequence[Box], view: View) -> bool:

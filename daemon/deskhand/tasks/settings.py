@@ -24,8 +24,9 @@ from deskhand.language.clauses import listed, unquoted
 from deskhand.language.intents import Intent
 from deskhand.language.values import values_of
 from deskhand.tasks import commands
-from deskhand.tasks.commands import Invoked, invoke_by_name, shows_tick
+from deskhand.tasks.commands import shows_tick
 from deskhand.tasks.dialogs import DIALOG_TIMEOUT, await_effect, leave_dialog, names_a_control, new_dialog
+from deskhand.tasks.invoking import Invoked, invoke_entry
 from deskhand.tasks.menus import menus_of
 from deskhand.tasks.pointing import point
 from deskhand.tasks.search import bring_into_view
@@ -87,7 +88,7 @@ def _wanted(intent: Intent, caption: str) -> bool:
 def _switch_in_menus(runner: StepRunner, intent: Intent) -> bool:
     name = _bare(intent.name)
     with menus_of(runner, view := runner.look()) as menus:
-        found = menus.find([name] if intent.on else [*_opposites(name), name], by_meaning=False)
+        found = menus.find([name] if intent.on else [*_opposites(name), name])
         if found is None or not found.sure:
             return False
         wanted, ticked = _wanted(intent, found.path[-1]), "checked" in menus.item(found, runner.look()).state
@@ -101,7 +102,7 @@ def _switch_in_menus(runner: StepRunner, intent: Intent) -> bool:
         menus.choose(found)
     now = await_effect(runner, view, None, SWITCH_TIMEOUT)
     if now and new_dialog(view, now):
-        commands.conclude(runner, intent, Invoked.from_menu(view, found))
+        commands.conclude(runner, intent, Invoked(view, found.path[-1], entry=found))
     # An entry that is never ticked, such as Show Log, is a command, and what it showed is its effect.
     elif (after := shows_tick(runner, found)) != wanted and not (now and (wanted or after is None)):
         raise StuckError(f"{found.shown} was chosen, but isn't as wanted. Check that the app lets it change.")
@@ -114,7 +115,7 @@ def set_value(runner: StepRunner, intent: Intent) -> None:
         in_window(view)
     elif any(e.interactive and same_caption(e.name, intent.words) for e in in_front(view)):
         commands.run(runner, intent, [])
-    elif invoked := invoke_by_name(runner, intent.words):
+    elif invoked := invoke_entry(runner, [intent.words]):
         commands.conclude(runner, intent, invoked)
     elif not (in_window(runner.look()) or _in_preferences(runner, in_window)):
         commands.run(runner, intent, values_of(intent.words, runner.services.spans))
@@ -156,7 +157,7 @@ def _set_in_window(runner: StepRunner, intent: Intent, view: View) -> bool:
 
 def _in_preferences(runner: StepRunner, attempt: Callable[[View], bool]) -> bool:
     """Opens the preferences and tries there. They are left again if the setting isn't in them."""
-    if (invoked := invoke_by_name(runner, "preferences", ["Look for the setting there"])) is None:
+    if (invoked := invoke_entry(runner, ["preferences"], ["Look for the setting there"])) is None:
         return False
     main = front(invoked.before).id
     dialog = runner.await_view(lambda now: front(now).id != main, DIALOG_TIMEOUT)

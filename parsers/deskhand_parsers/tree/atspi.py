@@ -36,7 +36,7 @@ def describe_tables(tables: Sequence[tuple[Any, str]]) -> list[dict[str, Any]]:
     if not tables:
         return []
     described = []
-    with _open_bus() as bus:
+    with open_bus() as bus:
         for node, window in tables:
             with suppress(DBusErrorResponse):  # it has gone, or only calls itself a table
                 table = _Table(_Object(bus, node.raw["bus_name"], node.raw["object_path"]))
@@ -46,11 +46,11 @@ def describe_tables(tables: Sequence[tuple[Any, str]]) -> list[dict[str, Any]]:
 
 def boxes_in_window(nodes: Sequence[Any]) -> list[Box]:
     """Where xa11y's nodes lie, counted from their window's corner."""
-    with _open_bus() as bus:
+    with open_bus() as bus:
         return [_Object(bus, node.raw["bus_name"], node.raw["object_path"]).box(_IN_WINDOW) for node in nodes]
 
 
-def _open_bus() -> Any:
+def open_bus() -> Any:
     with open_dbus_connection("SESSION") as session:
         ask = new_method_call(DBusAddress("/org/a11y/bus", "org.a11y.Bus", "org.a11y.Bus"), "GetAddress")
         (address,) = unwrap_msg(session.send_and_get_reply(ask))

@@ -9,15 +9,17 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import IO, Any, NamedTuple
 
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import State, TreeNode
 
-__all__ = ["TreeCell", "TreeLine", "TreeNode", "TreeReader", "TreeTable"]
+__all__ = ["TreeCell", "TreeEntry", "TreeLine", "TreeNode", "TreeReader", "TreeTable"]
 
 _WORKER = (sys.executable, "-P", "-m", "deskhand_parsers.tree.worker")
+_TIME_FOR_MENUS = 2
 _TIME_FOR_CELLS = 10
 """In deadlines of a walk. Cells are asked for only when a command needs them, and no parse waits for them."""
 
@@ -49,6 +51,18 @@ class TreeTable:
     cells: tuple[tuple[TreeCell, ...], ...] = field(repr=False)
     """Row by row."""
     window: str = ""
+
+
+class TreeEntry(NamedTuple):
+    """An entry of a menu that may be closed."""
+
+    path: tuple[str, ...]
+    opens: bool
+    keys: str = ""
+    """Its shortcut, as the toolkit writes it."""
+    enabled: bool | None = None
+    ticked: bool | None = None
+    """None where it takes no tick, or the toolkit doesn't say."""
 
 
 class TreeReader:
@@ -84,6 +98,11 @@ class TreeReader:
             )
             for table in self._answer()
         ]
+
+    def menus(self, pid: int, window: str, only: Sequence[str] = ()) -> list[TreeEntry]:
+        """The entries of the menu bar in the window of that title; or of `only` one menu, with state."""
+        self._ask({"pid": pid, "bar": window, "only": only}, _TIME_FOR_MENUS * self._deadline)
+        return [TreeEntry(tuple(fields.pop("path")), **fields) for fields in self._answer()]
 
     def _ask(self, request: dict[str, object], seconds: float) -> None:
         if self._due is not None or (self._worker and self._worker.poll() is not None):

@@ -1,7 +1,8 @@
 """Answers each line of JSON, which names an app's process, with a line of JSON about that app.
 
 A request has `pid`, and may have `menus` (the corners of the open menus, where only their entries are wanted)
-or `cells` (true for the cells of its tables in place of its controls).
+or `cells` (true for the cells of its tables in place of its controls), or `bar` and `only` (a window's title
+and a menu's path, for the entries of its closed menus).
 """
 
 from __future__ import annotations
@@ -157,14 +158,30 @@ def _tables(app: Any) -> list[dict[str, Any]]:
     return describe_tables([(node, window) for node, window in _everything(app) if node.role == "table"])
 
 
+def _entries(app: Any, title: str, only: Sequence[str]) -> list[dict[str, Any]]:
+    windows = app.children()
+    windows = [window for window in windows if window.name == title] or [w for w in windows if w.active]
+    if sys.platform != "linux" or not windows:
+        return []
+    from deskhand_parsers.tree.menus import describe_menus
+
+    return describe_menus(windows[0], only)
+
+
+def _answer(app: Any, request: dict[str, Any]) -> list[dict[str, Any]]:
+    if "bar" in request:
+        return _entries(app, request["bar"], request["only"])
+    return (
+        _tables(app) if request.get("cells") else [*describe(app, request["pid"], request.get("menus") or ())]
+    )
+
+
 def main() -> None:
     import xa11y
 
     for request in map(json.loads, sys.stdin):
-        pid = request["pid"]
         try:
-            app = xa11y.App.by_pid(pid, timeout=0)
-            rows = _tables(app) if request.get("cells") else [*describe(app, pid, request.get("menus") or ())]
+            rows = _answer(xa11y.App.by_pid(request["pid"], timeout=0), request)
         except xa11y.XA11yError:
             rows = []
         print(json.dumps(rows), flush=True)

@@ -27,6 +27,8 @@ class Entry(NamedTuple):
     name: str
     opens: bool
     """Whether it leads to another menu."""
+    keys: str = ""
+    """Its shortcut, as the app writes it."""
 
 
 class MenuMemory:
