@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import shutil
 import signal
 import statistics
 import subprocess
@@ -17,7 +16,6 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.desktop import run_deskhand, screenshot
-from benchmarks.everyday.apps import apps
 from benchmarks.everyday.judge import BrokenTaskError, check_start, unasked, unmet
 from benchmarks.everyday.stage import Stage, staged
 from benchmarks.everyday.tasks import HALVES, Task, load
@@ -114,9 +112,6 @@ def main() -> int:
     tasks = [task for task in load(options.half) if any(fnmatchcase(task.id, each) for each in patterns)]
     if not tasks:
         parser.error("No task has such a name. They are in benchmarks/everyday/open.toml.")
-    programs = {app.command[0] for app in apps(options.out).values()}
-    if missing := sorted(program for program in programs if not shutil.which(program)):
-        parser.error(f"{', '.join(missing)} isn't installed. Run: scripts/system-packages bench")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if folder := options.out.resolve() if options.half == "open" else None:
         folder.mkdir(parents=True, exist_ok=True)

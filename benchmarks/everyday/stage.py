@@ -150,9 +150,12 @@ def _kill(processes: list[psutil.Process]) -> None:
 @contextmanager
 def staged() -> Iterator[Stage]:
     """Makes the private desktop this process's own."""
-    made = template()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, serving() as site:
         (home := Path(scratch) / "sam").mkdir()
+        programs = {app.command[0] for app in apps(home).values()}
+        if missing := ", ".join(sorted(program for program in programs if not shutil.which(program))):
+            raise SystemExit(f"{missing} isn't installed. Run: scripts/system-packages bench")
+        made = template()
         stage = Stage(desktop := VirtualDesktop(), site, home, made / "home")
         stage.refresh_home()
         desktop.env = {name: value for name, value in desktop.env.items() if not _is_personal(name)} | {

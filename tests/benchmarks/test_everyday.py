@@ -1,5 +1,4 @@
 from collections import Counter
-from pathlib import Path
 
 import pytest
 
@@ -11,12 +10,12 @@ MOVE = Task(id="move", app="nautilus", words="move a", expect={"file a": "", "fi
 BEFORE = {"file a": "one", "file c": "two", "title": "Home"}
 
 
-def test_the_halves_load_and_have_the_same_make_up():
+def test_the_halves_load_and_have_the_same_make_up(tmp_path):
     # Only counts are compared, so that a failure shows nothing of a sealed task.
     first, second = (Counter((task.app, task.language) for task in load(half)) for half in HALVES)
     assert first == second
     assert first.total() >= 60
-    assert {app for app, _ in first} == {*apps(Path("home")), "desktop"}
+    assert {app for app, _ in first} == {*apps(tmp_path), "desktop"}
     assert sum(count for (_, language), count in first.items() if language != "en") >= first.total() / 10
 
 
