@@ -89,6 +89,29 @@ def test_windows_dialogs_menus_and_the_focus(managed):
 
     managed.ask("root.withdraw()" if managed.name == "i3" else "root.iconify()")  # i3 minimises nothing
     assert until(lambda: not titled("Probe ż"))
+    managed.ask("root.deiconify()")
+    _arrange_and_close(managed, until(lambda: titled("Probe ż")).id)
+
+
+def _arrange_and_close(managed, window_id):
+    windows = managed.windows
+
+    def listed():
+        return next((each for each in windows.managed() if each.window.id == window_id), None)
+
+    tiles_by_itself = managed.name == "i3"
+    for state in ("full_screen", "normal", *(() if tiles_by_itself else ("maximized", "minimized"))):
+        windows.set_state(window_id, state)
+        assert until(lambda state=state: listed().state == state, 15)
+    windows.activate(window_id)
+    assert until(lambda: windows.focused() == window_id and listed().state != "minimized", 15)
+    if not tiles_by_itself:
+        half = (area := listed().work_area)._replace(x1=area.centre[0])
+        windows.set_state(window_id, "normal")
+        windows.place(window_id, half)
+        assert until(lambda: listed().window.box.iou(half) > 0.97, 15)
+    windows.close_window(window_id)
+    assert until(lambda: listed() is None, 15)
 
 
 def test_a_frame_with_a_class_a_shadow_and_two_tabs():

@@ -50,6 +50,7 @@ ALIASES = {
     "plus": "+",
     "minus": "-",
 }
+_SPELLINGS = {"+": "Plus", "-": "Minus", "pageup": "PageUp", "pagedown": "PageDown"}
 KEY_OF_CHARACTER = {"\n": "enter", "\t": "tab"}
 UNICODE_KEYSYMS = 0x01000000
 
@@ -100,7 +101,7 @@ def parse_held(keys: str | Sequence[str]) -> Chord:
 
 def spelt(chord: Chord) -> str:
     """Returns it as a menu shows it, such as Ctrl+Z."""
-    return "+".join(key.title() for key in chord)
+    return "+".join(_SPELLINGS.get(key) or key.title() for key in chord)
 
 
 def _names(text: str) -> list[str]:

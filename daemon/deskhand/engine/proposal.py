@@ -94,7 +94,7 @@ class Proposal:
         if step.follows_up:
             return True
         if step.keys:
-            return step.keys == ("escape",)
+            return step.keys in (("escape",), ("menu",))
         if step.action == "click" and self.target:
             in_menu = self.window.kind == "menu" and self.target.role != "expander"
             opens = self.target.tag in ("menuitem", "tab", "select") and not in_menu

@@ -60,6 +60,10 @@ def looks_untouched(proposal: Proposal, now: Snapshot) -> bool:
     """The quick way: nothing in the window differs but a caret and the target's colours."""
     area, before = proposal.window.box, proposal.view.snapshot
     changed = changed_pixels(before.crop(area), now.crop(area))
+    # Any other step waits here for the overlay to go.
+    for box in (*before.ignored, *now.ignored) if proposal.only_looks else ():
+        if (covered := box.overlap(area)).area:
+            changed[covered.moved(-area.x1, -area.y1).slices] = False
     if (target := proposal.target) is not None:
         if not drawn_alike(target, before, now) or _faded(target, before, now):
             return False

@@ -23,6 +23,7 @@ DIRECTIONS: dict[Goal, Direction] = {"top": "up", "bottom": "down"}
 NOTCHES = 100
 MAX_TURNS = 20
 MOVE_TIMEOUT = 0.3
+BUSY_TIMEOUT = 5.0
 STEP_ASIDE = 20
 # The wheel changes the value of these, or picks the next.
 _TOUCHY = ("select", "input", "slider", "tab")
@@ -36,25 +37,27 @@ def scroll_to_end(runner: StepRunner, direction: Direction, caption: str, pane: 
 
     command = Command(action="scroll", direction=direction, notches=NOTCHES, caption=caption)
     result = take(runner, command, Locator(offer, runner.plan.earlier))
-    turn, has_moved = result.proposal, result.verified
+    turn = result.proposal
     assert turn is not None
+    has_moved = result.verified or _moves(runner, turn.view.snapshot, turn)
     for _ in range(MAX_TURNS):
         if not has_moved:
             result.verified = True
             runner.said[-1] = result.report
             return
         before = runner.still_snapshot(turn.window.box)
-        runner.navigate(replace(turn, view=View(before, replace(turn.view.screen, elements=()))), retry=False)
-        has_moved = _moves(runner, before, turn)
+        if (window := before.window(turn.window.id)) is None:
+            break
+        turn = replace(turn, view=View(before, replace(turn.view.screen, elements=())), window=window)
+        # A turn that wasn't sent, since the screen was changing, says nothing of the end.
+        has_moved = not runner.navigate(turn, retry=False) or _moves(runner, before, turn)
     result.verified = False
-    raise StuckError(f"it still moves after {MAX_TURNS * NOTCHES:,} notches. It may have no end.")
+    raise StuckError("the wheel was turned, but it never came to rest. It may have no end.")
 
 
 def _moves(runner: StepRunner, before: Snapshot, turn: Proposal) -> bool:
     area = turn.window.box
-    runner.engine.sender.apps.await_idle(
-        turn.window, before, runner.task.checkpoint, runner.command.timeout + 5
-    )
+    runner.engine.sender.apps.await_idle(turn.window, before, runner.task.checkpoint, BUSY_TIMEOUT)
     return poll(lambda: runner.differs(before, runner.still_snapshot(area), area), MOVE_TIMEOUT)
 
 

@@ -49,6 +49,11 @@ _WHEEL_ZOOMS = frozenset({"office", "image_editor"})
 _SELECTION = re.compile(r"sele[cç]\w+|highlighted|auswahl|ausgewahlt\w*|markier\w+|te?xt[eo]?|it|isso|eso|ca")
 _EVERYTHING = re.compile(r"all|everything|whole|entire|alles?|ganze[ns]?|tod[oa]|toute?|tudo")
 _PAGE = re.compile(r"(?:web)?(?:pag(?:e|ina)|seite|site)|tab|reiter|pestana|onglet|aba|guia|separador|one")
+_DOCUMENT = re.compile(
+    rf"{_PAGE.pattern}|{_SELECTION.pattern}|{_EVERYTHING.pattern}|do[ck]ument[eo]?|doc|file|datei|ar[cq][hu]ivo"
+    r"|fich(?:ier|eiro|ero)|changes|anderungen|cambios|modifications|alteracoes|work|arbeit|trabajo|travail|trabalho"
+    r"|(?:spread)?sheet|workbook|presentation|letter|notes?|view|ansicht|vista|vue|folder|zoom|size|blank|empty"
+)
 
 
 def give(runner: StepRunner, key: str, ahead: Sequence[str] = ()) -> StepResult | None:
@@ -123,19 +128,22 @@ def _aim(runner: StepRunner, intent: Intent) -> bool:
     """Selects what the command is for, where the words name that. False if they name something else."""
     goal, name = intent.goal, intent.name
     if goal in _ON_THE_SELECTION:
-        if intent.value or intent.place:
+        if intent.value or not _is_only(_DOCUMENT, intent.place):
             return False
         if any(map(_EVERYTHING.fullmatch, words_of(name))):
-            is_all = _is_only(re.compile(f"{_EVERYTHING.pattern}|{_SELECTION.pattern}|do[ck]ument\\w?"), name)
-            return is_all and give(runner, "select_all", [_name(goal)]) is not None
+            return _is_only(_DOCUMENT, name) and give(runner, "select_all", [_name(goal)]) is not None
         return _is_only(_SELECTION, name)
-    if goal == "paste" and (intent.place or intent.value):
-        return not intent.value and _click_on(runner, intent.place, lambda e: e.tag in FIELD_TAGS, goal)
+    if intent.value:
+        return False
+    if goal in ("paste", "select_all"):
+        is_here = _is_only(_DOCUMENT, intent.place)
+        return is_here or _click_on(runner, intent.place, lambda e: e.tag in FIELD_TAGS, goal)
     if goal == "close_tab" and (Name.of(name).says_other or not _is_only(_PAGE, name)):
         return _click_on(runner, name, lambda e: e.tag == "tab", goal)
     if goal in ("back", "forward", "next_tab", "previous_tab", "new_tab"):
-        return not intent.value and _is_only(_PAGE, name)
-    return not intent.value
+        return _is_only(_PAGE, name)
+    titled = set(Name.of(name).words) <= set(Name.of(front(runner.plan.earlier or runner.look()).title).words)
+    return goal in ("undo", "redo") or titled or _is_only(_DOCUMENT, name)
 
 
 def _is_only(pattern: re.Pattern[str], name: str) -> bool:
