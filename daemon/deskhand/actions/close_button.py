@@ -17,10 +17,10 @@ _CROSS = r"""["“']?\b(?:x|cross)\b["”']?|×"""
 LEAST_STEP = 10  # grey levels across a border
 
 
-def asks_to_close(words: str, purpose: str) -> bool:
-    """Whether the words are "close the dialog", or "the x" with that as its purpose or its place."""
+def asks_to_close(words: str) -> bool:
+    """Whether the words are "close the dialog", or "the x" in a dialog."""
     closes = rf"(?:close|dismiss) (?:the|this|that) (?:\w+ )?{_DIALOG}(?: box| window)?"
-    in_a_dialog = re.fullmatch(closes, purpose, re.I) or re.search(_DIALOG, words, re.I)
+    in_a_dialog = re.search(_DIALOG, words, re.I)
     return bool(re.fullmatch(closes, words, re.I) or (in_a_dialog and re.search(_CROSS, words, re.I)))
 
 

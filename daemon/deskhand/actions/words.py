@@ -41,10 +41,10 @@ _LINK = re.compile(r"\b(?:hyper)?link\b", re.I)
 class WordMatcher:
     """Works out what one command's words mean on a view."""
 
-    def __init__(self, run: Run, command: Command, goal: str = "", purpose: str = "") -> None:
+    def __init__(self, run: Run, command: Command, goal: str = "") -> None:
         """`goal` is the whole task, if the command is a part of one."""
         self.command, self._step, self._run, self._goal = command, Input.of(command), run, goal
-        self._closes = asks_to_close(command.words or "", purpose)
+        self._closes = asks_to_close(command.words or "")
         self._last: tuple[View, tuple[View, Ranking]] | None = None
 
     def surely(self, view: View) -> tuple[View, list[Element]]:

@@ -11,7 +11,7 @@ from rapidfuzz import fuzz
 
 MASK = "••••"
 SECRET_NAME = re.compile(
-    r"pass(?:word|wort|phrase|code)|kennwort|mot\s*de\s*passe|contrase[ñn]a|secret|token"
+    r"pass(?:word|wort|phrase|code)|kennwort|mot\s*de\s*passe|contrase[ñn]a|\bsenha|palavra.passe|secret|token"
     r"|\b(?:pin|cv[cv]|pwd?|pass|passwd|otp|credentials?)\b|\bapi[ _-]?key",
     re.I,
 )

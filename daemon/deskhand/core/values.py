@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import re
 from decimal import Decimal
 from typing import NamedTuple
@@ -9,7 +10,11 @@ from typing import NamedTuple
 from deskhand.core.command import Verify
 from deskhand.core.text import same_glyphs
 
-MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+_MONTHS = re.compile(
+    "(j[aä]n|ene)|(f[eé][bv])|(m[aä]r|mrz)|(a[pvb]r)|(ma[yi])|(jui?n)|(jui?l)|(aug|ao[uû]|ago)|(se[pt])"
+    "|(o[cku]t)|(nov)|(d[eé][cz]|dic)"
+)
+"""How each begins in English, German, Spanish, French and Portuguese."""
 # Leading zeros make it an id, which is no longer the same without them.
 _PLAIN_NUMBER = re.compile(r"[-+−(]?[^\w\s.,]? ?[-+−]?(?!0\d)[\d.,' ]*\d[.,]?\)? ?[^\w\s]?")
 _PARTS = {"d": "d", "t": "d", "g": "d", "j": "d", "m": "m"}
@@ -41,6 +46,17 @@ def same_value(seen: str, typed: str) -> bool:
 def number_in(text: str) -> Decimal | None:
     """Returns the number that the text is, with or without a unit."""
     return next(iter(_numbers(text, prefer_decimal=True)), None)
+
+
+def iso_date(text: str, *, day_first: bool) -> str | None:
+    """Returns a date with a whole year as 2027-03-14. `day_first` settles one that is written in numbers."""
+    if (date := _date(text)) is None or date.is_short or not (date.month_first or day_first):
+        return None
+    month, day = date.rest if date.month_first else reversed(date.rest)
+    try:
+        return datetime.date(date.year, month, day).isoformat()
+    except (ValueError, OverflowError):
+        return None
 
 
 def date_as_shown(typed: str, shown: str) -> str | None:
@@ -109,7 +125,7 @@ class _Date(NamedTuple):
 
 def _date(text: str) -> _Date | None:
     pieces = re.findall(r"\d+|[^\W\d_]+", text.lower())
-    months = [MONTHS.index(piece[:3]) + 1 for piece in pieces if piece[:3] in MONTHS]
+    months = [found.lastindex or 0 for piece in pieces if (found := _MONTHS.match(piece))]
     digits = [piece for piece in pieces if piece.isdecimal()]
     numbers = list(map(int, digits))
     if len(months) > 1 or len(months) + len(numbers) != 3:

@@ -1,4 +1,4 @@
-"""Cuts a sentence into clauses, each of which asks for one thing. Quoted text is never cut."""
+"""A stretch of a sentence with its quotations set apart, and the exact marks between a task's parts."""
 
 from __future__ import annotations
 
@@ -6,7 +6,9 @@ import re
 from dataclasses import dataclass
 
 QUOTED = re.compile(r"""(?<![\w"'])(?:"((?:[^"\\]|\\.)*)"|'(.*?)'(?!\w)|[“„](.*?)[”“]|« ?(.*?) ?»)""", re.S)
-VERB = r"(?:(?:double|right|left)[- ]?)?click|tap|type|fill|press|hit|scroll"
+HELD = ("ctrl", "control", "shift", "alt", "cmd")
+MANNER = "|".join(("double", "right", "left", "middle", *HELD))
+VERB = rf"(?:(?:{MANNER})[-+ ]?)?click|tap|type|fill|press|hit|scroll"
 # Stands for each character of a text while the grammar is read.
 BLANK = "\U000f0000"
 QUOTE = f"(?:{BLANK}+)"
@@ -17,23 +19,12 @@ ACTIONS = frozenset(
     rename replace reset run save search select send set show sign sort start submit switch tick turn uncheck
     undo unselect untick upload use write zoom""".split()  # noqa: SIM905
 )
-# These start a clause too, but as a caption they often only name a tab or a submenu.
-_OTHER_VERBS = """activate approve archive attach calculate compile compress connect deactivate decrease
-    disconnect discard display edit extract format generate increase indent install jump lock mark merge mute
-    pause play publish recalculate register reject reply restart restore resume rotate share stop sync toggle
-    unlock unmute update verify"""
-_ACTION = "|".join(sorted({*ACTIONS, *_OTHER_VERBS.split()}))
 _BREAK = re.compile(
-    rf"(?i:[,;.]? (?:and )?(?:then|after that|afterwards),? (?=\S)|[,;.] (?:and )?finally,? (?=\S))"
-    rf"|(?i:(?:[,;]| and|, and) (?=(?:{VERB}) )|(?<!\.)\. (?=(?:{VERB}|{_ACTION}) ))"
-    # A capital after "and" is a caption's, as in "Find and Replace".
-    rf"|(?:[,;]| and|, and) (?=(?:{_ACTION})(?:[ ,;]|$))"
+    r"[,;.]? (?:and )?(?:then|after that|afterwards),? (?=\S)|[,;.] (?:and )?finally,? (?=\S)"
+    rf"|(?:[,;]|(?<!find)(?<!locate) and|, and|(?<!\.)\.) (?=(?:{VERB}) )",
+    re.I,
 )
-_UNQUOTED_TEXT = re.compile(
-    rf"^(?:please,? )?(?:type (?!{BLANK})(.+?)(?= (?:into|in) |$)|fill .+? with (?!{BLANK})(.+))", re.I
-)
-_SEARCHING = re.compile(r"(?:^| )(?:find|locate|look for it)$", re.I)
-_POINTING = re.compile(r"(?:please,? )?(?:(?:double|right|left)[- ]?)?(?:click|tap|press|hit) ", re.I)
+_ENDS_IN_TEXT = re.compile(rf"(?:please,? )?(?:type (?!.* (?:into|in) )|fill .+? with )(?!{BLANK})", re.I)
 
 
 @dataclass(frozen=True)
@@ -62,33 +53,14 @@ class Clause:
         return [self.text[slice(*found.span(n))] if found[n] else "" for n in range(1, found.re.groups + 1)]
 
 
-def split(words: str, *, firmly: bool = False) -> list[Clause]:
-    """Returns the clauses. `firmly` cuts only at "then", and before the verb of an exact step."""
-    rest, clauses = Clause.of(words), []
-    while cut := _first_break(rest, firmly):
-        clauses.append(rest[: cut.start()])
-        rest = rest[cut.end() :]
-    ends_in_text = (typed := _UNQUOTED_TEXT.match(rest.outline)) and typed.end() == len(rest.outline)
-    if not ends_in_text and re.search(r" .* .*[^.+\s]\.$|[^\d.+\s]\.$", rest.outline):
-        rest = rest[:-1]
-    return [clause for clause in (*clauses, rest) if clause.text]
-
-
-def _first_break(rest: Clause, firmly: bool) -> re.Match[str] | None:
-    outline = rest.outline.removesuffix(".")
-    typed = _UNQUOTED_TEXT.match(outline)
-    for cut in _BREAK.finditer(outline):
-        before, after = outline[: cut.start()], outline[cut.end() :]
-        firm = "then" in cut[0].lower() or bool(re.match(rf"(?:{VERB}) ", after, re.I))
-        in_text = typed is not None and cut.start() < typed.end()
-        # "Save and close" may be what a button says.
-        in_caption = (
-            cut[0] == " and " and " " not in after and _POINTING.match(before) and BLANK not in before
-        )
-        finds_first = cut[0] == " and " and _SEARCHING.search(before)
-        if not finds_first and (firm or not (firmly or in_text or in_caption)):
-            return cut
-    return None
+def split(words: str) -> list[Clause]:
+    """Cuts at "then", and before the verb of an exact step. The reader finds the clauses within each part."""
+    whole = Clause.of(words)
+    cuts = [0, *(edge for gap in _BREAK.finditer(whole.outline) for edge in gap.span())]
+    *parts, last = (whole[start:end] for start, end in zip(cuts[::2], [*cuts[1::2], None], strict=True))
+    if not _ENDS_IN_TEXT.match(last.outline) and re.search(r" .* .*[^.+\s]\.$|[^\d.+\s]\.$", last.outline):
+        last = last[:-1]
+    return [part for part in (*parts, last) if part.text]
 
 
 def unquoted(words: str) -> str:

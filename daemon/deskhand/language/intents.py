@@ -1,54 +1,65 @@
-"""The entry to the grammar: reads words as intents, one for each clause."""
+"""The entry to the language: reads words as intents, one for each clause."""
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from deskhand.core.command import Command
 from deskhand.core.errors import BadInputError
-from deskhand.language.clauses import ACTIONS, QUOTE, VERB, Clause, split, unquoted
+from deskhand.language.clauses import split, unquoted
 from deskhand.language.goals import Goal, Language
-from deskhand.language.spans import SpanRanker, Value
-from deskhand.language.verbs import FILLING, UNCLEAR_TEXT, checked, name_in, read_verb
+from deskhand.language.numbers import count_in
+from deskhand.language.reader import Part
+from deskhand.language.sentences import Said, clauses_in
+from deskhand.language.steps import SCROLLING, STEP_GOALS, exact_step, goal_of, learnt_step
+from deskhand.language.values import Value, secrets_named_in, values_in
+from deskhand.language.verbs import checked, name_in, path_in
 
 Kind = Literal["step", "path", "command", "choose", "switch", "set", "write", "expand", "visit"]
 MAX_CLAUSES = 60
 MAX_CAPTION_WORDS = 4
-_LANDMARK = re.compile(
-    r"\b(?:(?:row|column) (?:of|for|with|containing)|next to|beside|(?:left|right) of) ", re.I
+MAX_REPEATS = 20
+LIKELY = 0.5
+_KINDS: dict[Goal, Kind] = {
+    "choose": "choose",
+    "select": "choose",
+    "on": "switch",
+    "off": "switch",
+    "set": "set",
+    "write": "write",
+    "expand": "expand",
+    "collapse": "expand",
+    "visit": "visit",
+}
+_REPEATABLE: tuple[Goal, ...] = (
+    *("undo", "redo", "paste", "press", "zoom_in", "zoom_out"),
+    *("back", "forward", "new_tab", "next_tab", "previous_tab"),
 )
-# "First name" and "Now playing" are captions.
-_COURTESY = (
-    r"(?:(?:please|can you|could you|i want to|i need to|i would like to"
-    rf"|(?:first|now)(?=,| (?:{VERB}|{'|'.join(sorted(ACTIONS))}) )),? )+(.+?)\??"
-)
-_THANKS = r"(.+), (?:please|thanks|thank you)!?"
-_TIMES = {"twice": 2, "two times": 2, "three times": 3, "four times": 4, "five times": 5}
-_CAPTION = r"(?!.* (?:as|to|with|for) .)(?-i:[^a-z])\S*(?: \S+){0,3}"
-_WRITING = "enter|type|write|put|input"
-_FIELD = r"(?:text ?)?(?:field|box|area|input)s?"
-_ON, _OFF = (
-    "check|tick|enable|activate|show|display",
-    "uncheck|untick|unselect|deselect|disable|deactivate|hide",
-)
-_PATH = r"(?:(?:select|choose|open|click(?: on)?|go to) )?((?-i:[^a-z])[^>]*\w ?> ?\w.*)"
-_GIVES_TEXT = rf".*{QUOTE}.*|(?:{_WRITING}|fill|search|find|set) .*|[^>]* (?:as|with|using|is) [^>].*>.*"
-_GERUNDS = {"clicking": "click", "pressing": "press", "selecting": "select", "choosing": "choose"}
+_TEXT: tuple[Part, ...] = ("value", "secret")
+_NEEDS: dict[tuple[Goal, ...], tuple[tuple[Part, ...], ...]] = {
+    ("on", "off", "expand", "collapse", "open", "launch", "switch_to"): (("target",),),
+    ("write", "caret_before", "caret_after", "calculate", "remember"): (_TEXT,),
+    ("choose", "select", "go_to"): (("target", "value"),),
+    ("set",): (("target",), _TEXT),
+    ("replace",): (("old",), ("new",)),
+    ("visit", "move", "copy_to"): (("place",),),
+}
+"""The spans without which a goal means nothing: one of each group."""
 
 
 @dataclass(frozen=True)
 class Intent:
-    """
+    """What one clause asks for. Its `goal` is what the reader heard, and its `kind` how that is pursued:
+
     step       one exact action: click Save, press enter, type "x" into Name
     path       entries that lead to each other: File > Export > PDF
     command    something that the app can do, perhaps with values: save this as report.txt
-    choose     options to be selected: select Tea and Milk from Extras
+    choose     options or content to be selected: select Tea and Milk from Extras
     switch     settings to be on or off: hide the sidebar
     set        a setting and its value: set the tab size to 4
     write      values for a form: enter the name Ada and the city Lyon
-    expand     a section to be opened
+    expand     a section to be opened or closed
     visit      a dialog or tab that the next clause happens in: in the preferences, ...
     """
 
@@ -58,48 +69,42 @@ class Intent:
     command: Command | None = None
     """Its reading as one command, which for any other kind than `step` is a click on those very words."""
     name: str = ""
-    """What is to be chosen, switched, set, expanded or visited."""
+    """What is acted on, as it was said."""
     place: str = ""
-    """The list to choose from."""
+    """A destination, or the list or pane where it happens."""
     value: str = field(default="", repr=False)
     on: bool = True
-    purpose: str = ""
-    """The first half of "close it by clicking the cross"."""
     goal: Goal = "command"
     old: str = field(default="", repr=False)
     new: str = field(default="", repr=False)
     order: str = ""
     """The words for a direction of sorting, or for replacing only the first."""
-    amount: int = 1
     language: Language = "en"
+    exact: bool = False
+    """Whether a step has the manual's own syntax, so that it can mean nothing else."""
     values: tuple[Value, ...] = field(default=(), repr=False)
     """Every text that the clause gives, with its role and its place in `words`."""
 
+    @property
+    def passwords(self) -> list[str]:
+        """The texts to mask, values or not: a clause that fails is still quoted in the reason."""
+        found = [value.text for value in self.values if value.role == "password"]
+        return found if self.exact or self.kind == "path" else [*found, *secrets_named_in(self.words)]
+
 
 def read_intents(words: str) -> list[Intent]:
-    """Returns what the words ask for, or raises BadInputError. It loads no model."""
-    clauses = split(checked(words))
-    if not clauses or len(clauses) > MAX_CLAUSES:
-        raise BadInputError(f"A task has 1 to {MAX_CLAUSES} parts. Split it up, or write a job.")
-    intents: list[Intent] = []
-    for clause in clauses:
-        intents += _read_after(intents[-1:], clause, last=clause is clauses[-1])
-    # Among several clauses, "then" or "and click" may have been part of the text.
-    if len(clauses) > 1 and any(c.fits(rf"type (?!{QUOTE}|.+ (?:into|in) ).+") for c in clauses):
-        raise BadInputError(UNCLEAR_TEXT)
-    return intents
+    """Returns what the words ask for, or raises BadInputError."""
+    return [intent for _, intents in _parts(words) for intent in intents]
 
 
 def commands_in(words: str) -> list[Command]:
-    """Returns the words as commands, with no planning. A part that has no verb names one control."""
-    read_intents(words)
+    """Returns the words as commands, with no planning. A part that has no exact step names one control."""
     commands: list[Command] = []
-    for part in split(words, firmly=True):
-        intents = read_intents(part.text)
+    for whole, intents in _parts(words):
         if any(intent.kind == "step" for intent in intents):
             commands += [intent.command or Command.click(name_in(intent.words)) for intent in intents]
         else:
-            commands.append(Command.click(name_in(_without_courtesy(part).text)))
+            commands.append(Command.click(name_in(whole)))
     return commands
 
 
@@ -109,8 +114,8 @@ def single_step(words: str) -> Command | None:
         intent, *more = read_intents(words)
     except BadInputError:
         return None
-    is_plain = intent.kind == "step" or (intent.kind == "command" and not _gives_values(intent))
-    return intent.command if is_plain and not (more or intent.purpose) else None
+    is_plain = intent.kind == "step" or (intent.kind == "command" and not intent.values)
+    return intent.command if is_plain and not more else None
 
 
 def spelled_out(words: str) -> list[Command] | None:
@@ -118,8 +123,8 @@ def spelled_out(words: str) -> list[Command] | None:
     intents, commands = read_intents(words), commands_in(words)
     is_caption = len(commands) == 1 and may_be_a_task(commands[0]) and len(words.split()) <= MAX_CAPTION_WORDS
     goes_on_after_typing = any(c.writes for c in commands) and any(i.kind != "step" for i in intents)
-    is_a_task = goes_on_after_typing or any(map(_gives_values, intents))
-    return None if is_a_task and not is_caption else commands
+    gives_values = any(i.kind != "step" and (i.values or i.kind in ("path", "visit")) for i in intents)
+    return None if (goes_on_after_typing or gives_values) and not is_caption else commands
 
 
 def may_be_a_task(command: Command) -> bool:
@@ -127,98 +132,84 @@ def may_be_a_task(command: Command) -> bool:
     return command.action == "click" and not command.after_verb and '"' not in (command.words or "")
 
 
-def _gives_values(intent: Intent) -> bool:
-    if intent.kind == "command":
-        return bool(without_landmarks(intent.words, SpanRanker().values(intent.words)))
-    return intent.kind in ("set", "write", "choose", "path", "visit")
+def _parts(words: str) -> list[tuple[str, list[Intent]]]:
+    """Returns the words and the intents of each part that "then" or an exact step's verb sets apart."""
+    parts: list[tuple[str, list[Intent]]] = []
+    last: Intent | None = None
+    for part in split(checked(words))[: MAX_CLAUSES + 1]:
+        intents = []
+        for said in clauses_in(part):
+            count, once = _repeats(said)
+            last = _as_a_caption(once, last) or _intent(once)
+            intents += [last] * count
+        is_alone = len(intents) == 1 and len(intents[0].words) > len(part.text) / 2
+        parts.append((intents[0].words if is_alone else part.text, intents))
+    if last is None or sum(len(intents) for _, intents in parts) > MAX_CLAUSES:
+        raise BadInputError(f"A task has 1 to {MAX_CLAUSES} parts. Split it up, or write a job.")
+    if last.kind == "visit":  # nothing happens there, so it is a name, as "in stock" is
+        parts[-1][1][-1] = replace(last, kind="command", goal="command", name="", place="")
+    return parts
 
 
-def without_landmarks(words: str, values: list[Value]) -> list[Value]:
-    """Drops the values after "in the row of" and the like, which name a control and are nothing to type."""
-    outline = Clause.of(words).outline
-    return [value for value in values if not _LANDMARK.search(outline[: value.start])]
+def _repeats(said: Said) -> tuple[int, Said]:
+    """Returns how often a clause is to be done, and the clause that is done each time."""
+    spans, goal, text = said.spans("amount"), said.reading.goal, said.clause.text
+    if not spans or goal in SCROLLING or (count := count_in(said.text("amount"), said.language)) in (None, 1):
+        return 1, said
+    closes = spans[0].start > 0 and spans[-1].end == len(text) and not text[spans[0].start :].isdecimal()
+    if count and count <= MAX_REPEATS and (goal in _REPEATABLE or (closes and goal in ("click", "command"))):
+        return count, replace(said, clause=said.clause[: spans[0].start - 1]) if closes else said
+    # The goal alone would drop the number of "print 3 copies".
+    return 1, replace(said, reading=replace(said.reading, goal="command"))
 
 
-def _read_after(before: list[Intent], clause: Clause, *, last: bool) -> list[Intent]:
-    if not last and (parts := clause.read(r"(?:in|under) (the .+|(?-i:[a-z]+))")):
-        return [Intent("visit", clause.text, name=parts[0])]
-    intents = _read(clause)
-    # In "click File, then Open", the verb goes for both.
-    clicked = any(
-        intent.kind == "step" and intent.command and intent.command.action == "click" for intent in before
+def _as_a_caption(said: Said, last: Intent | None) -> Intent | None:
+    """Reads the "Open" of "click File, then Open" as another click."""
+    clause = said.clause
+    follows_a_click = last and last.goal == "click" and last.kind == "step"
+    is_a_name = not clause.text[0].islower() and len(clause.text.split()) <= MAX_CAPTION_WORDS
+    gives_text = len(clause.text.split()) > 1 and values_in(said)
+    if not (follows_a_click and is_a_name) or gives_text or exact_step(said) or path_in(clause):
+        return None
+    return Intent(
+        "step", clause.text, Command.click(name_in(clause.text)), clause.text, goal="click", exact=True
     )
-    if clicked and [intent.kind for intent in intents] == ["command"] and clause.fits(_CAPTION):
-        return [replace(intents[0], kind="step")]
-    return intents
 
 
-def _as_several(clause: Clause) -> list[str]:
-    """Spells out a shortened clause, such as "set the width to 5 and the height to 7"."""
-    if parts := clause.read(r"(set|change) (.+? to .+?)(?:,? and|,) (.+? to .+)") or clause.read(
-        r"(replace) (.+? with .+?)(?:,? and|,) (.+? with .+)"
-    ):
-        return [f"{parts[0]} {part}" for part in parts[1:]]
-    if parts := clause.read(r"((?:check|tick|enable|select|turn on) .+?),? but not (.+)"):
-        return [parts[0], f"turn off {parts[1]}"]
-    parts = clause.read(rf"(?!(?:{VERB}) )(.+) ({'|'.join(_TIMES)}|[2-9] times)")
-    if parts and _read_one(Clause.of(parts[0])).kind == "command":
-        return [parts[0]] * (_TIMES.get(parts[1].casefold()) or int(parts[1][0]))
-    return []
+def _intent(said: Said) -> Intent:
+    words, goal, values = said.clause.text, said.reading.goal, values_in(said)
+    if path := path_in(said.clause):
+        return Intent("path", words, name=path)
+    exact = exact_step(said)
+    if command := exact or (learnt_step(said) if said.reading.chance >= LIKELY else None):
+        name, place = command.words or "", command.to_words or ""
+        step = Intent("step", words, command, name, place, command.text, goal=goal_of(command))
+        return replace(
+            step, exact=bool(exact), language=said.language, values=values if command.writes else ()
+        )
+    plain = Intent("command", words, Command.click(name_in(words)), language=said.language, values=values)
+    if goal == "type" and len(values) > 1:
+        goal = "write"
+    elif not _is_whole(said):
+        return plain
+    texts = {part: unquoted(said.text(part)) for part in ("old", "new")}
+    return replace(
+        plain,
+        kind=_KINDS.get(goal, "command"),
+        goal=goal,
+        name=words.partition(" ")[2].rstrip(",") if goal == "visit" else said.text("target"),
+        place=said.text("place"),
+        value=next((value.text for value in values), "") if said.spans(*_TEXT) else "",
+        on=goal not in ("off", "collapse"),
+        order=said.text("order"),
+        **texts,
+    )
 
 
-def _without_courtesy(clause: Clause) -> Clause:
-    if parts := clause.read(_COURTESY):
-        clause = Clause.of(parts[0])
-    if not clause.fits(rf"(?:{_WRITING}|fill) .+") and (parts := clause.read(_THANKS)):
-        clause = Clause.of(parts[0])
-    return clause
-
-
-def _read(clause: Clause) -> list[Intent]:
-    clause = _without_courtesy(clause)
-    if several := _as_several(clause):
-        return [intent for words in several for intent in _read(Clause.of(words))]
-    if parts := clause.read(r"(?:open|(?:go|switch) to) (the (?-i:[A-Z])\S*(?: \S+)? (?:menu|tab))"):
-        return _read(Clause.of(f"click {parts[0]}"))
-    if parts := clause.read(rf"use (.+?) to (?:({_WRITING}) (.+)|((?:select|choose|pick) .+))"):
-        field, verb, text, choice = parts
-        return _read(Clause.of(f"{choice} from {field}" if choice else f"{verb} {text} into {field}"))
-    if parts := clause.read(rf"(.+) by ({'|'.join(_GERUNDS)}) (.+)"):
-        purpose, gerund, rest = parts
-        return [replace(w, purpose=purpose) for w in _read(Clause.of(f"{_GERUNDS[gerund.lower()]} {rest}"))]
-    if parts := clause.read(r"(?:find|locate) and ((?:click|tap|open|select|choose|press) .+)"):
-        return _read(Clause.of(parts[0]))
-    if (parts := clause.read(_PATH)) and not clause.fits(_GIVES_TEXT):
-        return [Intent("path", clause.text, name=parts[0])]
-    return [_read_one(clause)]
-
-
-def _read_one(clause: Clause) -> Intent:
-    words = clause.text
-    if parts := clause.read(rf"focus (?:(?:into|in|on) )?(.*\b{_FIELD})"):
-        return Intent("step", words, Command(action="type", words=parts[0]))
-    if clause.fits(rf"(?:{_WRITING}|fill) (?:.*{QUOTE} .*(?:and|,) |(?:.* )?{QUOTE},).*{QUOTE}.*"):
-        return Intent("write", words)
-    if clause.fits(rf"(?:{_WRITING}|fill) (?:the|my) .*{QUOTE} .*") and not clause.fits(FILLING):
-        return Intent("write", words)
-    command = read_verb(clause)
-    if command.after_verb or command.writes:
-        return Intent("step", words, command)
-    return replace(_read_goal(clause), command=command)
-
-
-def _read_goal(clause: Clause) -> Intent:
-    words = clause.text
-    if parts := clause.read(
-        r"(?:select|choose|pick) (.+?)(?: (?:from|in|as|for) ((?:the|a|my) .+)| from (.+))?"
-    ):
-        return Intent("choose", words, name=parts[0], place=parts[1] or parts[2])
-    if parts := clause.read(rf"(?:({_ON})|{_OFF}) (.+)"):
-        return Intent("switch", words, name=parts[1], on=bool(parts[0]))
-    if parts := clause.read(r"(?:turn|switch) (?:(on|off) (.+)|(.+) (on|off))"):
-        return Intent("switch", words, name=parts[1] or parts[2], on=(parts[0] or parts[3]).lower() == "on")
-    if parts := clause.read(r"(?:set|change) (.+?) to (.+)"):
-        return Intent("set", words, name=parts[0], value=unquoted(parts[1]))
-    if parts := clause.read(r"(?:expand|unfold) (.+)"):
-        return Intent("expand", words, name=parts[0])
-    return Intent("write" if clause.fits(rf"(?:{_WRITING}|fill) .+") else "command", words)
+def _is_whole(said: Said) -> bool:
+    """Whether the goal is likely and has what it needs. Otherwise the words go to the ranker as they are."""
+    needs = (parts for goals, groups in _NEEDS.items() if said.reading.goal in goals for parts in groups)
+    is_understood = said.reading.chance >= LIKELY and said.language != "other"
+    if max(len(said.spans("old")), len(said.spans("new"))) > 1:
+        return False
+    return is_understood and said.reading.goal not in STEP_GOALS and all(said.spans(*p) for p in needs)

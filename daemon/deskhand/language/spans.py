@@ -1,4 +1,4 @@
-"""The span model: which of the user's own words are to be typed, and into which field.
+"""The span model: which of the user's own words belong in a given field.
 
 The trainer uses the same tokens and features, so a change to them needs new weights.
 """
@@ -75,7 +75,6 @@ Role = Literal[
 ROLES: tuple[Role, ...] = get_args(Role)
 
 MAX_GOAL_LENGTH = 4000
-LIKELY = 0.35  # under a half, since two ways to cut one value share its chance
 
 
 @dataclass(frozen=True)
@@ -258,11 +257,6 @@ class ScoredSpan:
     chance: float
 
 
-@dataclass(frozen=True)
-class Value(ScoredSpan):
-    role: Role
-
-
 class SpanRanker:
     """Reads its weights when first asked."""
 
@@ -283,20 +277,6 @@ class SpanRanker:
         chances = np.exp(logits - np.logaddexp.reduce(logits, initial=0))
         order = map(int, np.argsort(-logits, kind="stable"))
         return [ScoredSpan(*cut.place(index), float(chances[index])) for index in order]
-
-    def values(self, goal: str) -> list[Value]:
-        """The texts that the goal gives to be typed, in its order. They don't overlap."""
-        cut, network = _Cut(goal), self._network
-        if not cut.spans:
-            return []
-        logits = network.roles(network.read(*network.lexicon.read(cut.tokens)), *np.array(cut.spans).T)
-        chances = 0.5 + 0.5 * np.tanh(np.logaddexp.reduce(logits, axis=1) / 2)
-        values: list[Value] = []
-        for index in sorted(map(int, np.flatnonzero(chances >= LIKELY)), key=lambda index: -chances[index]):
-            value = Value(*cut.place(index), float(chances[index]), ROLES[logits[index].argmax()])
-            if all(value.end <= other.start or other.end <= value.start for other in values):
-                values.append(value)
-        return sorted(values, key=lambda value: value.start)
 
     @cached_property
     def _network(self) -> SpanNetwork:

@@ -1,50 +1,86 @@
-"""The texts that an intent gives: the span ranker's, mended where the grammar leaves no doubt."""
+"""The texts that a clause gives, each with its role, and those among them that must stay secret."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from deskhand.core.secrets import SECRET_NAME
-from deskhand.language.clauses import Clause, unquoted
-from deskhand.language.intents import Intent, without_landmarks
-from deskhand.language.spans import Role, SpanRanker, Value
+from deskhand.core.values import iso_date
+from deskhand.language.clauses import unquoted
+from deskhand.language.goals import Goal
+from deskhand.language.reader import Span
+from deskhand.language.sentences import Said
+from deskhand.language.spans import Role
 
-_SECRET = f"(?:{SECRET_NAME.pattern})"
-# Each group is named after the role of its text.
-_CERTAIN = (
-    r"replace (?:(?:all|every|each|the first|the next) )?(?P<search>.+?) (?:with|by) "
-    r"(?P<replacement>.+?)(?: everywhere)?",
-    r"save (?:(?:this|it|the \w+) )?as (?P<file>(?!an? )\S+ .+)",
-    r"(?:log|sign) ?in (?!(?:as|with|using|to|at|on|via) )(?P<user>\S+) (?P<password>\S+)",
-    rf".+ (?:with|using) (?:the |my )?{_SECRET}:? (?P<password>.+)",
-)
+_ROLES: dict[Goal, Role] = {
+    "find": "search",
+    "save_as": "file",
+    "export": "file",
+    "log_in": "user",
+    "create": "name",
+    "rename": "name",
+}
 # A plain word there is more likely a caption's, as in "password settings".
-_NAMED_SECRET = re.compile(rf"{_SECRET}(?::| is)? (?:from (?P<old>\S+)|(?P<odd>\S*[^a-z\s.,]\S*))", re.I)
-_ROLES: tuple[Role, ...] = ("search", "replacement", "file", "user", "password")
+_NAMED_SECRET = re.compile(
+    rf"(?:{SECRET_NAME.pattern})(?::| is)? "
+    r"(?:from (?P<old>\S+)(?: to (?P<new>\S+))?|(?P<odd>\S*[^a-z\s.,]\S*))",
+    re.I,
+)
 
 
-def values_of(words: str, spans: SpanRanker) -> list[Value]:
-    values, clause = without_landmarks(words, spans.values(words)), Clause.of(words)
-    for pattern in _CERTAIN:
-        if found := re.fullmatch(pattern, clause.outline, re.I):
-            certain = [_value(clause, found, role) for role in _ROLES if role in found.groupdict()]
-            if not {value.role for value in certain} <= {value.role for value in values}:
-                apart = [v for v in values if all(v.end <= c.start or c.end <= v.start for c in certain)]
-                return sorted([*apart, *certain], key=lambda value: value.start)
-    return values
+@dataclass(frozen=True)
+class Value:
+    text: str = field(repr=False)
+    start: int
+    end: int
+    """Its place in the clause, within its quotes if it has any."""
+    role: Role
+    label: str = ""
+    """What the clause calls its field."""
 
 
-def passwords_in(intent: Intent, values: Sequence[Value]) -> list[str]:
-    """Returns the texts to mask, values or not: a clause that fails is still quoted in the reason."""
-    found = [value.text for value in values if value.role == "password"]
-    if intent.value and re.search(_SECRET, intent.name, re.I):
-        found.append(intent.value)
-    if intent.kind not in ("step", "path"):
-        found += [unquoted(each["old"] or each["odd"]) for each in _NAMED_SECRET.finditer(intent.words)]
-    return found
+def values_in(said: Said) -> tuple[Value, ...]:
+    spans, targets = said.spans("value", "secret", "old", "new"), said.spans("target")
+    values = []
+    for span in spans:
+        raw = said.clause.text[span.start : span.end]
+        text, own = unquoted(raw), _target_of(span, spans, targets)
+        label = said.clause.text[own.start : own.end] if own else ""
+        role = _role(said.reading.goal, span, text, label)
+        values.append(Value(text, span.start + (text != raw), span.end - (text != raw), role, label))
+    return tuple(values)
 
 
-def _value(clause: Clause, found: re.Match[str], role: Role) -> Value:
-    start, end = found.span(role)
-    return Value(unquoted(clause.text[start:end]), start, end, 1.0, role)
+def secrets_named_in(words: str) -> list[str]:
+    """Returns what follows a word such as "password", in case the reader has missed it."""
+    return [
+        unquoted(text)
+        for found in _NAMED_SECRET.finditer(words)
+        for text in found.group("old", "new", "odd")
+        if text
+    ]
+
+
+def _target_of(span: Span, spans: list[Span], targets: list[Span]) -> Span | None:
+    """Returns the target beside a value: before it, unless the clause ends with one, as "3 rows" does."""
+    if not targets:
+        return None
+    if targets[-1].start > spans[-1].start and targets[0].start > spans[0].start:
+        near = next((target for target in targets if target.start > span.start), None)
+    else:
+        near = next((target for target in reversed(targets) if target.start < span.start), None)
+    between = sorted((near.start, span.start)) if near else (0, 0)
+    return None if any(between[0] < other.start < between[1] for other in spans) else near
+
+
+def _role(goal: Goal, span: Span, text: str, label: str) -> Role:
+    if span.part == "secret" or (goal in ("set", "type", "write") and SECRET_NAME.search(label)):
+        return "password"
+    if span.part in ("old", "new") and goal != "rename":
+        return "search" if span.part == "old" else "replacement"
+    if goal in _ROLES:
+        return _ROLES[goal]
+    if re.fullmatch(r"\S+@\S+\.\w+", text):
+        return "email"
+    return "date" if iso_date(text, day_first=True) else "number" if text.isdecimal() else "other"

@@ -1,29 +1,29 @@
-"""Reads one clause as a command, by its verb. No word inside a quotation is ever read as a verb."""
+"""The exact syntax of a step, which is English. No word inside a quotation is ever read as a verb."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import Literal
 
 from deskhand.core.command import Command
 from deskhand.core.errors import BadInputError
-from deskhand.core.keys import KEYSYMS, Direction, parse_chord, typable
-from deskhand.language.clauses import QUOTE, QUOTED, Clause, unquoted
+from deskhand.core.keys import KEYSYMS, parse_chord, typable
+from deskhand.language.clauses import HELD, MANNER, QUOTE, QUOTED, Clause, unquoted
 
 MAX_INSTRUCTION_LENGTH = 4000
 MAX_NOTCHES = 100
 
-DIRECTIONS: dict[str, Direction] = {"up": "up", "down": "down", "left": "left", "right": "right"}
+# Read as the name of a control, each of these could end in a plain click on it.
 # Read as the name of a control, each of these could end in a plain click on it.
 UNSUPPORTED = {
     r"(?:do not|don['’]t|never) (?:\w+[- ])?(?:click|tap|press|hit) .+": "Say only what is to be done.",
-    r"drag .+ (?:to|onto|into|over) .+": "Words can't drag. Use a job's `drag` step.",
-    r"(?:middle|triple|long|ctrl|control|shift|alt|cmd)[-+ ]?(?:click|press) .+|click and hold .+": (
-        "Deskhand has no such click. Say click, double-click or right-click."
+    r"(?:triple|long)[-+ ]?(?:click|press) .+|click and hold .+": (
+        "Deskhand has no such click. Say click, double-click, right-click or middle-click."
     ),
 }
-CLICKS: dict[str, Literal["double_click", "right_click"]] = {"double": "double_click", "right": "right_click"}
+_PATH = (
+    r"(?:(?:select|choose|open|click(?: on)?|go to) )?((?-i:[^a-z])[^>\s]*(?: [^>\s]+){0,2}(?<=\w) ?> ?\w.*)"
+)
 FILLING = rf"(?:fill|fill in|set) (.+) (?:with|to) ({QUOTE})"
 UNCLEAR_TEXT = 'It isn\'t clear what to type. Put the text in quotes: type "Zoë" into Name.'
 
@@ -52,7 +52,7 @@ def read_verb(clause: Clause) -> Command:
         (r"(?:press|hit) (?:the )?(.+?)( key)?", _press),
         (r"scroll\b ?(.*)", _scroll),
         (r"(?:hover(?: over| on)?|mouse over|point at) (.+)", _hover),
-        (r"(?:(double|right|left)[- ]?)?(?:click|tap)(?: on)?(?: (.+))?", _click),
+        (rf"(?:({MANNER})[-+ ]?)?(?:click|tap)(?: on)?(?: (.+))?", _click),
     ]
     for pattern, build in forms:
         if (parts := clause.read(pattern)) is not None:
@@ -125,10 +125,14 @@ def _scroll(rest: str) -> Command:
         target, way, notches = parts
     else:
         raise BadInputError('Say which way to scroll, such as "scroll down 5 in Orders".')
-    if not 1 <= (turns := int(notches or 3)) <= MAX_NOTCHES:
+    return scroll(way.lower(), int(notches) if notches else None, name_in(target))
+
+
+def scroll(direction: str, notches: int | None, target: str) -> Command:
+    if notches is not None and not 1 <= notches <= MAX_NOTCHES:
         raise BadInputError(f"Scroll by 1 to {MAX_NOTCHES} notches at a time.")
-    words, towards = name_in(target) or None, DIRECTIONS[way.lower()]
-    return Command(action="scroll", words=words, after_verb=True, direction=towards, notches=turns)
+    given = {"direction": direction, "notches": notches or 3, "words": target or None}
+    return Command.model_validate({"action": "scroll", "after_verb": True, **given})
 
 
 def _hover(target: str) -> Command:
@@ -138,4 +142,15 @@ def _hover(target: str) -> Command:
 def _click(manner: str, target: str) -> Command:
     if not target:
         raise BadInputError('Say what to click, such as "click Save".')
-    return Command(action=CLICKS.get(manner.lower(), "click"), words=name_in(target), after_verb=True)
+    click, manner = Command.click(name_in(target), after_verb=True), manner.lower()
+    if manner in ("double", "right", "middle"):
+        return click.model_copy(update={"action": f"{manner}_click"})
+    return click.model_copy(update={"held": parse_chord(f"{manner}+a")[:-1]} if manner in HELD else {})
+
+
+def path_in(clause: Clause) -> str:
+    """Returns the "File > Export" of a clause that is such a path, or else nothing."""
+    found = (
+        None if clause.fits(rf".*{QUOTE}.*|(?:type|enter|fill|search|find|set) .*") else clause.read(_PATH)
+    )
+    return found[0] if found else ""

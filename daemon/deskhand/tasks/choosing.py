@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 
 from deskhand.actions.execute import locator_for
@@ -12,15 +11,18 @@ from deskhand.actions.words import named
 from deskhand.core.command import Command
 from deskhand.core.errors import NotFoundError
 from deskhand.core.keys import EDITING
-from deskhand.core.text import quote, words_of
+from deskhand.core.text import quote, stems, words_of
 from deskhand.engine.view import View, in_front
 from deskhand.language.clauses import listed, unquoted
+from deskhand.language.goals import Goal
 from deskhand.language.intents import Intent
-from deskhand.tasks import commands
+from deskhand.language.usual import is_called
+from deskhand.language.values import Value
 from deskhand.tasks.dialogs import await_effect, unseen
 from deskhand.tasks.pointing import point
 from deskhand.tasks.search import bring_into_view
 from deskhand.tasks.steps import (
+    Handler,
     choose_option,
     click,
     drop_downs,
@@ -32,28 +34,31 @@ from deskhand.tasks.steps import (
 from deskhand_parsers.screen import TOGGLE_TAGS, Element
 
 ROW_TIMEOUT = 0.6
-_NOTHING = re.compile(r"nothing|none(?: of them)?|no (?:option|box)\w*", re.I)
-_EVERYTHING = re.compile(r"(?:all|everything)\b.*", re.I)
-_WHEREABOUTS = re.compile(r"^the | (?:below|above)$", re.I)
 
 
-def choose(runner: StepRunner, intent: Intent) -> None:
-    view, parts = runner.settled(), listed(intent.name)
+def choose(runner: StepRunner, intent: Intent) -> bool:
+    values, view = intent.values, runner.settled()
+    whole = intent.words[values[0].start : values[-1].end] if values else intent.name
+    parts = [_as_said(value, intent) for value in values] if len(values) > 1 else listed(whole)
+    whole = _as_said(values[0], intent) if len(values) == 1 else whole
     boxes = [e for e in in_front(view) if e.tag == "checkbox"]
-    if boxes and _NOTHING.fullmatch(intent.name) and not toggles_called(intent.name, view):
+    if boxes and is_called("nothing", whole) and not toggles_called(whole, view):
         for box in (box for box in boxes if "checked" in box.state):
             set_toggle(runner, now := runner.settled(), toggles_called(box.name, now) or [box], False)
         runner.said.append("Nothing is ticked.")
-    elif _EVERYTHING.fullmatch(intent.name) and not toggles_called(intent.name, view):
-        commands.run(runner, intent, [])
+        return True
     # "Bosnia and Herzegovina" is one option, so the whole comes first unless a part is on view.
-    elif len(parts) > 1 and not _is_on_view(intent.name, view) and any(_is_on_view(p, view) for p in parts):
+    are_several = len(parts) > 1 and not _is_on_view(whole, view) and any(_is_on_view(p, view) for p in parts)
+    if not are_several and _choose_one(runner, intent, whole):
+        return True
+    if len(parts) > 1:
         _each(runner, parts, lambda part: _choose_one(runner, intent, part, adding=part != parts[0]))
-    elif not _choose_one(runner, intent, intent.name):
-        if len(parts) > 1:
-            _each(runner, parts, lambda part: _choose_one(runner, intent, part, adding=part != parts[0]))
-        else:
-            commands.run(runner, intent, [])
+    return len(parts) > 1
+
+
+def _as_said(value: Value, intent: Intent) -> str:
+    """Returns it with its quotes, which keep the ranker from reading it as grammar."""
+    return f'"{value.text}"' if intent.words[: value.start].endswith(tuple("\"'“„«")) else value.text
 
 
 def _each(runner: StepRunner, parts: list[str], attempt: Callable[[str], bool]) -> None:
@@ -94,15 +99,16 @@ def _choose_one(runner: StepRunner, intent: Intent, words: str, *, adding: bool 
     return True
 
 
-def expand(runner: StepRunner, intent: Intent) -> None:
-    view, name = runner.settled(), _WHEREABOUTS.sub("", intent.name)
-    assert intent.command is not None
-    if len(sections := headings(view, name)) == 1:
+def expand(runner: StepRunner, intent: Intent) -> bool:
+    """Unfolds or folds a section or a tree's row. False if none of that name is on view."""
+    view, name = runner.settled(), intent.name
+    step = Command.click(name, after_verb=True)
+    if matcher_for(runner, step).shows(view):
+        result = point(runner, step)
+    elif len(sections := headings(view, name)) == 1:
         result = click(runner, view, sections[0], words=name)
-    elif matcher_for(runner, intent.command).best(view):
-        result = point(runner, intent.command)
     else:
-        result = point(runner, Command.click(intent.name, after_verb=True))
+        return False
     assert result.proposal is not None
     done, window = result.proposal, result.proposal.window.box
     row = done.box._replace(x1=window.x1, x2=window.x2)
@@ -112,16 +118,20 @@ def expand(runner: StepRunner, intent: Intent) -> None:
         and not await_effect(runner, done.view, row, ROW_TIMEOUT)
     ):
         # A click only selects a tree's row.
-        runner.follow_up(done.window, ("right",))
+        runner.follow_up(done.window, ("right" if intent.on else "left",))
         if not await_effect(runner, done.view, row, ROW_TIMEOUT):
             take(runner, Command(action="double_click", words=name), Locator.picked(done.view, done.target))
     if not await_effect(runner, done.view, row):
         runner.steps[-1].verified = False
         raise unseen(done.summary)
+    return True
 
 
 def headings(view: View, noun: str) -> list[Element]:
     """Returns the headings of that kind, such as "Section 2" or "Billing section"."""
-    key = noun.casefold()
+    keys = set(stems(noun))
     short = [e for e in in_front(view) if 1 < len(words_of(e.text)) <= 3 and e.tag != "textarea"]
-    return [e for e in short if key in (words_of(e.text)[0], words_of(e.text)[-1]) and e.text[0].isupper()]
+    return [e for e in short if keys & {words_of(e.text)[0], words_of(e.text)[-1]} and e.text[0].isupper()]
+
+
+HANDLERS: dict[Goal, Handler] = {"choose": choose, "select": choose, "expand": expand, "collapse": expand}

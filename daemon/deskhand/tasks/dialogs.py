@@ -5,16 +5,18 @@ from __future__ import annotations
 import re
 
 from deskhand.actions.captions import fit
+from deskhand.actions.execute import locator_for
 from deskhand.actions.misses import StuckError
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.words import named
+from deskhand.core.command import Command
 from deskhand.core.text import quote
 from deskhand.engine.recheck import RIM
 from deskhand.engine.view import View, front, in_front, without_clocks
 from deskhand.language.intents import Intent
+from deskhand.language.usual import is_called
 from deskhand.risk.words import group
-from deskhand.tasks.forms import fields_of
-from deskhand.tasks.steps import click
+from deskhand.tasks.steps import click, take
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import FIELD_TAGS, Element, Window
 
@@ -25,15 +27,18 @@ _COMPLAINT = re.compile(
     r"\b(?:error|invalid|incorrect|wrong|failed|failure|denied|refused|rejected|unable to|cannot|can['’]t"
     r"|could ?n[o'’]t|not (?:valid|allowed|match|saved)|is required"
     r"|not recogni[sz]ed|too (?:many|short|long|weak)|locked out|please (?:fill|enter a valid)"
-    r"|already exists|try again|fehler|ungültig|falsch\w*|erreur|invalide|incorrect[ao])\b",
+    r"|already exists|try again|fehler|ungültig|falsch\w*|fehlgeschlagen|existiert bereits|erreur|invalide"
+    r"|impossible de|existe déjà|incorrect[ao]|inválid[ao]|no se pu[ed]+[eo]|ya existe|erro|falh(?:a|ou)"
+    r"|não foi possível|já existe)\b",
     re.I,
 )
-_NO_HITS = re.compile(r"\b(?:not found|no (?:match|result|such)\w*)\b", re.I)
+_NO_HITS = re.compile(
+    r"\b(?:not found|no (?:match|result|such)\w*|nicht gefunden|keine (?:treffer|ergebnisse)|introuvable"
+    r"|aucun résultat|non trouvée?|no se (?:ha )?encontr\w+|sin resultados|não (?:foi )?encontrad[oa])\b",
+    re.I,
+)
 _HARMLESS = re.compile(r"\b(?:no|0|without) (?:errors?|failures?)", re.I)
 DIALOG_TIMEOUT = 8.0
-NEXT_DIALOG_TIMEOUT = 3.0
-MAX_DIALOGS = 3
-_FILE_NAME = re.compile(r"(?:file ?)?name", re.I)
 
 
 def await_effect(
@@ -82,7 +87,10 @@ def new_dialog(before: View, now: View) -> Window | None:
         return window
     old = [] if is_new else [e.name for e in before.screen.elements if e.tag == "button"]
     answers = [e for e in in_front(now) if e.tag == "button" and e.name not in old]
-    asks = any(group("cancelling").are(e.name) or e.name.casefold() in ("ok", "yes") for e in answers)
+    asks = any(
+        group("cancelling").are(e.name) or is_called("ok", e.name) or is_called("yes", e.name)
+        for e in answers
+    )
     return window if asks else None
 
 
@@ -149,47 +157,18 @@ def is_a_message(view: View) -> bool:
 def leave_dialog(runner: StepRunner, *, keep: bool) -> None:
     """Closes the dialog in front. `keep` says whether what was changed in it is to hold."""
     view = runner.settled()
-    button = _button(view, ("ok", "save", "done", "apply", "close") if keep else ("cancel", "close"))
-    kind = group("saving" if keep else "cancelling")
-    button = button or next((e for e in in_front(view) if e.tag == "button" and kind.are(e.name)), None)
-    if button is None and not keep:
-        raise StuckError(f"the dialog {quote(front(view).title)} has no Close or Cancel. Close it by hand.")
-    if button is None:  # such a dialog applies each change at once
-        return
-    if button.name.casefold() == "apply":
+    dialog, keys = front(view), ("ok", "save", "apply", "close") if keep else ("cancel", "close")
+    buttons = [e for e in in_front(view) if e.tag == "button" and "disabled" not in e.state]
+    key, button = next(((key, e) for key in keys for e in buttons if is_called(key, e.name)), ("", None))
+    if button and key == "apply":
         click(runner, view, button)
-    elif (now := _press(runner, view, button)).snapshot.window(front(view).id):
+        return
+    if button:
+        click(runner, view, button)
+    else:  # such a dialog applies each change at once
+        escape = Command(action="press", text="escape")
+        take(runner, escape, locator_for(runner, escape, view))
+    if (now := runner.await_view(lambda now: front(now).id != dialog.id, DIALOG_TIMEOUT)).snapshot.window(
+        dialog.id
+    ):
         raise waiting_dialog(front(now), now)
-
-
-def accept_suggestions(runner: StepRunner) -> None:
-    """Finishes an export with the options and the name that the app suggests."""
-    for _ in range(MAX_DIALOGS):
-        view = runner.settled()
-        unnamed = any(not field.text and _FILE_NAME.match(field.label) for field in fields_of(view))
-        if unnamed or (button := _button(view, ("export", "save", "ok"))) is None:
-            break
-        if _ends_with(runner, view, button):
-            return
-    raise waiting_dialog(front(now := runner.look()), now)
-
-
-def _ends_with(runner: StepRunner, view: View, button: Element) -> bool:
-    _press(runner, view, button)
-    now = runner.await_view(lambda now: new_dialog(view, now), NEXT_DIALOG_TIMEOUT)
-    if front(now).kind == "dialog" or new_dialog(view, now):
-        require_no_complaint(view, now)
-        return False
-    return now.snapshot.window(front(view).id) is None or _button(now, (button.name.casefold(),)) is None
-
-
-def _press(runner: StepRunner, view: View, button: Element) -> View:
-    click(runner, view, button)
-    return runner.await_view(lambda now: front(now).id != front(view).id, DIALOG_TIMEOUT)
-
-
-def _button(view: View, names: tuple[str, ...]) -> Element | None:
-    buttons = {
-        e.name.casefold(): e for e in in_front(view) if e.tag == "button" and "disabled" not in e.state
-    }
-    return next((buttons[name] for name in names if name in buttons), None)

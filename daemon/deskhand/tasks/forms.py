@@ -20,16 +20,15 @@ from deskhand.core.text import quote, same_stem, stems, words_of
 from deskhand.engine.proposal import Proposal, is_secret_field
 from deskhand.engine.task import StepResult
 from deskhand.engine.view import View, front, has_open_menu, in_front
-from deskhand.language.spans import Role, ScoredSpan, SpanRanker, Value
+from deskhand.language.clauses import unquoted
+from deskhand.language.spans import Role, ScoredSpan, SpanRanker
+from deskhand.language.values import Value
 from deskhand.risk.words import group
 from deskhand.tasks.search import bring_into_view
 from deskhand.tasks.steps import (
     click,
-    matcher_for,
     require_option,
-    set_toggle,
     take,
-    with_tooltips,
     write_into,
 )
 from deskhand_parsers.screen import FIELD_TAGS, Element
@@ -39,19 +38,23 @@ SURER_CUT = 0.8
 NAMED_BUTTON = 0.75
 IN_ORDER = 0.46  # for a value that has only its place in the sentence to go by
 _LABELS: dict[Role, str] = {
-    "user": r"user|log ?in|account|e-?mail|benutzer|identifiant|usuario",
+    "user": r"user|log ?in|account|e-?mail|benutzer|identifiant|utilisateur|usu[aá]rio|utilizador",
     "email": r"e-?mail",
     "search": r"search|find|look for|query|suche|recherch|buscar",
     "replacement": r"replace|ersetz|remplac|reemplaz",
     "file": r"^(?:file ?)?name|^save as|dateiname",
-    "date": r"date|when|datum|fecha",
+    "date": r"date|when|datum|fecha|data\b",
 }
-_ENTERING = re.compile(r"add|create|new|register|book|log|sign|submit|send|search|save|order", re.I)
-_ONWARD = re.compile(r"next|continue|weiter|suivant|siguiente", re.I)
+_ENTERING = re.compile(
+    "add|create|new|register|book|log|sign|submit|send|search|save|order|neue|erstell|speicher|añad|agreg|crea"
+    "|nuev|guarda|ajout|cré|nouv|enregistr|adicion|cri[ae]|nov[oa]|salv",
+    re.I,
+)
+_ONWARD = re.compile(r"next|continue|weiter|suivant|siguiente|seguinte|próximo|avançar", re.I)
 _SENDING = re.compile(r"go|add|create|open|select|rename|jump", re.I)
 PAGE_TIMEOUT = 4.0
 CLEARLY_BETTER = 0.01
-_ONCE_MORE = re.compile(r"confirm|repeat|again|re-?(?:type|enter)|verify", re.I)
+_ONCE_MORE = re.compile(r"confirm|repeat|again|re-?(?:type|enter)|verify|wiederhol|bestätig|repet", re.I)
 
 
 @dataclass(frozen=True)
@@ -176,6 +179,8 @@ def _fitness(form: Form, value: Value, field: Element, chance: float) -> float:
 def _is_introduced(goal: str, value: Value, label: str) -> bool:
     """Whether the goal names the label beside the value, as in "with city Lyon" or "Lyon as the city"."""
     own = stems(label)
+    if value.label and label and fit(unquoted(value.label), [label]).sure:
+        return True
     if not own or len(own) > 4:
         return False
     before = [w for w in words_of(goal[: value.start]) if w not in ("to", "with", "as", "is", "of")][
@@ -264,31 +269,11 @@ def _next_page(runner: StepRunner, form: Form, view: View) -> View:
 def send(runner: StepRunner, form: Form) -> StepResult:
     """Sends the form by the button that says so, or else by Enter in the last field."""
     view = _without_suggestions(runner)
-    if form.commands[0].endswith(" all"):
-        return _send_for_all(runner, form, view)
     if not (moves := submissions(form, view)):
         enter = Command(action="press", text="enter", confirms_fields=True)
         return take(runner, enter, locator_for(runner, enter, view).changed(partial(_in_window, view)))
     _require_one(moves)
     return click(runner, view, moves[0].element)
-
-
-def _send_for_all(runner: StepRunner, form: Form, view: View) -> StepResult:
-    """Sends by Replace All or its checkbox. The plain button would stop at the first, and only seem done."""
-    for_all, *plain = form.commands
-    boxes = [e for e in in_front(view) if e.tag == "checkbox" and e.name.casefold().startswith(for_all)]
-    if boxes:
-        set_toggle(runner, view, boxes, True)
-        runner.settled()
-    words = matcher_for(runner, Command.click(for_all, after_verb=True))
-    view = runner.look() if boxes else with_tooltips(runner, words, view)
-    if buttons := [e for e in words.surely(view)[1] if e.tag in ("button", "icon")]:
-        return click(runner, view, buttons[0], words=for_all)
-    if not boxes:
-        raise StuckError(
-            f"the form is filled, but it has no {quote(for_all)}. Click the button that you mean."
-        )
-    return send(runner, replace(form, commands=plain))
 
 
 def _in_window(filled: View, proposal: Proposal) -> Proposal:

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from functools import partial
 
-from deskhand.actions.captions import fit
 from deskhand.actions.execute import execute, locator_for
-from deskhand.actions.grids.driver import sheet_in_front
 from deskhand.actions.locator import Locator
 from deskhand.actions.misses import Miss
 from deskhand.actions.run import Plan, Run, TaskServices
@@ -22,17 +19,11 @@ from deskhand.engine.gate import Progress
 from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.task import Outcome, StepResult, Task, time_limit
-from deskhand.engine.view import View, front, in_front
-from deskhand.language.cells import cell_command
+from deskhand.engine.view import View, in_front
 from deskhand.language.intents import Intent, may_be_a_task, read_intents, spelled_out
-from deskhand.language.spans import Value
-from deskhand.language.values import passwords_in, values_of
 from deskhand.ranking.results import Ranking
-from deskhand.tasks import choosing, commands, forms, settings
-from deskhand.tasks.dialogs import await_rest, require_no_complaint, unseen
-from deskhand.tasks.forms import Form
-from deskhand.tasks.pointing import follow, point
-from deskhand.tasks.results import open_result, result_number
+from deskhand.tasks import teaching, windows
+from deskhand.tasks.routes import follow_route
 from deskhand.tasks.settings import PendingChanges
 from deskhand.tasks.steps import matcher_for, take, with_tooltips
 
@@ -64,7 +55,7 @@ def carry_out(
     except DeskhandError as error:
         first = read_intents(command.text)[0].command if command.action == "do" else command
         steps = runner.steps or ([StepResult(Input.of(first))] if first else [])
-        return Outcome(error.status, task.secrets.conceal(str(error)), steps)
+        return Outcome(error.status, task.secrets.conceal(runner.with_steps_done(str(error))), steps)
     return Outcome("done", task.secrets.conceal(" ".join([*runner.said, *runner.unproven])), runner.steps)
 
 
@@ -72,11 +63,12 @@ def pursue(runner: StepRunner, words: str = "", view: View | None = None) -> Non
     """Plans and executes a whole task, looking in menus, tabs and lists as it needs to."""
     words, task = words or runner.command.text, runner.task
     intents = read_intents(words)
-    passwords = [text for intent in intents for text in passwords_in(intent, _values(runner, intent))]
+    passwords = [text for intent in intents for text in intent.passwords]
     task.secrets, runner.plan = Secrets([*task.secrets.values, *passwords]), Plan(words, earlier=view)
     try:
         with time_limit(task, runner.services.settings.most_seconds):
-            _pursue_all(runner, intents)
+            taught = teaching.recall(runner, words)
+            _pursue_all(runner, intents if taught is None else taught)
     finally:
         task.progress, runner.plan = Progress(), Plan()
 
@@ -138,7 +130,10 @@ def _pursue_all(runner: StepRunner, intents: Sequence[Intent]) -> None:
             next(iter(todo), None),
         )
         try:
-            todo[:0] = _pursue(runner, intent, checked=not is_spelled_out)
+            if len(intents) > 1 and (taught := teaching.recall(runner, intent.words)) is not None:
+                todo[:0] = taught
+                continue
+            follow_route(runner, intent, checked=not is_spelled_out)
         except (NotFoundError, AmbiguousError):
             if not changes.make_way_for(intent):
                 raise
@@ -147,95 +142,30 @@ def _pursue_all(runner: StepRunner, intents: Sequence[Intent]) -> None:
             todo = changes.after(intent, todo)
 
 
-def _pursue(runner: StepRunner, intent: Intent, *, checked: bool) -> list[Intent]:
-    """Carries out one intent, or returns the intents that it turned out to consist of."""
-    if (nth := result_number(intent.words)) and open_result(runner, nth):
-        return []
-    if (command := cell_command(intent.words)) and sheet_in_front(runner, runner.look()):
-        execute(runner, command)
-        return []
-    match intent.kind:
-        case "step":
-            _take_step(runner, intent, checked=checked)
-        case "choose":
-            choosing.choose(runner, intent)
-        case "switch":
-            return settings.switch(runner, intent)
-        case "set":
-            settings.set_value(runner, intent)
-        case "expand":
-            choosing.expand(runner, intent)
-        case "path":
-            follow(runner, [name.strip() for name in intent.name.split(">") if name.strip()])
-        case "visit":
-            _visit(runner, intent)
-        case "write" if values := _values(runner, intent):
-            forms.fill(runner, Form(intent.words, (), values, invited=True))
-        case _:
-            commands.run(runner, intent, _values(runner, intent))
-    return []
-
-
-def _values(runner: StepRunner, intent: Intent) -> list[Value]:
-    return values_of(intent.words, runner.services.spans) if intent.kind in ("command", "write") else []
-
-
 def _with_captions_whole(runner: StepRunner, intents: list[Intent]) -> list[Intent]:
     """Joins two clauses where one control says them both, as "Save and close" does."""
     if len(intents) > 1 and intents[0].kind != "step" and intents[1].kind != "step":
         words, view = f"{intents[0].words} and {intents[1].words}", runner.plan.earlier or runner.look()
         if any(e.interactive and same_caption(e.name, words) for e in in_front(view)):
-            return [Intent("step", words, Command.click(words)), *intents[2:]]
+            return [Intent("step", words, Command.click(words), exact=True), *intents[2:]]
     return intents
 
 
 def _is_one_click(runner: StepRunner, intent: Intent) -> bool:
     """Clicks a control on view that the whole task just names, and says whether it did."""
-    if intent.kind == "step" or intent.command is None or result_number(intent.words):
+    if intent.kind == "step" or intent.command is None or intent.goal in windows.HANDLERS:
         return False
-    words = matcher_for(runner, intent.command)
     view = runner.plan.earlier = runner.plan.earlier or runner.look()
-    is_plain = intent.kind == "command" and not _values(runner, intent)
-    if (best := words.best(view)) is None or not (words.rank(view)[1].literal or is_plain):
+    words = matcher_for(runner, intent.command)
+    if not (found := words.surely(view)[1]):
         return False
-    # "Go to line 2" doesn't mean some 2 that is on view.
-    if best.tag == "text" and any(same_caption(best.name, value.text) for value in _values(runner, intent)):
-        return False
-    if intent.kind != "command" and best.tag == "text":  # a heading or a prompt, where a click sets nothing
-        return False
-    if intent.kind in ("write", "set") and best.tag in ("input", "textarea", "select"):
-        return False
-    # Words that only come close to a setting's name don't say which way a click would turn it.
-    if intent.kind in ("choose", "switch") and (
-        best.tag == "select" or not same_caption(best.name, intent.words)
+    # Where the words have a goal, its handler can prove it. Only a control that spells them out goes first.
+    if (intent.goal != "command" or intent.values) and not (
+        found[0].tag in ("button", "a", "tab", "menuitem") and same_caption(found[0].text, intent.words)
     ):
         return False
-    if commands.opens_item(intent, best):
-        commands.open_item(runner, view, best)
-        return True
-    result = take(runner, intent.command, Locator.by_words(words, with_tooltips(runner, words, view)))
-    if not words.rank(view)[1].literal:
-        commands.require_more_than_a_list(runner, intent, result)
+    take(runner, intent.command, Locator.by_words(words, view))
     return True
-
-
-def _take_step(runner: StepRunner, intent: Intent, *, checked: bool) -> None:
-    """Takes an exact step. Within a goal it must show an effect; steps alone are the person's own plan."""
-    assert intent.command is not None
-    result = point(runner, intent.command, intent.purpose)
-    proposal = result.proposal
-    if checked and proposal and not intent.command.writes:
-        presses = proposal.target is not None and proposal.target.tag == "button"
-        if not result.verified and (presses or not runner.plan.next_intent):
-            raise unseen(proposal.summary)
-        if presses:
-            require_no_complaint(proposal.view, await_rest(runner, proposal.view, runner.settled()))
-
-
-def _visit(runner: StepRunner, intent: Intent) -> None:
-    name = re.sub(r"^the | (?:dialog|window|tab|page|menu)$", "", intent.name, flags=re.I)
-    if fit(name, [front(runner.look()).title]).share < 1:
-        commands.run(runner, Intent("command", f"open {name}", Command.click(name)), [])
 
 
 def _shown(runner: StepRunner, intent: Intent) -> str:

@@ -28,11 +28,11 @@ NEXT_TARGET_TIMEOUT = 4.0
 _MENU_ENTRY = re.compile(r"(?:the )?(.+?)(?: (?:menu (?:item|entry|option)|command))?", re.I)
 
 
-def point(runner: StepRunner, command: Command, purpose: str = "") -> StepResult:
+def point(runner: StepRunner, command: Command) -> StepResult:
     """Executes a command on the control that its words name, wherever the window keeps that."""
     if command.words is None:
         return take(runner, command, locator_for(runner, command, runner.plan.earlier or runner.look()))
-    words = matcher_for(runner, command, purpose)
+    words = matcher_for(runner, command)
     view = _await_target(runner, words)
     if _has_suggestions(runner, view) and not words.best(view):
         escape(runner)

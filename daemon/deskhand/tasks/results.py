@@ -11,30 +11,30 @@ from deskhand.actions.words import with_links
 from deskhand.core.command import Command
 from deskhand.core.errors import NotFoundError
 from deskhand.engine.view import View, again, in_front
-from deskhand.ranking.vocabulary import ORDINALS
+from deskhand.language.goals import Goal
+from deskhand.language.intents import Intent
+from deskhand.language.numbers import ordinal_in
 from deskhand.tasks.dialogs import await_effect, unseen
 from deskhand.tasks.forms import fields_of
-from deskhand.tasks.steps import take
+from deskhand.tasks.steps import Handler, take
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element
 
 RESULTS_TIMEOUT = 4.0
-_NTH_RESULT = re.compile(
-    r"(?:(?:click(?: on)?|open|select|choose|follow|go to) )?(?:the )?(\w+) (?:search )?(?:result|hit)", re.I
-)
+_RESULT = re.compile(r"(?:r[eé]sult(?:at|ado)?|hit|treffer|ergebnis)\b", re.I)
 _NEXT_PAGE = re.compile(r"next(?: page)?\W*|[>›]", re.I)
 
 
-def result_number(words: str) -> int | None:
-    if (found := _NTH_RESULT.fullmatch(words)) is None:
-        return None
-    digits = re.fullmatch(r"(\d{1,4})(?:st|nd|rd|th)", found[1])
-    number = int(digits[1]) if digits else ORDINALS.get(found[1].casefold(), 0)
-    return number if number > 0 else None
+def result_number(intent: Intent) -> int | None:
+    """Returns the 5 of "the fifth result"."""
+    is_a_result = len(intent.name.split()) <= 4 and _RESULT.search(intent.name)
+    return ordinal_in(intent.name, intent.language) if is_a_result else None
 
 
-def open_result(runner: StepRunner, number: int) -> bool:
+def open_result(runner: StepRunner, intent: Intent) -> bool:
     """Opens that result. False, with nothing sent, if the screen shows no list of links."""
+    if not (number := result_number(intent)):
+        return False
     view = runner.await_view(lambda now: _titles(runner, now)[1], RESULTS_TIMEOUT * bool(runner.steps))
     passed, page = 0, 1
     if not _titles(runner, view)[1]:
@@ -96,3 +96,6 @@ def _way_on(view: View, last: Box, page: int) -> Element | None:
     below = [e for e in in_front(view) if e.box.y1 >= last.y2 and "disabled" not in e.state]
     numbered = [e for e in below if e.text == str(page) and e.interactive]
     return next(iter(numbered or [e for e in below if _NEXT_PAGE.fullmatch(e.text)]), None)
+
+
+HANDLERS: dict[Goal, Handler] = dict.fromkeys(("open", "click", "choose", "select", "go_to"), open_result)

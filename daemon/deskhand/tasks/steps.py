@@ -19,6 +19,7 @@ from deskhand.engine.task import StepResult
 from deskhand.engine.view import View, in_front
 from deskhand.language.clauses import unquoted
 from deskhand.language.intents import Intent
+from deskhand.language.numbers import for_field
 from deskhand_parsers.screen import TOGGLE_TAGS, Element
 
 Handler = Callable[[StepRunner, Intent], bool]
@@ -39,16 +40,17 @@ def click(
     return take(runner, Command.click(words or element.name), Locator.picked(view, element), ahead)
 
 
-def matcher_for(runner: StepRunner, command: Command, purpose: str = "") -> WordMatcher:
-    return WordMatcher(runner.run, command, runner.plan.goal, purpose)
+def matcher_for(runner: StepRunner, command: Command) -> WordMatcher:
+    return WordMatcher(runner.run, command, runner.plan.goal)
 
 
 def with_tooltips(runner: StepRunner, words: WordMatcher, view: View) -> View:
     """Returns the view, or a new one if tooltips have named some icons."""
-    return runner.look() if words.read_tooltips(view) else view
+    return runner.look() if words.read_tooltips(view, runner.search_seconds()) else view
 
 
 def write_into(runner: StepRunner, view: View, field: Element, text: str, ahead: Sequence[str] = ()) -> None:
+    text = for_field(text, runner.plan.language, field.text)
     command = Command(action="fill", words=field.label or "the field", text=text)
     execute(runner, command, Locator.picked(view, field), ahead)
 

@@ -80,7 +80,7 @@ def execute(runner: StepRunner) -> Reply:
 
 def spelled_out(runner: StepRunner) -> list[Command]:
     """The commands of a `do` whose every clause names a cell of the sheet in front, or else none."""
-    commands = [cell_command(clause.text) for clause in split(runner.command.text, firmly=True)]
+    commands = [cell_command(clause.text) for clause in split(runner.command.text)]
     if None in commands or not sheet_in_front(runner, runner.settled()):
         return []
     return [command for command in commands if command]

@@ -1,0 +1,135 @@
+"""Cuts a sentence into the clauses that the reader finds, but never through exact syntax."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+
+from deskhand.core.errors import BadInputError
+from deskhand.language.cells import cell_command
+from deskhand.language.clauses import BLANK, VERB, Clause
+from deskhand.language.goals import Language
+from deskhand.language.reader import MAX_WORDS, Part, Reading, Span, shipped_reader
+from deskhand.language.verbs import path_in
+
+SURE = 0.8
+MAX_CAPTION_WORDS = 3
+_EXACT = re.compile(rf"(?:{VERB}|hover)(?: |$)", re.I)
+_FREE_TEXT = re.compile(rf"type (?!{BLANK})|fill .+? with (?!{BLANK})", re.I)
+_JOINER = re.compile(r"(?:[,;.]|,? and(?: also)?) $", re.I)
+_THANKS = re.compile(r",? please[.!]?$|, thank(?:s| you)[.!]?$")
+_NEGATION = re.compile(r"\b(?:not|never|don['’]?t|nicht|nie|no|nunca|ne|pas|não|nao)\W*$", re.I)
+
+
+@dataclass(frozen=True)
+class Said:
+    """A clause with the reader's opinion of it, whose places count from the clause's start."""
+
+    clause: Clause
+    reading: Reading
+    language: Language
+
+    def spans(self, *parts: Part) -> list[Span]:
+        return [span for span in self.reading.spans if span.part in parts]
+
+    def text(self, *parts: Part) -> str:
+        """Returns the words from the first such span to the last."""
+        spans = self.spans(*parts)
+        return self.clause.text[spans[0].start : spans[-1].end] if spans else ""
+
+
+def clauses_in(part: Clause) -> list[Said]:
+    whole = Reading("command", 0, len(part.text))
+    if (
+        path_in(part)
+        or _fills_a_range(part)
+        or (_FREE_TEXT.match(part.outline) and len(part.outline.split()) > MAX_WORDS / 2)
+    ):
+        return [Said(part, whole, "en")]
+    found, language = shipped_reader().read(part)
+    if _EXACT.match(part.outline):
+        found[0] = replace(found[0], start=0)
+    readings = found[:1]
+    for reading in found[1:]:
+        if _belongs_to(readings[-1], reading, part):
+            readings[-1] = replace(readings[-1], goal="command", end=reading.end)
+        else:
+            readings.append(reading)
+    readings = [each for reading in readings for each in _one_replacement_each(reading)]
+    stops = [*(reading.start for reading in readings[1:]), len(part.text)]
+    readings = [_widened(reading, stop, part) for reading, stop in zip(readings, stops, strict=True)]
+    if len(readings) == 1 and _may_be_a_caption(readings[0], part):
+        readings = [replace(whole, chance=readings[0].chance)]
+    return [Said(part[r.start : r.end], _from_its_start(r), language) for r in _checked(readings, part)]
+
+
+def _fills_a_range(part: Clause) -> bool:
+    command = cell_command(part.text)
+    return command is not None and bool(re.search("[\t\n]", command.text))
+
+
+def _belongs_to(last: Reading, reading: Reading, part: Clause) -> bool:
+    """Whether a clause only goes on with the caption or the text before it."""
+    before, after = part.outline[last.start : reading.start], part.outline[reading.start : reading.end]
+    if _FREE_TEXT.match(before) and not re.search(" (?:into|in) ", before):
+        is_text = before.casefold().startswith("fill") or " into " in part.outline[reading.start :]
+        return is_text or reading.goal in ("command", "none") or reading.chance < SURE
+    if _EXACT.match(after):
+        return False
+    # A capital after "and" is a caption's, as in "Find and Replace". So may "Save and close" be.
+    if before.endswith(" and ") and before[:-5].strip(",") == before[:-5] and " " not in after:
+        return after.istitle() or bool(re.match("(?:click|tap) ", before, re.I) and BLANK not in before)
+    return bool(_EXACT.match(before)) and not before[last.end - last.start :].strip() and " " not in after
+
+
+def _one_replacement_each(reading: Reading) -> list[Reading]:
+    """Cuts "replace a with b and c with d" in two."""
+    spans = [span for span in reading.spans if span.part in ("old", "new")]
+    if len(spans) < 4 or [span.part for span in spans] != ["old", "new"] * (len(spans) // 2):
+        return [reading]
+    return [
+        replace(reading, start=old.start if at else reading.start, end=new.end, spans=(old, new))
+        for at, (old, new) in enumerate(zip(spans[::2], spans[1::2], strict=True))
+    ]
+
+
+def _widened(reading: Reading, stop: int, part: Clause) -> Reading:
+    """Gives an exact step all of its words: the "now" of "click Pay now" is no courtesy."""
+    rest = part.outline[reading.start : stop]
+    if not _EXACT.match(rest):
+        return reading
+    if stop < len(part.text):
+        rest = _JOINER.sub("", rest).rstrip()
+    if not _FREE_TEXT.match(rest):
+        is_an_aside = part.outline[reading.end :].startswith(", ")
+        rest = rest[: reading.end - reading.start] if is_an_aside else _THANKS.sub("", rest)
+    return replace(reading, end=reading.start + len(rest))
+
+
+def _may_be_a_caption(reading: Reading, part: Clause) -> bool:
+    """Whether the reader may have taken a caption's word for a courtesy, as in "First name"."""
+    is_bare = reading.goal == "command" or any(s.start == reading.start for s in reading.spans)
+    is_short = len(part.text.split()) <= MAX_CAPTION_WORDS and not _THANKS.search(part.text)
+    return is_bare and is_short and reading.end - reading.start < len(part.text.rstrip(".!?"))
+
+
+def _checked(readings: list[Reading], part: Clause) -> list[Reading]:
+    """Makes sure that the words between the clauses hold no quotation, and that no "not" is dropped."""
+    edges = [0, *(edge for reading in readings for edge in (reading.start, reading.end)), len(part.text)]
+    gaps = [part.outline[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    if any(BLANK in gap for gap in gaps):
+        raise BadInputError("It isn't clear what a quoted text is for.", fix="Say where it goes.")
+    return [
+        replace(reading, goal="none", chance=1) if _is_negated(gap, reading) else reading
+        for gap, reading in zip(gaps, readings, strict=False)
+    ]
+
+
+def _is_negated(before: str, reading: Reading) -> bool:
+    return reading.goal != "off" and bool(_NEGATION.search(before)) and not before.rstrip().endswith(",")
+
+
+def _from_its_start(reading: Reading) -> Reading:
+    start, length = reading.start, reading.end - reading.start
+    spans = (Span(span.part, span.start - start, min(span.end - start, length)) for span in reading.spans)
+    return replace(reading, start=0, end=length, spans=tuple(spans))

@@ -1,0 +1,215 @@
+"""Finding and replacing text, in a search field on view or in the bar or dialog that the app has for it."""
+
+from __future__ import annotations
+
+from rapidfuzz import fuzz
+
+from deskhand.actions.captions import fit
+from deskhand.actions.misses import StuckError
+from deskhand.actions.runner import StepRunner
+from deskhand.actions.wording import group
+from deskhand.core.command import Command
+from deskhand.core.text import quote, shapes
+from deskhand.desktop.apps import kinds_of
+from deskhand.engine.view import View, front, in_front
+from deskhand.language.goals import Goal
+from deskhand.language.intents import Intent
+from deskhand.language.usual import captions_of, is_called
+from deskhand.tasks import commands, standard
+from deskhand.tasks.dialogs import (
+    DIALOG_TIMEOUT,
+    await_effect,
+    leave_dialog,
+    new_dialog,
+    require_no_complaint,
+    unseen,
+    waiting_dialog,
+)
+from deskhand.tasks.effects import new_fields, press_enter
+from deskhand.tasks.forms import fields_of
+from deskhand.tasks.invoking import invoke
+from deskhand.tasks.steps import Handler, click, matcher_for, set_toggle, with_tooltips, write_into
+from deskhand_parsers.screen import Element, Window
+
+HIT_TIMEOUT = 3.0
+SAME_TEXT = 88
+
+
+def find(runner: StepRunner, intent: Intent) -> bool:
+    start, text = runner.settled(), intent.value
+    if not text:
+        return commands.run(runner, intent)
+    # In a browser, a site's own search box looks elsewhere than on this page.
+    is_here = "browser" in kinds_of(front(start)) and group("this_page").occur_in(
+        intent.words.replace(text, "")
+    )
+    own = None if is_here else _search_field(start, intent.place)
+    view, field = (start, own) if own else _open_search(runner, start)
+    write_into(runner, view, field, text, ["Search"])
+    filled = runner.settled()
+    if button := own and _button_beside(filled, own):
+        click(runner, filled, button)
+    else:
+        press_enter(runner)
+    if own and await_effect(runner, start, own.box) is None:
+        raise unseen(f"the search for {quote(text)}")
+
+    def shows(now: View) -> bool:
+        return bool(_count(text, now, front(start), loosely=True))
+
+    now = runner.settled() if own else runner.await_view(shows, HIT_TIMEOUT)
+    _require_hits(text, view, now)
+    if not (own or shows(now)):
+        raise StuckError(f"{quote(text)} was searched for, but isn't on view. It may not be there.")
+    return True
+
+
+def replace_text(runner: StepRunner, intent: Intent) -> bool:
+    start, old, new = runner.settled(), intent.old, intent.new
+    document = start.snapshot.window(front(start).owner) or front(start)
+    is_open = any(_is_for_replacement(field) for field in fields_of(start)) and _search_field(start)
+    view = start if is_open else _open_replace(runner, start, intent)
+    before = None if is_open else start
+    for place, text in enumerate((old, new)):
+        if len(pair := _pair(before, view)) < 2:
+            raise StuckError("the fields for the two texts can't be told apart. Fill them by their names.")
+        write_into(runner, view, pair[place], text, ["Enter the new text", "Replace"][place:])
+        view = runner.settled()
+
+    def has_changed(now: View) -> bool:
+        counts = [[_count(text, each, document) for each in (start, now)] for text in (old, new)]
+        return counts[0][1] < counts[0][0] or counts[1][1] > counts[1][0]
+
+    now = _replace_first(runner, view, document) if intent.order else _replace_all(runner, view)
+    _require_hits(old, view, now)
+    _close_search(runner, start, view, now)
+    # Where the old text was out of sight, only the app's own word for it is to be had.
+    if _count(old, start, document) and not has_changed(runner.await_view(has_changed, HIT_TIMEOUT)):
+        raise StuckError(f"Replace was pressed, but the text still has {quote(old)}. Check its options.")
+    if not (has_changed(now := runner.look()) or now.snapshot.window(document.id) != document):
+        raise StuckError(f"Replace was pressed, but no {quote(old)} was seen to change. Check the text.")
+    return True
+
+
+def _search_field(view: View, place: str = "") -> Element | None:
+    """Returns the one field that its label, its hint or the control beside it marks for searching."""
+    fields = [
+        field for field in fields_of(view) if field.tag != "textarea" and not _is_for_replacement(field)
+    ]
+    searching = group("search_field")
+    marked = [f for f in fields if searching.occur_in(f.label) or searching.begin(f.text)]
+    marked = marked or [f for f in fields if f.tag == "input" and _button_beside(view, f)]
+    there = [field for field in fields if place and fit(place, [field.label or field.text]).sure]
+    return next(iter(there or marked), None)
+
+
+def _button_beside(view: View, field: Element) -> Element | None:
+    reach = field.box.grown(2 * field.box.height)
+    buttons = (e for e in in_front(view) if e.tag == "button" and reach.overlap(e.box).area)
+    return next((button for button in buttons if is_called("find", button.text)), None)
+
+
+def _is_for_replacement(field: Element) -> bool:
+    return group("replacement_field").begin(field.label) or group("replacement_field").begin(field.text)
+
+
+def _open_search(runner: StepRunner, start: View) -> tuple[View, Element]:
+    if (result := standard.give(runner, "find", ["Enter the text"])) is None:
+        names = captions_of("find", runner.plan.language)
+        invoke(runner, start, names, Command.click(names[0]), ["Enter the text"])
+
+    def field_in(now: View) -> Element | None:
+        fields = new_fields(start, now)
+        labelled = [field for field in fields if field == _search_field(now)]
+        return next(iter(labelled or fields), None)
+
+    view = runner.await_view(field_in, DIALOG_TIMEOUT if result is None else HIT_TIMEOUT)
+    if (field := field_in(view) or _search_field(view)) is None:
+        raise StuckError("Find was chosen, but no field for the text appeared. See what it did.")
+    return view, field
+
+
+def _open_replace(runner: StepRunner, start: View, intent: Intent) -> View:
+    names, ahead = captions_of("replace", intent.language), ["Enter the texts", "Replace"]
+    if not standard.give(runner, "replace", ahead):
+        invoke(runner, start, names, Command.click(names[0]), ahead)
+    return runner.await_view(lambda now: len(_pair(start, now)) == 2, DIALOG_TIMEOUT)
+
+
+def _pair(before: View | None, view: View) -> list[Element]:
+    """Returns the fields for the old text and the new: by their labels, or else in their order."""
+    fresh = new_fields(before, view) if before else []
+    fresh = [field for field in fresh if field.box.width > 3 * field.box.height]
+    second = next((field for field in fields_of(view) if _is_for_replacement(field)), None)
+    first = _search_field(view) or next((field for field in fresh if field != second), None)
+    second = second or next((field for field in fresh if field != first), None)
+    return [field for field in (first, second) if field]
+
+
+def _replace_all(runner: StepRunner, view: View) -> View:
+    """Presses Replace All, or ticks its box. The plain button would stop at the first, and only seem done."""
+    boxes = [e for e in in_front(view) if e.tag == "checkbox" and group("replace_all").begin(e.name)]
+    if boxes:
+        set_toggle(runner, view, boxes, True)
+        view = runner.settled()
+    button = _button(view, "replace_all") or (_button(view, "replace_one") if boxes else None)
+    if button is None:
+        view = with_tooltips(runner, matcher_for(runner, Command.click("Replace All", after_verb=True)), view)
+    if (button := button or _button(view, "replace_all")) is None:
+        raise StuckError("the texts are entered, but no button says “Replace All”. Click the one you mean.")
+    click(runner, view, button)
+    return await_effect(runner, view, button.box) or runner.look()
+
+
+def _replace_first(runner: StepRunner, view: View, document: Window) -> View:
+    """In most apps the first press only finds the text. The title tells when one has changed it."""
+    text = _text(view, document)
+    for _ in range(2):
+        if (button := _button(view, "replace_one")) is None:
+            raise StuckError("the texts are entered, but no button says “Replace”. Click the one you mean.")
+        click(runner, view, button)
+        view = await_effect(runner, view, button.box) or runner.look()
+        if view.snapshot.window(document.id) != document or _text(view, document) != text:
+            break
+    return view
+
+
+def _button(view: View, kind: str) -> Element | None:
+    buttons = (e for e in in_front(view) if e.tag in ("button", "icon", "text") and e.source != "icon")
+    fitting = [button for button in buttons if group(kind).are(button.name)]
+    return max(fitting, key=lambda button: button.interactive, default=None)
+
+
+def _require_hits(text: str, before: View, now: View) -> None:
+    require_no_complaint(before, now, searched=True)
+    if any(group("no_hits").are(element.text) for element in in_front(now)):
+        raise StuckError(f"the app found no {quote(text)}. Check its spelling.")
+
+
+def _close_search(runner: StepRunner, start: View, filled: View, now: View) -> None:
+    """Closes the message that counts the hits, and then the dialog or bar, if the task opened it."""
+    if (message := new_dialog(filled, now)) and message.id not in (front(filled).id, front(start).id):
+        buttons = [element for element in in_front(now) if element.tag == "button"]
+        if len(buttons) != 1:
+            raise waiting_dialog(message, now)
+        click(runner, now, buttons[0])
+        now = runner.await_view(lambda view: front(view).id != message.id, DIALOG_TIMEOUT)
+    if front(now).id != front(start).id:
+        leave_dialog(runner, keep=False)
+    elif new_fields(start, now):
+        runner.follow_up(front(now), ("escape",))
+
+
+def _text(view: View, window: Window) -> str:
+    """Returns what the window shows, without the fields that hold the search's own texts."""
+    elements = view.elements_in(view.snapshot.window(window.id) or window)
+    return shapes("".join(e.text for e in elements if e.tag not in ("input", "select")))
+
+
+def _count(text: str, view: View, window: Window, *, loosely: bool = False) -> int:
+    shown, sought = _text(view, window), shapes(text)
+    is_near = loosely and len(shown) > len(sought) and fuzz.partial_ratio(sought, shown) >= SAME_TEXT
+    return (shown.count(sought) if sought else 0) or int(is_near)
+
+
+HANDLERS: dict[Goal, Handler] = {"find": find, "replace": replace_text}
