@@ -35,6 +35,15 @@ def test_the_overlay_takes_no_focus_and_no_clicks(server, daemon, connect_ui):
     eventually(lambda: not server.shown())
 
 
+def test_the_pill_moves_where_it_is_told_and_gives_way_to_a_drag_s_two_ends(server, daemon, connect_ui):
+    connect_ui()
+    for box in (Box(500, 0, 780, 22), Box(20, 0, 300, 22)):
+        daemon.acked("working", words="Looking in File", box=box)
+        assert [server.box(window) for window in server.shown()] == [box]
+    daemon.propose(TARGET, destination=(end := TARGET.moved(-300, 200)))
+    assert [server.box(ring).centre for ring in server.shown()[:-1]] == [TARGET.centre, end.centre]
+
+
 class TestOnABareServer:
     """Nothing else draws here, so pixels can be compared the moment an ack arrives."""
 

@@ -4,6 +4,7 @@ import pytest
 from Xlib import XK, X
 
 from deskhand.desktop.virtual import VirtualDesktop
+from deskhand.ipc.messages import WORKING_SIZE
 from deskhand_parsers.geometry import Box
 from tests.ui.harness import eventually
 
@@ -25,7 +26,8 @@ def test_the_prompt_takes_every_key_and_submits_after_it_has_gone(server, daemon
     server.xdotool("key", "space", "Return", *"Zo", "dead_diaeresis", "e", "space", "eacute", "ccedilla")
     server.xdotool("key", "Return")
     assert daemon.read() == {"op": "submit", "words": "Zoë éç"}
-    assert not server.shown()
+    (pill,) = eventually(server.shown)
+    assert server.box(pill).height == WORKING_SIZE[1]
     assert not server.received(X.KeyPress)
 
     daemon.prompt()

@@ -163,8 +163,8 @@ def look_in_menus(reader: ScreenReader, snapshot: Snapshot, earlier: View) -> Vi
     The rest of the view is what the earlier one had and still looks the same. That may be incomplete, so it
     is context, and no place to find a target.
     """
-    menus, before = _open_menus(snapshot), earlier.snapshot
-    others, old = snapshot.windows[len(menus) :], before.windows[len(_open_menus(before)) :]
+    menus, before = open_menus(snapshot), earlier.snapshot
+    others, old = snapshot.windows[len(menus) :], before.windows[len(open_menus(before)) :]
     if not menus or others != old or snapshot.frame.box != before.frame.box:
         return None
     fresh = reader.parse(snapshot, Box.around(menu.box for menu in menus), menus=True).screen
@@ -197,8 +197,8 @@ def look_in_menus(reader: ScreenReader, snapshot: Snapshot, earlier: View) -> Vi
 def is_found_in_menu(ranking: Ranking, view: View) -> bool:
     if ranking.status != "found":
         return False
-    return view.snapshot.window_at(ranking.candidates[0].element.box.centre) in _open_menus(view.snapshot)
+    return view.snapshot.window_at(ranking.candidates[0].element.box.centre) in open_menus(view.snapshot)
 
 
-def _open_menus(snapshot: Snapshot) -> list[Window]:
+def open_menus(snapshot: Snapshot) -> list[Window]:
     return list(takewhile(lambda window: window.kind == "menu", snapshot.windows))

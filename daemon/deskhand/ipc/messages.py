@@ -24,6 +24,7 @@ from typing import Literal, NotRequired, TypedDict
 DaemonState = Literal["loading", "idle", "prompting", "looking", "waiting", "acting", "recording"]
 
 AGAIN, NUMBERS = "again", "numbers"
+WORKING, WORKING_SIZE = "Working…", (280, 22)
 
 
 def is_command(words: str, command: str) -> bool:
@@ -49,6 +50,12 @@ class StateEvent(TypedDict):
     hotkeys: Hotkeys
 
 
+class Picture(TypedDict):
+    box: list[int]
+    png: str
+    """In base 64."""
+
+
 class PromptEvent(TypedDict):
     event: Literal["prompt"]
     token: int
@@ -56,6 +63,8 @@ class PromptEvent(TypedDict):
     """The focused window, which tells the monitor to open on."""
     numbered: NotRequired[bool]
     """Whether it opens as if `numbers` had been typed."""
+    menus: NotRequired[list[Picture]]
+    """The menus that were closed to free the keyboard, to be shown in their place."""
 
 
 class Suggestion(TypedDict):
@@ -125,6 +134,18 @@ class ProposalEvent(TypedDict):
     done: NotRequired[list[str]]
     upcoming: NotRequired[list[str]]
     """The task's steps before this one, and those expected after it."""
+    destination: NotRequired[list[int] | None]
+    """Where a drag ends."""
+
+
+class WorkingEvent(TypedDict):
+    """Says what a task is looking at, until something else is shown."""
+
+    event: Literal["working"]
+    token: int
+    words: str
+    box: list[int]
+    """A place where that hides no control."""
 
 
 class NoticeEvent(TypedDict):
@@ -143,4 +164,13 @@ class HideEvent(TypedDict):
     token: int
 
 
-Event = StateEvent | PromptEvent | PreviewEvent | LabelsEvent | ProposalEvent | NoticeEvent | HideEvent
+Event = (
+    StateEvent
+    | PromptEvent
+    | PreviewEvent
+    | LabelsEvent
+    | ProposalEvent
+    | WorkingEvent
+    | NoticeEvent
+    | HideEvent
+)

@@ -15,6 +15,7 @@ from deskhand.core.errors import BadInputError, DeclinedError, DeskhandError, No
 from deskhand.core.polling import tries
 from deskhand.core.settings import HotkeySettings
 from deskhand.engine.gate import IGNORE_CONFIRM_SECONDS, SEEN_AFTER, Question
+from deskhand.engine.view import View, front
 from deskhand.ipc import messages
 from deskhand.ipc.wire import Message, Wire
 from deskhand.server.job_starter import REQUEST_PREFIX
@@ -52,6 +53,7 @@ class Presenter:
         self._process: subprocess.Popen[bytes] | None = None
         self._origin = ""
         self._icon = Box(0, 0, 0, 0)
+        self._working_at: Box | None = None
         self.state: messages.DaemonState = "loading"
 
     def serve(self, wire: Wire, on_request: Callable[[str], None]) -> None:
@@ -137,7 +139,9 @@ class Presenter:
             "more_steps": (question.more_steps or bool(question.progress.upcoming)) and not several,
             "done": list(question.progress.done),
             "upcoming": list(question.progress.upcoming),
+            "destination": first.destination and list(frame.box_to_pointer(first.destination.box)),
         }
+        self._working_at = None
         self._showing_on = self.await_ui()
         self._bind_answers(question)
         self._deliver(event)
@@ -146,13 +150,15 @@ class Presenter:
             time.sleep(IGNORE_CONFIRM_SECONDS)
 
     @contextmanager
-    def prompt(self, near: Box, numbered: bool) -> Iterator[None]:
+    def prompt(self, near: Box, numbered: bool, menus: list[messages.Picture]) -> Iterator[None]:
         """Opens the prompt. It closes itself at Enter or Escape, so only a fault needs a clear."""
         self._typing = queue.SimpleQueue()
         self._showing_on = self.await_ui()
         try:
             token = next(self._tokens)
-            self._deliver({"event": "prompt", "token": token, "near": list(near), "numbered": numbered})
+            self._deliver(
+                {"event": "prompt", "token": token, "near": list(near), "numbered": numbered, "menus": menus}
+            )
             self.announce("prompting")
             yield
         except BaseException:
@@ -189,12 +195,33 @@ class Presenter:
         _send(self._showing_on, event)
         return event["token"]
 
+    def show_work(self, words: str, view: View) -> None:
+        """Says what the task is looking at, if a UI runs. Only a move must be over before the next look."""
+        if not self._watchers:
+            return
+        self._showing_on, box = self._watchers[-1], view.snapshot.frame.box_to_pointer(_free_place(view))
+        event: messages.WorkingEvent = {
+            "event": "working",
+            "token": next(self._tokens),
+            "words": words,
+            "box": list(box),
+        }
+        if box == self._working_at:
+            _send(self._showing_on, event)
+        else:
+            self._working_at = box
+            self._deliver(event)
+
+    def hide_work(self) -> None:
+        if self._working_at:
+            self.clear()
+
     def label(self, boxes: list[Box]) -> None:
         _send(self._showing_on, {"event": "labels", "boxes": [list(box) for box in boxes]})
 
     def notice(self, tone: Literal["done", "warning", "error"], title: str, detail: str) -> None:
         if self._watchers:
-            self._showing_on = self._watchers[-1]
+            self._showing_on, self._working_at = self._watchers[-1], None
             _send(self._showing_on, {"event": "notice", "tone": tone, "title": title, "detail": detail})
 
     def clear(self) -> None:
@@ -202,9 +229,12 @@ class Presenter:
         if self._showing_on in self._watchers:
             self._deliver({"event": "hide", "token": next(self._tokens)})
             time.sleep(REPAINT_PAUSE)
-        self._showing_on = None
+        self._showing_on = self._working_at = None
 
-    def _deliver(self, event: messages.ProposalEvent | messages.PromptEvent | messages.HideEvent) -> None:
+    def _deliver(
+        self,
+        event: messages.ProposalEvent | messages.PromptEvent | messages.WorkingEvent | messages.HideEvent,
+    ) -> None:
         wire = self._showing_on
         assert wire is not None
         _send(wire, event)
@@ -234,6 +264,21 @@ class Presenter:
                 on_request("stop")
             case {"op": "job", "name": str(name)}:
                 on_request(REQUEST_PREFIX + name)
+
+
+def _free_place(view: View) -> Box:
+    """Returns the place along the monitor's top edge that covers least, where no menu or dialog will open."""
+    frame, centre = view.snapshot.frame, front(view).box.centre
+    monitor = next((each for each in frame.monitors if each.pixels.holds(centre)), frame.monitors[0])
+    area, (width, height) = monitor.pixels, (round(side * monitor.scale) for side in messages.WORKING_SIZE)
+    lefts = range(area.x1, max(area.x1 + 1, area.x2 - width), 10)
+    near = [e for e in view.screen.elements if e.box.y1 < area.y1 + height]
+
+    def harm(box: Box) -> tuple[int, int, int]:
+        covered = [element for element in near if element.box.overlap(box).area]
+        return sum(e.interactive for e in covered), len(covered), abs(box.centre[0] - area.centre[0])
+
+    return min((Box(x, area.y1, x + width, area.y1 + height) for x in lefts), key=harm)
 
 
 def _send(wire: Wire | None, event: messages.Event) -> None:

@@ -7,10 +7,11 @@ import re
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from deskhand.actions.locator import Locator
+from deskhand.actions.reopening import same_entry
 from deskhand.actions.run import TaskServices
 from deskhand.actions.words import ranking_of
 from deskhand.core.command import Command
@@ -24,9 +25,10 @@ from deskhand.engine.proposal import Proposal, require_fit
 from deskhand.engine.store.recent import RecentTasks
 from deskhand.engine.task import Outcome, Task
 from deskhand.engine.view import View
-from deskhand.ipc.messages import AGAIN, NUMBERS, Outline, is_command
-from deskhand.language.intents import commands_in, single_step
+from deskhand.ipc.messages import AGAIN, NUMBERS, WORKING, Outline, is_command
+from deskhand.language.intents import commands_in, read_intents, single_step
 from deskhand.ranking.results import Ranking
+from deskhand.server import open_menus
 from deskhand.server.presenter import Presenter, Typed
 from deskhand.server.suggestions import Control, controls_of, naming, steps_in, suggest
 from deskhand.tasks.planner import carry_out
@@ -113,7 +115,12 @@ class PromptMatcher:
             step, alone = steps[0], False
         if step is None or step.words is None:
             return None
-        return PromptMatch(words, step, self.view, self._engine.rank(Input.of(step), [], self.view), alone)
+        ranking, intent = self._engine.rank(Input.of(step), [], self.view), read_intents(words)[0]
+        # "Zoom in" has a way of its own, whatever on view is like it in meaning.
+        is_a_goal = intent.kind != "step" and intent.goal != "command"
+        return (
+            None if is_a_goal and not ranking.literal else PromptMatch(words, step, self.view, ranking, alone)
+        )
 
     def at_suggestion(self, words: str, index: int) -> PromptMatch | None:
         steps = steps_in(words)
@@ -280,6 +287,21 @@ def _verdict(
     return ("risky", f"Risky: {risk}") if (risk := best.risk) else ("sure", "")
 
 
+def _with_menus_back(services: TaskServices, task: Task, request: Request) -> Request:
+    """Opens the menus again if the words are for an entry, and returns the request for the new look."""
+    aim = request.aim or PromptMatcher(services.engine, request.view).at_words(request.words)
+    best = aim.best if aim and aim.ranking.status == "found" else None
+    is_for_an_entry = best is not None and best.window.kind == "menu"
+    view = open_menus.bring_back(services, task, request.view if is_for_an_entry else None)
+    if not (aim and best and is_for_an_entry):
+        return Request(aim.words or request.words if aim else request.words, view, None, None)
+    (twin,), _ = same_entry(best, view)
+    assert twin.target is not None
+    # The outline was seen on a picture of this very entry.
+    sighting = request.sighting and replace(request.sighting, proposal=twin)
+    return Request(request.words, view, replace(aim, view=view, ranking=ranking_of([twin.target])), sighting)
+
+
 @dataclass(frozen=True)
 class Prompting:
     presenter: Presenter
@@ -287,26 +309,25 @@ class Prompting:
     windows: WindowBackend
     keyboard_is_grabbed: Callable[[], bool]
 
-    def ask(self, engine: Engine, task: Task, *, numbered: bool) -> Request | None:
+    def ask(self, services: TaskServices, task: Task, *, numbered: bool) -> Request | None:
         """Opens the prompt and returns what was submitted, or None if it was closed without words."""
+        engine = services.engine
         snapshot = engine.reader.snapshot()
         engine.sender.await_keys_up(task.checkpoint)
-        if self.keyboard_is_grabbed():
-            raise DeskhandError(
-                "An open menu holds the keyboard and would get your words. Close it, and name both steps: "
-                "“click File, then click Save”."
-            )
         focused = snapshot.window(snapshot.focus)
         near = snapshot.frame.box_to_pointer(focused.box if focused else snapshot.frame.box)
-        with ThreadPoolExecutor(1, "parse") as background, self.presenter.prompt(near, numbered):
+        with ThreadPoolExecutor(1, "parse") as background:
             parsing = background.submit(engine.reader.parse, snapshot)
-            request = PromptSession(engine, self.presenter, self.recent, parsing).hold(
-                task.checkpoint, numbered
-            )
+            menus = open_menus.put_aside(engine, task, snapshot, self.keyboard_is_grabbed)
+            with self.presenter.prompt(near, numbered, menus):
+                session = PromptSession(engine, self.presenter, self.recent, parsing)
+                request = session.hold(task.checkpoint, numbered)
         # Without words the prompt gives the keyboard back itself, unless the person clicked elsewhere.
         if request and focused:
             self._give_focus_back(focused.id)
-        return request
+        if request and not request.sighting:
+            self.presenter.show_work(WORKING, request.view)
+        return _with_menus_back(services, task, request) if request and menus else request
 
     def tell(self, outcome: Outcome) -> None:
         title = TITLES.get(outcome.status, "That didn't work")

@@ -157,7 +157,12 @@ class Runtime:
         def announce(state: Literal["looking", "acting"]) -> None:
             if state == "acting":  # hotkeys are heard on a lock screen too
                 lock.check()
+                self.presenter.hide_work()
             self.presenter.announce(state)
+
+        def show_search(words: str, view: View) -> None:
+            if not consent.unattended:
+                self.presenter.show_work(words, view)
 
         if not self._busy.acquire(timeout=0.5):
             raise DeskhandError("Deskhand is busy with another task. Wait for it, or run `deskhand cancel`.")
@@ -167,8 +172,10 @@ class Runtime:
                 self.presenter.announce("looking")
                 lock.check()
                 self.presenter.clear()
-                yield Task(consent, checkpoint, announce)
+                yield Task(consent, checkpoint, announce, show_search=show_search)
         finally:
+            with suppress(DeskhandError):
+                self.presenter.hide_work()
             self.engine.reader.forget()
             self.engine.sender.finish()
             self.presenter.announce("idle")
@@ -205,7 +212,7 @@ class Runtime:
                 self._prompting.tell(outcome)
 
     def _ask_and_do(self, task: Task, *, numbered: bool) -> Outcome | None:
-        if (request := self._prompting.ask(self.engine, task, numbered=numbered)) is None:
+        if (request := self._prompting.ask(self.services, task, numbered=numbered)) is None:
             return None
         task.consent.sighting = request.sighting
         return self.do(request.words, task, request.view, request.aim)

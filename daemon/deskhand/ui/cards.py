@@ -18,6 +18,7 @@ from deskhand.ui.blocks import Block, Hint, key_names
 from deskhand.ui.placement import CARD_GAP, Monitor, Size
 from deskhand.ui.surface import Surface
 from deskhand.ui.theme import Align
+from deskhand_parsers.geometry import Box
 
 MARK_SIZE = 16
 INDENT = MARK_SIZE + 8
@@ -180,3 +181,24 @@ class Toast(Surface):
     def draw(self, painter: QPainter) -> None:
         self.draw_panel(painter)
         self._body.paint(painter, PADDING, 14)
+
+
+class WorkingPill(Surface):
+    """One line at the screen's edge that says what a task is looking at."""
+
+    def __init__(self) -> None:
+        super().__init__(QColor(theme.BLUE))
+        self._words = ""
+
+    def say(self, words: str, monitor: Monitor, box: Box) -> None:
+        self._words = words
+        self.put(monitor, box)
+        self.update()
+
+    def draw(self, painter: QPainter) -> None:
+        rect, side = QRectF(self.rect()), self.height() - 8
+        theme.fill(painter, rect, theme.BLUE, rect.height() / 2)
+        theme.fill(painter, theme.inset(rect, 1), theme.PANEL, rect.height() / 2 - 1)
+        theme.draw_logo(painter, QRectF(8, 4, side, side), theme.BLUE)
+        line = blocks.paragraph(self._words, self.width() - side - 24, size=12, colour=theme.TEXT, lines=1)
+        line.paint(painter, side + 14, (self.height() - line.height) // 2)

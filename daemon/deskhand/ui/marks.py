@@ -1,4 +1,4 @@
-"""Rings around targets, and their numbers."""
+"""Rings around targets, their numbers, and pictures of the menus that they stand in."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import reduce
 
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen, QRegion
+from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPen, QRegion
 
 from deskhand.ui import theme
 from deskhand.ui.placement import BADGE_SIZE, RING_WIDTH, Monitor, place_badges, place_labels, ring_around
@@ -86,3 +86,15 @@ class Labels(Surface):
             painter.fillRect(tag, self.edge)
             painter.fillRect(tag.adjusted(1, 1, -1, -1), QColor(theme.AMBER))
             theme.draw_text(painter, QRectF(tag), str(number), self._font, theme.INK, theme.Align.AlignCenter)
+
+
+class Still(Surface):
+    """A picture of a menu, where that stood before it had to give up the keyboard."""
+
+    def __init__(self, png: bytes, monitor: Monitor, box: Box) -> None:
+        super().__init__(QColor(theme.INK))
+        self._picture = QImage.fromData(png)
+        self.put(monitor, box, QRegion(0, 0, box.width, box.height))
+
+    def draw(self, painter: QPainter) -> None:
+        painter.drawImage(self.rect(), self._picture)

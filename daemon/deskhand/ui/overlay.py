@@ -4,8 +4,17 @@ from __future__ import annotations
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from deskhand.ipc.messages import Event, Hotkeys, NoticeEvent, ProposalEvent
-from deskhand.ui.cards import PLAN_LINES, ProposalCard, Toast, colour_of
+from deskhand.ipc.messages import (
+    WORKING,
+    WORKING_SIZE,
+    Event,
+    Hotkeys,
+    NoticeEvent,
+    PromptEvent,
+    ProposalEvent,
+)
+from deskhand.ui import theme
+from deskhand.ui.cards import PLAN_LINES, ProposalCard, Toast, WorkingPill, colour_of
 from deskhand.ui.marks import Marks
 from deskhand.ui.native import native
 from deskhand.ui.placement import Monitor, centred, monitor_of, place_card
@@ -51,16 +60,19 @@ class Overlay(QObject):
             self.notify(event)
             self._toast_from_daemon = True
         elif event["event"] == "prompt":
-            self._open_prompt(event["near"], event.get("numbered", False))
+            self._open_prompt(event)
         elif event["event"] == "preview" and self._prompting:
             self._prompting.preview(event)
         elif event["event"] == "labels" and self._prompting:
             self._prompting.label([Box(*box) for box in event["boxes"]])
         elif event["event"] == "proposal":
             self._propose(event)
+        elif event["event"] == "working":
+            monitor = monitor_of(box := Box(*event["box"]), monitors())
+            self._work(event["words"], monitor, monitor.to_qt(box))
         elif event["event"] == "hide":
             self._clear()
-        if event["event"] == "prompt" or event["event"] == "proposal" or event["event"] == "hide":
+        if "token" in event and event["event"] != "preview":
             self._tokens.append(event["token"])
             self._ack_timer.start()
 
@@ -99,12 +111,14 @@ class Overlay(QObject):
         native().sync()
         self._ack_timer.start()
 
-    def _open_prompt(self, near: list[int], numbered: bool) -> None:
+    def _open_prompt(self, event: PromptEvent) -> None:
         if self._prompting:
             return
         self._clear()
-        self._task_box = Box(*near) if near else None
-        self._prompting = prompting = PromptController(self._monitor(), numbered)
+        self._task_box = Box(*event["near"]) if event["near"] else None
+        self._prompting = prompting = PromptController(
+            self._monitor(), event.get("numbered", False), event.get("menus", ())
+        )
         prompting.reply.connect(self.reply)
         prompting.finished.connect(self._close_prompt)
         prompting.prompt.keyboard.refused.connect(self._give_up_prompt)
@@ -115,6 +129,17 @@ class Overlay(QObject):
     def _close_prompt(self, message: dict[str, object]) -> None:
         self._clear()
         self.reply.emit(message)
+        # The daemon may still be reading the screen, so this doesn't wait for its word.
+        if message["op"] == "submit" and "outline" not in message:
+            self._work(WORKING, self._monitor(), centred(WORKING_SIZE, self._monitor().usable, 0))
+
+    def _work(self, words: str, monitor: Monitor, box: Box) -> None:
+        pill = next((surface for surface in self._shown if isinstance(surface, WorkingPill)), None)
+        if pill is None:
+            self._clear()
+            self._shown.append(pill := WorkingPill())
+            pill.first_painted.connect(self._ack_timer.start)
+        pill.say(words, monitor, box)
 
     def _give_up_prompt(self) -> None:
         self._close_prompt({"op": "dismiss"})
@@ -132,6 +157,9 @@ class Overlay(QObject):
                 self._shown.append(marks)
                 if monitor == home:
                     keep_clear = marks.boxes
+            if end := on_monitor([Box(*box) for box in [proposal.get("destination")] if box], monitor):
+                self._shown.append(marks := Marks(end, monitor, theme.VIOLET, numbered=False))
+                keep_clear = [*keep_clear, *marks.boxes] if monitor == home else keep_clear
         card = ProposalCard(proposal, self._hotkeys, home)
         self._shown.append(card)
         card.put(home, _fit(card, keep_clear, home.usable))

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import base64
 import math
 import time
+from collections.abc import Sequence
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from deskhand.ipc.messages import NUMBERS, Outline, PreviewEvent, is_command
+from deskhand.ipc.messages import NUMBERS, Outline, Picture, PreviewEvent, is_command
 from deskhand.ui import theme
-from deskhand.ui.marks import Labels, Marks
+from deskhand.ui.marks import Labels, Marks, Still
 from deskhand.ui.placement import CARD_GAP, Monitor, centred, emptiest_spot, monitor_of, move_clear
 from deskhand.ui.prompt import Prompt
 from deskhand.ui.surface import Surface, monitors, on_monitor
@@ -26,8 +28,9 @@ class PromptController(QObject):
     finished = Signal(object)
     """The message that is to follow once all this has left the screen."""
 
-    def __init__(self, monitor: Monitor, numbered: bool) -> None:
+    def __init__(self, monitor: Monitor, numbered: bool, menus: Sequence[Picture] = ()) -> None:
         super().__init__()
+        self._menus = [_still(menu) for menu in menus]
         self._monitor = monitor
         self._answered = False
         self._preview: PreviewEvent | None = None
@@ -57,7 +60,7 @@ class PromptController(QObject):
     @property
     def surfaces(self) -> list[Surface]:
         """Its windows, lowest first."""
-        return [*filter(None, [self._ring]), *self._labels, self.prompt]
+        return [*self._menus, *filter(None, [self._ring]), *self._labels, self.prompt]
 
     def remove(self) -> None:
         self._arming.stop()
@@ -167,3 +170,8 @@ class PromptController(QObject):
     def _message(self, op: str) -> dict[str, object]:
         control = self.prompt.control
         return {"op": op, "words": self.prompt.words} | ({} if control is None else {"control": control})
+
+
+def _still(picture: Picture) -> Still:
+    monitor = monitor_of(box := Box(*picture["box"]), monitors())
+    return Still(base64.b64decode(picture["png"]), monitor, monitor.to_qt(box))

@@ -1,0 +1,127 @@
+"""An editor in memory, with a menu bar, submenus, a context menu, and a dialog with tabs and a long list."""
+
+from dataclasses import replace
+from types import SimpleNamespace
+
+from PIL import Image, ImageDraw
+
+from deskhand.actions.runner import StepRunner
+from deskhand.core.command import Command
+from deskhand.core.text import likeness
+from deskhand_parsers.geometry import Box
+from deskhand_parsers.screen import Element, TreeNode, Window
+from deskhand_parsers.tree.reader import TreeEntry
+from tests.support.in_memory import App, run_on
+from tests.support.painted import WINDOW, at, painted
+
+MENUS = {
+    "File": {"Save": None, "Save All": None, "Export": {"PDF": None, "PNG": None}},
+    "Edit": {"Undo: Typing": None, "Close Other Tabs": None},
+    "View": {"Line Numbers": None, "Flip": {"Flip Horizontally": None}},
+    "Image": {"Transform": {"Flip Horizontally": None, "Flip Vertically": None}},
+}
+CONTEXT = {"Rename": None, "Send To": {"Archive": None}}
+ROW = 30
+
+
+class MenuApp(App):
+    def __init__(self):
+        super().__init__()
+        self.open, self.opened, self.chosen = (), [], []
+
+    def view(self):
+        elements = [at("menuitem", name, 70 * n, 0, 60) for n, name in enumerate(MENUS)]
+        elements.append(at("td", "notes.txt", 20, 300))
+        windows, arrows = [replace(WINDOW, app="Editor")], []
+        for depth in range(len(self.open)):
+            entries, left = self._entries(self.open[: depth + 1]), 20 + 200 * depth
+            box = Box(left, 40, left + 190, 40 + ROW * max(2, len(entries)))
+            windows.insert(0, Window(10 + self.opened.index(self.open[: depth + 1]), box, kind="menu"))
+            for n, (name, below) in enumerate(entries.items()):
+                elements.append(at("menuitem", name, left, 40 + ROW * n, 150))
+                arrows += [(box.x2 - 14, 49 + ROW * n)] * bool(below)
+        view = painted(*elements, windows=windows)
+        picture = Image.fromarray(view.snapshot.frame.image)
+        for x, y in arrows:
+            ImageDraw.Draw(picture).polygon([(x, y), (x + 4, y + 4), (x, y + 8)], "black")
+        view.snapshot.frame.image[:] = picture
+        return view
+
+    def receive(self, proposal):
+        step, name = proposal.step, proposal.target and proposal.target.text
+        depth = next((n for n in range(len(self.open)) if proposal.box.x1 == 20 + 200 * n), None)
+        if step.keys == ("escape",):
+            self.open = self.open[:-1]
+        elif step.action == "right_click":
+            self._show(("context",))
+        elif name in MENUS and (self.open or step.action == "click"):
+            self._show(() if step.action == "click" and self.open[:1] == (name,) else (name,))
+        elif depth is not None and self._entries(path := (*self.open[: depth + 1], name)):
+            self._show(path)
+        elif depth is not None and step.action == "click":
+            self.chosen.append(" > ".join(path))
+            self.open = ()
+
+    def tree(self, window, only=()):
+        def walk(path, entries):
+            for name, below in entries.items():
+                keys = "s;<Alt>f:s;<Primary>s" * (name == "Save")
+                yield TreeEntry((*path, name), bool(below), keys, enabled=name != "Save")
+                yield from walk((*path, name), below or {})
+
+        return [entry for entry in walk((), MENUS) if not only or entry.path[:-1] == tuple(only)]
+
+    def _show(self, path):
+        self.open = path
+        self.opened += [path] * bool(path)
+
+    def _entries(self, path):
+        entries = MENUS | {"context": CONTEXT}
+        for name in path:
+            entries = entries[name]
+        return entries
+
+
+class TabbedApp(App):
+    """Its second tab is open, with a list that is scrolled down a little. A field has the caret."""
+
+    TABS, LINES, SHOWN, PER_NOTCH = ("General", "Places", "Fonts"), 40, 10, 3
+
+    def __init__(self):
+        super().__init__()
+        self.tab, self.top, self.has_caret = "Places", 6, True
+
+    def view(self):
+        field = at("input", "", 400, 10, label="Filter")
+        elements = [*(at("tab", name, 10 + 90 * n, 10, 80) for n, name in enumerate(self.TABS)), field]
+        if self.tab == "Places":
+            for n in range(self.SHOWN):
+                elements.append(Element("td", Box(20, 70 + 32 * n, 130, 98 + 32 * n), f"Town {self.top + n}"))
+        else:
+            elements.append(at("text", f"All about {self.tab}", 20, 70))
+        view = painted(*elements)
+        nodes = (TreeNode("input", "Filter", field.box, focused=self.has_caret),)
+        return replace(view, screen=replace(view.screen, nodes=nodes))
+
+    def receive(self, proposal):
+        step = proposal.step
+        if step.action == "scroll":
+            lines = self.PER_NOTCH * step.notches * (1 if step.direction == "down" else -1)
+            self.top = max(0, min(self.LINES - self.SHOWN, self.top + lines))
+        else:
+            self.has_caret = proposal.target.tag == "input"
+            self.tab = proposal.target.text or self.tab
+
+
+def runner_for(app, *, tree=False, chances=None, **settings):
+    """`chances` stands in for the ranker's sense of meaning. Without it, paths are ranked by spelling."""
+
+    def rank_paths(words, paths):
+        if chances:
+            return [chances.get(" > ".join(path), 0.0) for path in paths]
+        return [0.5 * likeness(words, path[-1]) for path in paths]
+
+    run = run_on(app, SimpleNamespace(rank_paths=rank_paths), **{"look_seconds": 600} | settings)
+    run.engine.sender.hover = lambda approval, checkpoint: app.receive(approval.proposal)
+    run.engine.reader.menus = app.tree if tree else lambda window, only=(): []
+    return StepRunner(run, Command(action="do", timeout=0))
