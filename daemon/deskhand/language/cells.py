@@ -1,10 +1,116 @@
-"""Reads words that name a spreadsheet's cell by its address, such as: put 250 in C4."""
+"""Reads the words that name a part of a spreadsheet, such as "C4", "rows 2 to 5" or "the Amount column"."""
 
 from __future__ import annotations
 
-from deskhand.core.cells import addresses
+import re
+from typing import Literal, NamedTuple
+
+from deskhand.core.cells import Address, addresses, column_index
 from deskhand.core.command import Command
 from deskhand.language.clauses import Clause, listed, unquoted
+from deskhand.language.content import (
+    AND,
+    BETWEEN,
+    GLUE,
+    HEADINGS,
+    LINES,
+    Span,
+    spans_in,
+    tokens,
+    vocabulary,
+    without,
+)
+from deskhand.language.goals import Language
+
+Axis = Literal["row", "column"]
+
+CELLS = vocabulary(
+    """cell cells range box contents content values numbers zelle zellen bereich inhalt inhalte werte celda
+    celdas casilla rango contenido cellule cellules case plage contenu celula celulas intervalo conteudo"""
+)
+NOUNS: dict[Axis, frozenset[str]] = {
+    "row": LINES | vocabulary("row rows reihe reihen fila filas rangee rangees"),
+    "column": vocabulary("column columns spalte spalten columna columnas colonne colonnes coluna colunas"),
+}
+_ADDRESS = re.compile(r"([a-z]{1,3})([1-9]\d{0,6})")
+_LETTERS = re.compile(r"[a-z]|a[a-z]")
+
+
+class Area(NamedTuple):
+    """A block of cells. Without `rows` it is whole columns, and without `columns` whole rows."""
+
+    rows: range | None
+    """Counted from 1."""
+    columns: range | None
+    """Counted from 0."""
+
+    @classmethod
+    def between(cls, one: Address, other: Address) -> Area:
+        (top, bottom), (left, right) = sorted((one.row, other.row)), sorted((one.column, other.column))
+        return cls(range(top, bottom + 1), range(left, right + 1))
+
+
+class Lines(NamedTuple):
+    """Whole rows or columns, by their places or by a name. With neither, it is the row of headings."""
+
+    axis: Axis
+    spans: list[Span]
+    name: str = ""
+
+
+def areas_in(words: str) -> list[Area]:
+    """Reads "cell C4", "A1:C1", "von B2 bis B9" or "A1 and C3". Gives nothing if the words say more."""
+    said = [word for word in tokens(words.replace("$", "")) if word not in GLUE | CELLS]
+    groups: list[list[Address]] = [[]]
+    for word in said:
+        if found := _ADDRESS.fullmatch(word):
+            groups[-1].append(Address(column_index(found[1]), int(found[2])))
+        elif word not in AND | BETWEEN:
+            return []
+        elif BETWEEN.isdisjoint(said) and groups[-1]:
+            groups.append([])
+    if not all(1 <= len(group) <= 2 for group in groups):
+        return []
+    return [Area.between(group[0], group[-1]) for group in groups]
+
+
+def lines_in(words: str, language: Language) -> Lines | None:
+    """Reads "the last row", "columns B to D", "the headings" or "the Amount column"."""
+    said = tokens(re.sub(r"\b([A-Za-z]{1,2}) ?[:-] ?([A-Za-z]{1,2})$", r"\1 to \2", words))
+    axes = [axis for axis, nouns in NOUNS.items() if nouns & set(said)]
+    rest = set(said) - GLUE - CELLS - NOUNS["row"] - NOUNS["column"] - {"table"}
+    # "The column titles" are a row, and "the Title column" isn't.
+    if rest and rest <= HEADINGS and ("column" not in axes or all(word.endswith("s") for word in rest)):
+        return Lines("row", [])
+    if len(axes) != 1:
+        return None
+    nouns = NOUNS[axis := axes[0]] | CELLS
+    spans = (axis == "column" and _lettered(said)) or spans_in(words, language, nouns)
+    name = "" if spans else without(words, nouns)
+    return Lines(axis, spans, name) if spans or name else None
+
+
+def _lettered(said: list[str]) -> list[Span]:
+    """Reads the letters beside the noun. A, D and E are little words too, so only their place tells."""
+    at = next(n for n, word in enumerate(said) if word in NOUNS["column"])
+    before, after = said[:at], said[at + 1 :]
+    if not after and before:
+        before, after = before[:-1], before[-1:]
+    while len(after) > 1 and after[0] in GLUE and not _LETTERS.fullmatch(after[0]):
+        after = after[1:]
+    letters, joints = after[::2], after[1::2]
+    if not (
+        letters
+        and len(letters) > len(joints)
+        and set(before) <= GLUE | CELLS
+        and all(map(_LETTERS.fullmatch, letters))
+    ):
+        return []
+    numbers = [column_index(letter) + 1 for letter in letters]
+    if set(joints) <= AND:
+        return [Span(number, number) for number in numbers]
+    return [Span(min(numbers), max(numbers))] if len(joints) == 1 and joints[0] in GLUE else []
+
 
 _CELL = r"(?:(?:the )?(?:cells?|range) )?([a-z]{1,3}\d+(?: ?(?::| to | through ) ?[a-z]{1,3}\d+)?)"
 _ONE_CELL = r"(?:(?:the )?cell )?([a-z]{1,3}\d+)"

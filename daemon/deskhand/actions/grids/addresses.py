@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from deskhand.actions.grids.cells import grids_in_tree, is_cut_by_pane, read_cells
-from deskhand.actions.grids.finder import TableFinder, find_sheet, turn
+from deskhand.actions.grids.finder import TableFinder, turn
 from deskhand.actions.grids.layout import Column, Grid, Row
+from deskhand.actions.grids.sheets import find_sheet
 from deskhand.actions.misses import Miss
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.scope import windows_in_scope

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import re
-from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 
 from deskhand.actions.grids.addresses import CellFinder, Place
 from deskhand.actions.grids.cells import read_cells
-from deskhand.actions.grids.finder import find_sheet, with_texts
-from deskhand.actions.grids.layout import Grid
+from deskhand.actions.grids.selection import current_cell, sheet_in_front
+from deskhand.actions.grids.sheets import with_texts
 from deskhand.actions.grids.tables import copied
 from deskhand.actions.locator import Locator
 from deskhand.actions.misses import Miss
-from deskhand.actions.reading import Value, read_value
+from deskhand.actions.reading import Value
+from deskhand.actions.run import Filled
 from deskhand.actions.runner import PROOF_TIMEOUT, StepRunner
-from deskhand.actions.scope import windows_in_scope
 from deskhand.core.cells import Address, addresses
 from deskhand.core.command import Command, Reply
 from deskhand.core.errors import BadInputError, DeskhandError
@@ -23,6 +24,7 @@ from deskhand.core.polling import tries
 from deskhand.core.targets import CellName
 from deskhand.core.text import quote, same_glyphs
 from deskhand.core.values import agrees, same_value
+from deskhand.desktop.apps import kinds_of
 from deskhand.engine.inputs import Input
 from deskhand.engine.pixels import SHORTEST_CARET, WIDEST_CARET, changed_pixels
 from deskhand.engine.proposal import Proposal
@@ -30,10 +32,9 @@ from deskhand.engine.view import View
 from deskhand.language.cells import cell_command
 from deskhand.language.clauses import split
 from deskhand_parsers.ocr.strokes import bounds
-from deskhand_parsers.screen import FIELD_TAGS, Element
+from deskhand_parsers.screen import FIELD_TAGS, Element, Window
 
-_BROWSERS = re.compile("chrom|firefox|edge|safari|brave|opera|vivaldi", re.I)
-CLICKS = ("click", "double_click", "right_click", "hover")
+CLICKS = ("click", "double_click", "right_click", "middle_click", "hover")
 _OWN_CONTROLS = ("button", "a", "checkbox", "radio", "select")
 
 
@@ -90,13 +91,6 @@ def preview(runner: StepRunner, command: Command, view: View) -> str:
     """Names the command's first cell, or raises Miss unless that is in view."""
     (finder := CellFinder(runner, _cells(command)[0][0])).find(view)
     return f"cell {quote(finder.name)}"
-
-
-def sheet_in_front(runner: StepRunner, view: View) -> Grid | None:
-    """The spreadsheet in the window that has the keyboard, if the command may act there."""
-    window = view.snapshot.window(view.snapshot.focus)
-    in_scope = window in windows_in_scope(view.snapshot, runner.command.window)
-    return find_sheet(runner.reader, view, window) if window and in_scope else None
 
 
 def _cells(command: Command) -> list[list[Address]] | list[list[CellName]]:
@@ -178,7 +172,7 @@ def _fill(runner: StepRunner, finder: CellFinder, text: str, *, last: bool) -> N
     secret = any(value in text for value in runner.task.secrets.values)
     # In a web page, Enter may send a form, or start a new line.
     leave = (
-        ("tab",) if _BROWSERS.search(window.app) or any(e.tag in FIELD_TAGS for e in inside) else ("enter",)
+        ("tab",) if "browser" in kinds_of(window) or any(e.tag in FIELD_TAGS for e in inside) else ("enter",)
     )
     with runner.sending(
         Input("type", text=text, secret=secret, paste=command.input == "paste")
@@ -188,8 +182,9 @@ def _fill(runner: StepRunner, finder: CellFinder, text: str, *, last: bool) -> N
             lambda proposal: _same_window(proposal, place)
         ),
         last=last,
-    ) as (result, _, _):
+    ) as (result, done, _):
         _keys(runner, place, name, ("delete",), leave)  # Delete drops a completion that the app has added
+        _forget(runner, window, finder.name)
         if command.verify == "none":
             return
         if text.startswith("=") and place.grid.is_sheet:
@@ -197,6 +192,29 @@ def _fill(runner: StepRunner, finder: CellFinder, text: str, *, last: bool) -> N
             return
         runner.read_back = _await_value(runner, finder.after_filling(place, text), text, secret)
         result.verified = True
+    cell = replace(done, target=Element("td", place.box, label=finder.name))
+    again = partial(_read_again, runner, finder, runner.read_back)
+    runner.run.note_filled(Filled(cell, runner.read_back, again, has_caret=False, was_left=True))
+
+
+def _forget(runner: StepRunner, window: Window, name: str) -> None:
+    """Drops from the last reading what that cell was filled with before."""
+    for filled in list(runner.run.filled):
+        if filled.done.window.id == window.id and filled.done.target and filled.done.target.label == name:
+            runner.run.filled.remove(filled)
+
+
+def _read_again(runner: StepRunner, finder: CellFinder, proven: str, view: View) -> Element:
+    """Returns the cell with the proven text if it still holds that, and else with its own. Sends no input."""
+    grid, row, column = place = finder.find(view)
+    if grid.is_sheet:
+        grid = with_texts(runner.reader, grid)
+    value = read_cells(runner.reader, grid, [row], {column: None})[row, column]
+    if _holds(runner, value, proven) or (value.doubt and same_glyphs(value.text, proven)):
+        return Element("td", place.box, proven)
+    if value.doubt not in ("", "look_alikes"):
+        raise Miss(value.problem, value.fix)
+    return Element("td", place.box, value.text)
 
 
 def _open_editor(runner: StepRunner, finder: CellFinder, place: Place) -> None:
@@ -280,16 +298,8 @@ def _type_row(runner: StepRunner) -> None:
 
 
 def _current_cell(runner: StepRunner, view: View) -> Address:
-    """Reads the name box, which stands above a sheet's first columns."""
-    if sheet := sheet_in_front(runner, view):
-        above = [e for e in sheet.elements if 0 < sheet.header.y1 - e.box.centre[1] < 5 * sheet.header.height]
-        for element in sorted(above, key=lambda e: (e.box.x1 > sheet.columns[0].right, -e.box.y1, e.box.x1))[
-            :1
-        ]:
-            value = read_value(runner.reader, view.snapshot, element, r"[A-Z]{1,3}[1-9]\d{0,6}")
-            with suppress(ValueError):
-                if not value.doubt:
-                    return addresses(value.text)[0][0]
+    if (sheet := sheet_in_front(runner, view)) and (cell := current_cell(runner.reader, sheet)):
+        return cell
     raise Miss(
         "It isn't clear which cell of the sheet is the current one", "Use `fill: {cell: A1:C1}` instead."
     )

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
-from deskhand.actions.grids.cells import grids_in_tree, in_sequence, read_cells, with_row_numbers
+from deskhand.actions.grids.cells import grids_in_tree, read_cells, with_row_numbers
 from deskhand.actions.grids.layout import Column, Grid, Line, find_grid, find_rows
+from deskhand.actions.grids.sheets import find_sheet, with_texts
 from deskhand.actions.misses import Miss
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.scope import windows_in_scope
-from deskhand.core.cells import column_index, column_letters
 from deskhand.core.errors import AmbiguousError, DeskhandError, NotFoundError
 from deskhand.core.keys import Direction
 from deskhand.core.polling import poll
@@ -20,7 +18,6 @@ from deskhand.core.text import contains_literal, quote, same_literal
 from deskhand.engine.inputs import Input
 from deskhand.engine.pixels import changed_pixels
 from deskhand.engine.proposal import Proposal
-from deskhand.engine.screen_reader import ScreenReader
 from deskhand.engine.view import View
 from deskhand_parsers.geometry import Box, Point, in_lines
 from deskhand_parsers.ocr.strokes import bounds
@@ -29,7 +26,6 @@ from deskhand_parsers.screen import FIELD_TAGS, Window
 MOVE_TIMEOUT = 0.5
 MAX_TRIES = 3
 _SORT_MARKS = " ▲▼△▽▴▾↑↓⇅↕^˄˅"
-_AS_LETTERS = str.maketrans("01l|", "OIII")
 
 
 class TableFinder:
@@ -158,59 +154,6 @@ def is_called(heading: str, name: str) -> bool:
 def no_headers(names: Sequence[str]) -> Miss:
     fix = "Write them as the screen does, and make sure that they are in view."
     return Miss(f"No table shows the headers {', '.join(map(quote, names))}", fix, NotFoundError)
-
-
-def find_sheet(reader: ScreenReader, view: View, window: Window) -> Grid | None:
-    """Finds a grid whose columns have letters and whose rows have numbers."""
-    short = [
-        e for e in view.elements_in(window) if re.fullmatch("[A-Z]{1,3}", e.text) and e.tag not in FIELD_TAGS
-    ]
-    for line in in_lines(short, lambda element: element.box):
-        steps = [column_index(b.text) - column_index(a.text) for a, b in pairwise(line)]
-        if steps.count(1) < max(2, len(steps) / 2):
-            continue
-        grid = find_grid(view, window, line)
-        corner, *lettered = grid.columns
-        letters = [
-            column.name or reader.examine_cell(view.snapshot, _heading_box(grid, column)).text
-            for column in lettered
-        ]
-        letters = [text.translate(_AS_LETTERS).upper() for text in letters]
-        places = in_sequence(
-            [column_index(t) + 1 if re.fullmatch("[A-Z]{1,3}", t) else None for t in letters]
-        )
-        columns = [
-            column._replace(name=column_letters(place - 1), place=place - 1)
-            for column, place in zip(lettered, places, strict=True)
-            if place
-        ]
-        if columns and not corner.name:
-            numbered = with_row_numbers(reader, replace(grid, columns=(corner, *columns)))
-            if any(row.number for row in numbered.rows):
-                return replace(numbered, columns=tuple(columns), is_sheet=True)
-    return None
-
-
-def with_texts(reader: ScreenReader, sheet: Grid) -> Grid:
-    """Adds a spreadsheet's exact texts, if the accessibility tree has the same cells in view."""
-    rows = [row for row in sheet.rows if row.number]
-    for table in reader.tables(sheet.window):
-        by_address = {
-            (row.place + 1, column.place): cell.text
-            for row, cells in zip(table.rows, table.cells, strict=True)
-            for column, cell in zip(table.columns, cells, strict=True)
-            if cell.kind != "header"
-        }
-        addresses = {
-            (row, column): (row.number or 0, column.place or 0) for row in rows for column in sheet.columns
-        }
-        is_same = table.window == sheet.window.title and all(
-            str(line.place + 1) == line.heading for line in table.rows if line.heading
-        )
-        if is_same and all(address in by_address for address in addresses.values()):
-            texts = {cell: by_address[address] for cell, address in addresses.items()}
-            return replace(sheet, rows=tuple(rows), texts=texts)
-    return sheet
 
 
 def turn(

@@ -101,6 +101,8 @@ def _open_list(
         )
     elif not runner.navigate(closed, retry=False):
         raise _ListClosedError
+    elif runner.run.scripted and not runner.plan.goal:
+        runner.record_navigation([way.pop()])  # at once, or a failure would say that no input was sent
 
     def rows(view: View) -> list[Element]:
         part = listing(view)

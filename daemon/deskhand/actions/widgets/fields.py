@@ -9,7 +9,7 @@ from functools import partial
 
 from rapidfuzz import fuzz
 
-from deskhand.actions.copying import copy_line
+from deskhand.actions.copying import copy_line, copy_selection
 from deskhand.actions.locator import Locator
 from deskhand.actions.misses import Miss
 from deskhand.actions.popups import escape, new_menus
@@ -20,12 +20,15 @@ from deskhand.actions.widgets.read_back import NotReadBackError, ReadBack, look_
 from deskhand.core.errors import BadInputError, DeskhandError
 from deskhand.core.text import same_glyphs, shapes
 from deskhand.core.values import date_as_shown
+from deskhand.desktop.apps import kinds_of
 from deskhand.engine.input_sender import KeyboardLostError
 from deskhand.engine.inputs import Input
 from deskhand.engine.pixels import ink_extent
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.recheck import RIM
 from deskhand.engine.view import Snapshot, View
+from deskhand_parsers.geometry import Box
+from deskhand_parsers.ocr.scripts import is_foreign
 
 MAX_STARTS = 3
 # For each way of entering a date but the last, which gets the whole time.
@@ -164,7 +167,7 @@ def _prove_typing(reading: ReadBack, before: Snapshot) -> bool:
 
 
 def read(runner: StepRunner, locator: Locator) -> str:
-    """Returns a control's exact text. A one-line field whose pixels leave a doubt is copied."""
+    """Returns a control's exact text. Where its pixels leave a doubt, it is copied if that is harmless."""
     pattern, copied = runner.command.pattern, False
 
     def probe(view: View) -> str:
@@ -172,7 +175,7 @@ def read(runner: StepRunner, locator: Locator) -> str:
         found = locator.proposal(Input("click"), view)
         assert found.target is not None
         value = read_value(runner.reader, view.snapshot, found.target, pattern)
-        if value.doubt not in ("", "masked") and _may_copy(found) and not copied:
+        if value.doubt not in ("", "masked") and _may_copy(found, value) and not copied:
             copied = True
             # Were the focus to stay elsewhere, another field's text would be copied.
             if (text := _copy(runner, found)) and _resembles(text, value):
@@ -186,18 +189,32 @@ def read(runner: StepRunner, locator: Locator) -> str:
 
 
 def _copy(runner: StepRunner, found: Proposal) -> str | None:
-    click = replace(found, step=Input("click", follows_up=True))
-    return copy_line(runner, found.window) if runner.navigate(click, retry=False) else None
+    if found.target and found.target.tag == "input":
+        click = replace(found, step=Input("click", follows_up=True))
+        return copy_line(runner, found.window) if runner.navigate(click, retry=False) else None
+    box = (
+        Box.around(line.box for line in found.target.lines)
+        if found.target and found.target.lines
+        else found.box
+    )
+    start = replace(found, step=Input("drag", follows_up=True), spot=(box.x1 - 1, box.centre[1]))
+    across = replace(start, destination=replace(start, spot=(box.x2 + 1, box.centre[1])))
+    text = copy_selection(runner, found.window) if runner.navigate(across, retry=False) else None
+    return text.strip() if text and text.strip().isprintable() else None
 
 
 def _resembles(copied: str, seen: Value) -> bool:
     if seen.doubt == "script":
         return not copied.isascii()
+    if is_foreign(seen.rival):
+        return len(copied) == len(seen.text)
     return bool(seen.text) and fuzz.partial_ratio(shapes(seen.text), shapes(copied)) >= RESEMBLANCE
 
 
-def _may_copy(found: Proposal) -> bool:
-    """Whether a click into it and a copy can do no harm."""
+def _may_copy(found: Proposal, seen: Value) -> bool:
+    """Whether it is a plain field, or a web page's text whose script nothing else can settle."""
     field = found.target
+    if field and field.tag in ("text", "td") and "browser" in kinds_of(found.window):
+        return seen.doubt == "script" or is_foreign(seen.rival)
     is_plain = field and field.tag == "input" and field.label and field.value is None
     return bool(field and is_plain and "disabled" not in field.state and not found.secret)

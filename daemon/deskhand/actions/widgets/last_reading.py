@@ -31,6 +31,7 @@ from deskhand.engine.recheck import RIM
 from deskhand.engine.view import Snapshot, View, front, same_place
 from deskhand.risk.words import group
 from deskhand_parsers.geometry import Box
+from deskhand_parsers.ocr.scripts import UNREADABLE
 from deskhand_parsers.screen import Element
 
 SUGGESTION_TIMEOUT = 2.0
@@ -50,6 +51,8 @@ def before_input(runner: StepRunner, locator: Locator | None) -> Locator | None:
     Returns the locator, without a look that this has made old.
     """
     run, command = runner.run, runner.command
+    # A button or an entry may rightly sort a grid, or add a row to it.
+    run.filled = [filled for filled in run.filled if not (_is_a_cell(filled) and filled.was_submitted)]
     if not run.filled:
         return locator
     keys = parse_chord(command.text) if command.action == "press" else ()
@@ -58,7 +61,7 @@ def before_input(runner: StepRunner, locator: Locator | None) -> Locator | None:
         target = _make_way(runner, locator := replace(locator, seen=None))
     elif command.action in ("press", "type") and keys not in (*_SUBMITTING, ("escape",)):
         if keys[-1:] != ("tab",):  # the author is editing the field, or choosing from its list
-            run.filled = [filled for filled in run.filled if not filled.has_caret]
+            run.filled = [filled for filled in run.filled if not (filled.has_caret or _is_a_cell(filled))]
         _lose_caret(runner, surely=keys[-1:] == ("tab",))
     if command.confirms_fields:
         _read_again(runner, run.filled, come_back=target is None)
@@ -74,6 +77,10 @@ def before_input(runner: StepRunner, locator: Locator | None) -> Locator | None:
     elif target and command.action not in ("hover", "scroll"):
         _lose_caret(runner, surely=target.target is not None and target.target.tag == "textarea")
     return locator
+
+
+def _is_a_cell(filled: Filled) -> bool:
+    return filled.done.target is not None and filled.done.target.tag == "td"
 
 
 def _lose_caret(runner: StepRunner, *, surely: bool) -> None:
@@ -173,6 +180,8 @@ def _is_seen_right(runner: StepRunner, filled: Filled, view: View) -> bool:
     """False if the field can't be seen. Raises Miss if it holds another value."""
     old, snapshot = filled.done.target, view.snapshot
     assert old is not None
+    if _is_a_cell(filled):
+        return _is_cell_right(filled, view)
     there = [
         e for e in same_place(old, filled.done.view, view) if e.box.iou(old.box) > 0.5 or e.tag == old.tag
     ]
@@ -191,6 +200,8 @@ def _is_seen_right(runner: StepRunner, filled: Filled, view: View) -> bool:
             return True
         if filled.was_submitted and (not seen or same_glyphs(seen, old.text)):  # the form is ready for more
             return True
+        if seen == UNREADABLE:
+            continue
         if (
             field.value is not None
             or not seen
@@ -199,11 +210,26 @@ def _is_seen_right(runner: StepRunner, filled: Filled, view: View) -> bool:
             wrong = wrong or (seen, field.box)
     if wrong is None:
         return False
-    shown = "other text" if filled.done.secret else f"{quote(wrong[0])} and not {quote(filled.text)}"
-    raise Miss(
+    raise _changed(filled, *wrong)
+
+
+def _is_cell_right(filled: Filled, view: View) -> bool:
+    """A cell is found by its address, since another may have scrolled into its place."""
+    try:
+        cell = filled.find(view)
+    except Miss:
+        return False
+    if cell.text != filled.text:
+        raise _changed(filled, cell.text, cell.box)
+    return True
+
+
+def _changed(filled: Filled, seen: str, box: Box) -> Miss:
+    shown = "other text" if filled.done.secret else f"{quote(seen)} and not {quote(filled.text)}"
+    return Miss(
         f"The form wasn't sent, since the app changed the {filled.done.name}: it shows {shown}",
         "Correct the value. If the change is right, give that step `verify: none`.",
-        marks=[wrong[1]],
+        marks=[box],
         tells_wait=False,
     )
 
@@ -214,11 +240,13 @@ def _other_value(runner: StepRunner, filled: Filled, field: Element, snapshot: S
         is_right = "".join(field.value.split()).casefold() == "".join(filled.text.split()).casefold()
         if is_right or not filled.look:
             return None if is_right else field.value
-    seen, typed = runner.reader.read(snapshot, field.box).text, shapes(filled.text)
+    (seen, confidence), typed = runner.reader.read(snapshot, field.box), shapes(filled.text)
     if filled.look:
         text, width = look_of(runner, snapshot, field.box)
         if text == filled.look[0] and abs(width - filled.look[1]) <= CARET_WIDTH:
             return None
+    if not seen and not confidence:
+        return UNREADABLE
     has_no_room = field.tag == "textarea" or is_full(snapshot, field.box)
     return None if has_no_room and (is_start(shapes(seen), typed) or is_end(shapes(seen), typed)) else seen
 

@@ -1,0 +1,338 @@
+"""Intents about a spreadsheet's cells, rows and columns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from deskhand.actions.execute import execute
+from deskhand.actions.grids.addresses import CellFinder
+from deskhand.actions.grids.finder import turn
+from deskhand.actions.grids.layout import Grid
+from deskhand.actions.grids.selection import (
+    address_of,
+    filled_cells,
+    header,
+    sheet_in_front,
+    shows_selection,
+    texts_in,
+    the_sheet,
+)
+from deskhand.actions.misses import Miss
+from deskhand.actions.runner import StepRunner
+from deskhand.actions.widgets.documents import occurrences
+from deskhand.core.cells import Address, column_letters
+from deskhand.core.command import Command
+from deskhand.core.errors import AmbiguousError, BadInputError, NotFoundError
+from deskhand.core.targets import Target
+from deskhand.core.text import likeness, mentions, quote, same_caption, same_glyphs
+from deskhand.core.values import same_value
+from deskhand.desktop.clipboard import Clipboard
+from deskhand.engine.view import View
+from deskhand.language.cells import CELLS, NOUNS, Area, Axis, Lines, areas_in, lines_in
+from deskhand.language.clauses import unquoted
+from deskhand.language.content import parts_of, tokens, without
+from deskhand.language.goals import Goal, Language
+from deskhand.language.intents import Intent
+from deskhand.language.usual import captions_of
+from deskhand.tasks import editing
+from deskhand.tasks.invoking import invoke_on
+from deskhand.tasks.steps import Handler, take
+
+Action = Callable[[StepRunner, Intent, Grid, Area], None]
+
+EVERYTHING = Area(None, None)
+SAME_NAME = 0.85
+MAX_PAGES = 30
+EMPTY_ROWS = 3
+"""So many under the last filled one are taken for the table's end."""
+
+
+def _on_areas(action: Action, *, by_text: bool = False) -> Handler:
+    """Makes the handler that does this to each area named. `by_text` lets a cell's own text name it."""
+
+    def handle(runner: StepRunner, intent: Intent) -> bool:
+        words = intent.place if intent.goal == "paste" else intent.name or intent.place
+        words = words or (intent.value if intent.goal not in ("set", "type") else "")
+        if not words or (sheet := sheet_in_front(runner, runner.plan.earlier or runner.settled())) is None:
+            return False
+        areas = areas_named(runner, sheet, words, intent.language)
+        areas = areas or (
+            [Area.between(c, c) for c in _only(_saying(sheet, words), words)] if by_text else []
+        )
+        if len(areas) > 1 and intent.goal in ("select", "go_to", "cut", "copy", "paste"):
+            raise BadInputError("Those cells lie apart.", fix="Name one block of them at a time.")
+        # From the end, since deleting a row moves those below it.
+        for area in sorted(areas, key=lambda a: (a.rows or a.columns or [0])[0], reverse=True):
+            action(runner, intent, sheet, area)
+        return bool(areas)
+
+    return handle
+
+
+def areas_named(runner: StepRunner, sheet: Grid, words: str, language: Language) -> list[Area]:
+    """Returns what the words name by an address, a place or a heading. Nothing if they name no such thing."""
+    if areas := areas_in(words):
+        return areas
+    if cell := _crossing(runner, sheet, words, language):
+        return [Area.between(cell, cell)]
+    if (lines := lines_in(words, language)) is None:
+        return []
+    numbers = _numbers(runner, sheet, lines)
+    if lines.axis == "row":
+        return [Area(each, None) for each in numbers]
+    return [Area(None, range(each.start - 1, each.stop - 1)) for each in numbers]
+
+
+def headings(runner: StepRunner, sheet: Grid) -> dict[Address, str]:
+    """Returns the first row in view that has several texts. A row with one is a title."""
+    rows = [row.number or 0 for row, _ in filled_cells(sheet, EVERYTHING)]
+    number = next((row for row in rows if rows.count(row) > 1), rows[0] if rows else 0)
+    return texts_in(runner.reader, sheet, Area(range(number, number + 1), None))
+
+
+def headed(headings: dict[Address, str], name: str) -> list[Address]:
+    """Returns the heading that a name stands for, if there is one."""
+    tests: list[Callable[[str], bool]] = [
+        lambda text: same_caption(text, name),
+        lambda text: likeness(name, text) >= SAME_NAME,
+        lambda text: mentions(text, name),
+    ]
+    fitting = ([cell for cell, text in headings.items() if test(text)] for test in tests)
+    return _only(next(filter(None, fitting), []), name)
+
+
+def from_the_top(runner: StepRunner, sheet: Grid) -> Grid:
+    if sheet.rows[0].number == 1:
+        return sheet
+    return CellFinder(runner, Address(sheet.columns[0].place or 0, 1)).bring_into_view().grid
+
+
+def select(runner: StepRunner, sheet: Grid, area: Area) -> Grid:
+    """Clicks its first cell or header, and its last with Shift held. Returns the sheet as it is then."""
+    held: tuple[str, ...] = ()
+    if area.rows and area.columns:
+        for cell in dict.fromkeys(Address(area.columns[at], area.rows[at]) for at in (0, -1)):
+            execute(runner, Command(action="click", target=Target(cell=str(cell)), held=held))
+            held = ("shift",)
+    else:
+        axis, numbers = _lines_of(area)
+        for number in dict.fromkeys((numbers[0], numbers[-1])):
+            take(runner, Command(action="click", words=axis, held=held), header(runner, sheet, axis, number))
+            held = ("shift",)
+
+    def probe(view: View) -> Grid:
+        if not shows_selection(runner.reader, now := the_sheet(runner, view), area):
+            raise Miss(f"The sheet doesn't show {_name(area)} as selected", "Check for merged cells.")
+        return now
+
+    now = runner.prove(probe)
+    editing.proven(runner, runner.steps[-1])
+    return now
+
+
+def _select(runner: StepRunner, intent: Intent, sheet: Grid, area: Area) -> None:
+    select(runner, sheet, area)
+
+
+def _point(runner: StepRunner, intent: Intent, sheet: Grid, area: Area) -> None:
+    if intent.goal == "click":
+        select(runner, sheet, area)
+    elif area.rows and area.columns:
+        execute(runner, Command.model_validate({"action": intent.goal, "target": _target(area)}))
+    else:
+        axis, numbers = _lines_of(area)
+        command = Command.model_validate({"action": intent.goal, "words": axis})
+        take(runner, command, header(runner, sheet, axis, numbers[0]))
+
+
+def _fill(runner: StepRunner, intent: Intent, sheet: Grid, area: Area) -> None:
+    """Puts one value into each cell, or a list of them into as many cells."""
+    values = [unquoted(part) for part in parts_of(intent.value)]
+    if not intent.value or not area.rows or not (area.columns or len(values) > 1):
+        raise BadInputError(f"It isn't clear what to put into {_name(area)}.", fix="Say: put 250 in C4.")
+    columns = area.columns or range(len(values))
+    count = len(area.rows) * len(columns)
+    if count == 1 or len(values) == 1:
+        values = [intent.value] * count
+    elif len(values) != count:
+        raise BadInputError(f"There are {len(values)} values for {count} cells.", fix="Give one for each.")
+    lines = ("\t".join(values[at : at + len(columns)]) for at in range(0, count, len(columns)))
+    execute(runner, Command(action="fill", target=_target(Area(area.rows, columns)), text="\n".join(lines)))
+
+
+def _clear(runner: StepRunner, intent: Intent, sheet: Grid, area: Area) -> None:
+    before = select(runner, sheet, area)
+    result = editing.give(runner, "delete")
+
+    def probe(view: View) -> None:
+        editing.require_no_dialog(before.view, view)
+        if left := texts_in(runner.reader, the_sheet(runner, view), area):
+            raise Miss(f"The cell {min(left)} isn't empty", "Check that the sheet isn't protected.")
+
+    runner.prove(probe)
+    editing.proven(runner, result)
+
+
+def _delete(runner: StepRunner, intent: Intent, sheet: Grid, area: Area) -> None:
+    """Removes whole rows or columns, and sees that the next ones have moved up. Cells are only emptied."""
+    if area.rows and area.columns:
+        _clear(runner, intent, sheet, area)
+        return
+    axis, numbers = _lines_of(area)
+    sheet = select(runner, sheet, area)
+    element = (locator := header(runner, sheet, axis, numbers[0])).element(view := locator.seen or sheet.view)
+
+    def line(grid: Grid, number: int) -> set[str]:
+        one = range(number, number + 1)
+        return {*texts_in(runner.reader, grid, Area(one, None) if area.rows else Area(None, one)).values()}
+
+    old, following = line(the_sheet(runner, view), numbers[0]), line(sheet, numbers[-1] + 1)
+    if not invoke_on(runner, view, element, captions_of(f"delete_{axis}s")):
+        raise NotFoundError(f"The menu of {_name(area)} has no entry to delete it.", fix="Name the command.")
+
+    def probe(now: View) -> None:
+        editing.require_no_dialog(view, now)
+        shown = line(the_sheet(runner, now), numbers[0])
+        # Formulas may have other results now.
+        if len(shown & (following - old)) < len(shown & (old - following)) or (shown == old != following):
+            raise Miss(f"The sheet still shows {_name(area)}", "Check that it isn't protected.")
+
+    runner.prove(probe)
+    editing.proven(runner, runner.steps[-1])
+
+
+def _restyle(runner: StepRunner, intent: Intent, sheet: Grid, area: Area) -> None:
+    sheet = select(runner, sheet, area)
+    if filled_cells(sheet, area):
+        editing.restyle(runner, editing.STYLES[intent.goal], sheet.body, _name(area))
+    else:
+        editing.give(runner, intent.goal)
+        runner.unproven.append(f"No text shows in {_name(area)}, so its style can't be seen.")
+
+
+def _copy(runner: StepRunner, intent: Intent, sheet: Grid, area: Area) -> None:
+    select(runner, sheet, area)
+    editing.to_clipboard(runner, intent.goal, _name(area))
+
+
+def _paste(runner: StepRunner, intent: Intent, sheet: Grid, area: Area) -> None:
+    first = Clipboard().text().split("\n")[0].split("\t")[0].strip()
+    before = select(runner, sheet, area)
+    result = editing.give(runner, "paste")
+    cell = Address((area.columns or [0])[0], (area.rows or [1])[0])
+
+    def probe(view: View) -> None:
+        editing.require_no_dialog(before.view, view)
+        corner = Area.between(cell, cell)
+        old, new = (
+            texts_in(runner.reader, g, corner).get(cell, "") for g in (before, the_sheet(runner, view))
+        )
+        # A formula has another result there, and a long text is cut off.
+        if not (same_glyphs(new, first) or same_value(new, first) or new not in ("", old)):
+            raise Miss(f"Nothing has arrived in the cell {cell}", "Copy something first.")
+
+    runner.prove(probe)
+    editing.proven(runner, result)
+
+
+def _numbers(runner: StepRunner, sheet: Grid, lines: Lines) -> list[range]:
+    """Returns the lines' numbers, counted from 1 for columns too."""
+    if lines.spans:
+        count = _count(runner, sheet, lines.axis) if any(span.first < 0 for span in lines.spans) else 0
+        return [numbers for span in lines.spans if (numbers := span.among(count))]
+    if lines.axis == "row" and lines.name:
+        rows = [cell.row for cell in _only(_saying(sheet, lines.name), lines.name)]
+        if not rows:
+            raise NotFoundError(f"No row in view has {quote(lines.name)}.", fix="Give the row's number.")
+        return [range(rows[0], rows[0] + 1)]
+    row = headings(runner, from_the_top(runner, sheet))
+    if lines.axis == "row":
+        return [range(cell.row, cell.row + 1) for cell in list(row)[:1]]
+    if not (cells := headed(row, lines.name)):
+        fix, shown = "Use its heading or its letter.", [*map(quote, row.values())]
+        raise NotFoundError(f"No column in view is headed {quote(lines.name)}.", fix=fix, candidates=shown)
+    return [range(cell.column + 1, cell.column + 2) for cell in cells]
+
+
+def _count(runner: StepRunner, sheet: Grid, axis: Axis) -> int:
+    """Returns how many rows or columns are in use, scrolling on until some empty ones follow."""
+    sheet, count = from_the_top(runner, sheet), 0
+    for _ in range(MAX_PAGES):
+        cells = [address_of(*cell) for cell in filled_cells(sheet, EVERYTHING)]
+        count = max([count, *(cell.row if axis == "row" else cell.column + 1 for cell in cells)])
+        shown = [row.number or 0 for row in sheet.rows] if axis == "row" else [sheet.columns[-1].place or 0]
+        if max(shown) - count > EMPTY_ROWS:
+            return count
+        notches = len(sheet.rows) // 4 if axis == "row" else len(sheet.columns) // 4
+        turn(runner, sheet, "down" if axis == "row" else "right", max(1, notches))
+        sheet = runner.prove(partial(the_sheet, runner))
+    raise NotFoundError(f"The last {axis} is too far away to be sought.", fix="Give its number or letter.")
+
+
+def _crossing(runner: StepRunner, sheet: Grid, words: str, language: Language) -> Address | None:
+    """Returns the cell for "the price of Plums" or "Amount in row 3"."""
+    if len(tokens(words)) < 2 or sheet.rows[0].number != 1:
+        return None
+    for heading, text in headings(runner, sheet).items():
+        if mentions(words, text):
+            rest = " ".join(word for word in words.split() if not mentions(text, word)).replace("'s", "")
+            lines = lines_in(rest, language)
+            if lines and lines.axis == "row" and len(lines.spans) == 1 and lines.spans[0].last > 0:
+                return heading._replace(row=lines.spans[0].last)
+            name = without(rest, CELLS | NOUNS["row"] | NOUNS["column"])
+            for cell in _only([cell for cell in _saying(sheet, name) if cell.row > heading.row], name):
+                return heading._replace(row=cell.row)
+    return None
+
+
+def _saying(sheet: Grid, name: str) -> list[Address]:
+    """Returns the cells in view that have those words, in the singular or the plural."""
+    lines = [
+        e.words for e in sheet.elements if sheet.body.holds(e.box.centre) and e.box.x2 > sheet.columns[0].left
+    ]
+    for phrase in (name := without(name, CELLS), name.removesuffix("s"), f"{name}s") if name else ():
+        spots = [found.words[0].box.centre for words in lines for found in occurrences(words, phrase)]
+        cells = [(r, c) for r in sheet.rows for c in sheet.columns if any(map(sheet.box(r, c).holds, spots))]
+        if cells:
+            return [address_of(*cell) for cell in cells]
+    return []
+
+
+def _only(cells: list[Address], name: str) -> list[Address]:
+    if len(cells) > 1:
+        fix = "Give an address, a row's number or a column's letter."
+        raise AmbiguousError(f"Several cells have {quote(name)}:", fix=fix, candidates=[*map(str, cells[:9])])
+    return cells
+
+
+def _lines_of(area: Area) -> tuple[Axis, Sequence[int]]:
+    return ("row", area.rows) if area.rows else ("column", area.columns or ())
+
+
+def _target(area: Area) -> Target:
+    try:
+        return Target(cell=_name(area))
+    except ValueError:
+        raise BadInputError(f"{_name(area)} has too many cells.", fix="Split it up.") from None
+
+
+def _name(area: Area) -> str:
+    if area.rows and area.columns:
+        return ":".join(dict.fromkeys(str(Address(area.columns[at], area.rows[at])) for at in (0, -1)))
+    axis, numbers = _lines_of(area)
+    ends = dict.fromkeys(str(n) if axis == "row" else column_letters(n) for n in (numbers[0], numbers[-1]))
+    return f"{axis}{'s' * (len(ends) > 1)} {' to '.join(ends)}"
+
+
+HANDLERS: dict[Goal, Handler] = {
+    **dict.fromkeys(("set", "type"), _on_areas(_fill)),
+    **dict.fromkeys(("go_to", "focus", "choose"), _on_areas(_select)),
+    **dict.fromkeys(("click", "double_click", "right_click", "hover"), _on_areas(_point)),
+    **dict.fromkeys(("bold", "italic", "underline"), _on_areas(_restyle, by_text=True)),
+    **dict.fromkeys(("cut", "copy"), _on_areas(_copy, by_text=True)),
+    "select": _on_areas(_select, by_text=True),
+    "clear": _on_areas(_clear),
+    "delete": _on_areas(_delete),
+    "paste": _on_areas(_paste),
+}

@@ -1,0 +1,200 @@
+"""Intents about some words of a document: to select them, put the caret at them, style or edit them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from deskhand.actions.copying import copy_selection
+from deskhand.actions.locator import Locator
+from deskhand.actions.misses import Miss, StuckError
+from deskhand.actions.runner import StepRunner
+from deskhand.actions.scrolling import Scroller
+from deskhand.actions.widgets.documents import Occurrence, document_in, occurrences, slips, text_of, words_in
+from deskhand.core.command import Command
+from deskhand.core.errors import NotFoundError
+from deskhand.core.keys import EDITING, Chord
+from deskhand.core.text import quote
+from deskhand.desktop.apps import kinds_of
+from deskhand.engine.engine import Offer
+from deskhand.engine.inputs import Input
+from deskhand.engine.proposal import Proposal
+from deskhand.engine.view import View, front
+from deskhand.language.content import Passage, passage_in, quoted_words, spans_in, vocabulary
+from deskhand.language.goals import Goal
+from deskhand.language.intents import Intent
+from deskhand.language.usual import NO_GUESSING
+from deskhand.tasks import editing
+from deskhand.tasks.steps import Handler, take
+from deskhand_parsers.geometry import Box, Point
+from deskhand_parsers.screen import Element
+
+MAX_CORRECTIONS = 3
+
+
+class Selection:
+    """A phrase that is selected by two clicks, and proven by a copy."""
+
+    def __init__(self, runner: StepRunner, view: View, phrase: str, choices: list[Occurrence]) -> None:
+        self._runner, self._window, self.phrase = runner, front(view), phrase
+        self.name, self._shifts = quote(phrase, 40), (0, 0)
+
+        def offer(step: Input, now: View) -> Offer:
+            there = choices if now is view else occurrences(words_in(now), phrase)
+            if not (kept := [each for each in choices if any(each.box.iou(o.box) > 0.5 for o in there)]):
+                raise Miss(f"{self.name} has moved", "Let the screen settle first.", NotFoundError)
+            return [self._at(step, now, each, each.start()) for each in kept], len(kept) > 1
+
+        result = take(runner, Command.click(phrase[:40], after_verb=True), Locator(offer, view))
+        done = result.proposal
+        self.found = next(each for each in choices if done and done.spot == each.start())
+        self._extend()
+        editing.proven(runner, result)
+
+    def collapse(self, *, to_end: bool) -> None:
+        """Puts the caret at one end, by a click on the very spot that the copy has proven."""
+        self._click(self.found.end(self._shifts[1]) if to_end else self.found.start(self._shifts[0]))
+
+    def press(self, *chords: Chord) -> None:
+        if not self._runner.follow_up(self._window, *chords):
+            raise StuckError("the window lost the keyboard. Check the text.")
+
+    def area(self, view: View) -> Box:
+        """Returns the part of the document in which a new style can show."""
+        lines = self.found.box.grown(4)
+        page = document_in(view) or self._window.box
+        return Box(page.x1, lines.y1, page.x2, lines.y2 + lines.height).overlap(page)
+
+    def _extend(self) -> None:
+        """Clicks the end with Shift held, and moves both ends until a copy is just the phrase."""
+        for _ in range(MAX_CORRECTIONS + 1):
+            self._click(self.found.end(self._shifts[1]), held=("shift",))
+            copied = copy_selection(self._runner, self._window) or ""
+            if (moves := slips(copied, self.phrase)) == (0, 0):
+                return
+            if moves is None:
+                break
+            self._shifts = self._shifts[0] + moves[0], self._shifts[1] + moves[1]
+            self.collapse(to_end=False)
+        got = f"{quote(copied, 40)} was selected" if copied else "nothing could be copied"
+        raise StuckError(f"{self.name} was clicked, but {got}. Select it by hand.")
+
+    def _click(self, spot: Point, held: Chord = ()) -> None:
+        step = Input("click", keys=held, follows_up=True)
+        if not self._runner.navigate(self._at(step, self._runner.settled(), self.found, spot), retry=False):
+            raise StuckError(f"the text moved while {self.name} was being selected. Try again.")
+
+    def _at(self, step: Input, view: View, found: Occurrence, spot: Point) -> Proposal:
+        # As a text area, since a click on "delete" in a letter deletes nothing.
+        return Proposal(step, view, self._window, Element("textarea", found.box, label=found.text), spot)
+
+
+def _on_words(action: Callable[[StepRunner, Intent, Selection], None]) -> Handler:
+    def handle(runner: StepRunner, intent: Intent) -> bool:
+        view = runner.plan.earlier or runner.settled()
+        kinds = set(kinds_of(front(view)))
+        if kinds & {*NO_GUESSING, "file_manager", "spreadsheet"} or not words_in(view):
+            return False
+        if passage := passage_in(intent.name, intent.language) if not intent.value else None:
+            if document_in(view) is None:
+                return False
+            phrase, view = _text_of(runner, view, passage, intent.name), runner.settled()
+        elif not (phrase := intent.value.strip() or quoted_words(intent.name)):
+            return False
+        if (shown := _showing(runner, view, phrase)) is None:
+            if passage or (document_in(view) and kinds & {"text_editor", "word_processor"}):
+                raise NotFoundError(f"{quote(phrase, 40)} isn't in the text.", fix="Use its own words.")
+            return False
+        choices = _meant(occurrences(words_in(shown), phrase), phrase, passage, intent)
+        action(runner, intent, Selection(runner, shown, phrase, choices))
+        return True
+
+    return handle
+
+
+def _text_of(runner: StepRunner, view: View, passage: Passage, name: str) -> str:
+    """Copies the whole document, since its picture doesn't show where a paragraph ends."""
+    word, window = words_in(view)[0], front(view)
+    into = Proposal(Input("click", follows_up=True), view, window, Element("textarea", word.box))
+    *reach, end = EDITING.text_end
+    is_selected = runner.navigate(into, retry=False) and runner.follow_up(
+        window, EDITING.text_start, (*reach, "shift", end)
+    )
+    document = copy_selection(runner, window) if is_selected else None
+    runner.follow_up(window, EDITING.text_start if passage.span.first > 0 else EDITING.text_end)
+    if not (text := text_of(passage, document or "")):
+        raise NotFoundError(f"The text has no such part as {quote(name)}.", fix="Give its own words.")
+    return text
+
+
+def _showing(runner: StepRunner, view: View, phrase: str) -> View | None:
+    def shows(now: View) -> bool:
+        return bool(occurrences(words_in(now), phrase))
+
+    if shows(view):
+        return view
+    page = document_in(view) if runner.services.settings.look_seconds else None
+    return Scroller(runner, page, view).search(shows) if page else None
+
+
+def _meant(found: list[Occurrence], phrase: str, passage: Passage | None, intent: Intent) -> list[Occurrence]:
+    """Narrows several occurrences down by an ordinal, or by their case."""
+    if passage and passage.span.first in (1, -1):
+        return [found[0 if passage.span.first == 1 else -1]]
+    spans = spans_in(intent.order or intent.name, intent.language, vocabulary("one occurrence word"))
+    if len(spans) == 1 and not passage:
+        return [found[n - 1] for n in spans[0].among(len(found)) if n <= len(found)] or found
+    return [each for each in found if phrase[0].isupper() and each.text[:1] == phrase[0]] or found
+
+
+def _select(runner: StepRunner, intent: Intent, selection: Selection) -> None:
+    runner.said.append(f"{selection.name} is selected.")
+
+
+def _put_caret(runner: StepRunner, intent: Intent, selection: Selection) -> None:
+    selection.collapse(to_end=intent.goal == "caret_after")
+    runner.said.append(f"The caret is {intent.goal.removeprefix('caret_')} {selection.name}.")
+
+
+def _restyle(runner: StepRunner, intent: Intent, selection: Selection) -> None:
+    editing.restyle(runner, editing.STYLES[intent.goal], selection.area(runner.look()), selection.name)
+
+
+def _copy(runner: StepRunner, intent: Intent, selection: Selection) -> None:
+    before = runner.settled()
+    editing.to_clipboard(runner, intent.goal, selection.name)
+    if intent.goal == "cut":
+        _await_gone(runner, selection, before)
+
+
+def _delete(runner: StepRunner, intent: Intent, selection: Selection) -> None:
+    """Deletes the words, and the space or the empty line that they would leave."""
+    before, found = runner.settled(), selection.found
+    command = Command(action="press", text="backspace", caption=f"Delete {selection.name}")
+    result = take(runner, command, Locator.at_focus(None, runner.reader, before))
+    _await_gone(runner, selection, before)
+    if found.previous and not found.before:
+        selection.press(("backspace",))
+    elif not found.after and not found.before and (found.next or not intent.value):
+        selection.press(("delete",))
+    editing.proven(runner, result)
+
+
+def _await_gone(runner: StepRunner, selection: Selection, before: View) -> None:
+    def count(view: View) -> int:
+        return len(occurrences(words_in(view), selection.phrase))
+
+    def probe(view: View) -> None:
+        has_changed = runner.differs(before.snapshot, view.snapshot, selection.found.box)
+        if not has_changed or count(view) >= max(1, count(before)):
+            raise Miss(f"{selection.name} is still there", "Check that the text isn't read-only.")
+
+    runner.prove(probe)
+
+
+HANDLERS: dict[Goal, Handler] = {
+    **dict.fromkeys(("caret_before", "caret_after"), _on_words(_put_caret)),
+    **dict.fromkeys(("bold", "italic", "underline"), _on_words(_restyle)),
+    **dict.fromkeys(("cut", "copy"), _on_words(_copy)),
+    "select": _on_words(_select),
+    "delete": _on_words(_delete),
+}
