@@ -32,6 +32,7 @@ NOUNS: dict[Axis, frozenset[str]] = {
     "row": LINES | vocabulary("row rows reihe reihen fila filas rangee rangees"),
     "column": vocabulary("column columns spalte spalten columna columnas colonne colonnes coluna colunas"),
 }
+_TITLE = vocabulary("title titel titulo titre")
 _ADDRESS = re.compile(r"([a-z]{1,3})([1-9]\d{0,6})")
 _LETTERS = re.compile(r"[a-z]|a[a-z]")
 
@@ -81,7 +82,7 @@ def lines_in(words: str, language: Language) -> Lines | None:
     rest = set(said) - GLUE - CELLS - NOUNS["row"] - NOUNS["column"] - {"table"}
     # "The column titles" are a row, and "the Title column" isn't.
     if rest and rest <= HEADINGS and ("column" not in axes or all(word.endswith("s") for word in rest)):
-        return Lines("row", [])
+        return Lines("row", [Span(1, 1)] if rest <= _TITLE and not axes else [])
     if len(axes) != 1:
         return None
     nouns = NOUNS[axis := axes[0]] | CELLS

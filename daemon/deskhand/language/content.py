@@ -6,10 +6,9 @@ import re
 import unicodedata
 from typing import Literal, NamedTuple
 
-from text_to_num import alpha2digit
-
 from deskhand.language.clauses import QUOTED, unquoted
 from deskhand.language.goals import Language
+from deskhand.language.numbers import in_digits
 
 Unit = Literal["heading", "paragraph", "line", "sentence", "word"]
 
@@ -84,10 +83,6 @@ def tokens(words: str) -> list[str]:
     """Returns the words and commas, in lower case and without accents."""
     letters = unicodedata.normalize("NFKD", words.casefold())
     return _TOKEN.findall("".join(letter for letter in letters if not unicodedata.combining(letter)))
-
-
-def in_digits(words: str, language: Language) -> str:
-    return words if language == "other" else str(alpha2digit(words, language, threshold=0))
 
 
 def spans_in(words: str, language: Language, nouns: frozenset[str]) -> list[Span]:

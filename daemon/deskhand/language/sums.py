@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from deskhand.core.errors import BadInputError
 from deskhand.core.text import quote
-from deskhand.language.content import in_digits
 from deskhand.language.goals import Language
+from deskhand.language.numbers import in_digits
 
 MAX_LENGTH = 200
 _NUMBER = r"\d+(?:\.\d+)?"

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from deskhand.actions.execute import execute
@@ -28,8 +30,8 @@ from deskhand.core.targets import Target
 from deskhand.core.text import likeness, mentions, quote, same_caption, same_glyphs
 from deskhand.core.values import same_value
 from deskhand.desktop.clipboard import Clipboard
-from deskhand.engine.view import View
-from deskhand.language.cells import CELLS, NOUNS, Area, Axis, Lines, areas_in, lines_in
+from deskhand.engine.view import View, has_open_menu
+from deskhand.language.cells import CELLS, NOUNS, Area, Axis, Lines, areas_in, cell_command, lines_in
 from deskhand.language.clauses import unquoted
 from deskhand.language.content import parts_of, tokens, without
 from deskhand.language.goals import Goal, Language
@@ -46,37 +48,66 @@ SAME_NAME = 0.85
 MAX_PAGES = 30
 EMPTY_ROWS = 3
 """So many under the last filled one are taken for the table's end."""
+_GOALS: dict[str, Goal] = {
+    "fill": "set",
+    "click": "click",
+    "double_click": "double_click",
+    "right_click": "right_click",
+}
 
 
-def _on_areas(action: Action, *, by_text: bool = False) -> Handler:
-    """Makes the handler that does this to each area named. `by_text` lets a cell's own text name it."""
+def by_exact_words(runner: StepRunner, intent: Intent) -> bool:
+    """Carries out the manual's own wordings, such as "put 250 in C4", whatever the reader made of them."""
+    if (command := cell_command(intent.words)) is None or command.target is None:
+        return False
+    goal = _GOALS[command.action] if command.action != "fill" or command.text else "clear"
+    meant = replace(intent, goal=goal, name=str(command.target.cell), place="", value=command.text)
+    return HANDLERS[goal](runner, meant)
+
+
+def are_named(runner: StepRunner, intents: Sequence[Intent]) -> bool:
+    """Whether one of the intents has the address of a cell in the sheet in front."""
+    has_address = any(cell_command(each.words) or areas_in(each.name or each.place) for each in intents)
+    return has_address and sheet_in_front(runner, runner.settled()) is not None
+
+
+def _on_areas(action: Action, *, by_text: bool = False, may_be_a_control: bool = False) -> Handler:
+    """Makes the handler that does this to each area that an intent names.
+
+    With `by_text`, a cell's own text names it. `may_be_a_control` leaves a name such as Row Height alone.
+    """
 
     def handle(runner: StepRunner, intent: Intent) -> bool:
         words = intent.place if intent.goal == "paste" else intent.name or intent.place
         words = words or (intent.value if intent.goal not in ("set", "type") else "")
-        if not words or (sheet := sheet_in_front(runner, runner.plan.earlier or runner.settled())) is None:
+        lines = lines_in(words, intent.language)
+        if not words or (action is _point and not areas_in(words) and not (lines and lines.spans)):
             return False
-        areas = areas_named(runner, sheet, words, intent.language)
-        areas = areas or (
-            [Area.between(c, c) for c in _only(_saying(sheet, words), words)] if by_text else []
-        )
+        view = runner.plan.earlier or runner.settled()
+        if has_open_menu(view) or (sheet := sheet_in_front(runner, view)) is None:
+            return False
+        areas = areas_named(runner, sheet, words, intent.language, names=not may_be_a_control)
+        if by_text and not areas:
+            areas = [Area.between(cell, cell) for cell in _only(_saying(sheet, words), words)]
         if len(areas) > 1 and intent.goal in ("select", "go_to", "cut", "copy", "paste"):
             raise BadInputError("Those cells lie apart.", fix="Name one block of them at a time.")
         # From the end, since deleting a row moves those below it.
-        for area in sorted(areas, key=lambda a: (a.rows or a.columns or [0])[0], reverse=True):
+        for area in sorted(areas, key=lambda each: (each.rows or each.columns or [0])[0], reverse=True):
             action(runner, intent, sheet, area)
         return bool(areas)
 
     return handle
 
 
-def areas_named(runner: StepRunner, sheet: Grid, words: str, language: Language) -> list[Area]:
-    """Returns what the words name by an address, a place or a heading. Nothing if they name no such thing."""
+def areas_named(
+    runner: StepRunner, sheet: Grid, words: str, language: Language, *, names: bool = True
+) -> list[Area]:
+    """Returns what the words name by an address, a place or, with `names`, a row's or a column's name."""
     if areas := areas_in(words):
         return areas
     if cell := _crossing(runner, sheet, words, language):
         return [Area.between(cell, cell)]
-    if (lines := lines_in(words, language)) is None:
+    if (lines := lines_in(words, language)) is None or not (names or lines.spans):
         return []
     numbers = _numbers(runner, sheet, lines)
     if lines.axis == "row":
@@ -149,6 +180,7 @@ def _point(runner: StepRunner, intent: Intent, sheet: Grid, area: Area) -> None:
 def _fill(runner: StepRunner, intent: Intent, sheet: Grid, area: Area) -> None:
     """Puts one value into each cell, or a list of them into as many cells."""
     values = [unquoted(part) for part in parts_of(intent.value)]
+    values = re.split("[\t\n]", intent.value) if re.search("[\t\n]", intent.value) else values
     if not intent.value or not area.rows or not (area.columns or len(values) > 1):
         raise BadInputError(f"It isn't clear what to put into {_name(area)}.", fix="Say: put 250 in C4.")
     columns = area.columns or range(len(values))
@@ -326,11 +358,14 @@ def _name(area: Area) -> str:
 
 
 HANDLERS: dict[Goal, Handler] = {
-    **dict.fromkeys(("set", "type"), _on_areas(_fill)),
-    **dict.fromkeys(("go_to", "focus", "choose"), _on_areas(_select)),
-    **dict.fromkeys(("click", "double_click", "right_click", "hover"), _on_areas(_point)),
+    **dict.fromkeys(("set", "type"), _on_areas(_fill, may_be_a_control=True)),
+    **dict.fromkeys(("focus", "choose"), _on_areas(_select, may_be_a_control=True)),
+    **dict.fromkeys(
+        ("click", "double_click", "right_click", "hover"), _on_areas(_point, may_be_a_control=True)
+    ),
     **dict.fromkeys(("bold", "italic", "underline"), _on_areas(_restyle, by_text=True)),
     **dict.fromkeys(("cut", "copy"), _on_areas(_copy, by_text=True)),
+    "go_to": _on_areas(_select),
     "select": _on_areas(_select, by_text=True),
     "clear": _on_areas(_clear),
     "delete": _on_areas(_delete),

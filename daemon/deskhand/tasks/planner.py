@@ -22,7 +22,7 @@ from deskhand.engine.task import Outcome, StepResult, Task, time_limit
 from deskhand.engine.view import View, in_front
 from deskhand.language.intents import Intent, may_be_a_task, read_intents, spelled_out
 from deskhand.ranking.results import Ranking
-from deskhand.tasks import teaching, windows
+from deskhand.tasks import cells, teaching, windows
 from deskhand.tasks.routes import follow_route
 from deskhand.tasks.settings import PendingChanges
 from deskhand.tasks.steps import matcher_for, take, with_tooltips
@@ -75,8 +75,9 @@ def pursue(runner: StepRunner, words: str = "", view: View | None = None) -> Non
 
 def do_in_script(runner: StepRunner) -> None:
     """Runs a job's `do` step. Words that name a control wait for it as any step does; others are a task."""
-    if (steps := spelled_out(runner.command.text)) is None:
-        _await_task(runner, runner.command.text, runner.command.timeout)
+    words = runner.command.text
+    if (steps := None if cells.are_named(runner, read_intents(words)) else spelled_out(words)) is None:
+        _await_task(runner, words, runner.command.timeout)
     for command in steps or ():
         found: list[Proposal] = []
         try:

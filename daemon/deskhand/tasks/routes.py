@@ -5,21 +5,20 @@ from __future__ import annotations
 import re
 
 from deskhand.actions.captions import fit
-from deskhand.actions.execute import execute
-from deskhand.actions.grids.driver import sheet_in_front
 from deskhand.actions.runner import StepRunner
 from deskhand.core.command import Command
 from deskhand.core.errors import AmbiguousError, NotFoundError
 from deskhand.core.text import quote, same_caption
 from deskhand.engine.view import front, in_front
-from deskhand.language.cells import cell_command
 from deskhand.language.clauses import unquoted
 from deskhand.language.intents import Intent
 from deskhand.language.verbs import name_in
 from deskhand.tasks import (
     answers,
+    cells,
     choosing,
     commands,
+    content,
     finding,
     results,
     saving,
@@ -31,7 +30,7 @@ from deskhand.tasks import (
 from deskhand.tasks.dialogs import await_rest, require_no_complaint, unseen
 from deskhand.tasks.pointing import follow, point
 
-CONTENT = (results.HANDLERS,)
+CONTENT = (results.HANDLERS, content.HANDLERS)
 """These see exact steps too, since "click C4" names no control."""
 OTHERS = (
     teaching.HANDLERS,
@@ -51,9 +50,9 @@ def follow_route(runner: StepRunner, intent: Intent, *, checked: bool) -> None:
     """Carries out one intent. With `checked`, a step must show an effect."""
     runner.plan.language = intent.language
     is_step = intent.kind == "step"
-    if (command := cell_command(intent.words)) and sheet_in_front(runner, runner.look()):
-        execute(runner, command)
-    elif not is_step and _is_a_caption(runner, intent):
+    if cells.by_exact_words(runner, intent):
+        return
+    if not is_step and _is_a_caption(runner, intent):
         commands.run(runner, _as_a_command(intent))
     elif intent.goal == "none":
         fix = "Say only what is to be done, or put a control's name in quotes."
