@@ -8,7 +8,16 @@ from training.harvest.records import Split
 
 HELD_OUT = frozenset(
     {"pluma", "engrampa", "easytag", "xfburn", "gnome-sudoku", "gnome-chess", "baobab"}
-    | {"okteta", "texworks", "lximage-qt", "linguist", "libreoffice-math", "regedit", "taskmgr", "carbon"}
+    | {
+        "kcharselect",
+        "texworks",
+        "lximage-qt",
+        "linguist",
+        "libreoffice-math",
+        "regedit",
+        "taskmgr",
+        "carbon",
+    }
 )
 """No run of these is trained on."""
 
@@ -35,7 +44,7 @@ def _apps(toolkit: str, *commands: str, runs: int = 2) -> list[App]:
 
 
 def _large(name: str, toolkit: str, command: str, runs: int) -> App:
-    return App(name, toolkit, tuple(command.split()), runs, screens=24, seconds=45)
+    return App(name, toolkit, tuple(command.split()), runs, screens=24, seconds=35)
 
 
 def _office(part: str, document: str, runs: int) -> App:
@@ -63,7 +72,6 @@ APPS = [
         "gnome-mines",
         "gnome-sudoku",
         "gtk3-demo",
-        "gucharmap",
         "mate-calc",
         "mate-system-monitor",
         "pluma script.py notes.txt",
@@ -98,10 +106,8 @@ APPS = [
         "kdiff3 notes.txt script.py",
         "kmplot",
         "ktimetracker",
-        "librecad",
         "lximage-qt photo-1.png",
         "lxqt-archiver archive.zip",
-        "okteta photo-1.png",
         "okular report.pdf",
         "pcmanfm-qt .",
         "pencil2d",
@@ -112,6 +118,5 @@ APPS = [
     _office("draw", "photo-1.png", runs=2),
     _office("math", "--math", runs=2),
     _large("inkscape", "gtk3", "inkscape shapes.svg", runs=2),
-    _large("gimp", "gtk2", "gimp --no-splash --no-fonts photo-1.png", runs=1),
     *_apps("wine", "notepad notes.txt", "write", "winecfg", "regedit", "taskmgr", "winefile", "explorer ."),
 ]

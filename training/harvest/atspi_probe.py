@@ -81,13 +81,14 @@ def details(node: Any, role: str, found: dict[str, Any]) -> dict[str, Any]:
 
 
 def cells_in_view(sheet: Any, room: list[int], side: int) -> list[list[int]]:
-    """Of a spreadsheet's first row or column. A sheet has too many children to list."""
+    """Those of a spreadsheet's first row or column that are level with its view."""
     found = []
-    for index in range(80):
+    for index in range(100):
         box = extents(Atspi.Table.get_accessible_at(sheet, index * side, index * (1 - side)))
-        if not room[side] <= box[side] < box[side + 2] - 4 < room[side + 2]:
+        if room[side] <= box[side] < box[side + 2] - 4 < room[side + 2]:
+            found.append(box)
+        elif found:
             break
-        found.append(box)
     return found
 
 

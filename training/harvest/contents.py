@@ -53,9 +53,10 @@ class _Window:
     def visit(self, widget: Widget, clip: Box, parent: int | None) -> None:
         room = widget.box.overlap(clip)
         box = uncovered(room, self._covers)
-        if widget.box.area and not box.area:
+        # LibreOffice lists a second menu bar, with no size, over its toolbar.
+        if not box.area and (widget.box.area or widget.role == "menubar"):
             return
-        if widget.role in REGIONS:
+        if widget.role and widget.role in REGIONS:
             parent = self._labels.add(Node(widget.role, room, widget.name, parent=parent))
         elif widget.role == "textarea":
             self._add_page(widget, room, parent)
@@ -96,7 +97,7 @@ class _Window:
         """Gives the parent for what lies in it, and whether that is all labelled already."""
         assert widget.role
         facts = {key: own for key, own in vars(widget).items() if key in Node.__dataclass_fields__}
-        node = Node(**facts | {"box": box, "parent": parent})
+        node = replace(Node(**facts), box=box, parent=parent)
         node.checked, node.selected = node.checked and widget.ticks, node.selected or node.checked
         if node.role in ("text", "icon"):
             self._add_ink(node, widget.value or widget.name)
@@ -228,8 +229,8 @@ class _Window:
         box = pixels.first_shape(self._image, room)
         is_mark = box and 0.45 * side <= box.height <= side and abs(box.width - box.height) <= 3 * self._scale
         if not box or not is_mark or (text and box.x1 - room.x1 > 7 * self._scale):
-            # Nothing so low is a button, so it is left to be ignored.
-            return not is_square and room.height < 0.95 * side
+            # Nothing so low is a button, and a focus ring hides which it is. Both are left to be ignored.
+            return not is_square and (room.height < 0.95 * side or widget.focused)
         ink = [piece for piece in pixels.strokes(self._image, room, 0) if piece.x1 > box.x2]
         self._taken[box.slices] = True
         index = self._labels.add(replace(mark, box=box))
@@ -294,10 +295,12 @@ class _Window:
 
     def _fill_unread(self, widget: Widget, node: Node, ink: list[Box], parent: int | None) -> None:
         """For a control that has no caption, or whose caption isn't known or is cut short."""
-        if node.role == "select":
-            arrow = pixels.side_by_side(ink, 0.4 * self._em)[-1]
-            if arrow.width < 1.6 * self._em and not (ink := [own for own in ink if own.x2 <= arrow.x1]):
-                return
+        arrow, last = node.box.x2 - 2.4 * self._em, max(ink)
+        is_low = last.height < 0.6 * self._em and last.width > 1.5 * last.height
+        if node.role == "button" and node.box.width > 3 * node.box.height and last.x1 > arrow and is_low:
+            node.role = "select"  # LibreOffice makes its own, of a button
+        if node.role == "select" and not (ink := [own for own in ink if own.x1 < arrow]):
+            return
         whole = Box.around(ink)
         has_text = bool(widget.name or widget.value or widget.textual or node.role.endswith("header"))
         reads = widget.textual or (has_text and node.role in _ONLY_TEXT and whole.height < 0.95 * self._em)
@@ -312,13 +315,15 @@ class _Window:
             self._put("icon", clumps[:1], node, parent)
             ink = [piece for piece in ink if piece.x1 >= clumps[0].x2]
         for phrase in pixels.side_by_side(ink, 0.8 * self._em):
+            if phrase.x1 <= node.box.x1 and node.role in ("cell", "item"):  # it began outside
+                continue
             is_short = phrase.width < 1.8 * phrase.height
             is_alone = phrase == whole and has_text
             if (self._is_line(phrase) or role == "dots") and (not is_short or (is_alone and role != "hint")):
                 self._put(role, [phrase], node, parent)
 
     def _add_entries(self, region: Widget, box: Box, parent: int | None) -> None:
-        """The entries of a Windows menu or list, which tells nothing to another process."""
+        """The entries of a Windows menu or status bar, which tells nothing to another process."""
         ink = [own for own in pixels.strokes(self._image, box, 3) if not self._taken[own.slices].any()]
         ink = [own for own in ink if own.height < 3 * self._em and own.y2 > box.y1 + 2]
         bars = [child.box for child in region.children if child.role == "scrollbar"]
@@ -329,10 +334,9 @@ class _Window:
         for row in pixels.lines(ink, self._em):
             line = Box.around(row)
             rooms = [each.grown(3) for each in pixels.side_by_side(row, 0.8 * self._em)]
-            if region.role in ("menu", "list"):
+            if region.role == "menu":
                 rooms = [line.grown(2)._replace(x1=box.x1 + 3, x2=box.x2 - 3)]
             for room in rooms if 0.5 * self._em < line.height < 1.6 * self._em else ():
                 room = room.overlap(box)
                 greyed = bool(pixels.contrast(self._image[room.slices]).max() < _GREYED)
-                role: Role = "menuitem" if region.role in ("menu", "menubar") else "item"
-                self.visit(Widget(role, room, disabled=greyed and role == "menuitem"), box, parent)
+                self.visit(Widget("menuitem", room, disabled=greyed), box, parent)

@@ -12,7 +12,6 @@ _GTK_THEMES = [
     "Yaru", "Yaru-dark",
 ]  # fmt: skip
 _THEMES = {
-    "gtk2": ["Arc", "Greybird", "Raleigh"],
     "gtk3": _GTK_THEMES,
     "libreoffice": _GTK_THEMES,
     "gtk4": ["Adwaita", "Adwaita", "Adwaita:dark"],
@@ -45,7 +44,7 @@ class Look:
         if icons == "breeze" and "dark" in theme.lower():
             icons = "breeze-dark"
         scale = rng.choice([1] * 8 + ([1.25, 1.5, 1.5] if toolkit in ("qt", "web") else [1, 2]))
-        if toolkit in ("gtk2", "wine", "libreoffice"):
+        if toolkit in ("wine", "libreoffice"):
             scale = 1
         width, height = rng.choice(_SCREENS[:3] if scale > 1 else _SCREENS)
         if toolkit == "wine":  # whose windows are small
@@ -77,7 +76,6 @@ class Look:
             "LANGUAGE": self.language,
             "GDK_SCALE": str(int(self.scale)),
             "GTK_OVERLAY_SCROLLING": "0",
-            "GTK2_RC_FILES": str(home / ".config/gtkrc"),
             "GSETTINGS_BACKEND": "keyfile",
             "GSK_RENDERER": "cairo",
             "GIO_USE_VFS": "local",
@@ -124,7 +122,6 @@ SingleClick=false
             "gtk-4.0/settings.ini": gtk,
             # With no compositor, a shadow would be black.
             "gtk-4.0/gtk.css": "popover > contents { box-shadow: none; }",
-            "gtkrc": f'gtk-theme-name="{theme}" gtk-font-name="{font}" gtk-icon-theme-name="{self.icons}"',
             "kdeglobals": kde,
             "breezerc": "[Style]\nAnimationsEnabled=false\n",
             "openbox/rc.xml": f"""<openbox_config xmlns="http://openbox.org/3.4/rc"><theme>

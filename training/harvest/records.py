@@ -88,7 +88,7 @@ class Screen:
     """Of the picture."""
     app: str
     toolkit: str
-    """gtk2, gtk3, gtk4, qt, libreoffice, wine or web."""
+    """gtk3, gtk4, qt, libreoffice, wine or web."""
     split: Split
     language: str = "en"
     look: str = ""

@@ -13,7 +13,7 @@ from training.harvest.runs import Run
 _REPOSITORY = Path(__file__).parents[2]
 _HOME = Path("/home/sam")
 _NOBODY = "65534"
-_GRACE_SECONDS = 20
+_GRACE_SECONDS = 90
 
 
 def start(run: Run, harvest: Path, work: Path) -> bool:

@@ -88,6 +88,8 @@ class Tree:
                     else:
                         window.widget.children += widgets
         for window in self._windows:
+            if _is_misplaced(window.widget):
+                window.widget.children = [w for w in window.widget.descendants() if w.role == "menubar"]
             if window.is_popup and not window.filled and window.client.height < 45 * self._scale:
                 window.widget.role, window.widget.children = (
                     "tooltip",
@@ -106,8 +108,8 @@ class Tree:
                     shift = window.client.centre[0] - box.centre[0], window.client.centre[1] - box.centre[1]
                 fit = max(box.moved(*shift).iou(room) for room in (window.client, window.widget.box))
                 fits.append((fit, window, Placement(scale, *shift)))
-        fit, *best = max(fits, key=lambda each: each[0], default=(0, None))
-        return (best[0], best[1]) if fit > (0.5 if popup else 0.8) else None
+        good = [each for each in fits if each[0] > (0.5 if popup else 0.8)]
+        return max(good, key=lambda each: each[0])[1:] if good else None
 
     def _convert(self, raw: Raw, placement: Placement, parent: Raw) -> list[Widget]:
         kind, inner = raw["role"], raw.get("children", [])
@@ -174,6 +176,14 @@ def _widget(raw: Raw, box: Box, is_gtk4: bool) -> Widget:
         ticks=kind in ("check-menu-item", "radio-menu-item") or "checkable" in states,
         bare=is_gtk4 and role in ("button", "input", "tab", "menuitem", "slider"),
     )
+
+
+def _is_misplaced(window: Widget) -> bool:
+    """Until the pointer has been over it, LibreOffice puts its own drawing a menu bar too high."""
+    menus, tools = (
+        [each.box for each in window.descendants() if each.role == role] for role in ("menubar", "toolbar")
+    )
+    return any(bar.share_inside(menu) > 0.4 for bar in tools for menu in menus)
 
 
 def _is_stack(raw: Raw) -> bool:

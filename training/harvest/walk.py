@@ -60,7 +60,6 @@ def harvest(run: Run, work: Path) -> None:
             source.read()  # which starts the accessibility bus, as Qt won't
         if app.toolkit == "libreoffice":
             office.configure(home, run)
-        desktop.env |= {"GTK_MODULES": "gail:atk-bridge"} if app.toolkit == "gtk2" else {}
         desktop.launch(command, cwd=home / "Documents")
         _Walk(run, source).go()
 
@@ -82,6 +81,8 @@ class _Walk:
     def __init__(self, run: Run, source: Tree | wine.Windows) -> None:
         self._run, self._source, self._rng = run, source, run.rng
         self._tried: set[tuple[str, object]] = set()
+        # LibreOffice learns where its window is from the pointer, so that rests on its status bar.
+        self._rest = (12, run.look.size[1] - 20) if run.app.toolkit == "libreoffice" else (0, 0)
         self._seen: dict[int, Screen] = {}
 
     def go(self) -> None:
@@ -137,9 +138,8 @@ class _Walk:
             size = (round(side * share) for side in (width, height))
             # A Qt window is placed by its inside, and any other by its frame.
             top = round(28 * look.scale) if self._run.app.toolkit == "qt" else 2
-            _xdotool(
-                "getactivewindow", "windowsize", *size, "windowmove", 2, top, "mousemove", 0, 0, "sleep", 0.4
-            )
+            _xdotool("getactivewindow", "windowsize", *size, "windowmove", 2, top, "sleep", 0.4)
+        _xdotool("mousemove", *self._rest)
 
     @staticmethod
     def _is_tool(screen: Screen, index: int) -> bool:
@@ -167,7 +167,7 @@ class _Walk:
         is_right = node.role == "item" and self._run.app.toolkit != "qt" and self._rng.random() < 0.3
         _xdotool("mousemove", *node.box.centre, "sleep", 0.03, "click", 3 if is_right else 1)
         if node.role != "menuitem":  # where leaving would close a submenu
-            _xdotool("mousemove", 0, 0)
+            _xdotool("mousemove", *self._rest)
         if node.name.endswith(("…", "...")) or _SETTINGS.search(node.name):
             time.sleep(0.5)
         return self._look(Click(screen.path.stem, target, "right" if is_right else "left"))

@@ -56,7 +56,8 @@ def label(image: Pixels, measured: list[dict[str, Any]], scale: float) -> Labels
     places: dict[int | None, int | None] = {None: None}
     for index, fields in enumerate(measured):
         fraction = fields.pop("fraction", None)
-        node = Node(**fields | {"box": scaled(fields["box"], scale), "parent": places[fields["parent"]]})
+        fields.update(box=scaled(fields["box"], scale), parent=places[fields["parent"]])
+        node = Node(**fields)
         if node.role in ("text", "hint", "dots"):
             node.box = ink_box(image, node.box)
             words = ((word, scaled(box, scale).overlap(node.box)) for word, box in node.words)

@@ -105,7 +105,7 @@ def describe(window: int) -> dict[str, Any]:
         "disabled": not user.IsWindowEnabled(window) and role is not None,
         "checked": role in ("checkbox", "radio") and user.SendMessageW(window, BM_GETCHECK, 0, 0) == 1,
         "fraction": 0 if role == "slider" else None,
-        "unlisted": role in ("list", "tree", "table", "statusbar"),
+        "unlisted": role == "statusbar",
         "children": parts * (role != "select") + items(window, kind) + [describe(each) for each in inner],
     }
 

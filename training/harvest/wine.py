@@ -60,7 +60,7 @@ class Windows:
 
 
 def _widget(raw: dict[str, Any]) -> Widget:
-    children = [_widget(child) for child in raw.get("children", ())]
+    raw.update(box=Box(*raw["box"]), children=[_widget(child) for child in raw.get("children", ())])
     if raw["role"] in ("input", "textarea"):
         raw["value"] = raw.pop("name")
-    return Widget(**raw | {"box": Box(*raw["box"]), "children": children})
+    return Widget(**raw)

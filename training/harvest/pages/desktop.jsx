@@ -7,7 +7,20 @@ import { Office } from "./office.jsx";
 import { Column, Field, Flat, Gap, Glyph, Menu, Photo, Picture, Row, Tool } from "./parts.jsx";
 import { border, chooseTheme, theme } from "./parts.jsx";
 import { Browser, Classic, DocumentTabs, Editor, Explorer, Shortcut } from "./programs.jsx";
-import { chance, colour, date, fileName, int, phrase, pick, seed, some, stock, time, word } from "./random.js";
+import {
+  chance,
+  colour,
+  date,
+  fileName,
+  int,
+  phrase,
+  pick,
+  seed,
+  some,
+  stock,
+  time,
+  word,
+} from "./random.js";
 
 function TitleBar({ tabbed, dialog }) {
   const band = !tabbed && chance(0.25) && { background: theme.accent, color: "#fff" };
@@ -23,14 +36,26 @@ function TitleBar({ tabbed, dialog }) {
       {rich && <Field hint={word()} before={<Glyph name="search" />} width="25%" color={theme.text} />}
       <Gap />
       {glyphs.map((glyph) => (
-        <Tool glyph={glyph} name={names[glyph]} size={14} width={40} alignSelf="stretch" off={false} on={false} />
+        <Tool
+          glyph={glyph}
+          name={names[glyph]}
+          size={14}
+          width={40}
+          alignSelf="stretch"
+          off={false}
+          on={false}
+        />
       ))}
     </Row>
   );
 }
 
 function Window({ kit, dialog, tabbed, children, ...place }) {
-  const frame = { border: "1px solid #8888", borderRadius: theme.radius * 1.5, boxShadow: "0 4px 18px #0005" };
+  const frame = {
+    border: "1px solid #8888",
+    borderRadius: theme.radius * 1.5,
+    boxShadow: "0 4px 18px #0005",
+  };
   const Bar = (!tabbed && kit.TitleBar) || TitleBar;
   return (
     <Column
@@ -46,7 +71,9 @@ function Window({ kit, dialog, tabbed, children, ...place }) {
 }
 
 function Program({ kit, room, maximized }) {
-  const Content = pick(kit.programs.map((name) => ({ Office, Explorer, Browser, Editor, Classic, Form })[name]));
+  const Content = pick(
+    kit.programs.map((name) => ({ Office, Explorer, Browser, Editor, Classic, Form })[name]),
+  );
   const width = maximized ? innerWidth : int(innerWidth * 0.6, innerWidth * 0.92) | 0;
   const height = maximized ? room : int(room * 0.6, room * 0.95) | 0;
   const place = { width, height, left: int(0, innerWidth - width), top: int(0, room - height) };
@@ -58,7 +85,14 @@ function Program({ kit, room, maximized }) {
 }
 
 const Dialog = ({ kit, room }) => (
-  <Window kit={kit} dialog left={int(40, innerWidth - 540)} top={int(20, room >> 2)} maxWidth={520} maxHeight="70%">
+  <Window
+    kit={kit}
+    dialog
+    left={int(40, innerWidth - 540)}
+    top={int(20, room >> 2)}
+    maxWidth={520}
+    maxHeight="70%"
+  >
     <Column gap={10} padding={14} font={kit.font}>
       {chance(0.5) && <Tabs kit={kit} />}
       <Fields kit={kit} />
@@ -76,7 +110,12 @@ function TaskBar({ height }) {
   const face = dark ? { background: pick(["#101010", "#1f2a38"]), color: "#fff" } : { background: "#e6edf5" };
   const search = { width: int(150, 300), height: centred ? 32 : height, borderRadius: centred ? 16 : 0 };
   const app = () => (
-    <Flat off={false} on={false} padding={`6px ${centred ? 9 : 12}px`} background={chance(0.15) ? "#8884" : ""}>
+    <Flat
+      off={false}
+      on={false}
+      padding={`6px ${centred ? 9 : 12}px`}
+      background={chance(0.15) ? "#8884" : ""}
+    >
       <Picture of="apps" size={24} />
     </Flat>
   );
@@ -84,8 +123,18 @@ function TaskBar({ height }) {
     <Row is="toolbar" position="absolute" inset="auto 0 0" height={height} gap={2} padding="0 6px" {...face}>
       {centred && <Flat off={false}>{[<Picture of="apps" size={24} />, `${int(20, 90)}°F`]}</Flat>}
       {centred && <Gap />}
-      <Tool glyph="start" name="Start" size={22} padding={9} off={false} on={false} color={pick(["#0a84e0", ""])} />
-      {chance(0.7) && <Field hint={phrase()} before={<Glyph name="search" />} color={theme.text} {...search} />}
+      <Tool
+        glyph="start"
+        name="Start"
+        size={22}
+        padding={9}
+        off={false}
+        on={false}
+        color={pick(["#0a84e0", ""])}
+      />
+      {chance(0.7) && (
+        <Field hint={phrase()} before={<Glyph name="search" />} color={theme.text} {...search} />
+      )}
       {some(3, 10, app)}
       <Gap />
       {["chevron_up", ...some(0, 3, () => undefined), "wifi_1", "speaker_2"].map((glyph) => (
@@ -109,9 +158,13 @@ const StartMenu = ({ room }) => (
     <Field hint={phrase()} before={<Glyph name="search" />} height={32} borderRadius={16} />
     <Row>{[<b>{word()}</b>, <Gap />, <Flat border={border()} children={phrase()} />]}</Row>
     <Row flexWrap="wrap" gap={14} alignItems="flex-start" whiteSpace="normal">
-      {some(8, 18, () => <Shortcut of="apps" size={32} />)}
+      {some(8, 18, () => (
+        <Shortcut of="apps" size={32} />
+      ))}
     </Row>
-    <Row>{[<Flat off={false}>{[<Glyph size={24} />, word()]}</Flat>, <Gap />, <Tool glyph="power" size={20} />]}</Row>
+    <Row>
+      {[<Flat off={false}>{[<Glyph size={24} />, word()]}</Flat>, <Gap />, <Tool glyph="power" size={20} />]}
+    </Row>
   </Column>
 );
 
@@ -123,7 +176,9 @@ function Desktop({ kit }) {
   const base = { font: theme.font, color: theme.text, colorScheme: theme.dark ? "dark" : "light" };
   return (
     <Column position="fixed" inset={0} background={wallpaper} {...base}>
-      {!maximized && chance(0.6) && <Photo is="decoration" position="absolute" width="100%" height="100%" filter="blur(3px)" />}
+      {!maximized && chance(0.6) && (
+        <Photo is="decoration" position="absolute" width="100%" height="100%" filter="blur(3px)" />
+      )}
       <Column position="absolute" height={room} flexWrap="wrap" gap={14} padding={6}>
         {!maximized && some(2, 16, () => <Shortcut of={pick(["apps", "things"])} size={40} {...lettering} />)}
       </Column>
@@ -136,7 +191,8 @@ function Desktop({ kit }) {
   );
 }
 
-const loaded = (element) => new Promise((done) => ["load", "error"].forEach((event) => element.addEventListener(event, done)));
+const loaded = (element) =>
+  new Promise((done) => ["load", "error"].forEach((event) => element.addEventListener(event, done)));
 const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 
 /** Gives web.py its three calls. */
@@ -157,7 +213,9 @@ export function serve(kit) {
     await Promise.all([...document.querySelectorAll("iframe")].map(loaded));
     await Promise.allSettled([...document.images].map((image) => image.decode()));
     await painted();
-    await Promise.all([document, ...Array.from(window, (frame) => frame.document)].map((each) => each.fonts.ready));
+    await Promise.all(
+      [document, ...Array.from(window, (frame) => frame.document)].map((each) => each.fonts.ready),
+    );
     const fields = document.querySelectorAll("#root input[type=text]");
     if (chance(0.3)) pick(fields)?.focus({ preventScroll: true });
     await painted();

@@ -82,7 +82,10 @@ export const Tabs = ({ kit }) => <kit.Tabs titles={[...new Set(some(2, 6, word))
 
 function sheet(rows) {
   const makers = some(3, 6, column);
-  return { heads: makers.map(word), rows: some(3, rows, () => makers.map((make) => (chance(0.1) ? "" : make()))) };
+  return {
+    heads: makers.map(word),
+    rows: some(3, rows, () => makers.map((make) => (chance(0.1) ? "" : make()))),
+  };
 }
 
 function Table({ kit }) {
@@ -112,7 +115,9 @@ function Grid() {
     animateRows: false,
   };
   const look = `ag-theme-${pick(["quartz", "alpine", "balham"])}${theme.dark ? "-dark" : ""}`;
-  return <div className={look} style={{ height: int(220, 420) }} ref={(at) => at && createGrid(at, options)} />;
+  return (
+    <div className={look} style={{ height: int(220, 420) }} ref={(at) => at && createGrid(at, options)} />
+  );
 }
 
 const Prose = ({ kit }) => (
@@ -149,7 +154,11 @@ export function Form({ kit, width }) {
   const columns = Math.max(1, Math.floor(width / int(430, 620)));
   const stack = () => (
     <Pane padding={int(10, 22)} overflow={pick(["hidden", "hidden auto", "auto"])}>
-      <Column gap={int(12, 22)}>{times(Math.ceil(innerHeight / 140), () => <Section kit={kit} />)}</Column>
+      <Column gap={int(12, 22)}>
+        {times(Math.ceil(innerHeight / 140), () => (
+          <Section kit={kit} />
+        ))}
+      </Column>
     </Pane>
   );
   return (

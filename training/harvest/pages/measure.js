@@ -4,7 +4,8 @@ const COMMON = {
   radio: "input[type=radio]",
   switch: "input[role=switch]",
   slider: "input[type=range]",
-  button: "button:not([role=tab]), [role=button], .btn, input[type=submit], input[type=button], input[type=reset]",
+  button:
+    "button:not([role=tab]), [role=button], .btn, input[type=submit], input[type=button], input[type=reset]",
   select: "select:not([multiple]), .ag-picker-field-wrapper",
   input: "input:not([type=file])",
   textarea: "textarea",
@@ -20,7 +21,9 @@ const COMMON = {
 };
 const LEAVES = new Set("icon image checkbox radio switch swatch thumb expander cross decoration".split(" "));
 const FIELDS = new Set(["input", "textarea", "select"]);
-const REGIONS = new Set("window dialog titlebar menubar menu toolbar tablist table tree list group statusbar".split(" "));
+const REGIONS = new Set(
+  "window dialog titlebar menubar menu toolbar tablist table tree list group statusbar".split(" "),
+);
 const SCREEN = { x: 0, y: 0, facts: {}, parent: null };
 
 const edges = (rect, { x, y }) => [rect.left + x, rect.top + y, rect.right + x, rect.bottom + y];
@@ -37,7 +40,10 @@ function childrenOf(element) {
 
 /** The boxes of what floats over the rest, each with the element that it belongs to, lowest first. */
 function floating(page, at) {
-  const selector = page === document ? "[data-is=window], [data-is=dialog], [data-is=menu], #root > * > [data-is=toolbar]" : ".fixed-top, .main-sidebar";
+  const selector =
+    page === document
+      ? "[data-is=window], [data-is=dialog], [data-is=menu], #root > * > [data-is=toolbar]"
+      : ".fixed-top, .main-sidebar";
   const found = [...page.querySelectorAll(selector)].filter((element) => isPainted(styleOf(element)));
   return found.map((element) => ({ element, box: edges(element.getBoundingClientRect(), at) }));
 }
@@ -58,7 +64,9 @@ export function measure(roles) {
 
   function add(role, whole, at, fields = {}) {
     const inView = overlap(whole, at.clip);
-    const box = REGIONS.has(role) ? inView : at.covers.reduce((rest, { box }) => uncovered(rest, box), inView);
+    const box = REGIONS.has(role)
+      ? inView
+      : at.covers.reduce((rest, { box }) => uncovered(rest, box), inView);
     const [wide, tall] = [0, 1].map((side) => (box[side + 2] - box[side]) / (whole[side + 2] - whole[side]));
     const isWide = wide > 0.7 || (box[2] - box[0] > 40 && !LEAVES.has(role));
     if (!area(box) || at.covers.some((cover) => area(overlap(box, cover.box)) === area(box))) return null;
@@ -80,7 +88,8 @@ export function measure(roles) {
         const { box } = nodes[added];
         nodes[added].words = [[word, box]];
         const gap = last && box[0] - last.box[2];
-        const follows = last?.role === role && last.parent === at.parent && gap > -2 && gap < 0.55 * rect.height;
+        const follows =
+          last?.role === role && last.parent === at.parent && gap > -2 && gap < 0.55 * rect.height;
         if (follows && Math.abs(box[3] - last.box[3]) < 3) {
           last.words.push(...nodes.pop().words);
           Object.assign(last, { box: around(last.box, box), name: last.name + (gap > 1 ? " " : "") + word });
@@ -94,7 +103,9 @@ export function measure(roles) {
     const text = field.selectedOptions?.[0]?.text ?? (field.value || field.placeholder);
     if (!text) return;
     const inset = (side) => parseFloat(style[`padding${side}`]) + parseFloat(style[`border${side}Width`]);
-    const pen = Object.assign(new OffscreenCanvas(1, 1).getContext("2d"), { font: `${style.fontSize} ${style.fontFamily}` });
+    const pen = Object.assign(new OffscreenCanvas(1, 1).getContext("2d"), {
+      font: `${style.fontSize} ${style.fontFamily}`,
+    });
     const size = parseFloat(style.fontSize);
     const masked = field.type === "password" && field.value;
     const native = field.tagName === "SELECT" && style.appearance !== "none";
@@ -104,7 +115,10 @@ export function measure(roles) {
     const right = masked || isButton ? room : Math.min(room, left + 1.1 * pen.measureText(text).width + 8);
     const top = box[1] + inset("Top");
     const middle = field.tagName === "TEXTAREA" ? top + 0.68 * size : (top + box[3] - inset("Bottom")) / 2;
-    const line = overlap([left, middle - 0.7 * size, right, middle + 0.7 * size], [box[0], box[1] + 2, box[2], box[3] - 2]);
+    const line = overlap(
+      [left, middle - 0.7 * size, right, middle + 0.7 * size],
+      [box[0], box[1] + 2, box[2], box[3] - 2],
+    );
     add(masked ? "dots" : field.value ? "text" : "hint", line, at, { name: masked ? "" : text });
   }
 
@@ -112,9 +126,14 @@ export function measure(roles) {
     const [left, top] = [box[0] + element.clientLeft, box[1] + element.clientTop];
     const [right, bottom] = [left + element.clientWidth, top + element.clientHeight];
     const [wide, tall] = [box[2] - right - element.clientLeft, box[3] - bottom - element.clientTop];
-    const [down, across] = [element.scrollHeight - element.clientHeight, element.scrollWidth - element.clientWidth];
-    if (wide > 6 && down > 0) add("scrollbar", [right, top, right + wide, bottom], at, { fraction: element.scrollTop / down });
-    if (tall > 6 && across > 0) add("scrollbar", [left, bottom, right, bottom + tall], at, { fraction: element.scrollLeft / across });
+    const [down, across] = [
+      element.scrollHeight - element.clientHeight,
+      element.scrollWidth - element.clientWidth,
+    ];
+    if (wide > 6 && down > 0)
+      add("scrollbar", [right, top, right + wide, bottom], at, { fraction: element.scrollTop / down });
+    if (tall > 6 && across > 0)
+      add("scrollbar", [left, bottom, right, bottom + tall], at, { fraction: element.scrollLeft / across });
   }
 
   function roleOf(element, box, style) {
@@ -122,7 +141,8 @@ export function measure(roles) {
     const [width, height] = [box[2] - box[0], box[3] - box[1]];
     const rule = element.matches(anyRule) && plain.find(([, selector]) => element.matches(selector));
     if (rule && rule[2].endsWith("::before")) return [rule[0], markBefore(element, box, style), true];
-    if (element.tagName === "IMG" || rule?.[0] === "icon") return [Math.max(width, height) > 66 ? "image" : "icon", box];
+    if (element.tagName === "IMG" || rule?.[0] === "icon")
+      return [Math.max(width, height) > 66 ? "image" : "icon", box];
     if (rule) return [rule[0], box];
     const isGlyph = element.tagName === "I" && styleOf(element, "::before").content.length === 3;
     return [isGlyph ? "icon" : undefined, box];
@@ -130,7 +150,9 @@ export function measure(roles) {
 
   function markBefore(element, box, own) {
     const style = styleOf(element, "::before");
-    const [width, height, left, top] = ["width", "height", "left", "top"].map((key) => parseFloat(style[key]));
+    const [width, height, left, top] = ["width", "height", "left", "top"].map((key) =>
+      parseFloat(style[key]),
+    );
     const placed = style.position === "absolute" && own.position !== "static";
     const x = box[0] + (placed ? left + parseFloat(style.marginLeft) : 0);
     const y = placed ? box[1] + top + parseFloat(style.marginTop) : (box[1] + box[3] - height) / 2;
@@ -152,7 +174,8 @@ export function measure(roles) {
     if (style.display === "none" || style.visibility === "hidden" || style.opacity < 0.05) return;
     const own = JSON.parse(element.dataset?.facts ?? "{}");
     const at = { ...outer, facts: { ...outer.facts, ...own } };
-    if (element.matches(":disabled, .disabled, .ag-disabled") || outer.facts.disabled) at.facts.disabled = true;
+    if (element.matches(":disabled, .disabled, .ag-disabled") || outer.facts.disabled)
+      at.facts.disabled = true;
     at.covers = at.covers.slice(at.covers.findIndex((cover) => cover.element === element) + 1);
     const whole = edges(element.getBoundingClientRect(), at);
     if (element.tagName === "IFRAME") return visitFrame(element, whole, at);
@@ -170,7 +193,13 @@ export function measure(roles) {
       return;
     }
     if (role) {
-      const { name = element.ariaLabel ?? "", checked = !!element.checked, selected, expanded, value } = at.facts;
+      const {
+        name = element.ariaLabel ?? "",
+        checked = !!element.checked,
+        selected,
+        expanded,
+        value,
+      } = at.facts;
       const fields = { name, description: element.title ?? "", expanded, value: value ?? "" };
       fields.checked = checked && ["checkbox", "radio", "switch"].includes(role);
       fields.selected = !!selected || element.ariaSelected === "true";

@@ -1,5 +1,18 @@
 // A window like an office suite's: a ribbon over a sheet, a page or slides.
-import { Chevron, Column, Cross, Field, Flat, Gap, Glyph, Pane, Photo, Picture, Row, Rule } from "./parts.jsx";
+import {
+  Chevron,
+  Column,
+  Cross,
+  Field,
+  Flat,
+  Gap,
+  Glyph,
+  Pane,
+  Photo,
+  Picture,
+  Row,
+  Rule,
+} from "./parts.jsx";
 import { Split, StatusBar, Swatches, Tool, Tree, border, theme } from "./parts.jsx";
 import { chance, colour, column, int, paragraph, phrase, pick, some, stock, times, word } from "./random.js";
 
@@ -57,7 +70,12 @@ export function Ribbon() {
     () => <Column>{times(3, () => small(phrase()))}</Column>,
     () => <Column gap={6}>{[fonts(), icons()]}</Column>,
     () => <Column gap={6}>{[icons(), icons()]}</Column>,
-    () => pick([<Column>{times(3, tick)}</Column>, chance(0.4) ? <Swatches /> : large(), <Row border={border()}>{some(2, 4, style)}</Row>]),
+    () =>
+      pick([
+        <Column>{times(3, tick)}</Column>,
+        chance(0.4) ? <Swatches /> : large(),
+        <Row border={border()}>{some(2, 4, style)}</Row>,
+      ]),
   ];
   const group = () => (
     <>
@@ -76,7 +94,9 @@ export function Ribbon() {
     </>
   );
   const [current, banded] = [int(1, 4), !theme.dark && chance(0.35)];
-  const lit = banded ? { background: theme.chrome, color: theme.accent } : { boxShadow: `0 2px ${theme.accent}` };
+  const lit = banded
+    ? { background: theme.chrome, color: theme.accent }
+    : { boxShadow: `0 2px ${theme.accent}` };
   const tab = (index) => (
     <Row is="tab" facts={{ selected: index === current }} padding="5px 10px" {...(index === current && lit)}>
       {word()}
@@ -106,13 +126,24 @@ function Sheet({ width }) {
   }));
   const lines = { height: tall, borderRight: border(), borderBottom: border(), overflow: "hidden" };
   const head = { ...lines, background: theme.chrome, justifyContent: "center" };
-  const [active, banner] = [[int(0, 12), int(0, 5)], chance(0.4) && { background: colour(35), color: "#fff" }];
+  const [active, banner] = [
+    [int(0, 12), int(0, 5)],
+    chance(0.4) && { background: colour(35), color: "#fff" },
+  ];
   const cell = (row, { make, ...look }, index) => {
     const selected = row === active[0] && index === active[1];
     const ring = selected && { boxShadow: `inset 0 0 0 2px ${theme.accent}` };
     const text = row < filled && chance(0.92) ? make() : "";
     return (
-      <Row is="cell" facts={{ selected }} padding="0 3px" {...lines} {...look} {...ring} {...(!row && text && banner)}>
+      <Row
+        is="cell"
+        facts={{ selected }}
+        padding="0 3px"
+        {...lines}
+        {...look}
+        {...ring}
+        {...(!row && text && banner)}
+      >
         {text}
       </Row>
     );
@@ -148,7 +179,12 @@ function Sheet({ width }) {
         <Tool glyph="chevron_left" size={12} />
         <Tool glyph="chevron_right" size={12} />
         {some(1, 4, (index) => (
-          <Row is="tab" padding="3px 14px" borderRight={border()} background={index ? undefined : theme.paper}>
+          <Row
+            is="tab"
+            padding="3px 14px"
+            borderRight={border()}
+            background={index ? undefined : theme.paper}
+          >
             {pick([word(), `Sheet${index + 1}`])}
           </Row>
         ))}
@@ -200,7 +236,15 @@ const Slides = () => (
           {chance(0.6) ? (
             <Photo is="thumbnail" width={140} height={80} />
           ) : (
-            <Row is="thumbnail" width={140} height={80} padding={14} fontSize={6} {...WHITE} children={phrase()} />
+            <Row
+              is="thumbnail"
+              width={140}
+              height={80}
+              padding={14}
+              fontSize={6}
+              {...WHITE}
+              children={phrase()}
+            />
           )}
         </Row>
       ))}

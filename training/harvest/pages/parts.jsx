@@ -156,9 +156,16 @@ const ARROWS = [
 export function Swatches() {
   const [size, across] = [int(13, 26), int(5, 10)];
   const shape = { width: size, height: size, borderRadius: pick([0, 0, 3, size]), border: "1px solid #8888" };
-  const line = () => some(across, across, () => <Row is="swatch" background={colour(int(15, 90))} {...shape} />);
+  const line = () =>
+    some(across, across, () => <Row is="swatch" background={colour(int(15, 90))} {...shape} />);
   const gap = int(2, 6);
-  return <Column gap={gap}>{some(2, 3, () => <Row gap={gap}>{line()}</Row>)}</Column>;
+  return (
+    <Column gap={gap}>
+      {some(2, 3, () => (
+        <Row gap={gap}>{line()}</Row>
+      ))}
+    </Column>
+  );
 }
 
 export function Thumbnails() {

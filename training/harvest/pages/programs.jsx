@@ -159,7 +159,11 @@ function cards() {
 }
 
 function Pill() {
-  const face = pick([{ background: colour(40), color: "#fff" }, { background: "#8882" }, { border: border() }]);
+  const face = pick([
+    { background: colour(40), color: "#fff" },
+    { background: "#8882" },
+    { border: border() },
+  ]);
   return (
     <Row is="button" alignSelf="center" gap={6} padding="6px 14px" borderRadius={pick([3, 20])} {...face}>
       {chance(0.3) && <Glyph />}
@@ -172,14 +176,29 @@ function Portal() {
   const band = chance(0.4) && { background: colour(22), color: "#fff" };
   const search = { flex: 1, height: int(32, 44), borderRadius: pick([2, 6, 22]), color: theme.text };
   const content = pick([result, article, cards]);
-  const side = () => <Row gap={10}>{[chance(0.5) && <Glyph size={20} />, <Link color="inherit">{phrase()}</Link>]}</Row>;
+  const side = () => (
+    <Row gap={10}>{[chance(0.5) && <Glyph size={20} />, <Link color="inherit">{phrase()}</Link>]}</Row>
+  );
   return (
-    <Pane overflow="hidden auto" background={theme.paper} font={`${int(13, 16)}px/1.45 "${pick(stock.fonts)}"`}>
+    <Pane
+      overflow="hidden auto"
+      background={theme.paper}
+      font={`${int(13, 16)}px/1.45 "${pick(stock.fonts)}"`}
+    >
       <Row gap={16} padding="10px 20px" {...band}>
         <Tool glyph="navigation" size={22} off={false} />
         <Link fontSize={24} fontWeight="bold" color={colour(55)} children={word()} />
-        <Field text={pick(["", phrase()])} hint={phrase()} after={some(1, 3, () => <Glyph size={20} />)} {...search} />
-        {some(1, 4, () => <Tool size={22} off={false} />)}
+        <Field
+          text={pick(["", phrase()])}
+          hint={phrase()}
+          after={some(1, 3, () => (
+            <Glyph size={20} />
+          ))}
+          {...search}
+        />
+        {some(1, 4, () => (
+          <Tool size={22} off={false} />
+        ))}
         <Pill />
         <Photo is="icon" width={30} height={30} borderRadius={15} />
       </Row>
@@ -187,18 +206,25 @@ function Portal() {
         {some(4, 11, pick([() => <Pill />, () => <Link color="inherit">{phrase()}</Link>]))}
       </Row>
       <Row alignItems="flex-start" gap={30} padding={20} whiteSpace="normal">
-        <Column gap={int(6, 16)} minWidth={60}>{chance(0.6) && some(5, 18, side)}</Column>
-        <Column flex="1 1 0" minWidth={0} gap={22}>{chance(0.1) ? paragraph() : times(7, content)}</Column>
+        <Column gap={int(6, 16)} minWidth={60}>
+          {chance(0.6) && some(5, 18, side)}
+        </Column>
+        <Column flex="1 1 0" minWidth={0} gap={22}>
+          {chance(0.1) ? paragraph() : times(7, content)}
+        </Column>
       </Row>
     </Pane>
   );
 }
 
 function Site() {
-  const scroll = (frame) => frame.scrollTo({ top: place * frame.document.body.scrollHeight, behavior: "instant" });
+  const scroll = (frame) =>
+    frame.scrollTo({ top: place * frame.document.body.scrollHeight, behavior: "instant" });
   const place = pick([0, 0, int(0, 80) / 100]);
   const style = { flex: 1, border: 0, minHeight: 0, background: "#fff" };
-  return <iframe src={pick(stock.sites)} style={style} onLoad={(event) => scroll(event.target.contentWindow)} />;
+  return (
+    <iframe src={pick(stock.sites)} style={style} onLoad={(event) => scroll(event.target.contentWindow)} />
+  );
 }
 
 export function Browser({ kit, width }) {
@@ -217,7 +243,11 @@ export function Browser({ kit, width }) {
         {...look}
         {...(chance(0.5) && { border: "none" })}
       />
-      {some(1, 5, () => <Flat off={false} padding={7}>{chance(0.6) ? <Glyph size={18} /> : <Picture of="apps" />}</Flat>)}
+      {some(1, 5, () => (
+        <Flat off={false} padding={7}>
+          {chance(0.6) ? <Glyph size={18} /> : <Picture of="apps" />}
+        </Flat>
+      ))}
       {tools(pick(["more_vertical", "more_horizontal", "navigation"]))}
     </Row>,
     <Row gap={6} padding="0 6px 2px" background={theme.paper} borderBottom={border()} overflow="hidden">
@@ -233,7 +263,9 @@ export function Editor() {
       <Row width={36} justifyContent="flex-end" opacity={0.6} children={index + 1} />
       <div style={{ paddingLeft: int(0, 3) * 28 }}>
         {some(0, 4, () => (
-          <span style={{ color: colour(theme.dark ? 70 : 32) }}>{word() + pick([" = ", "(", "); ", ".", " "])}</span>
+          <span style={{ color: colour(theme.dark ? 70 : 32) }}>
+            {word() + pick([" = ", "(", "); ", ".", " "])}
+          </span>
         ))}
       </div>
     </Row>
@@ -241,7 +273,11 @@ export function Editor() {
   return [
     <MenuBar />,
     <Split>
-      <Column is="toolbar">{some(4, 8, () => <Tool size={24} padding={11} off={false} />)}</Column>
+      <Column is="toolbar">
+        {some(4, 8, () => (
+          <Tool size={24} padding={11} off={false} />
+        ))}
+      </Column>
       <Column width={int(170, 260)} overflow="hidden" borderLeft={border()}>
         <Row padding={6}>{[word().toUpperCase(), <Gap />, some(1, 4, () => <Tool padding={3} />)]}</Row>
         <Tree />
@@ -260,6 +296,10 @@ export function Editor() {
 export const Classic = ({ kit, width }) => [
   <MenuBar />,
   some(1, 2, () => <Commands of={pick(["office", "things", "apps"])} />),
-  chance(0.5) ? <Form kit={kit} width={width} /> : <Pane background={theme.paper} overflow="auto" children={<Details />} />,
+  chance(0.5) ? (
+    <Form kit={kit} width={width} />
+  ) : (
+    <Pane background={theme.paper} overflow="auto" children={<Details />} />
+  ),
   <StatusBar />,
 ];

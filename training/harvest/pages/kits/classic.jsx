@@ -11,12 +11,14 @@ const LOOKS = [
   ["98.css/dist/98.css", "#c0c0c0"],
 ];
 
-const tick = (type) => ({ text, on, off }) => (
-  <div style={{ minHeight: 15, display: "flex" }}>
-    <input type={type} defaultChecked={on} disabled={off} />
-    <label>{text || "\u00a0"}</label>
-  </div>
-);
+const tick =
+  (type) =>
+  ({ text, on, off }) => (
+    <div style={{ minHeight: 15, display: "flex" }}>
+      <input type={type} defaultChecked={on} disabled={off} />
+      <label>{text || "\u00a0"}</label>
+    </div>
+  );
 
 serve({
   ...native,
@@ -31,12 +33,20 @@ serve({
   Checkbox: tick("checkbox"),
   Radio: tick("radio"),
   Switch: tick("checkbox"),
-  IconButton: ({ icon, off }) => <button disabled={off} style={{ minWidth: 0, padding: "3px 5px", display: "flex" }}>{icon}</button>,
+  IconButton: ({ icon, off }) => (
+    <button disabled={off} style={{ minWidth: 0, padding: "3px 5px", display: "flex" }}>
+      {icon}
+    </button>
+  ),
   TitleBar: ({ dialog }) => (
     <div className="title-bar active" data-is="titlebar" style={{ flex: "none" }}>
       <div className="title-bar-text">{phrase()}</div>
       <div className="title-bar-controls">
-        {(dialog ? ["Help", "Close"] : ["Minimize", "Maximize", "Close"]).map((name) => <button aria-label={name} style={{ position: "relative" }}><i data-is="icon" style={{ position: "absolute", inset: "20% 22%" }} /></button>)}
+        {(dialog ? ["Help", "Close"] : ["Minimize", "Maximize", "Close"]).map((name) => (
+          <button aria-label={name} style={{ position: "relative" }}>
+            <i data-is="icon" style={{ position: "absolute", inset: "20% 22%" }} />
+          </button>
+        ))}
       </div>
     </div>
   ),

@@ -13,8 +13,14 @@ const FULL = { width: "100%", minWidth: 0 };
 const tick = (Tag) => (props) => <Tag {...states(props)}>{props.text}</Tag>;
 
 function Button({ text, icon, off }) {
-  const appearance = pick(text ? ["accent", "neutral", "neutral", "outline", "stealth"] : ["neutral", "stealth"]);
-  return <fluent-button appearance={appearance} {...states({ off })}><Row gap={6}>{[icon, text]}</Row></fluent-button>;
+  const appearance = pick(
+    text ? ["accent", "neutral", "neutral", "outline", "stealth"] : ["neutral", "stealth"],
+  );
+  return (
+    <fluent-button appearance={appearance} {...states({ off })}>
+      <Row gap={6}>{[icon, text]}</Row>
+    </fluent-button>
+  );
 }
 
 serve({
@@ -29,7 +35,15 @@ serve({
     input: ":host(fluent-text-field) .root",
     decoration: ":host(fluent-select) :is(.indicator, .listbox)",
   },
-  extras: [() => <fluent-listbox>{some(3, 6, () => <fluent-option>{phrase()}</fluent-option>)}</fluent-listbox>],
+  extras: [
+    () => (
+      <fluent-listbox>
+        {some(3, 6, () => (
+          <fluent-option>{phrase()}</fluent-option>
+        ))}
+      </fluent-listbox>
+    ),
+  ],
   prepare() {
     baseLayerLuminance.withDefault(theme.dark ? 0.15 : 0.98);
     document.body.style.setProperty("--body-font", theme.font.split("px ")[1]);
@@ -41,9 +55,24 @@ serve({
   Switch: tick("fluent-switch"),
   Slider: ({ amount, off }) => <fluent-slider min="0" max="100" value={amount} {...states({ off })} />,
   Input: ({ text, hint, type, off }) => (
-    <fluent-text-field appearance={chance(0.3) ? "filled" : "outline"} type={type} value={text} placeholder={hint} style={FULL} {...states({ off })} />
+    <fluent-text-field
+      appearance={chance(0.3) ? "filled" : "outline"}
+      type={type}
+      value={text}
+      placeholder={hint}
+      style={FULL}
+      {...states({ off })}
+    />
   ),
   Textarea: ({ text, off }) => <fluent-text-area value={text} style={FULL} {...states({ off })} />,
-  Select: ({ text, off }) => <fluent-select style={{ ...FULL, minWidth: 120 }} {...states({ off })}><fluent-option>{text}</fluent-option></fluent-select>,
-  Tabs: ({ titles }) => <fluent-tabs>{titles.map((title) => [<fluent-tab>{title}</fluent-tab>, <fluent-tab-panel />])}</fluent-tabs>,
+  Select: ({ text, off }) => (
+    <fluent-select style={{ ...FULL, minWidth: 120 }} {...states({ off })}>
+      <fluent-option>{text}</fluent-option>
+    </fluent-select>
+  ),
+  Tabs: ({ titles }) => (
+    <fluent-tabs>
+      {titles.map((title) => [<fluent-tab>{title}</fluent-tab>, <fluent-tab-panel />])}
+    </fluent-tabs>
+  ),
 });

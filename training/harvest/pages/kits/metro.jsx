@@ -4,17 +4,21 @@ import { Picture } from "../parts.jsx";
 import { chance, pick, some, times, word } from "../random.js";
 import { native, styles, tableOf } from "./native.jsx";
 
-const tick = (kind, type) => ({ text, on, off }) => (
-  <label className={`${kind} ${off ? "disabled" : ""}`}>
-    <input type={type} defaultChecked={on} disabled={off} />
-    <span className="check" />
-    <span className="caption">{text}</span>
-  </label>
-);
+const tick =
+  (kind, type) =>
+  ({ text, on, off }) => (
+    <label className={`${kind} ${off ? "disabled" : ""}`}>
+      <input type={type} defaultChecked={on} disabled={off} />
+      <span className="check" />
+      <span className="caption">{text}</span>
+    </label>
+  );
 
 const command = (kind, size, captioned) => () => (
   <button className={kind} disabled={chance(0.12)}>
-    <span className="icon"><Picture of="office" size={size} /></span>
+    <span className="icon">
+      <Picture of="office" size={size} />
+    </span>
     {captioned && <span className="caption">{word()}</span>}
   </button>
 );
@@ -28,18 +32,31 @@ const GROUPS = [
 const Ribbon = () => (
   <nav className="ribbon-menu" style={{ flex: "none", zIndex: 0 }}>
     <ul className="tabs-holder" role="tablist">
-      {some(4, 8, (index) => <li className={["static", "active"][index]}><a role="tab">{word()}</a></li>)}
+      {some(4, 8, (index) => (
+        <li className={["static", "active"][index]}>
+          <a role="tab">{word()}</a>
+        </li>
+      ))}
     </ul>
     <div className="content-holder">
       <div className="section active" data-is="toolbar" style={{ overflow: "hidden" }}>
-        {times(12, () => <div className="group" style={{ flex: "none" }}>{pick(GROUPS)()}<span className="title">{word()}</span></div>)}
+        {times(12, () => (
+          <div className="group" style={{ flex: "none" }}>
+            {pick(GROUPS)()}
+            <span className="title">{word()}</span>
+          </div>
+        ))}
       </div>
     </div>
   </nav>
 );
 
 const Button = ({ text, icon, off }) => (
-  <button className={`button ${pick(["", "", "primary", "success", "outline dark"])}`} style={{ display: "inline-flex", alignItems: "center", gap: 6 }} disabled={off}>
+  <button
+    className={`button ${pick(["", "", "primary", "success", "outline dark"])}`}
+    style={{ display: "inline-flex", alignItems: "center", gap: 6 }}
+    disabled={off}
+  >
     {[icon, text]}
   </button>
 );
@@ -56,6 +73,8 @@ serve({
   Checkbox: tick("checkbox", "checkbox"),
   Radio: tick("radio", "radio"),
   Switch: tick("switch", "checkbox"),
-  Input: ({ text, hint, type, off }) => <input className="metro-input" type={type} defaultValue={text} placeholder={hint} disabled={off} />,
+  Input: ({ text, hint, type, off }) => (
+    <input className="metro-input" type={type} defaultValue={text} placeholder={hint} disabled={off} />
+  ),
   Table: (props) => tableOf(`table compact ${pick(["striped", "cell-border", "row-border"])}`)(props),
 });

@@ -21,7 +21,11 @@ const FULL = { width: "100%" };
 
 function Button({ text, icon, off }) {
   const design = pick(["Default", "Default", "Emphasized", "Transparent", "Positive", "Negative"]);
-  return <ui5-button design={design} {...states({ off })}><Row gap={6}>{[icon, text]}</Row></ui5-button>;
+  return (
+    <ui5-button design={design} {...states({ off })}>
+      <Row gap={6}>{[icon, text]}</Row>
+    </ui5-button>
+  );
 }
 
 serve({
@@ -46,12 +50,27 @@ serve({
   IconButton: ({ icon, off }) => <Button icon={icon} off={off} />,
   Checkbox: (props) => <ui5-checkbox text={props.text} {...states(props)} />,
   Radio: (props) => <ui5-radio-button text={props.text} {...states(props)} />,
-  Switch: (props) => <Row gap={8}><ui5-switch {...states(props)} /><span style={{ opacity: props.off ? 0.4 : 1 }}>{props.text}</span></Row>,
+  Switch: (props) => (
+    <Row gap={8}>
+      <ui5-switch {...states(props)} />
+      <span style={{ opacity: props.off ? 0.4 : 1 }}>{props.text}</span>
+    </Row>
+  ),
   Slider: ({ amount, off }) => <ui5-slider value={amount} {...states({ off })} />,
   Input: ({ text, hint, type, off }) => (
-    <ui5-input type={type === "password" ? "Password" : "Text"} value={text} placeholder={hint} style={FULL} {...states({ off })} />
+    <ui5-input
+      type={type === "password" ? "Password" : "Text"}
+      value={text}
+      placeholder={hint}
+      style={FULL}
+      {...states({ off })}
+    />
   ),
   Textarea: ({ text, off }) => <ui5-textarea value={text} rows="3" {...states({ off })} />,
-  Select: ({ text, off }) => <ui5-select style={FULL} {...states({ off })}><ui5-option>{text}</ui5-option></ui5-select>,
+  Select: ({ text, off }) => (
+    <ui5-select style={FULL} {...states({ off })}>
+      <ui5-option>{text}</ui5-option>
+    </ui5-select>
+  ),
   Link: ({ text }) => <ui5-link href="#">{text}</ui5-link>,
 });
