@@ -80,11 +80,11 @@ def run_on(app, ranker=None, **settings):
     return Run(services, task, do_in_script, scripted=True)
 
 
-def handle(run, handlers, goal, **spans):
+def handle(run, handlers, goal, words="", **spans):
     """Gives one intent to its handler, as the planner would. Returns its answer and the runner."""
     runner = StepRunner(run, Command(action="do", text=goal, timeout=0))
     runner.plan = Plan(goal)
-    return handlers[goal](runner, Intent("command", goal, goal=goal, **spans)), runner
+    return handlers[goal](runner, Intent("command", words or goal, goal=goal, **spans)), runner
 
 
 def perform(run, action, callbacks=None, **details):

@@ -9,7 +9,8 @@ import pytest
 from deskhand.core.errors import DeskhandError
 from deskhand.desktop.clipboard import Clipboard
 from deskhand.language.usual import LANGUAGES, _table, captions_of, chord_for
-from deskhand.tasks import ends, proofs, standard
+from deskhand.tasks import standard
+from deskhand.tasks.standard import ends, proofs
 from tests.support.in_memory import App, handle, run_on
 from tests.support.installed import install
 from tests.support.painted import WINDOW, at, painted
@@ -114,13 +115,26 @@ def test_words_that_name_something_else_are_left_to_others(goal, spans):
 
 
 def test_everything_is_selected_first():
-    said = say(Editor("suite-writer", reaction=edits), "italic", name="all of this text")
-    assert said == ["Select All (Ctrl+A)", "Italic (Ctrl+I)"]
+    for spans in ({"name": "all of this text"}, {"words": "mach alles kursiv"}):
+        said = say(Editor("suite-writer", reaction=edits), "italic", **spans)
+        assert said == ["Select All (Ctrl+A)", "Italic (Ctrl+I)"]
 
 
 def test_a_style_that_is_on_is_not_turned_off():
     bold = at("button", "Bold", 0, 0, state=frozenset({"checked"}))
     assert say(Editor("suite-writer", extras=[bold]), "bold") == []
+    assert say(Editor("suite-writer", reaction=edits, extras=[bold]), "bold", words="quita la negrita")
+
+
+def test_a_style_that_only_lights_its_button_is_not_done():
+    app = Editor("suite-writer", extras=[at("button", "B", 0, 0)])
+    app.reaction = lambda app: setattr(app, "extras", [at("button", "[B]", 0, 0)])
+    with pytest.raises(DeskhandError, match="Select the text first"):
+        say(app, "bold")
+
+
+def test_the_full_screen_is_not_entered_by_words_that_leave_it():
+    assert say(Editor("Surf"), "full_screen", words="exit full screen") == []
 
 
 def test_a_command_that_changes_nothing_is_not_done():

@@ -43,7 +43,9 @@ def finish(words, *steps, status="done"):
 
 
 def teach(phrase):
-    return handle(run_on(Still(screen(SAVE))), teaching.HANDLERS, "remember", value=phrase)[1].said
+    return handle(
+        run_on(Still(screen(SAVE))), teaching.HANDLERS, "remember", f"remember that as {phrase}", value=phrase
+    )[1].said
 
 
 def runner_on(app, goal="words"):

@@ -28,6 +28,10 @@ from deskhand_parsers.screen import Element
 
 MAX_PHRASE_LENGTH = 100
 MAX_RECALLS = 20
+# Both in English, German, Spanish, French and Portuguese.
+_NAMING = re.compile(
+    r"\b(?:as|under|als|unter|como|comme|sous|(?:call|nam|nenn|ll[aá]m|nom|appel|cham)\w*)\b", re.I
+)
 _JOINING = re.compile(
     r"[\s,;.]*(?:\s(?:(?:and|und|y|et|e) )?(?:and|then|und|dann|y|luego|et|puis|e|depois) )?$"
 )
@@ -35,9 +39,11 @@ _JOINING = re.compile(
 
 def remember(runner: StepRunner, intent: Intent) -> bool:
     phrase, secrets = " ".join(intent.value.split()), runner.task.secrets
-    if not 0 < len(phrase) <= MAX_PHRASE_LENGTH or secrets.show_in(phrase):
+    if not (phrase and _NAMING.search(intent.words)):  # as in "remember my password"
+        return False
+    if len(phrase) > MAX_PHRASE_LENGTH or secrets.show_in(phrase):
         raise BadInputError(
-            f"The name must have 1 to {MAX_PHRASE_LENGTH} characters, and no password.",
+            f"The name may have {MAX_PHRASE_LENGTH} characters, and no password.",
             fix="Say it like this: remember that as tidy up.",
         )
     if (lesson := _last_lesson(runner, intent)) is None:

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Sequence
 
 from deskhand.actions.app_names import Name
 from deskhand.actions.execute import execute, locator_for
 from deskhand.actions.runner import StepRunner
-from deskhand.actions.words import named
 from deskhand.core.command import Command
 from deskhand.core.keys import Chord, Direction
-from deskhand.core.text import words_of
 from deskhand.desktop.apps import kinds_of
 from deskhand.desktop.clipboard import Clipboard
 from deskhand.engine.task import StepResult
@@ -20,16 +16,16 @@ from deskhand.engine.view import View, front, in_front
 from deskhand.language.goals import Goal
 from deskhand.language.intents import Intent
 from deskhand.language.usual import NO_GUESSING, captions_of, chord_for, is_called
-from deskhand.tasks import ends, proofs
 from deskhand.tasks.invoking import invoke_entry
 from deskhand.tasks.menus import listed
-from deskhand.tasks.proofs import Given
+from deskhand.tasks.standard import aims, ends, proofs
+from deskhand.tasks.standard.proofs import Given
 from deskhand.tasks.steps import Handler, click, take
 from deskhand_parsers.screen import FIELD_TAGS, Element
 
 PROOFS: dict[Goal, Callable[[Given], None]] = {
     **dict.fromkeys(("undo", "redo", "paste", "delete", "select_all"), proofs.changed),
-    **dict.fromkeys(("bold", "italic", "underline"), proofs.changed),
+    **dict.fromkeys(("bold", "italic", "underline"), proofs.restyled),
     **dict.fromkeys(
         ("new_tab", "close_tab", "next_tab", "previous_tab", "back", "forward"), proofs.shows_another
     ),
@@ -44,16 +40,8 @@ PROOFS: dict[Goal, Callable[[Given], None]] = {
 }
 STYLES = ("bold", "italic", "underline")
 _ON_THE_SELECTION = ("cut", "copy", "delete", *STYLES)
+_ON_A_PAGE = ("back", "forward", "new_tab", "close_tab", "next_tab", "previous_tab")
 _WHEEL_ZOOMS = frozenset({"office", "image_editor"})
-# What a person calls the thing at hand, in English, German, Spanish, French and Portuguese.
-_SELECTION = re.compile(r"sele[cç]\w+|highlighted|auswahl|ausgewahlt\w*|markier\w+|te?xt[eo]?|it|isso|eso|ca")
-_EVERYTHING = re.compile(r"all|everything|whole|entire|alles?|ganze[ns]?|tod[oa]|toute?|tudo")
-_PAGE = re.compile(r"(?:web)?(?:pag(?:e|ina)|seite|site)|tab|reiter|pestana|onglet|aba|guia|separador|one")
-_DOCUMENT = re.compile(
-    rf"{_PAGE.pattern}|{_SELECTION.pattern}|{_EVERYTHING.pattern}|do[ck]ument[eo]?|doc|file|datei|ar[cq][hu]ivo"
-    r"|fich(?:ier|eiro|ero)|changes|anderungen|cambios|modifications|alteracoes|work|arbeit|trabajo|travail|trabalho"
-    r"|(?:spread)?sheet|workbook|presentation|letter|notes?|view|ansicht|vista|vue|folder|zoom|size|blank|empty"
-)
 
 
 def give(runner: StepRunner, key: str, ahead: Sequence[str] = ()) -> StepResult | None:
@@ -61,7 +49,7 @@ def give(runner: StepRunner, key: str, ahead: Sequence[str] = ()) -> StepResult 
 
     It takes the app's own shortcut, or else the usual one, a button on view, or an entry of the menus.
     """
-    view, captions = runner.plan.earlier or runner.look(), captions_of(key, runner.plan.language)
+    view, captions = _view(runner), captions_of(key, runner.plan.language)
     if key in ("cut", "copy", "paste"):
         runner.engine.sender.return_clipboard()  # typing may have borrowed it
     button, kinds = _button(view, key), _kinds(view)
@@ -83,84 +71,87 @@ def run(runner: StepRunner, intent: Intent) -> bool:
     """Gives the command for what is selected or shown, and waits for its goal."""
     if not _aim(runner, intent):
         return False
-    view = runner.plan.earlier = runner.plan.earlier or runner.look()
-    if intent.goal in STYLES and (button := _button(view, intent.goal)) and "checked" in button.state:
-        runner.said.append(f"{_name(intent.goal)} is on already.")
+    goal, view = intent.goal, _view(runner)
+    if (
+        goal in STYLES
+        and aims.turns_on(intent)
+        and (button := _button(view, goal))
+        and "checked" in button.state
+    ):
+        runner.said.append(f"{_name(goal)} is on already.")
         return True
-    stamp = Clipboard().stamp() if intent.goal in ("cut", "copy") else None
-    state = proofs.state_of(runner, front(view)) if intent.goal == "full_screen" else None
-    if (result := give(runner, intent.goal)) is None:
+    stamp = Clipboard().stamp() if goal in ("cut", "copy") else None
+    was_full = goal == "full_screen" and proofs.is_full_screen(runner, front(view))
+    if (result := give(runner, goal)) is None:
         return False
-    given = Given(runner, intent.goal, view, result, _kinds(view), stamp, state)
-    PROOFS[intent.goal](given)
-    runner.said[-1:] = [result.report, *given.remarks]
+    line = len(runner.said) - 1
+    PROOFS[goal](Given(runner, goal, view, result, _kinds(view), stamp, was_full))
+    runner.said[line] = result.report
     return True
 
 
 def full_screen(runner: StepRunner, intent: Intent) -> bool:
-    """Takes the app's own way in or out where it has a shortcut, and otherwise the desktop's."""
-    view = runner.plan.earlier = runner.plan.earlier or runner.look()
-    if Name.of(intent.name).key and not _is_only(_PAGE, intent.name):
+    """Takes the app's own way in or out where it has one, and otherwise the desktop's."""
+    view, wanted = _view(runner), aims.turns_on(intent)
+    if not aims.names_the_document(intent.name, view):
         return False
-    if listed(runner, view, captions_of("full_screen")) or chord_for("full_screen", _kinds(view)):
+    if proofs.is_full_screen(runner, front(view)) == wanted:
+        runner.said.append(
+            "It has the full screen already." if wanted else "It doesn't have the full screen."
+        )
+    elif listed(runner, view, captions_of("full_screen")) or chord_for("full_screen", _kinds(view)):
         return run(runner, intent)
-    is_full = proofs.state_of(runner, front(view)) == "full_screen"
-    execute(runner, Command(action="arrange", arrangement="restore" if is_full else "full_screen"))
+    else:
+        execute(runner, Command(action="arrange", arrangement="full_screen" if wanted else "restore"))
     return True
 
 
 def go_to_end(runner: StepRunner, intent: Intent) -> bool:
-    view = runner.plan.earlier or runner.look()
-    pane = _the_one_called(intent.place, view)
-    kinds, direction = _kinds(view), ends.DIRECTIONS[intent.goal]
-    if not pane and (chord := chord_for(intent.goal, kinds)):
+    view = _view(runner)
+    pane = None if aims.names_only(aims.DOCUMENT, intent.place) else aims.the_one_called(intent.place, view)
+    if not pane and (chord := chord_for(intent.goal, kinds := _kinds(view))):
         result = _press(runner, view, intent.goal, chord)
         # Nothing moves if it is there already, or if a toolbar's box has the caret. The wheel tells which.
         if "spreadsheet" in kinds or runner.differs(view.snapshot, runner.snapshot(), front(view).box):
-            result.verified, runner.said[-1] = True, replace(result, verified=True).report
+            result.verified = True
+            runner.said[-1] = result.report
             return True
         del runner.said[-1]
-    ends.scroll_to_end(runner, direction, _name(intent.goal), pane)
+    ends.scroll_to_end(runner, ends.DIRECTIONS[intent.goal], _name(intent.goal), pane)
     return True
 
 
 def _aim(runner: StepRunner, intent: Intent) -> bool:
     """Selects what the command is for, where the words name that. False if they name something else."""
-    goal, name = intent.goal, intent.name
-    if goal in _ON_THE_SELECTION:
-        if intent.value or not _is_only(_DOCUMENT, intent.place):
-            return False
-        if any(map(_EVERYTHING.fullmatch, words_of(name))):
-            return _is_only(_DOCUMENT, name) and give(runner, "select_all", [_name(goal)]) is not None
-        return _is_only(_SELECTION, name)
+    goal, name, is_here = intent.goal, intent.name, aims.names_only(aims.DOCUMENT, intent.place)
     if intent.value:
         return False
     if goal in ("paste", "select_all"):
-        is_here = _is_only(_DOCUMENT, intent.place)
-        return is_here or _click_on(runner, intent.place, lambda e: e.tag in FIELD_TAGS, goal)
-    if goal == "close_tab" and (Name.of(name).says_other or not _is_only(_PAGE, name)):
-        return _click_on(runner, name, lambda e: e.tag == "tab", goal)
-    if goal in ("back", "forward", "next_tab", "previous_tab", "new_tab"):
-        return _is_only(_PAGE, name)
-    titled = set(Name.of(name).words) <= set(Name.of(front(runner.plan.earlier or runner.look()).title).words)
-    return goal in ("undo", "redo") or titled or _is_only(_DOCUMENT, name)
+        return is_here or _click_on(runner, intent.place, FIELD_TAGS, goal)
+    if goal in _ON_THE_SELECTION and is_here and aims.is_for_everything(intent):
+        return aims.names_only(aims.DOCUMENT, name) and give(runner, "select_all", [_name(goal)]) is not None
+    if goal in _ON_THE_SELECTION:
+        return is_here and aims.names_only(aims.SELECTION, name)
+    if goal == "close_tab" and (aims.is_for_everything(intent) or Name.of(name).says_other):
+        return False
+    if goal in _ON_A_PAGE:
+        return aims.names_only(aims.PAGE, name) or (
+            goal == "close_tab" and _click_on(runner, name, {"tab"}, goal)
+        )
+    return goal in ("undo", "redo") or aims.names_the_document(name, _view(runner))
 
 
-def _is_only(pattern: re.Pattern[str], name: str) -> bool:
-    return all(map(pattern.fullmatch, Name.of(name).words))
-
-
-def _click_on(runner: StepRunner, words: str, fits: Callable[[Element], bool], goal: Goal) -> bool:
-    view = runner.plan.earlier or runner.look()
-    if (element := _the_one_called(words, view)) is None or not fits(element):
+def _click_on(runner: StepRunner, words: str, tags: Collection[str], goal: Goal) -> bool:
+    if (element := aims.the_one_called(words, view := _view(runner))) is None or element.tag not in tags:
         return False
     click(runner, view, element, [_name(goal)], words)
     return True
 
 
-def _the_one_called(words: str, view: View) -> Element | None:
-    found = named(Command.click(words, after_verb=True), view) if Name.of(words).key else []
-    return found[0] if len(found) == 1 and found[0] in in_front(view) else None
+def _view(runner: StepRunner) -> View:
+    """Looks once for all that comes before the next input."""
+    runner.plan.earlier = runner.plan.earlier or runner.settled()
+    return runner.plan.earlier
 
 
 def _press(runner: StepRunner, view: View, key: str, chord: Chord, ahead: Sequence[str] = ()) -> StepResult:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from deskhand.actions.misses import StuckError
 from deskhand.actions.runner import PROOF_TIMEOUT, StepRunner
 from deskhand.core.polling import poll
 from deskhand.core.text import quote
 from deskhand.desktop.clipboard import Clipboard
-from deskhand.desktop.stack import WindowState
 from deskhand.engine.pixels import changed_pixels
+from deskhand.engine.recheck import RIM
 from deskhand.engine.task import StepResult
 from deskhand.engine.view import Snapshot, View, front, in_front
 from deskhand.language.goals import Goal
@@ -30,6 +30,7 @@ from deskhand.tasks.steps import click
 from deskhand_parsers.screen import Window
 
 QUESTION_TIMEOUT = 0.6
+STATUS_BAR = 32
 # Shares of a window. A button that lights up, or a line of a status bar, changes less than the first.
 MUCH, MOST = 0.004, 0.15
 _UNSAVED = re.compile(
@@ -52,8 +53,7 @@ class Given:
     kinds: tuple[str, ...]
     stamp: object = None
     """The clipboard's."""
-    state: WindowState | None = None
-    remarks: list[str] = field(default_factory=list)
+    was_full: bool = False
 
     @property
     def window(self) -> Window:
@@ -104,6 +104,20 @@ class Given:
 def changed(given: Given) -> None:
     given.require(given.differs)
     given.require_no_question(in_the_window=given.goal in ("paste", "delete"))
+
+
+def restyled(given: Given) -> None:
+    """The text itself changes. With nothing selected only a button does, which is right before typing."""
+    runner, box, upcoming = given.runner, given.window.box, given.runner.plan.next_intent
+    if "spreadsheet" in given.kinds or (upcoming and upcoming.goal == "type"):  # a cell may be empty
+        given.require(given.differs)
+        return
+    buttons = [
+        e.box.grown(2 * RIM) for e in in_front(given.before) if e.tag in ("button", "icon", "checkbox")
+    ]
+    bars = [box._replace(y2=box.y1 + given.window.title_bar), box._replace(y1=box.y2 - STATUS_BAR)]
+    if not given.see(lambda now: runner.differs(given.before.snapshot, now, box, [*buttons, *bars])):
+        raise StuckError("the style was given, but no text was seen to change. Select the text first.")
 
 
 def shows_another(given: Given) -> None:
@@ -169,13 +183,12 @@ def _keep_format(given: Given) -> None:
     offers = [e for e in in_front(view) if e.tag == "button" and e.name.endswith("!")]
     if len(offers) == 2 and len(own := [e for e in offers if "ODF" not in e.name]) == 1:
         click(runner, view, own[0])
-        given.remarks.append(runner.said.pop())
         poll(lambda: not runner.still_snapshot().window(front(view).id), DIALOG_TIMEOUT)
 
 
 def opened_dialog(given: Given) -> None:
     given.require(lambda now: given.share_changed(now) > MOST, DIALOG_TIMEOUT)
-    given.remarks.append("Its dialog is open.")
+    given.runner.said.append("Its dialog is open.")
 
 
 def reloaded(given: Given) -> None:
@@ -193,16 +206,13 @@ def bookmarked(given: Given) -> None:
     buttons = [e for e in view.screen.elements if e.tag == "button" and e.name not in old]
     if len(done := [e for e in buttons if is_called("done", e.name) or is_called("save", e.name)]) == 1:
         click(runner, view, done[0])
-        given.remarks.append(runner.said.pop())
     given.require_no_question(in_the_window=False)
 
 
 def resized(given: Given) -> None:
-    was_full = given.state == "full_screen"
-    if not given.see(lambda _: (state_of(given.runner, given.window) == "full_screen") != was_full):
+    if not given.see(lambda _: is_full_screen(given.runner, given.window) != given.was_full):
         raise given.unseen()
-    given.remarks.extend(["It has left the full screen."] * was_full)
 
 
-def state_of(runner: StepRunner, window: Window) -> WindowState | None:
-    return next((each.state for each in runner.engine.sender.windows() if each.window.id == window.id), None)
+def is_full_screen(runner: StepRunner, window: Window) -> bool:
+    return any(m.window.id == window.id and m.state == "full_screen" for m in runner.engine.sender.windows())
