@@ -80,7 +80,7 @@ def execute(
             case "confirm":
                 _confirm(runner)
             case "do":
-                _do(runner)
+                run.planner(runner)
             case "menu":
                 choices.choose_menu_item(runner, [_entry(runner, item) for item in _given(command.path)])
             case _:
@@ -131,13 +131,6 @@ def preview(runner: StepRunner) -> tuple[bool, str]:
         return False, "; ".join([miss.problem, *miss.seen])
     risk = proposal.risk if command.action != "read" else ""
     return True, proposal.listing + (f" (risky: {risk})" if risk else "")
-
-
-def _do(runner: StepRunner) -> None:
-    for step in (steps := grids.spelled_out(runner)):
-        execute(runner, step)
-    if not steps:
-        runner.run.planner(runner)
 
 
 def _act(runner: StepRunner, locator: Locator) -> None:

@@ -29,8 +29,6 @@ from deskhand.engine.inputs import Input
 from deskhand.engine.pixels import SHORTEST_CARET, WIDEST_CARET, changed_pixels
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import View
-from deskhand.language.cells import cell_command
-from deskhand.language.clauses import split
 from deskhand_parsers.ocr.strokes import bounds
 from deskhand_parsers.screen import FIELD_TAGS, Element, Window
 
@@ -77,14 +75,6 @@ def execute(runner: StepRunner) -> Reply:
         fix = "Use click, fill or read, or for one cell double_click, right_click or hover."
         raise BadInputError(f"`{command.action}` doesn't work on these cells.", fix=fix)
     return Reply()
-
-
-def spelled_out(runner: StepRunner) -> list[Command]:
-    """The commands of a `do` whose every clause names a cell of the sheet in front, or else none."""
-    commands = [cell_command(clause.text) for clause in split(runner.command.text)]
-    if None in commands or not sheet_in_front(runner, runner.settled()):
-        return []
-    return [command for command in commands if command]
 
 
 def preview(runner: StepRunner, command: Command, view: View) -> str:
