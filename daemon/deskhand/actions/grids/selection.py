@@ -8,7 +8,6 @@ from contextlib import suppress
 import numpy as np
 
 from deskhand.actions.grids.addresses import CellFinder
-from deskhand.actions.grids.cells import read_cells
 from deskhand.actions.grids.layout import Column, Grid, Row
 from deskhand.actions.grids.sheets import find_sheet
 from deskhand.actions.locator import Locator
@@ -57,11 +56,19 @@ def filled_cells(sheet: Grid, area: Area) -> list[tuple[Row, Column]]:
 
 
 def texts_in(reader: ScreenReader, sheet: Grid, area: Area) -> dict[Address, str]:
-    """Returns the best reading of each of those cells."""
-    cells = filled_cells(sheet, area)
-    rows, columns = ([*dict.fromkeys(part)] for part in zip(*cells, strict=True)) if cells else ([], [])
-    values = read_cells(reader, sheet, rows, dict.fromkeys(columns)) if cells else {}
-    return {address_of(*cell): values[cell].text for cell in cells if values[cell].text}
+    """Returns the best reading of each of those cells. It is the parse's, where that keeps them apart."""
+    texts = {}
+    for cell in filled_cells(sheet, area):
+        box = sheet.box(*cell)
+        near = [
+            w for e in sheet.elements if e.box.overlap(box).area for w in e.words if w.box.overlap(box).area
+        ]
+        words = [word for word in near if word.box.share_inside(box) > 0.2]
+        if words and all(word.box.share_inside(box.grown(2)) > 0.8 for word in words):
+            texts[address_of(*cell)] = " ".join(word.text for word in words)
+        elif text := reader.examine_cell(sheet.view.snapshot, box.grown(-1)).text:
+            texts[address_of(*cell)] = text
+    return texts
 
 
 def address_of(row: Row, column: Column) -> Address:
