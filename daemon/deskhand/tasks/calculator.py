@@ -21,6 +21,7 @@ from deskhand.tasks.steps import Handler, take
 
 FEWEST_DIGITS = 8
 PRECISION = 1e-6
+KEY_DELAY = 0.15  # a keypad's button is deaf while it is drawn as pressed
 
 
 def calculate(runner: StepRunner, intent: Intent) -> bool:
@@ -34,7 +35,10 @@ def calculate(runner: StepRunner, intent: Intent) -> bool:
     has_comma = any(element.tag == "button" and element.text == "," for element in in_front(view))
     keys = wanted.keys.replace(".", ",") if has_comma else wanted.keys
     runner.follow_up(front(view), ("escape",))  # or the sum would go on from the last one
-    result = take(runner, Command(action="type", text=f"{keys}\n"), Locator.at_focus(None, runner.reader))
+    typing = Command(
+        action="type", text=f"{keys}\n", key_delay=KEY_DELAY if len(set(keys)) < len(keys) else None
+    )
+    result = take(runner, typing, Locator.at_focus(None, runner.reader))
 
     def probe(now: View) -> str:
         texts = [e.value or e.text for e in in_front(now) if e.tag != "button"]

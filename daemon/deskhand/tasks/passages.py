@@ -17,6 +17,7 @@ from deskhand.core.text import quote
 from deskhand.desktop.apps import kinds_of
 from deskhand.engine.engine import Offer
 from deskhand.engine.inputs import Input
+from deskhand.engine.pixels import WIDEST_CARET
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import View, front
 from deskhand.language.content import Passage, passage_in, quoted_words, spans_in, vocabulary
@@ -80,12 +81,15 @@ class Selection:
 
     def _click(self, spot: Point, held: Chord = ()) -> None:
         step = Input("click", keys=held, follows_up=True)
-        if not self._runner.navigate(self._at(step, self._runner.settled(), self.found, spot), retry=False):
+        clicks = (self._at(step, self._runner.settled(), self.found, spot) for _ in range(MAX_CORRECTIONS))
+        if not any(self._runner.navigate(click, retry=False) for click in clicks):
             raise StuckError(f"the text moved while {self.name} was being selected. Try again.")
 
     def _at(self, step: Input, view: View, found: Occurrence, spot: Point) -> Proposal:
-        # As a text area, since a click on "delete" in a letter deletes nothing.
-        return Proposal(step, view, self._window, Element("textarea", found.box, label=found.text), spot)
+        # Without its ends, where a caret blinks, and as a text area, since the word "delete" deletes nothing.
+        inset = min(WIDEST_CARET, found.box.width // 3)
+        box = found.box._replace(x1=found.box.x1 + inset, x2=found.box.x2 - inset)
+        return Proposal(step, view, self._window, Element("textarea", box, label=found.text), spot)
 
 
 def _on_words(action: Callable[[StepRunner, Intent, Selection], None]) -> Handler:

@@ -74,7 +74,7 @@ def words_in(view: View) -> list[Word]:
 
 def occurrences(words: Sequence[Word], phrase: str) -> list[Occurrence]:
     """Returns where the phrase stands as whole words. A long one may have been read with a slip."""
-    wanted, keys, found = _key(phrase), [_key(word.text) for word in words], []
+    wanted, keys, found = "".join(map(_key, phrase.split())), [_key(word.text) for word in words], []
     for start, first in enumerate(keys):
         run, best = "", (0.0, start)
         for end in range(start, len(keys) if first and wanted else start):
