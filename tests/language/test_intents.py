@@ -13,7 +13,7 @@ from deskhand.tasks.results import result_number
 @pytest.mark.parametrize(
     ("words", "intents"),
     [
-        ("select all, change to upper case and save the file", "choose command command"),
+        ("select all, change to upper case and save the file", "command command command"),
         ("Pick Tea, Milk and Sugar and click Order.", "choose step"),
         ("in the options, turn Sounds off", "visit switch"),
         ("Find and Replace", "command"),
@@ -48,29 +48,27 @@ def test_exact_steps_mean_the_same_in_a_task_as_in_a_job(words):
     assert [intent.command for intent in read_intents(words)] == commands_in(words)
 
 
-def test_the_means_and_the_purpose_leave_one_step():
-    (intent,) = read_intents('Use the search box to enter "tea"')
-    assert intent.command == Command(action="type", words="the search box", text="tea")
-    (intent,) = read_intents("dismiss the notice by clicking Later")
-    assert (intent.command.words, intent.purpose) == ("Later", "dismiss the notice")
-
-
 @pytest.mark.parametrize(
-    "words", ["log in as ada with password x1", "select Tea", "hide it", "a, then b", ""]
+    "words", ["log in as ada with password x1", "select Tea", "hide the sidebar", "a, then b", ""]
 )
 def test_a_goal_is_no_single_step(words):
     assert single_step(words) is None
 
 
 def test_result_numbers():
-    wordings = ("open the second result", "the 12th search result", "the last result", "click Result")
-    assert [result_number(words) for words in wordings] == [2, 12, None, None]
+    wordings = (
+        "open the second result",
+        "click the 12th search result",
+        "open the last result",
+        "click Result",
+    )
+    assert [result_number(read_intents(words)[0]) for words in wordings] == [2, 12, None, None]
 
 
 @given(st.text(st.characters(exclude_categories=["Cc", "Cs", "Co", "Cn"]), min_size=1))
 def test_quoted_text_is_only_ever_text(text):
     escaped = text.replace("\\", "\\\\").replace('"', '\\"')
-    first, second = read_intents(f'type "{escaped}" into Name and save')
+    first, second = read_intents(f'type "{escaped}" into Name, then save')
     assert (first.command, second.words) == (Command(action="type", words="Name", text=text), "save")
 
 

@@ -1,5 +1,3 @@
-from itertools import pairwise
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -34,16 +32,9 @@ SPANS = SpanRanker()
             [("Oslo", "other", "From"), ("Rome", "other", "To"), ("3 May", "date", "Date")],
         ),
         (r'type "say \"hi\", then go" and press "OK"', [('say "hi", then go', "other", "")]),
-        ("make the text bigger", []),
-        ("export as pdf", []),
-        ("save as", []),
-        ("go to settings", []),
-        ("search and replace", []),
-        ('click "Save as"', []),
     ],
 )
 def test_values_and_their_fields(goal, expected):
-    assert [(value.text, value.role) for value in SPANS.values(goal)] == [each[:2] for each in expected]
     for text, role, field in expected:
         best = SPANS.rank(goal, field, secret=role == "password")[0]
         assert (best.text, best.chance > 0.5) == (text, True)
@@ -58,7 +49,7 @@ def test_a_password_goes_into_no_other_field_and_no_log():
     goal = "log in as ada with password hunter2"
     for field in ("Username", "Search", "Email", ""):
         assert next(span.chance for span in SPANS.rank(goal, field) if span.text == "hunter2") < 0.05
-    assert "hunter2" not in repr(SPANS.values(goal))
+    assert "hunter2" not in repr(SPANS.rank(goal, "Password"))
 
 
 @given(
@@ -66,11 +57,10 @@ def test_a_password_goes_into_no_other_field_and_no_log():
 )
 def test_spans_are_the_goals_own_characters(pieces):
     goal = "".join(pieces).replace("\\", "")
-    spans, values = SPANS.rank(goal, goal), SPANS.values(goal)
-    assert all(span.text == goal[span.start : span.end] for span in (*spans, *values))
+    spans = SPANS.rank(goal, goal)
+    assert all(span.text == goal[span.start : span.end] for span in spans)
     assert [span.chance for span in spans] == sorted((span.chance for span in spans), reverse=True)
     assert sum(span.chance for span in spans) <= 1.0001
-    assert all(one.end <= other.start for one, other in pairwise(values))
 
 
 def test_limits():
@@ -80,7 +70,7 @@ def test_limits():
     assert [text for text in texts if "quoted" in text] == [quotation]
     assert max(len(span.text.split()) for span in SPANS.rank("word " * 20, "")) == 16
     with pytest.raises(BadInputError, match="over 4000 characters"):
-        SPANS.values("x" * 4001)
+        SPANS.rank("x" * 4001, "")
 
 
 def test_damaged_weights(tmp_path):
@@ -88,7 +78,7 @@ def test_damaged_weights(tmp_path):
     (tmp_path / "cut.npz").write_bytes((tmp_path / "later.npz").read_bytes()[:50])
     for name in ("later.npz", "cut.npz", "gone.npz"):
         with pytest.raises(ModelError, match="Install Deskhand again"):
-            SpanRanker(tmp_path / name).values("save")
+            SpanRanker(tmp_path / name).rank("save", "")
 
 
 def test_generated_goals_are_whole():

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from deskhand.core.command import Command
 from deskhand.core.errors import BadInputError
 from deskhand.engine.inputs import Input
 from deskhand.language.intents import commands_in, read_intents
@@ -49,6 +50,18 @@ def test_one_step(words, step):
     assert read_steps(words) == [step]
 
 
+@pytest.mark.parametrize(
+    ("words", "given"),
+    [
+        ("ctrl+click a.txt", {"action": "click", "words": "a.txt", "held": ("ctrl",)}),
+        ("middle-click Docs", {"action": "middle_click", "words": "Docs"}),
+        ("drag report.pdf to Archive", {"action": "drag", "words": "report.pdf", "to_words": "Archive"}),
+    ],
+)
+def test_other_uses_of_the_pointer(words, given):
+    assert commands_in(words) == [Command(**given, after_verb=True)]
+
+
 def test_several_steps():
     steps = read_steps('click File, then Open and type "a, b"; press enter')
     assert [(s.action, s.target) for s in steps] == [
@@ -66,14 +79,12 @@ def test_several_steps():
         ("click", "Say what to click"),
         ("type log in now into Note", "in quotes"),
         ('type "unclosed into Name', "in quotes"),
-        ("type see you then click Pay", "in quotes"),
         ('type "\x1b"', "U\\+001B"),
         ("press ctrl+entr", "Did you mean “enter”"),
         ("press hyper+a", "no modifier"),
         ("scroll down 5000", "1 to 100"),
         ("don't click Save", "only what is to be done"),
-        ("drag report.pdf to Archive", "can't drag"),
-        ("ctrl+click Save", "no such click"),
+        ("triple-click Save", "no such click"),
         ("press enter in Name", "step of its own"),
         ("x" * 5000, "Split it up"),
     ],

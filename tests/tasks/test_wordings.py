@@ -4,30 +4,26 @@ import pytest
 
 from deskhand.actions.captions import differs_in_weight
 from deskhand.language.intents import commands_in, read_intents
-from deskhand.language.spans import SpanRanker
-from deskhand.language.values import passwords_in, values_of
-
-SPANS = SpanRanker()
 
 
 @pytest.mark.parametrize(
-    ("words", "clauses"),
+    ("words", "goals"),
     [
-        ("set the width to 5 and the height to 7", "set the width to 5|set the height to 7"),
-        ("replace cat with dog and mat with rug", "replace cat with dog|replace mat with rug"),
-        ("tick Tea but not Milk", "tick Tea|turn off Milk"),
-        ("undo twice", "undo|undo"),
-        ("show the grid and archive orders", "show the grid|archive orders"),
-        ("open the File menu and click Save", "click the File menu|click Save"),
-        ("now save the file, thanks", "save the file"),
-        ('set the title to "A to B and C to D"', 'set the title to "A to B and C to D"'),
+        ("replace cat with dog and mat with rug", "replace replace"),
+        ("undo twice", "undo undo"),
+        ("click Next twice", "click click"),
+        ("show the grid and archive orders", "on command"),
+        ("open the File menu and click Save", "click click"),
+        ("now save the file, thanks", "save"),
+        ('set the title to "A to B and C to D"', "set"),
+        ("print 3 copies", "command"),
     ],
 )
-def test_each_thing_that_is_asked_is_a_wish(words, clauses):
-    assert [intent.words for intent in read_intents(words)] == clauses.split("|")
+def test_each_thing_that_is_asked_is_an_intent(words, goals):
+    assert [intent.goal for intent in read_intents(words)] == goals.split()
 
 
-@pytest.mark.parametrize("words", ["First name", "Now playing", "in stock", "click Next twice"])
+@pytest.mark.parametrize("words", ["First name", "Now playing", "in stock"])
 def test_a_caption_stays_whole(words):
     assert [intent.command for intent in read_intents(words)] == commands_in(words)
 
@@ -47,7 +43,7 @@ def test_one_click_verb_goes_for_the_captions_after_it():
     ],
 )
 def test_values(words, values):
-    assert {value.role: value.text for value in values_of(words, SPANS)} == values
+    assert {value.role: value.text for value in read_intents(words)[0].values} == values
 
 
 @pytest.mark.parametrize(
@@ -61,9 +57,7 @@ def test_values(words, values):
     ],
 )
 def test_passwords_are_known_before_anything_is_shown(words, passwords):
-    (intent,) = read_intents(words)
-    values = values_of(words, SPANS) if intent.kind == "command" else []
-    assert set(passwords_in(intent, values)) == passwords
+    assert {text for intent in read_intents(words) for text in intent.passwords} == passwords
 
 
 def test_a_match_by_meaning_drops_nothing_weighty():

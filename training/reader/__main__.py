@@ -38,11 +38,13 @@ def main(
     tokenizer, kept = vocabulary.trimmed(folder, words)
     base = load_file(folder / "model.safetensors")
     nibbles, scales = vocabulary.packed(base["embeddings.word_embeddings.weight"][kept].numpy())
-    network = Network(base)
+    network = Network()
+    network.start_from(base)
     if start:
         network.resume(dict(np.load(start)))
     trainer = Trainer(network, Pieces(tokenizer), torch.from_numpy(unpacked(nibbles, scales)), 60 * minutes)
 
+    # The few sentences that cover the manual and each goal's plainest wordings count twice.
     trainer.fit(lines + [line for line in lines if line.writer.endswith("-00")])
     spelt = np.frombuffer(tokenizer.encode(), np.uint8)
     arrays = network.arrays() | {"pieces": nibbles, "pieces.scale": scales, "tokenizer": spelt}

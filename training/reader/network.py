@@ -14,6 +14,7 @@ from deskhand.language.encoder import ATTENTION_HEADS, HEADS, LAYERS
 from deskhand.language.reader import GOALS, LANGUAGES, PARTS
 
 WIDTH = 384
+PLACES = 512
 DROPOUT = 0.1
 _BASE_NAMES = {
     "merge": "attention.output.dense",
@@ -40,15 +41,17 @@ class Layer(nn.Module):
 
 
 class Network(nn.Module):
-    def __init__(self, base: Mapping[str, Tensor]) -> None:
-        """Starts from the base model's lowest layers."""
+    def __init__(self) -> None:
         super().__init__()
-        places = base["embeddings.position_embeddings.weight"]
-        self.places, self.entry = nn.Embedding(*places.shape), nn.LayerNorm(WIDTH, 1e-12)
+        self.places, self.entry = nn.Embedding(PLACES, WIDTH), nn.LayerNorm(WIDTH, 1e-12)
         self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
         sizes = (3, 1 + 2 * len(PARTS), len(GOALS), len(LANGUAGES))
         for head, size in zip(HEADS, sizes, strict=True):
             self.add_module(head, nn.Linear(WIDTH, size))
+
+    def start_from(self, base: Mapping[str, Tensor]) -> None:
+        """Takes the base model's lowest layers."""
+        places = base["embeddings.position_embeddings.weight"]
         start = {"places.weight": places + base["embeddings.token_type_embeddings.weight"][0]}
         for kind in ("weight", "bias"):
             start[f"entry.{kind}"] = base[f"embeddings.LayerNorm.{kind}"]

@@ -10,8 +10,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from deskhand.language.spans import SpanRanker
-from training.ranker.actions import written_actions
-from training.spans.texts import without_values
 
 HELD_OUT = Path(__file__).with_name("held_out.txt")
 _VALUE = re.compile(r"\[([^]|]+)\|(\w+)\|([^]]*)]")
@@ -37,18 +35,11 @@ def read_cases(path: Path) -> list[Case]:
 def measure(ranker: SpanRanker, cases: list[Case]) -> dict[str, list[bool]]:
     marks = defaultdict(list)
     for case in cases:
-        values = ranker.values(case.goal)
-        found, roles = [value.text for value in values], {(value.text, value.role) for value in values}
-        kind = "goals with every value exact" if case.values else "goals rightly given no value"
-        marks[kind].append(found == [text for text, _, _ in case.values])
-        marks["values found that are right"] += [text in [v[0] for v in case.values] for text in found]
         for text, role, field in case.values:
             best = ranker.rank(case.goal, field, secret=role == "password")[0]
             marks["fields whose first span is right"].append(best.text == text)
             if best.chance >= 0.5:
                 marks["spans with a chance of 0.5 that are right"].append(best.text == text)
-            if text in found:
-                marks["roles of exact values"].append((text, role) in roles)
         if case.other_field:
             best = ranker.rank(case.goal, case.other_field)[0]
             marks["unrelated fields left alone"].append(best.chance < 0.5)
@@ -58,8 +49,6 @@ def measure(ranker: SpanRanker, cases: list[Case]) -> dict[str, list[bool]]:
 if __name__ == "__main__":
     shipped, held_out = SpanRanker(), read_cases(HELD_OUT)
     results = measure(shipped, held_out)
-    sayings = without_values([saying for action in written_actions() for saying in action.held_out])
-    results["paraphrases of controls given no value"] = [not shipped.values(saying) for saying in sayings]
     began = time.process_time()
     for each in held_out:
         shipped.rank(each.goal, "Name")

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from deskhand.language.spans import CUE_WORDS, tokens_of, words_of
-from deskhand.ranking.checkpoints import BASE, checkpoint
+from deskhand.ranking.checkpoints import checkpoint
 
+BASE = "sentence-transformers/all-MiniLM-L12-v2"
 COMMON_WORDS = 10_000
 DIMENSIONS = 80
 STEPS = 2.2  # whole numbers to a standard deviation, which compress to under 4 bits each

@@ -16,6 +16,11 @@ SURE = 0.8
 MAX_CAPTION_WORDS = 3
 _EXACT = re.compile(rf"(?:{VERB}|hover)(?: |$)", re.I)
 _FREE_TEXT = re.compile(rf"type (?!{BLANK})|fill .+? with (?!{BLANK})", re.I)
+_TEACHING = re.compile(
+    r"(?:remember (?:that|this|it) as|merke? dir das als|recuerda (?:eso|esto) como"
+    r"|(?:retiens|mémorise) (?:ça|cela) (?:comme|sous)|lembr[ae] isso como) (.+)",
+    re.I,
+)
 _JOINER = re.compile(r"(?:[,;.]|,? and(?: also)?) $", re.I)
 _THANKS = re.compile(r",? please[.!]?$|, thank(?:s| you)[.!]?$")
 _NEGATION = re.compile(r"\b(?:not|never|don['’]?t|nicht|nie|no|nunca|ne|pas|não|nao)\W*$", re.I)
@@ -46,6 +51,8 @@ def clauses_in(part: Clause) -> list[Said]:
         or (_FREE_TEXT.match(part.outline) and len(part.outline.split()) > MAX_WORDS / 2)
     ):
         return [Said(part, whole, "en")]
+    if teaching := _TEACHING.fullmatch(part.outline):
+        return [Said(part, replace(whole, goal="remember", spans=(Span("value", *teaching.span(1)),)), "en")]
     found, language = shipped_reader().read(part)
     if _EXACT.match(part.outline):
         found[0] = replace(found[0], start=0)
