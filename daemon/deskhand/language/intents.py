@@ -192,7 +192,6 @@ def _intent(said: Said) -> Intent:
         goal = "write"
     elif not _is_whole(said):
         return plain
-    texts = {part: unquoted(said.text(part)) for part in ("old", "new")}
     return replace(
         plain,
         kind=_KINDS.get(goal, "command"),
@@ -202,7 +201,8 @@ def _intent(said: Said) -> Intent:
         value=next((value.text for value in values), "") if said.spans(*_TEXT) else "",
         on=goal not in ("off", "collapse"),
         order=said.text("order"),
-        **texts,
+        old=unquoted(said.text("old")),
+        new=unquoted(said.text("new")),
     )
 
 
