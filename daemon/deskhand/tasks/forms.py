@@ -161,7 +161,9 @@ def _acts_on_a_row(button: Element, view: View) -> bool:
 
 def _text(value: Value, chances: Sequence[ScoredSpan]) -> str:
     """Returns the value, cut for this field where the span ranker is sure: "1995" and not "year 1995"."""
-    best = next(iter(chances), value)
+    if not chances:
+        return value.text
+    best = chances[0]
     overlaps = best.start < value.end and value.start < best.end
     return best.text if overlaps and best.chance > SURER_CUT and value.role != "password" else value.text
 
