@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw
 from deskhand.actions.runner import StepRunner
 from deskhand.core.command import Command
 from deskhand.core.text import likeness
+from deskhand.ranking.results import Ranking
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element, TreeNode, Window
 from deskhand_parsers.tree.reader import TreeEntry
@@ -24,12 +25,26 @@ CONTEXT = {"Rename": None, "Send To": {"Archive": None}}
 ROW = 30
 
 
-class MenuApp(App):
+class Drawn(App):
+    """Is drawn anew only after an input."""
+
+    _view = None
+
+    def view(self):
+        self._view = self._view or self.draw()
+        return self._view
+
+    def receive(self, proposal):
+        self._view = None
+        self.react(proposal)
+
+
+class MenuApp(Drawn):
     def __init__(self):
         super().__init__()
         self.open, self.opened, self.chosen = (), [], []
 
-    def view(self):
+    def draw(self):
         elements = [at("menuitem", name, 70 * n, 0, 60) for n, name in enumerate(MENUS)]
         elements.append(at("td", "notes.txt", 20, 300))
         windows, arrows = [replace(WINDOW, app="Editor")], []
@@ -47,7 +62,7 @@ class MenuApp(App):
         view.snapshot.frame.image[:] = picture
         return view
 
-    def receive(self, proposal):
+    def react(self, proposal):
         step, name = proposal.step, proposal.target and proposal.target.text
         depth = next((n for n in range(len(self.open)) if proposal.box.x1 == 20 + 200 * n), None)
         if step.keys == ("escape",):
@@ -82,7 +97,7 @@ class MenuApp(App):
         return entries
 
 
-class TabbedApp(App):
+class TabbedApp(Drawn):
     """Its second tab is open, with a list that is scrolled down a little. A field has the caret."""
 
     TABS, LINES, SHOWN, PER_NOTCH = ("General", "Places", "Fonts"), 40, 10, 3
@@ -91,7 +106,7 @@ class TabbedApp(App):
         super().__init__()
         self.tab, self.top, self.has_caret = "Places", 6, True
 
-    def view(self):
+    def draw(self):
         field = at("input", "", 400, 10, label="Filter")
         elements = [*(at("tab", name, 10 + 90 * n, 10, 80) for n, name in enumerate(self.TABS)), field]
         if self.tab == "Places":
@@ -103,7 +118,7 @@ class TabbedApp(App):
         nodes = (TreeNode("input", "Filter", field.box, focused=self.has_caret),)
         return replace(view, screen=replace(view.screen, nodes=nodes))
 
-    def receive(self, proposal):
+    def react(self, proposal):
         step = proposal.step
         if step.action == "scroll":
             lines = self.PER_NOTCH * step.notches * (1 if step.direction == "down" else -1)
@@ -111,6 +126,43 @@ class TabbedApp(App):
         else:
             self.has_caret = proposal.target.tag == "input"
             self.tab = proposal.target.text or self.tab
+
+
+class Editor(Drawn):
+    """Has buttons for its commands. Each opens the first of some dialogs, and a dialog's button the next.
+
+    A dialog is a list of elements. Its fields keep what is filled in, and `act` hears each button.
+    """
+
+    def __init__(self, dialogs, act=lambda app, button: None):
+        super().__init__()
+        self.waiting, self.dialog, self.act = list(dialogs), None, act
+        self.title, self.text, self.fields, self.pressed = "notes.txt", "Smith met Smith", {}, []
+
+    def draw(self):
+        commands = (
+            at("button", name, 10 + 120 * n, 0) for n, name in enumerate(["Replace", "Save As", "Export"])
+        )
+        elements, windows = (
+            [*commands, at("text", self.text, 10, 50, 200)],
+            [replace(WINDOW, title=self.title)],
+        )
+        if self.dialog:
+            windows.insert(0, Window(20 + len(self.waiting), Box(0, 100, 600, 400), kind="dialog", owner=1))
+            for n, (tag, name, *text) in enumerate(self.dialog):
+                is_a_field = tag == "input"
+                shown = self.fields.get(name, "".join(text)) if is_a_field else name * (tag != "checkbox")
+                label = name if tag in ("input", "checkbox") else ""
+                elements.append(at(tag, shown, 20, 110 + 40 * n, 300, label=label))
+        return painted(*elements, windows=windows, focus=windows[0].id)
+
+    def react(self, proposal):
+        if proposal.step.action == "fill":
+            self.fields[proposal.target.label] = proposal.step.text
+        elif proposal.step.action == "click":
+            self.pressed.append(button := proposal.target.text)
+            if not self.act(self, button):
+                self.dialog = self.waiting.pop(0) if self.waiting else None
 
 
 def runner_for(app, *, tree=False, chances=None, **settings):
@@ -121,7 +173,11 @@ def runner_for(app, *, tree=False, chances=None, **settings):
             return [chances.get(" > ".join(path), 0.0) for path in paths]
         return [0.5 * likeness(words, path[-1]) for path in paths]
 
-    run = run_on(app, SimpleNamespace(rank_paths=rank_paths), **{"look_seconds": 600} | settings)
+    run = run_on(
+        app,
+        SimpleNamespace(rank_paths=rank_paths, locate=lambda *_, **__: Ranking("not_found", 0, ())),
+        **{"look_seconds": 600} | settings,
+    )
     run.engine.sender.hover = lambda approval, checkpoint: app.receive(approval.proposal)
     run.engine.reader.menus = app.tree if tree else lambda window, only=(): []
     return StepRunner(run, Command(action="do", timeout=0))

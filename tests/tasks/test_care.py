@@ -11,7 +11,7 @@ from deskhand.actions.run import Plan
 from deskhand.core.errors import AmbiguousError, DeskhandError
 from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
-from deskhand.language.intents import read_intents
+from deskhand.language.intents import Intent, read_intents
 from deskhand.tasks import settings, steps
 from deskhand.tasks.dialogs import await_rest, is_answered_by
 from deskhand.tasks.forms import Form
@@ -63,12 +63,17 @@ def test_an_option_of_two_drop_downs_is_ambiguous(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("words", "ticked"),
-    [("enable sounds", False), ("disable sounds", True), ("untick Disable sounds", False)],
+    ("words", "goal", "ticked"),
+    [
+        ("enable sounds", "on", False),
+        ("disable sounds", "off", True),
+        ("untick Disable sounds", "off", False),
+    ],
 )
-def test_a_box_with_a_negative_name(words, ticked, monkeypatch):
+def test_a_box_with_a_negative_name(words, goal, ticked, monkeypatch):
     monkeypatch.setattr(settings, "set_toggle", toggle := mock.Mock())
-    settings.switch(runner_on(painted(at("checkbox", "Disable sounds", 0, 0))), *read_intents(words))
+    intent = Intent("switch", words, name=words.split(" ", 1)[1], goal=goal)
+    settings.switch(runner_on(painted(at("checkbox", "Disable sounds", 0, 0))), intent)
     assert toggle.call_args.args[-1] is ticked
 
 
@@ -76,9 +81,8 @@ def test_a_button_that_says_two_clauses_is_one_click():
     runner = runner_on(
         painted(at("button", "Save", 0, 0), at("button", "Save and close", 150, 0)), earlier=None
     )
-    assert [w.command.words for w in _with_captions_whole(runner, read_intents("Save and close"))] == [
-        "Save and close"
-    ]
+    clauses = [Intent("command", "Save", goal="save"), Intent("command", "close", goal="close_window")]
+    assert [intent.command.words for intent in _with_captions_whole(runner, clauses)] == ["Save and close"]
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from deskhand.core.errors import DeskhandError
 from deskhand.engine.store.menus import Entry, MenuMemory
 from deskhand.engine.view import clocks_in
 from deskhand.language.spans import SpanRanker
+from deskhand.language.values import Value
 from deskhand.tasks.dialogs import require_no_complaint
 from deskhand.tasks.forms import Form, entries, submissions
 from deskhand.tasks.search import may_go_on, tabs_of
@@ -119,7 +120,8 @@ def test_only_a_new_complaint_counts():
 def test_a_password_goes_only_into_a_field_for_one(labels, filled):
     goal, spans = "log in as ada with password x1", SpanRanker()
     view = painted(*(at("input", "", 100, 50 * n, label=label) for n, label in enumerate(labels)))
-    moves = entries(Form(goal, (), spans.values(goal), invited=True), view, spans)
+    values = [Value("ada", 10, 13, "user"), Value("x1", 28, 30, "password")]
+    moves = entries(Form(goal, (), values, invited=True), view, spans)
     assert {move.element.label: move.value.text for move in moves} == filled
 
 

@@ -87,19 +87,22 @@ def menu_buttons(view: View) -> list[Element]:
     header += [Element("icon", box._replace(x1=box.x2 + 3, x2=window.box.x2 - 6)) for box in ends]
     marks = {e: last_mark(view.snapshot, e.box.grown(3 if e.tag == "icon" else 1)) for e in header}
     # Beside an arrow up, an arrow down means "next".
-    steppers = [mark.box for mark in marks.values() if mark and mark.shape == "up"]
-    kinds = {element: _kind(element, mark, steppers) for element, mark in marks.items()}
+    steppers = [mark.box.grown(8 * mark.box.width) for mark in marks.values() if mark and mark.shape == "up"]
+    # Outside a header bar, it belongs to a field.
+    fields = [e.box for e in header if e.tag == "select" and e.label and e.source != "tree"]
+    others = [window.box] if window.title_bar or window.kind == "dialog" else [*steppers, *fields]
+    kinds = {element: _kind(element, mark, others) for element, mark in marks.items()}
     likeliest = sorted((e for e in kinds if kinds[e]), key=lambda e: (-kinds[e], -e.box.x1))
     boxes = list(dict.fromkeys(mark.box if (mark := marks[e]) else e.box for e in likeliest))[:MAX_BUTTONS]
     return [Element("menuitem", box, f"Menu {n}".removesuffix(" 1")) for n, box in enumerate(boxes, 1)]
 
 
-def _kind(element: Element, mark: Mark | None, steppers: list[Box]) -> int:
+def _kind(element: Element, mark: Mark | None, no_arrows: list[Box]) -> int:
     """Returns how likely it is to hold the app's commands, or 0 if it may be no menu at all."""
     if mark and mark.shape in ("bars", "dots") and not any(map(str.isalnum, element.text)):
         return 3
     if element.source in ("tree", "tooltip") and group("menu_buttons").are(element.label):
         return 2
     if mark and mark.shape == "down":
-        return int(not any(mark.box.grown(8 * mark.box.width).overlap(box).area for box in steppers))
+        return int(not any(box.holds(mark.box.centre) for box in no_arrows))
     return 0

@@ -50,7 +50,12 @@ RAISE_AFTER = 0.5
 MAX_INTERRUPTIONS = 10
 MAX_REPEATS = 2
 MAX_SLOWDOWN = 4
-_INHERITED = ("window", "timeout", "settle", "key_delay", "input", "allow_risky")
+_INHERITED = ("window", "timeout", "settle", "input", "allow_risky")
+
+
+def slowdown() -> float:
+    """Returns how much longer things take on a machine that has more work than cores."""
+    return min(max(1.0, float(psutil.getloadavg()[0]) / (psutil.cpu_count() or 1)), MAX_SLOWDOWN)
 
 
 class Sent(NamedTuple):
@@ -89,20 +94,23 @@ class StepRunner:
         done = [proposal.summary for proposal in sent if proposal and not proposal.only_looks]
         return f"{reason}\nSteps taken so far: {'; '.join(done)}." if done else reason
 
-    def may_search(self, sparing: float = 0) -> bool:
-        """Whether the search for the next step's control has more than that share of its time left."""
-        return self.search_seconds() > sparing * self._search_allowance()
+    def may_search(self) -> bool:
+        return self.search_seconds() > 0
 
     def search_seconds(self) -> float:
         """Returns the time that is left for menus, tabs, lists and tooltips together."""
         if self.plan.search_ends is None:
-            self.plan.search_ends = time.monotonic() + self._search_allowance()
+            self.plan.search_ends = time.monotonic() + self.services.settings.look_seconds * slowdown()
         return self.plan.search_ends - time.monotonic()
 
-    def _search_allowance(self) -> float:
-        """A busy machine gets longer, or it would find nothing that a quiet one does."""
-        slowdown = psutil.getloadavg()[0] / (psutil.cpu_count() or 1)
-        return self.services.settings.look_seconds * min(max(1.0, float(slowdown)), MAX_SLOWDOWN)
+    @contextmanager
+    def searching(self, share: float) -> Iterator[None]:
+        """Gives one place only that share of the time that is left, so that the others get their turn."""
+        spared = (1 - share) * max(0.0, self.search_seconds())
+        ends = self.plan.search_ends = (self.plan.search_ends or 0) - spared
+        yield
+        if self.plan.search_ends == ends:  # or else a step has begun the next search
+            self.plan.search_ends = ends + spared
 
     @contextmanager
     def running(self, command: Command, ahead: Sequence[str] = ()) -> Iterator[None]:
@@ -110,6 +118,7 @@ class StepRunner:
         outer, later = self.command, self.plan.upcoming
         if command is not outer:
             options = {name: getattr(outer, name) for name in _INHERITED}
+            options["key_delay"] = command.key_delay or outer.key_delay
             # The planner has done its own looking and waiting.
             command = command.model_copy(update=options | ({"timeout": 0} if self.plan.goal else {}))
         self.command, self.plan.upcoming = command, (*ahead, *later)

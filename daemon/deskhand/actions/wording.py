@@ -8,7 +8,11 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
-from deskhand.core.text import undecorated, words_of
+from rapidfuzz import fuzz
+
+from deskhand.core.text import squashed, undecorated, words_of
+
+NEARLY = 86
 
 
 class Phrases:
@@ -24,6 +28,11 @@ class Phrases:
 
     def begin(self, text: str) -> bool:
         return bool(self._pattern.match(plain(text)))
+
+    def resemble(self, caption: str, *, start: bool = False) -> bool:
+        """Whether the caption, or its `start`, is one of them but for a slip in reading it."""
+        seen, entries = squashed(caption), [squashed(entry) for entry in self.all]
+        return any(fuzz.ratio(seen[: len(entry)] if start else seen, entry) >= NEARLY for entry in entries)
 
     def occur_in(self, text: str) -> bool:
         return bool(self._pattern.search(plain(text)))

@@ -141,9 +141,7 @@ def _enter(runner: StepRunner, invoked: Invoked, text: str, label: str = "") -> 
     before = invoked.before
     view = runner.await_view(lambda now: new_fields(before, now), DIALOG_TIMEOUT)
     fields = [f for f in new_fields(before, view) if f.tag == "input"]
-    labelled = [
-        f for f in fields if (fit(label, [f.label]).share if label else group("name_field").occur_in(f.label))
-    ]
+    labelled = [f for f in fields if (fit(label, [f.label]).share if label else _is_for_a_name(f.label))]
     focused = [f for f in fields if (node := view.screen.node_at(f.box.centre)) and node.focused]
     if not (fitting := labelled or focused or fields[: len(fields) == 1]):
         raise _no_field(invoked.caption)
@@ -153,6 +151,10 @@ def _enter(runner: StepRunner, invoked: Invoked, text: str, label: str = "") -> 
         require_no_complaint(view, runner.settled(), before)
     else:
         accept(runner, before, runner.settled())
+
+
+def _is_for_a_name(label: str) -> bool:
+    return group("name_field").occur_in(label) or group("titles").occur_in(label)
 
 
 def _shows(view: View, name: str) -> bool:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from deskhand.actions.captions import fit
 from deskhand.actions.misses import StuckError
-from deskhand.actions.popups import escape, new_menus
+from deskhand.actions.popups import LEAST_INK, escape, new_menus
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.widgets.toggles import is_ticked
 from deskhand.actions.wording import group
@@ -34,6 +36,7 @@ from deskhand.tasks.steps import click
 from deskhand_parsers.screen import Element, Window
 
 QUESTION_TIMEOUT = 0.6
+LEAST_TICK = 8  # pixels
 _ELLIPSIS = ("…", "..")
 _OPENING = ("open", "preferences", "visit", "print", "find", "replace", "save_as", "go_to")
 """Without a text to enter, these ask for no more than their dialog."""
@@ -75,15 +78,27 @@ def require_more_than_a_list(runner: StepRunner, intent: Intent, result: StepRes
         raise StuckError(f"the {done.name} only opened a list. Name its entry, as in “… > …”.")
 
 
-def shows_tick(runner: StepRunner, entry: Found) -> bool | None:
-    """Opens the entry's menu to see its tick. None if it has gone, as Show Sidebar does for Hide Sidebar."""
+def shows_tick(runner: StepRunner, entry: Found, ink_before: int | None = None) -> bool | None:
+    """Opens the entry's menu to see its tick. None if it has gone or shows no sign of taking one.
+
+    A mark that came or went since `ink_before` tells more than a reading of the mark itself.
+    """
     with menus_of(runner, runner.settled()) as menus:
         if (told := menus.index.with_state(entry).ticked) is not None:
             return told
         if entry.path[0] not in menus.bar.titles or not menus.show(entry):
             return None
-        view = menus.bar.levels[-1].view
-        return has_tick(menus.item(entry, view), view)
+        row = menus.item(entry, view := menus.bar.levels[-1].view)
+    if ink_before is not None and abs((ink := ink_beside(row, view)) - ink_before) > LEAST_TICK:
+        return ink > ink_before
+    return has_tick(row, view) or None
+
+
+def ink_beside(row: Element, view: View) -> int:
+    """Returns how many pixels are drawn in the place of an entry's tick."""
+    left = row.lines[0].box.x1 if row.lines else row.box.x1
+    grey = view.snapshot.crop(row.box._replace(x1=left - 3 * row.box.height // 2, x2=left - 2)).mean(axis=2)
+    return int((np.abs(grey - np.median(grey[[0, -1]])) > LEAST_INK).sum()) if grey.size else 0
 
 
 def has_tick(row: Element, view: View) -> bool:

@@ -110,7 +110,7 @@ def _button_beside(view: View, field: Element) -> Element | None:
 
 
 def _is_for_replacement(field: Element) -> bool:
-    return group("replacement_field").begin(field.label) or group("replacement_field").begin(field.text)
+    return any(group("replacement_field").resemble(text, start=True) for text in (field.label, field.text))
 
 
 def _open_search(runner: StepRunner, start: View) -> tuple[View, Element]:
@@ -148,7 +148,9 @@ def _pair(before: View | None, view: View) -> list[Element]:
 
 def _replace_all(runner: StepRunner, view: View) -> View:
     """Presses Replace All, or ticks its box. The plain button would stop at the first, and only seem done."""
-    boxes = [e for e in in_front(view) if e.tag == "checkbox" and group("replace_all").begin(e.name)]
+    boxes = [
+        e for e in in_front(view) if e.tag == "checkbox" and group("replace_all").resemble(e.name, start=True)
+    ]
     if boxes:
         set_toggle(runner, view, boxes, True)
         view = runner.settled()
@@ -176,7 +178,7 @@ def _replace_first(runner: StepRunner, view: View, document: Window) -> View:
 
 def _button(view: View, kind: str) -> Element | None:
     buttons = (e for e in in_front(view) if e.tag in ("button", "icon", "text") and e.source != "icon")
-    fitting = [button for button in buttons if group(kind).are(button.name)]
+    fitting = [button for button in buttons if group(kind).resemble(button.name)]
     return max(fitting, key=lambda button: button.interactive, default=None)
 
 

@@ -9,13 +9,15 @@ from deskhand.actions.captions import fit
 from deskhand.actions.locator import Locator
 from deskhand.actions.menu_bar import CONTEXT, Level
 from deskhand.actions.menu_titles import titles_of
-from deskhand.actions.popups import await_popup
+from deskhand.actions.popups import SUBMENU_TIMEOUT, await_popup
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.wording import group, plain
 from deskhand.actions.words import WordMatcher, named
 from deskhand.core.command import Command
 from deskhand.core.errors import NotFoundError
 from deskhand.core.text import mentions, quote, same_caption
+from deskhand.desktop import system
+from deskhand.desktop.apps import kinds_of
 from deskhand.engine.engine import Offer
 from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
@@ -23,13 +25,14 @@ from deskhand.engine.task import StepResult
 from deskhand.engine.view import View, front, in_front, is_behind_a_dialog
 from deskhand.tasks.menu_index import WORTH_NAMING, Found
 from deskhand.tasks.menus import Menus, menus_of
-from deskhand.tasks.search import bring_into_view
+from deskhand.tasks.search import bring_into_view, is_a_page, may_hide_controls
 from deskhand.tasks.steps import matcher_for, take, with_tooltips
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element
 
 SHORTEST_NAME = 3
 MAX_SUGGESTED = 4
+_WITH_CONTEXT_MENUS = frozenset({"file_manager", "text_editor", "mail"})
 
 
 @dataclass(frozen=True)
@@ -97,8 +100,13 @@ def invoke(
     `command` is the click whose words are matched by meaning. `on` is how a setting is to end up.
     """
     request = _Request(runner, wordings, matcher_for(runner, command), ahead, on)
-    invoked = request.at_hand(view) or request.in_menus(view)
-    return invoked or request.out_of_sight(runner.look())
+    places = [request.in_menus, request.in_window] if may_hide_controls(view) else [request.in_menus]
+    if invoked := request.at_hand(view):
+        return invoked
+    for place in reversed(places) if is_a_page(view) else places:
+        if invoked := place(runner.look()):
+            return invoked
+    return request.by_tooltip_or_guess(runner.look())
 
 
 def button_for(view: View, wordings: Sequence[str]) -> Element | None:
@@ -148,24 +156,29 @@ class _Request:
 
     def in_menus(self, view: View) -> Invoked | None:
         """Opens the window's menus, and the context menu of a thing that the words name."""
+        runner = self.runner
         thing = _thing_in(self.said, view)
         is_plain = thing is not None and _is_named_plainly(thing, self.said)
         if thing and is_plain and (invoked := self._on(thing)):
             return invoked
-        with menus_of(self.runner, self.runner.look()) as menus:
-            self.closest = self._vetted(menus, menus.find(self.wordings, self.said, sparing=0.25))
+        with menus_of(runner, runner.look()) as menus, runner.searching(0.75):
+            self.closest = self._vetted(menus, menus.find(self.wordings, self.said))
             if invoked := _choose_if_sure(menus, self.closest, self.ahead):
                 return invoked
-        return self._on(thing) if thing and not is_plain and not self.closest else None
+        if self.closest or is_plain or not runner.may_search():
+            return None
+        return self._on(thing) if thing else self._on_selection(runner.look())
 
-    def out_of_sight(self, view: View) -> Invoked:
-        """Tries tabs, lists and tooltips. Then it offers the closest entry, or says what there is."""
+    def in_window(self, view: View) -> Invoked | None:
+        """Looks in the other tabs, and further down."""
+        with self.runner.searching(0.6):
+            shown = bring_into_view(self.runner, view, self._shows, self.said)
+        return self._click(shown) if shown and self._on_view(shown) else None
+
+    def by_tooltip_or_guess(self, view: View) -> Invoked:
+        """Reads the icons' tooltips. Then it offers the closest entry or control, or says what there is."""
         runner, command = self.runner, self.words.command
-        # Beside a menu bar, what scrolls is the person's document.
-        if front(view).kind == "dialog" or not titles_of(view):
-            view = bring_into_view(runner, view, self._shows, self.said) or runner.look()
-        if not self._on_view(view):
-            view = with_tooltips(runner, self.words, view)
+        view = with_tooltips(runner, self.words, view)
         if self.closest and not self._on_view(view):
             with menus_of(runner, view) as menus:
                 return _choose(menus, self.closest, self.ahead)
@@ -218,6 +231,22 @@ class _Request:
         rest = " ".join(f" {plain(self.said)} ".replace(f" {plain(thing.text)} ", " ").split())
         wordings = [rest, self.said, group("tabs").taken_from(rest)]
         return invoke_on(self.runner, self.runner.look(), thing, wordings, self.ahead, meaning=rest)
+
+    def _on_selection(self, view: View) -> Invoked | None:
+        """Opens the context menu of what is selected by its key, which changes nothing."""
+        runner, window = self.runner, front(view)
+        has_the_key = system.name() != "macos" and _WITH_CONTEXT_MENUS.intersection(kinds_of(window))
+        if not (
+            has_the_key and runner.navigate(Proposal(Input("press", keys=("menu",)), view, window, None))
+        ):
+            return None
+        if (opened := await_popup(runner, view.snapshot, window.box, seconds=SUBMENU_TIMEOUT)) is None:
+            return None
+        beside = Proposal(Input("hover"), view, window, None, opened[0].box.grown(2)[:2])
+        with menus_of(runner, view, Level((CONTEXT,), *opened, beside)) as menus:
+            return _choose_if_sure(
+                menus, self._vetted(menus, menus.find(self.wordings, self.said)), self.ahead
+            )
 
 
 def _thing_in(words: str, view: View) -> Element | None:

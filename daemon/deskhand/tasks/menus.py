@@ -41,19 +41,14 @@ class Menus:
             return meant if meant.sure or not found else found
         return found
 
-    def find(
-        self, wordings: Sequence[str], meaning: str = "", *, exactly: bool = False, sparing: float = 0
-    ) -> Found | None:
-        """Returns the same, opening menus as it needs to. A sure entry's menu is left open.
-
-        `sparing` is the share of the search's time that is to be left for other places.
-        """
+    def find(self, wordings: Sequence[str], meaning: str = "", *, exactly: bool = False) -> Found | None:
+        """Returns the same, opening menus as it needs to. A sure entry's menu is left open."""
         if not self._runner.services.settings.look_seconds:
             return None
         while True:
             found = self.listed(wordings, meaning, exactly=exactly)
             is_named = found and found.sure and not found.by_meaning
-            if not is_named and (path := self._next(meaning or wordings[0], found, sparing)):
+            if not is_named and (path := self._next(meaning or wordings[0], found)):
                 self._runner.task.show_search(_looking_in(path), self.bar.closed)
                 self._read(path, wordings)
             elif not (found and found.sure) or self.show(found):
@@ -95,11 +90,11 @@ class Menus:
         runner.record_navigation(openers[found.path[0] == CONTEXT :])
         return take(runner, command, Locator(offer, view), upcoming)
 
-    def _next(self, words: str, found: Found | None, sparing: float) -> MenuPath | None:
+    def _next(self, words: str, found: Found | None) -> MenuPath | None:
         """Returns the menu to open next. With a sure match by meaning, only a promising one is worth it."""
         is_sure = found is not None and found.sure
         waiting = self.index.unknown() or ([] if is_sure else self.index.unchecked())
-        if not waiting or not self._runner.may_search(sparing):
+        if not waiting or not self._runner.may_search():
             return None
         promise = self.index.promise(words, [path for path in waiting if self.bar.is_a_bar or len(path) > 1])
         opened = self.bar.levels[0].path if self.bar.levels else ()

@@ -19,7 +19,7 @@ from deskhand.engine.task import StepResult
 from deskhand.engine.view import View, has_open_menu
 from deskhand.language.clauses import unquoted
 from deskhand.tasks.menus import Menus, menus_of
-from deskhand.tasks.search import bring_into_view
+from deskhand.tasks.search import bring_into_view, is_a_page
 from deskhand.tasks.steps import matcher_for, take, with_tooltips
 from deskhand_parsers.screen import Element
 
@@ -41,14 +41,29 @@ def point(runner: StepRunner, command: Command) -> StepResult:
         return take(
             runner, command, Locator.by(lambda now: _menu_button(command.words or "", now) or button, view)
         )
-    entry = _MENU_ENTRY.fullmatch(command.words) if command.action == "click" else None
+    if words.best(view):
+        return take(runner, command, Locator.by_words(words, with_tooltips(runner, words, view)))
+    return _out_of_sight(runner, words, view)
+
+
+def _out_of_sight(runner: StepRunner, words: WordMatcher, view: View) -> StepResult:
+    """Tries the index, tooltips, menus, tabs and lists. On a page, its own length comes before the menus."""
+    command, said = words.command, words.command.words or ""
+    entry = _MENU_ENTRY.fullmatch(said) if command.action == "click" else None
     names = [unquoted(entry[1])] if entry else []
-    is_listed = names and not words.best(view) and Menus(runner, view).listed(names, exactly=True)
-    if is_listed or not words.best(view := with_tooltips(runner, words, view)):
-        with menus_of(runner, view) as menus:
-            if names and (found := menus.find(names, exactly=True, sparing=0.3)):
+    if not (names and Menus(runner, view).listed(names, exactly=True)):
+        may_be_an_icon = any(each.element.tag == "icon" for each in words.rank(view)[1].candidates[:3])
+        with runner.searching(0.6 if may_be_an_icon else 0.3):
+            view = with_tooltips(runner, words, view)
+    if is_a_page(view) and not words.best(view):
+        with runner.searching(0.8):
+            view = bring_into_view(runner, view, words.shows, said) or runner.look()
+    if not words.best(view):
+        with menus_of(runner, view) as menus, runner.searching(1 if is_a_page(view) else 0.7):
+            if names and (found := menus.find(names, exactly=True)):
                 return menus.choose(found)
-        view = bring_into_view(runner, runner.look(), words.shows, command.words) or runner.look()
+        view = runner.look()
+        view = view if is_a_page(view) else bring_into_view(runner, view, words.shows, said) or runner.look()
     return take(runner, command, Locator.by_words(words, view))
 
 

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from deskhand.actions.captions import fit, heads_of
 from deskhand.actions.locator import Locator
 from deskhand.actions.misses import StuckError
-from deskhand.actions.runner import StepRunner
+from deskhand.actions.runner import StepRunner, slowdown
 from deskhand.actions.wording import group, section
 from deskhand.actions.words import named
 from deskhand.core.command import Command
-from deskhand.core.text import mentions, quote, shapes
+from deskhand.core.text import mentions, quote
 from deskhand.desktop.apps import kinds_of
 from deskhand.engine.view import View, front, in_front
 from deskhand.language.goals import Goal
 from deskhand.language.intents import Intent
-from deskhand.language.usual import captions_of
+from deskhand.language.usual import captions_of, is_called
 from deskhand.tasks import commands, standard
 from deskhand.tasks.dialogs import (
     DIALOG_TIMEOUT,
@@ -36,7 +37,9 @@ from deskhand.tasks.steps import Handler, click, take, write_into
 from deskhand_parsers.screen import Element
 
 MAX_DIALOGS = 5
-NEXT_DIALOG_TIMEOUT = 2.5
+NEXT_DIALOG_TIMEOUT = 1.5
+# A picture's options come from a program of their own, which has to start first.
+PICTURE_OPTIONS_TIMEOUT = 5.0
 _PICTURES = ("png", "jpg", "gif", "bmp", "tiff", "webp")
 _NEVER_SAVED = ("pdf", "epub")
 _FILE_NAME = re.compile(r"[^.]+\.[A-Za-z]\w{1,3}")
@@ -48,48 +51,81 @@ def save(runner: StepRunner, intent: Intent) -> bool:
     start = runner.settled()
     if not (name or ending):
         return commands.run(runner, intent)
-    path = (
-        () if _name_field(start) and front(start).kind == "dialog" else _give(runner, intent, start, ending)
-    )
-    main = start.snapshot.window(front(start).owner) if not path else front(start)
-    main_id = main.id if main else 0
-    view = runner.await_view(lambda now: new_dialog(start, now), DIALOG_TIMEOUT) if path else start
-    if path and not new_dialog(start, view):
-        if name or not fit(ending, path).share or await_effect(runner, start, None) is None:
-            raise StuckError(f"{quote(path[-1])} was chosen, but asked for no name. See what it did.")
-        return True
-    given = ""
-    for _ in range(MAX_DIALOGS):
-        if not given and (field := _name_field(view)):
-            given, suggested = (
-                _enter_name(runner, view, field, intent, name, ending),
-                field.value or field.text,
-            )
-            view = runner.settled()
-            send_dialog(runner, view)
-        elif not _answer(runner, view, start, ending):
-            return True  # the next clause does
-
-        def is_over(now: View, last: View = view, given: str = given) -> bool:
-            asks_more = front(now).id not in (main_id, front(last).id)
-            return asks_more or (bool(given) and _is_called(now, given) and not _is_called(start, given))
-
-        view = await_rest(runner, view, runner.await_view(is_over, NEXT_DIALOG_TIMEOUT))
-        if front(view).id == main_id or (front(view).kind != "dialog" and not new_dialog(start, view)):
-            break
-    else:
-        raise waiting_dialog(front(view), view)
-    require_no_complaint(start, view)
-    if name and not given:
-        raise StuckError(
-            f"the app never asked for a name, so it didn't take {quote(name)}. See what it saved."
-        )
-    keeps_its_name = not any(fit(caption, path or [""]).sure for caption in captions_of("save_as")[:1])
-    if given and not keeps_its_name and _is_called(start, suggested) and not _is_called(view, given):
-        raise StuckError(
-            f"the dialog closed, but the window isn't called {quote(given)}. Check for the file."
-        )
+    is_open = front(start).kind == "dialog" and _name_field(start)
+    path = () if is_open else _give(runner, intent, start, ending)
+    view = start if is_open else runner.await_view(lambda now: new_dialog(start, now), DIALOG_TIMEOUT)
+    if is_open or new_dialog(start, view):
+        renames = bool(path) and is_called("save_as", path[-1]) and "browser" not in kinds_of(front(start))
+        _Saving(runner, intent, start, name, ending).go_through(view, renames=renames)
+    elif name or not fit(ending, path).share or await_effect(runner, start, None) is None:
+        raise StuckError(f"{quote(path[-1])} was chosen, but asked for no name. See what it did.")
     return True
+
+
+@dataclass
+class _Saving:
+    """The way through the dialogs of one file."""
+
+    runner: StepRunner
+    intent: Intent
+    start: View
+    name: str
+    ending: str
+    suggested: str = ""
+    given: str = ""
+    """The name, once it is entered."""
+
+    def go_through(self, view: View, *, renames: bool) -> None:
+        """With `renames`, the window is to take the file's name."""
+        for _ in range(MAX_DIALOGS):
+            if field := None if self.given else _name_field(view):
+                send_dialog(self.runner, view := self._enter_name(view, field))
+            elif not _answer(self.runner, view, self.start, self.ending):
+                return
+            view = self._await_next(
+                view, PICTURE_OPTIONS_TIMEOUT if field and self.ending in _PICTURES else 0
+            )
+            if self._is_over(view):
+                self._require_saved(view, renames)
+                return
+        raise waiting_dialog(front(view), view)
+
+    def _enter_name(self, view: View, field: Element) -> View:
+        self.suggested = field.value or field.text
+        if not (self.name or self.suggested):
+            raise StuckError(f"the app suggests no name. Give one, as in “export as a.{self.ending}”.")
+        self.given = self.name or f"{PurePosixPath(self.suggested).stem}.{self.ending}"
+        if self.intent.place:
+            view = _open_folder(self.runner, view, self.intent.place)
+            field = _name_field(view) or field
+        if self.given != self.suggested:
+            write_into(self.runner, view, field, self.given, _AHEAD[1:])
+        return self.runner.settled()
+
+    def _await_next(self, last: View, seconds: float) -> View:
+        """Waits for another dialog, unless the window's title shows that the file is written."""
+
+        def has_come(now: View) -> bool:
+            is_renamed = _is_called(now, self.given) and not _is_called(self.start, self.given)
+            return is_renamed if self._is_over(now) else front(now).id != front(last).id
+
+        seconds = max(seconds, NEXT_DIALOG_TIMEOUT) * slowdown()
+        return await_rest(self.runner, last, self.runner.await_view(has_come, seconds))
+
+    def _is_over(self, view: View) -> bool:
+        is_the_first = front(view).id == front(self.start).id and not _name_field(self.start)
+        return (is_the_first or front(view).kind != "dialog") and not new_dialog(self.start, view)
+
+    def _require_saved(self, view: View, renames: bool) -> None:
+        require_no_complaint(self.start, view)
+        if self.name and not self.given:
+            raise StuckError(
+                f"the app never asked for a name, so {quote(self.name)} wasn't entered. See to that."
+            )
+        if renames and _is_called(self.start, self.suggested) and not _is_called(view, self.given):
+            raise StuckError(
+                f"the dialog closed, but the window isn't called {quote(self.given)}. Check the file."
+            )
 
 
 def _name_and_ending(intent: Intent) -> tuple[str, str]:
@@ -130,27 +166,12 @@ def _give(runner: StepRunner, intent: Intent, view: View, ending: str) -> tuple[
 def _name_field(view: View) -> Element | None:
     """Returns a file dialog's field for the name: by its label, by the name in it, or as the only one."""
     fields = [field for field in fields_of(view) if field.tag != "textarea"]
-    labelled = [field for field in fields if group("name_field").are(field.label)]
+    labelled = [field for field in fields if group("name_field").resemble(field.label)]
     holding = [f for f in fields if f.tag == "input" and _FILE_NAME.fullmatch(f.value or f.text)]
     typable = [f for f in fields if f.tag == "input" and f.box.width > 6 * f.box.height]
     lists_files = len(typable) == 1 and sum(e.tag in ("td", "text") for e in in_front(view)) > 5
     is_options = any(e.tag in ("tab", "radio", "slider") for e in in_front(view))
     return next(iter(labelled or holding or (typable if lists_files and not is_options else [])), None)
-
-
-def _enter_name(
-    runner: StepRunner, view: View, field: Element, intent: Intent, name: str, ending: str
-) -> str:
-    suggested = field.value or field.text
-    if not (name or suggested):
-        raise StuckError(f"the app suggests no name for the file. Give one, as in “export as a.{ending}”.")
-    name = name or f"{PurePosixPath(suggested).stem}.{ending}"
-    if intent.place:
-        view = _open_folder(runner, view, intent.place)
-        field = _name_field(view) or field
-    if shapes(name) != shapes(suggested) or field.value not in (None, name):
-        write_into(runner, view, field, name, _AHEAD[1:])
-    return name
 
 
 def _open_folder(runner: StepRunner, view: View, place: str) -> View:
@@ -168,11 +189,11 @@ def _answer(runner: StepRunner, view: View, start: View, ending: str) -> bool:
     """Accepts a dialog of options, or keeps the format asked for. False if the next clause answers."""
     texts = " ".join(e.text for e in in_front(view) if e.tag in ("text", "td"))
     buttons = [e for e in in_front(view) if e.tag == "button"]
-    formats = [button for button in buttons if group("formats").occur_in(button.name)]
-    # The other button offers the suite's own format.
-    keeping = [b for b in formats if mentions(b.name, "ODF") == ending.startswith("od")]
+    # An office suite asks whether it shouldn't rather use its own.
+    offers_odf = any(mentions(button.name, "ODF") for button in buttons)
+    keeping = [b for b in buttons if offers_odf and mentions(b.name, "ODF") == ending.startswith("od")]
     asks = is_a_message(view) or ("?" in texts and group("overwriting").occur_in(texts))
-    if len(formats) > 1 and len(keeping) == 1:
+    if len(keeping) == 1:
         click(runner, view, keeping[0])
         runner.await_view(lambda now: front(now).id != front(view).id, DIALOG_TIMEOUT)
     elif not asks and not _name_field(view) and accepting_button(view):

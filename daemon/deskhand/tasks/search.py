@@ -19,6 +19,7 @@ from deskhand.actions.scrolling import Holds, Scroller
 from deskhand.actions.wording import group as words_for
 from deskhand.core.polling import poll
 from deskhand.core.text import mentions, quote
+from deskhand.desktop.apps import kinds_of
 from deskhand.engine.inputs import Input
 from deskhand.engine.pixels import changed_pixels
 from deskhand.engine.proposal import Proposal
@@ -45,6 +46,16 @@ def bring_into_view(runner: StepRunner, view: View, holds: Holds, words: str = "
     if not runner.may_search() or has_open_menu(view):
         return None
     return in_tabs(runner, view, holds, words) or by_scrolling(runner, runner.look(), holds)
+
+
+def is_a_page(view: View) -> bool:
+    """Whether the front window is a web page or a dialog, whose controls lie in it rather than in menus."""
+    return front(view).kind == "dialog" or "browser" in kinds_of(front(view))
+
+
+def may_hide_controls(view: View) -> bool:
+    """Whether the front window's lists may hold controls. What scrolls in an editor is a document."""
+    return is_a_page(view) or not kinds_of(front(view))
 
 
 def in_preferences(runner: StepRunner, view: View, holds: Holds, words: str) -> View | None:

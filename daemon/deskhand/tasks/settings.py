@@ -9,7 +9,7 @@ from functools import partial
 
 from deskhand.actions.captions import differs_in_weight, fit, shares_a_word
 from deskhand.actions.execute import execute
-from deskhand.actions.menu_titles import titles_of
+from deskhand.actions.menu_titles import menu_buttons, titles_of
 from deskhand.actions.misses import StuckError
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.widgets.sliders import find_slider
@@ -29,19 +29,28 @@ from deskhand.language.intents import Intent
 from deskhand.language.numbers import for_field
 from deskhand.tasks import commands
 from deskhand.tasks.dialogs import DIALOG_TIMEOUT, await_effect, leave_dialog, names_a_control, new_dialog
-from deskhand.tasks.effects import accept, conclude, has_tick, press_enter, shows_tick
+from deskhand.tasks.effects import accept, conclude, has_tick, ink_beside, press_enter, shows_tick
 from deskhand.tasks.forms import fields_of
 from deskhand.tasks.invoking import Invoked, invoke_entry
 from deskhand.tasks.menu_index import SURE, Found
 from deskhand.tasks.menus import menus_of
 from deskhand.tasks.pointing import point
-from deskhand.tasks.search import bring_into_view, in_preferences
-from deskhand.tasks.steps import Handler, require_option, set_toggle, toggles_called, write_into
+from deskhand.tasks.search import bring_into_view, in_preferences, is_a_page, may_hide_controls
+from deskhand.tasks.steps import (
+    Handler,
+    matcher_for,
+    require_option,
+    set_toggle,
+    toggles_called,
+    with_tooltips,
+    write_into,
+)
 from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element
 
 SWITCH_TIMEOUT = 0.5
+FOR_MENUS = 0.55
 FOR_PREFERENCES = 0.5
-"""The share of a search's time that the menus leave for them."""
+"""Shares of a search's time."""
 LIKELY = 0.5
 _SETTINGS = ("choose", "on", "off", "set")
 
@@ -101,17 +110,23 @@ def _anywhere(
     in_menus: Callable[[], bool],
 ) -> bool:
     """Looks in the window and in its menus. A page's or a dialog's own controls come first."""
-    view = runner.look()
-    is_a_form = front(view).kind == "dialog" or "browser" in kinds_of(front(view))
-    if not is_a_form and in_menus():
+    if not is_a_page(runner.look()) and in_menus():
         return True
-    view = runner.look()
-    # What scrolls in an editor is the person's document.
-    may_scroll = is_a_form or not kinds_of(front(view))
-    shown = view if controls(view) else may_scroll and bring_into_view(runner, view, controls, intent.name)
-    if shown:
-        change(shown)
-    return bool(shown) or (is_a_form and in_menus())
+    if not controls(view := runner.look()) and may_hide_controls(view):
+        with runner.searching(0.7):
+            view = bring_into_view(runner, view, controls, intent.name) or runner.look()
+    if controls(view):
+        change(view)
+        return True
+    return is_a_page(view) and in_menus()
+
+
+def _with_menu_buttons(runner: StepRunner, view: View) -> View:
+    """Without a tree, only its tooltip tells that an icon of a header bar opens the view's options."""
+    if front(view).title_bar or view.screen.nodes or is_a_page(view) or not menu_buttons(view):
+        return view
+    with runner.searching(0.3):
+        return with_tooltips(runner, matcher_for(runner, Command.click("View", after_verb=True)), view)
 
 
 def _meant(runner: StepRunner, name: str, controls: Sequence[Element]) -> list[Element]:
@@ -149,8 +164,9 @@ def _wanted(intent: Intent, caption: str) -> bool:
 
 def _switch_in_menus(runner: StepRunner, intent: Intent) -> bool:
     name, on = _bare(intent.name), intent.goal == "on"
-    with menus_of(runner, view := runner.look()) as menus:
-        found = menus.find([name] if on else [*_opposites(name), name], name, sparing=FOR_PREFERENCES)
+    with menus_of(runner, view := _with_menu_buttons(runner, runner.look())) as menus:
+        with runner.searching(FOR_MENUS):
+            found = menus.find([name] if on else [*_opposites(name), name], name)
         if found is None or not found.sure:
             return False
         shown, told = menus.bar.levels[-1].view, menus.index.with_state(found).ticked
@@ -166,17 +182,20 @@ def _switch_in_menus(runner: StepRunner, intent: Intent) -> bool:
         if ticked == wanted:
             runner.said.append(f"{found.shown} is {'ticked' if wanted else 'unticked'} already.")
             return True
+        ink = ink_beside(menus.item(found, shown), shown)
         menus.choose(found)
-    _see_ticked(runner, intent, view, found, wanted)
+    _see_ticked(runner, intent, view, found, wanted, ink)
     return True
 
 
-def _see_ticked(runner: StepRunner, intent: Intent, before: View, entry: Found, wanted: bool) -> None:
+def _see_ticked(
+    runner: StepRunner, intent: Intent, before: View, entry: Found, wanted: bool, ink: int | None
+) -> None:
     now = await_effect(runner, before, None, SWITCH_TIMEOUT)
     if entry.path[-1].endswith(("…", "..")) or (now and new_dialog(before, now)):
         conclude(runner, intent, Invoked(before, entry.path[-1], entry=entry))
     # An entry that is never ticked, such as Show Log, is a command, and what it showed is its effect.
-    elif (after := shows_tick(runner, entry)) != wanted and not (now and (wanted or after is None)):
+    elif (after := shows_tick(runner, entry, ink)) != wanted and not (now and after is None):
         raise StuckError(f"{entry.shown} was chosen, but isn't as wanted. Check that the app lets it change.")
 
 
@@ -258,9 +277,8 @@ def _set_in_menus(runner: StepRunner, intent: Intent) -> bool:
     """Chooses the value's own entry, as Tab Size > 4 is, or the setting's, which asks for it in a dialog."""
     name, value = _bare(intent.name), intent.value
     with menus_of(runner, view := runner.look()) as menus:
-        found = menus.find(
-            [intent.words, f"{name} {value}", name], f"{name} {value}", sparing=FOR_PREFERENCES
-        )
+        with runner.searching(FOR_MENUS):
+            found = menus.find([intent.words, f"{name} {value}", name], f"{name} {value}")
         if found is None or not found.sure:
             return False
         has_value = shares_a_word(value, " ".join(found.path[1:])) or found.words != name
@@ -272,7 +290,7 @@ def _set_in_menus(runner: StepRunner, intent: Intent) -> bool:
             return True
         menus.choose(found, ["Enter the value"] * asks)
     if not asks:
-        _see_ticked(runner, intent, view, found, True)
+        _see_ticked(runner, intent, view, found, True, None)
         return True
     dialog = runner.await_view(lambda now: new_dialog(view, now), DIALOG_TIMEOUT)
     fields = fields_of(dialog) if new_dialog(view, dialog) else []

@@ -1,0 +1,74 @@
+"""Replacing and saving, through the dialogs that they bring up."""
+
+import pytest
+
+from deskhand.actions.misses import StuckError
+from deskhand.language.intents import Intent
+from deskhand.tasks import finding, saving
+from tests.support.menu_app import Editor, runner_for
+
+REPLACE = [("input", "Search for"), ("input", "Replace with"), ("button", "Replace AIl"), ("button", "Close")]
+FILE = [("input", "Name", "notes.txt"), ("button", "Cancel"), ("button", "Save")]
+OPTIONS = [("checkbox", "Progressive"), ("button", "Cancel"), ("button", "OK")]
+FORMAT = [
+    ("text", "Some formatting cannot be saved in it."),
+    ("button", "Use ODF Format!"),
+    ("button", "Use Word!"),
+]
+OVERWRITE = [("text", "It exists. Replace it?"), ("button", "Cancel"), ("button", "OK")]
+CHANGE = Intent("command", "change every Smith to Jones", goal="replace", old="Smith", new="Jones")
+
+
+@pytest.fixture(autouse=True)
+def no_long_waits(monkeypatch):
+    for name in ("NEXT_DIALOG_TIMEOUT", "PICTURE_OPTIONS_TIMEOUT"):
+        monkeypatch.setattr(saving, name, 0)
+    monkeypatch.setattr(finding, "HIT_TIMEOUT", 0)
+
+
+def save_as(name, goal="save_as"):
+    return Intent("command", f"{goal.replace('_as', '')} it as {name}", goal=goal, value=name)
+
+
+def takes_its_name(app, button):
+    app.title = app.fields.get("Name", app.title)
+
+
+@pytest.mark.parametrize("obeys", [True, False])
+def test_replacing_is_done_only_once_the_text_has_changed(obeys):
+    def act(app, button):
+        if button == "Replace AIl":
+            app.text = app.text.replace(*app.fields.values()) if obeys else f"{app.text}!"
+        return button == "Replace AIl"
+
+    runner = runner_for(app := Editor([REPLACE], act))
+    if obeys:
+        assert finding.replace_text(runner, CHANGE) and app.text == "Jones met Jones"
+    else:
+        with pytest.raises(StuckError, match="still has “Smith”"):
+            finding.replace_text(runner, CHANGE)
+    assert app.dialog is None
+
+
+@pytest.mark.parametrize(
+    ("intent", "dialogs", "pressed", "name"),
+    [
+        (save_as("a.docx"), [FILE, FORMAT], ["Save As", "Save", "Use Word!"], "a.docx"),
+        (save_as("small.jpg"), [FILE, OPTIONS], ["Export", "Save", "OK"], "small.jpg"),
+        (save_as("PDF", "export"), [OPTIONS, FILE], ["Export", "OK", "Save"], "notes.pdf"),
+    ],
+)
+def test_a_file_is_written_through_its_options(intent, dialogs, pressed, name):
+    assert saving.save(runner_for(app := Editor(dialogs, takes_its_name)), intent)
+    assert (app.pressed, app.fields, app.dialog) == (pressed, {"Name": name}, None)
+
+
+def test_a_question_about_overwriting_is_left_to_the_person():
+    with pytest.raises(StuckError, match="Replace it"):
+        saving.save(runner_for(app := Editor([FILE, OVERWRITE])), save_as("a.txt"))
+    assert app.dialog == OVERWRITE
+
+
+def test_a_window_that_keeps_its_old_name_was_not_saved():
+    with pytest.raises(StuckError, match="isn't called “list"):
+        saving.save(runner_for(Editor([FILE])), save_as("list.txt"))
