@@ -112,8 +112,8 @@ class Carrier(App):
         return painted(field, at("menuitem", "Rail", 10, 140), windows=(menu, WINDOW))
 
     def receive(self, proposal):
-        self.looks_left = proposal.target.tag == "select"
-        self.shown = proposal.target.text
+        self.looks_left = proposal.target is not None and proposal.target.tag == "select"
+        self.shown = proposal.target.text if proposal.target else self.shown
 
 
 def choose_rail(closings):
@@ -138,3 +138,8 @@ def test_a_list_that_closes_just_before_the_choice_is_opened_again():
 def test_a_list_that_always_closes_is_given_up():
     with pytest.raises(DeskhandError, match="closed the drop-down 4 times"):
         choose_rail(closings=9)
+
+
+def test_a_list_without_the_option_says_that_it_was_clicked():
+    with pytest.raises(DeskhandError, match=r"has no “Air” .*; input was sent"):
+        perform(run_on(Carrier(closings=0)), "select", target="Carrier", text="Air")

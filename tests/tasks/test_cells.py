@@ -1,0 +1,163 @@
+"""Cells, rows and columns as targets, in a spreadsheet that lives in memory."""
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFont
+
+from deskhand.core.cells import Address
+from deskhand.core.errors import DeskhandError, NotFoundError
+from deskhand.desktop.frame import Frame
+from deskhand.engine.view import Snapshot, View
+from deskhand.language.cells import Area
+from deskhand.tasks.content import HANDLERS
+from deskhand_parsers.geometry import Box
+from deskhand_parsers.lines import Line
+from deskhand_parsers.ocr.doubts import Examined
+from deskhand_parsers.screen import Element, Screen, Window
+from tests.support.in_memory import App, handle, perform, run_on
+
+WINDOW = Window(1, Box(0, 0, 520, 300), "Stock", "libreoffice-calc")
+ROWS = [["Item", "Amount"], ["Pears", "120"], ["Plums", "900"], ["Figs", "7"]]
+COLUMNS, LINES = range(5), range(1, 11)
+
+
+def box_of(column, row):
+    """Column -1 and row 0 are the headers."""
+    return Box(max(0, 40 + 80 * column), 40 + 20 * row, 119 + 80 * column, 59 + 20 * row)
+
+
+class Sheet(App):
+    def __init__(self, deaf=False):
+        super().__init__()
+        self.cells = {Address(c, r): text for r, row in enumerate(ROWS, 1) for c, text in enumerate(row)}
+        self.anchor = self.end = Address(0, 1)
+        self.bold, self.deaf, self.on_edit = set(), deaf, lambda: None
+
+    @property
+    def selected(self):
+        area = Area.between(self.anchor, self.end)
+        return Area(None if 0 in area.rows else area.rows, None if -1 in area.columns else area.columns)
+
+    def inside(self, column, row):
+        rows, columns = self.selected
+        return (row == 0 or row in (rows or LINES)) and (column < 0 or column in (columns or COLUMNS))
+
+    def view(self):
+        picture, elements = Image.new("RGB", WINDOW.box[2:], "#a0a0a0"), []
+        pen = ImageDraw.Draw(picture)
+        for column in (-1, *COLUMNS):
+            for row in (0, *LINES):
+                box, is_header = box_of(column, row), column < 0 or row == 0
+                paper = "#70a0f0" if self.inside(column, row) and is_header else "white"
+                pen.rectangle((box.x1, box.y1, box.x2 - 1, box.y2 - 1), paper)
+                text = " ABCDE"[column + 1].strip() if row == 0 else str(row) if column < 0 else ""
+                if text := text or self.cells.get((column, row), ""):
+                    face = "Bold" if (column, row) in self.bold else "Regular"
+                    font = ImageFont.truetype(f"LiberationSans-{face}.ttf", 13)
+                    pen.text(box.centre, text, "black", font, "mm")
+                    ink = Box(*map(round, pen.textbbox(box.centre, text, font, "mm")))
+                    elements.append(Element("td", ink.grown(1), text, lines=(Line(text, ink),)))
+        frame = Frame.of([(WINDOW.box, np.array(picture))])
+        return View(Snapshot(frame, (WINDOW,), 1), Screen(WINDOW.box[2:], tuple(elements)))
+
+    def receive(self, proposal):
+        step, chosen = proposal.step, {cell for cell in self.cells if self.inside(*cell)}
+        if self.deaf:
+            return
+        if proposal.target:
+            x, y = proposal.box.centre
+            self.end = Address((x - 40) // 80, (y - 40) // 20)
+            self.anchor = self.anchor if step.keys else self.end
+        elif step.action == "type":
+            self.cells[self.end] = step.text
+            self.on_edit()
+        elif step.caption == "Delete":
+            self.cells = {cell: text for cell, text in self.cells.items() if cell not in chosen}
+        elif step.caption == "Bold":
+            self.bold = self.bold - chosen if chosen <= self.bold else self.bold | chosen
+
+
+@pytest.fixture(autouse=True)
+def _quick(monkeypatch):
+    for name in ("STILL_FOR", "PLANNER_STILL_FOR", "EFFECT_TIMEOUT", "PROOF_TIMEOUT"):
+        monkeypatch.setattr(f"deskhand.actions.runner.{name}", 0)
+    monkeypatch.setattr("deskhand.actions.grids.driver._has_caret", lambda *_: True)
+
+
+def run_in(sheet):
+    run = run_on(sheet)
+    reader = run.engine.reader
+
+    def examine(snapshot, box, font=None):
+        return Examined(text := reader.read(snapshot, box).text, tuple(text))
+
+    reader.examine = reader.examine_cell = examine
+    reader.tables = lambda window: []
+    return run
+
+
+@pytest.mark.parametrize(
+    ("name", "language", "rows", "columns"),
+    [
+        ("cell B2", "en", [2], [1]),
+        ("A2 bis B3", "de", [2, 3], [0, 1]),
+        ("the last two rows", "en", [3, 4], None),
+        ("la fila de Plums", "es", [3], None),
+        ("the headings", "en", [1], None),
+        ("the Amount column", "en", None, [1]),
+        ("les colonnes B à D", "fr", None, [1, 2, 3]),
+        ("the amount for Figs", "en", [4], [1]),
+        ("Amount in row 3", "en", [3], [1]),
+    ],
+)
+def test_what_is_selected(name, language, rows, columns):
+    assert handle(run_in(sheet := Sheet()), HANDLERS, "select", name=name, language=language)[0]
+    assert [part and list(part) for part in sheet.selected] == [rows, columns]
+
+
+def test_a_click_that_selects_nothing_is_not_done():
+    with pytest.raises(DeskhandError, match="doesn't show row 3 as selected"):
+        handle(run_in(Sheet(deaf=True)), HANDLERS, "bold", name="row 3")
+
+
+@pytest.mark.parametrize("bold", [set(), {(0, 1), (1, 1)}])
+def test_a_row_ends_up_bold_even_if_it_was_so(bold):
+    (sheet := Sheet()).bold = bold
+    handle(run_in(sheet), HANDLERS, "bold", name="the first row")
+    assert sheet.bold == {(0, 1), (1, 1)}
+
+
+def test_a_range_is_emptied():
+    handle(run_in(sheet := Sheet()), HANDLERS, "clear", name="B2:B3")
+    assert sorted(sheet.cells.values()) == ["7", "Amount", "Figs", "Item", "Pears", "Plums"]
+
+
+def test_a_list_of_values_fills_a_range():
+    handle(run_in(sheet := Sheet()), HANDLERS, "set", name="C1 to D1", value="Town and Zip")
+    assert [sheet.cells[2, 1], sheet.cells[3, 1]] == ["Town", "Zip"]
+
+
+@pytest.mark.parametrize(("goal", "name"), [("set", "the row height"), ("click", "Delete Rows")])
+def test_a_controls_name_is_left_alone(goal, name):
+    assert not handle(run_in(sheet := Sheet()), HANDLERS, goal, name=name, value="2")[0]
+    assert not sheet.received
+
+
+def test_a_column_that_is_not_there_lists_the_headings():
+    with pytest.raises(NotFoundError) as caught:
+        handle(run_in(Sheet()), HANDLERS, "bold", name="the Price column")
+    assert caught.value.candidates == ("“Item”", "“Amount”")
+
+
+@pytest.mark.parametrize("is_reset", [True, False])
+def test_a_filled_cell_is_read_again_before_the_commit(is_reset):
+    run = run_in(sheet := Sheet())
+    for text in ("5", "6"):
+        perform(run, "fill", target={"cell": "B2"}, text=text)
+    sheet.on_edit = lambda: sheet.cells.update({Address(1, 2): "0"} if is_reset else {})
+    perform(run, "fill", target={"cell": "B3"}, text="8")
+    if is_reset:
+        with pytest.raises(DeskhandError, match="changed the cell “B2”: it shows “0” and not “6”"):
+            perform(run, "press", text="ctrl+s", confirms_fields=True)
+    else:
+        assert not perform(run, "press", text="ctrl+s", confirms_fields=True).unproven
