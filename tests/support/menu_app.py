@@ -18,7 +18,7 @@ from tests.support.painted import WINDOW, at, painted
 MENUS = {
     "File": {"Save": None, "Save All": None, "Export": {"PDF": None, "PNG": None}},
     "Edit": {"Undo: Typing": None, "Close Other Tabs": None},
-    "View": {"Line Numbers": None, "Flip": {"Flip Horizontally": None}},
+    "View": {"Line Numbers": None, "Tab Size": {"2": None, "4": None}, "Flip": {"Flip Horizontally": None}},
     "Image": {"Transform": {"Flip Horizontally": None, "Flip Vertically": None}},
 }
 CONTEXT = {"Rename": None, "Send To": {"Archive": None}}
@@ -42,7 +42,7 @@ class Drawn(App):
 class MenuApp(Drawn):
     def __init__(self):
         super().__init__()
-        self.open, self.opened, self.chosen = (), [], []
+        self.open, self.opened, self.chosen, self.ticked = (), [], [], set()
 
     def draw(self):
         elements = [at("menuitem", name, 70 * n, 0, 60) for n, name in enumerate(MENUS)]
@@ -53,7 +53,8 @@ class MenuApp(Drawn):
             box = Box(left, 40, left + 190, 40 + ROW * max(2, len(entries)))
             windows.insert(0, Window(10 + self.opened.index(self.open[: depth + 1]), box, kind="menu"))
             for n, (name, below) in enumerate(entries.items()):
-                elements.append(at("menuitem", name, left, 40 + ROW * n, 150))
+                state = frozenset({"checked"} if name in self.ticked else ())
+                elements.append(at("menuitem", name, left, 40 + ROW * n, 150, state=state))
                 arrows += [(box.x2 - 14, 49 + ROW * n)] * bool(below)
         view = painted(*elements, windows=windows)
         picture = Image.fromarray(view.snapshot.frame.image)
@@ -75,7 +76,7 @@ class MenuApp(Drawn):
             self._show(path)
         elif depth is not None and step.action == "click":
             self.chosen.append(" > ".join(path))
-            self.open = ()
+            self.open, self.ticked = (), self.ticked ^ {name}
 
     def tree(self, window, only=()):
         def walk(path, entries):
@@ -141,7 +142,8 @@ class Editor(Drawn):
 
     def draw(self):
         commands = (
-            at("button", name, 10 + 120 * n, 0) for n, name in enumerate(["Replace", "Save As", "Export"])
+            at("button", name, 10 + 120 * n, 0)
+            for n, name in enumerate(["Replace", "Save As", "Export", "New Sheet"])
         )
         elements, windows = (
             [*commands, at("text", self.text, 10, 50, 200)],
@@ -179,5 +181,6 @@ def runner_for(app, *, tree=False, chances=None, **settings):
         **{"look_seconds": 600} | settings,
     )
     run.engine.sender.hover = lambda approval, checkpoint: app.receive(approval.proposal)
+    run.engine.tooltips.find = lambda *_: None
     run.engine.reader.menus = app.tree if tree else lambda window, only=(): []
     return StepRunner(run, Command(action="do", timeout=0))

@@ -1,10 +1,11 @@
-"""Replacing and saving, through the dialogs that they bring up."""
+"""Replacing, saving and making, through the dialogs that they bring up."""
 
 import pytest
 
 from deskhand.actions.misses import StuckError
 from deskhand.language.intents import Intent
-from deskhand.tasks import finding, saving
+from deskhand.language.values import Value
+from deskhand.tasks import commands, finding, saving
 from tests.support.menu_app import Editor, runner_for
 
 REPLACE = [("input", "Search for"), ("input", "Replace with"), ("button", "Replace AIl"), ("button", "Close")]
@@ -72,3 +73,16 @@ def test_a_question_about_overwriting_is_left_to_the_person():
 def test_a_window_that_keeps_its_old_name_was_not_saved():
     with pytest.raises(StuckError, match="isn't called “list"):
         saving.save(runner_for(Editor([FILE])), save_as("list.txt"))
+
+
+@pytest.mark.parametrize("name", ["March", ""])
+def test_a_new_thing_gets_its_name_or_the_suggested_one(name):
+    def act(app, button):
+        app.text = app.fields.get("Name", "Sheet2") if button == "OK" else app.text
+
+    values = (Value(name, 19, 24, "name"),) * bool(name)
+    words = "add a sheet" + f" called {name}" * bool(name)
+    intent = Intent("command", words, name="a sheet", goal="create", value=name, values=values)
+    app = Editor([[("input", "Name", "Sheet2"), ("button", "Cancel"), ("button", "OK")]], act)
+    assert commands.create(runner_for(app), intent)
+    assert (app.text, app.dialog) == (name or "Sheet2", None)

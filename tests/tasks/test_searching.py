@@ -9,7 +9,9 @@ from PIL import Image, ImageDraw
 from deskhand.actions.captions import differs_in_weight, drops_a_name, fit, heads_of
 from deskhand.actions.menu_titles import menu_buttons
 from deskhand.engine.store.menus import TABLE, Entry, MenuMemory
+from deskhand.language.intents import Intent
 from deskhand.server.presenter import _free_place
+from deskhand.tasks import settings
 from deskhand.tasks.invoking import invoke_entry, invoke_on
 from deskhand.tasks.menu_index import chord_of
 from deskhand.tasks.menus import listed
@@ -45,7 +47,7 @@ def test_without_a_tree_the_usual_home_comes_first():
 
 def test_a_search_that_finds_nothing_closes_the_menus():
     assert invoke_entry(runner_for(app := MenuApp()), ["bake a cake"]) is None
-    assert len(set(app.opened)) == 7 and (app.open, app.chosen) == ((), [])
+    assert len(set(app.opened)) == 8 and (app.open, app.chosen) == ((), [])
 
 
 def test_a_search_ends_with_its_time():
@@ -67,6 +69,16 @@ def test_the_best_by_meaning_is_chosen_unless_it_differs_in_weight(words, path, 
     runner = runner_for(app := MenuApp(), tree=True, chances={path: 0.95})
     invoke_entry(runner, [words], meaning=words)
     assert app.chosen == [path] * is_chosen
+
+
+def test_a_setting_s_entry_is_chosen_only_if_its_tick_is_wrong():
+    runner = runner_for(app := MenuApp(), tree=True)
+    for goal in ("off", "on", "on"):
+        settings.switch(runner, Intent("switch", f"turn {goal} line numbers", name="line numbers", goal=goal))
+    settings.set_value(
+        runner, Intent("set", "make the tab size 4", name="the tab size", value="4", goal="set")
+    )
+    assert (app.chosen, app.open) == (["View > Line Numbers", "View > Tab Size > 4"], ())
 
 
 def test_a_context_menu_is_searched_and_closed():

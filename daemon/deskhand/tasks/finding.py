@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+from functools import partial
+
 from rapidfuzz import fuzz
 
 from deskhand.actions.captions import fit
+from deskhand.actions.locator import Locator
 from deskhand.actions.misses import StuckError
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.wording import group
 from deskhand.core.command import Command
+from deskhand.core.errors import NotFoundError
 from deskhand.core.text import quote, shapes
 from deskhand.desktop.apps import kinds_of
-from deskhand.engine.view import View, front, in_front
+from deskhand.engine.recheck import drawn_alike
+from deskhand.engine.view import View, again, front, in_front
 from deskhand.language.goals import Goal
 from deskhand.language.intents import Intent
 from deskhand.language.usual import captions_of, is_called
@@ -28,7 +34,7 @@ from deskhand.tasks.dialogs import (
 from deskhand.tasks.effects import new_fields, press_enter
 from deskhand.tasks.forms import fields_of
 from deskhand.tasks.invoking import invoke
-from deskhand.tasks.steps import Handler, click, matcher_for, set_toggle, with_tooltips, write_into
+from deskhand.tasks.steps import Handler, click, set_toggle, take, write_into
 from deskhand_parsers.screen import Element, Window
 
 HIT_TIMEOUT = 3.0
@@ -80,7 +86,7 @@ def replace_text(runner: StepRunner, intent: Intent) -> bool:
         counts = [[_count(text, each, document) for each in (start, now)] for text in (old, new)]
         return counts[0][1] < counts[0][0] or counts[1][1] > counts[1][0]
 
-    now = _replace_first(runner, view, document) if intent.order else _replace_all(runner, view)
+    now = _replace_first(runner, view, document) if intent.order else _replace_all(runner, view, pair[0])
     _require_hits(old, view, now)
     _close_search(runner, start, view, now)
     # Where the old text was out of sight, only the app's own word for it is to be had.
@@ -133,7 +139,24 @@ def _open_replace(runner: StepRunner, start: View, intent: Intent) -> View:
     names, ahead = captions_of("replace", intent.language), ["Enter the texts", "Replace"]
     if not standard.give(runner, "replace", ahead):
         invoke(runner, start, names, Command.click(names[0]), ahead)
-    return runner.await_view(lambda now: len(_pair(start, now)) == 2, DIALOG_TIMEOUT)
+    view = runner.await_view(lambda now: _pair(start, now), DIALOG_TIMEOUT)
+    if len(_pair(start, view)) == 1 and len(pair := _pair(start, view := runner.settled())) == 1:
+        # A bar may open for finding alone, with a button that adds the second field.
+        if (more := _icon_near(runner, view, pair[0], group("replacement_field").occur_in)) is not None:
+            _press(runner, view, more, ahead)
+        view = runner.await_view(lambda now: len(_pair(start, now)) == 2, HIT_TIMEOUT)
+    return view
+
+
+def _icon_near(runner: StepRunner, view: View, field: Element, fits: Callable[[str], bool]) -> Element | None:
+    """Returns the icon after a field, or in the line below it, that the tree or its tooltip names so."""
+    lines = field.box._replace(x2=front(view).box.x2, y2=field.box.y2 + 3 * field.box.height // 2)
+    icons = [e for e in in_front(view) if e.tag == "icon" and lines.holds(e.box.centre) and not e.text]
+    icons.sort(key=lambda icon: not fits(icon.label))
+    if icons and icons[0].source != "icon" and fits(icons[0].label):
+        return icons[0]
+    unnamed = [icon for icon in icons if icon.source != "tree" and not field.box.holds(icon.box.centre)]
+    return runner.engine.tooltips.find(view, unnamed, runner.task, fits, runner.search_seconds())
 
 
 def _pair(before: View | None, view: View) -> list[Element]:
@@ -146,21 +169,30 @@ def _pair(before: View | None, view: View) -> list[Element]:
     return [field for field in (first, second) if field]
 
 
-def _replace_all(runner: StepRunner, view: View) -> View:
+def _replace_all(runner: StepRunner, view: View, field: Element) -> View:
     """Presses Replace All, or ticks its box. The plain button would stop at the first, and only seem done."""
-    boxes = [
-        e for e in in_front(view) if e.tag == "checkbox" and group("replace_all").resemble(e.name, start=True)
-    ]
-    if boxes:
+    says_all = partial(group("replace_all").resemble, start=True)
+    if boxes := [e for e in in_front(view) if e.tag == "checkbox" and says_all(e.name)]:
         set_toggle(runner, view, boxes, True)
         view = runner.settled()
     button = _button(view, "replace_all") or (_button(view, "replace_one") if boxes else None)
-    if button is None:
-        view = with_tooltips(runner, matcher_for(runner, Command.click("Replace All", after_verb=True)), view)
-    if (button := button or _button(view, "replace_all")) is None:
+    if (button := button or _icon_near(runner, view, field, says_all)) is None:
         raise StuckError("the texts are entered, but no button says “Replace All”. Click the one you mean.")
-    click(runner, view, button)
+    _press(runner, view, button)
     return await_effect(runner, view, button.box) or runner.look()
+
+
+def _press(runner: StepRunner, view: View, button: Element, ahead: Sequence[str] = ()) -> None:
+    """Clicks a button, which may have its name from a tooltip that no later look shows."""
+
+    def find(now: View) -> Element:
+        if now is view or button.source != "tooltip":
+            return again(button, view, now)
+        if not drawn_alike(button, view.snapshot, now.snapshot):
+            raise NotFoundError(f"{quote(button.name)} went before it could be clicked.")
+        return button
+
+    take(runner, Command.click(button.name), Locator.by(find, view), ahead)
 
 
 def _replace_first(runner: StepRunner, view: View, document: Window) -> View:

@@ -161,7 +161,7 @@ class _Request:
         is_plain = thing is not None and _is_named_plainly(thing, self.said)
         if thing and is_plain and (invoked := self._on(thing)):
             return invoked
-        with menus_of(runner, runner.look()) as menus, runner.searching(0.75):
+        with menus_of(runner, runner.look()) as menus, runner.searching(1 if menus.bar.is_a_bar else 0.8):
             self.closest = self._vetted(menus, menus.find(self.wordings, self.said))
             if invoked := _choose_if_sure(menus, self.closest, self.ahead):
                 return invoked

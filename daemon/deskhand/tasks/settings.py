@@ -48,7 +48,7 @@ from deskhand.tasks.steps import (
 from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element
 
 SWITCH_TIMEOUT = 0.5
-FOR_MENUS = 0.55
+FOR_MENUS = 0.65
 FOR_PREFERENCES = 0.5
 """Shares of a search's time."""
 LIKELY = 0.5
@@ -314,7 +314,13 @@ def _in_preferences(
     ) is None:
         return False
     main = front(invoked.before).id
-    dialog = runner.await_view(lambda now: front(now).id != main, DIALOG_TIMEOUT)
+
+    def is_drawn(now: View) -> bool:
+        """A window that has just come still shows what lay under it."""
+        controls = (e for e in in_front(now) if e.tag in TOGGLE_TAGS | FIELD_TAGS | {"tab", "button"})
+        return front(now).id != main and any(e not in view.screen.elements and e.name for e in controls)
+
+    dialog = runner.await_view(is_drawn, DIALOG_TIMEOUT)
     runner.plan.search_ends = time.monotonic() + max(left, FOR_PREFERENCES * runner.search_seconds())
     if front(dialog).id != main:
         runner.plan.own_dialog = front(dialog).id
