@@ -138,6 +138,10 @@ def quoted_words(words: str) -> str:
     return without(words, nouns) if nouns & set(tokens(words)[:2]) or QUOTED.fullmatch(words) else ""
 
 
+def speaks_of_words(clause: str) -> bool:
+    return not (_UNITS["word"] | _UNITS["sentence"] | {"text", "texte", "texto"}).isdisjoint(tokens(clause))
+
+
 def item_names(words: str) -> list[str]:
     """Returns what a file or a folder may be called, the most literal first."""
     names = [unquoted(words), *_peeled(words), without(words, _ITEMS)]

@@ -35,10 +35,13 @@ def calculate(runner: StepRunner, intent: Intent) -> bool:
     has_comma = any(element.tag == "button" and element.text == "," for element in in_front(view))
     keys = wanted.keys.replace(".", ",") if has_comma else wanted.keys
     runner.follow_up(front(view), ("escape",))  # or the sum would go on from the last one
-    typing = Command(
-        action="type", text=f"{keys}\n", key_delay=KEY_DELAY if len(set(keys)) < len(keys) else None
-    )
+    # Where only its keypad shows a calculator, Enter might send something.
+    is_known = "calculator" in kinds_of(front(view))
+    delay = KEY_DELAY if len(set(keys)) < len(keys) else None
+    typing = Command(action="type", text=keys if is_known else f"{keys}=", key_delay=delay)
     result = take(runner, typing, Locator.at_focus(None, runner.reader))
+    if is_known:
+        runner.follow_up(front(view), ("enter",))
 
     def probe(now: View) -> str:
         texts = [e.value or e.text for e in in_front(now) if e.tag != "button"]

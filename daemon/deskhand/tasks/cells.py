@@ -79,7 +79,8 @@ def _on_areas(action: Action, *, by_text: bool = False, may_be_a_control: bool =
 
     def handle(runner: StepRunner, intent: Intent) -> bool:
         words = intent.place if intent.goal == "paste" else intent.name or intent.place
-        words = words or (intent.value if intent.goal not in ("set", "type") else "")
+        if intent.goal not in ("set", "type") and (not words or intent.goal == "go_to"):
+            words = f"{words} {intent.value}".strip()
         lines = lines_in(words, intent.language)
         if not words or (action is _point and not areas_in(words) and not (lines and lines.spans)):
             return False

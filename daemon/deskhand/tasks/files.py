@@ -12,11 +12,12 @@ from deskhand.actions.copying import copy_selection
 from deskhand.actions.locator import Locator
 from deskhand.actions.misses import Miss, StuckError
 from deskhand.actions.runner import StepRunner
+from deskhand.actions.widgets.documents import document_in
 from deskhand.actions.widgets.items import beside_the_sidebar, called, is_selected, items_in, selected_in
 from deskhand.core.command import Command
 from deskhand.core.errors import AmbiguousError, BadInputError, NotFoundError
 from deskhand.core.keys import EDITING, Chord, parse_chord
-from deskhand.core.text import mentions, quote, shapes
+from deskhand.core.text import mentions, quote, same_glyphs, shapes
 from deskhand.desktop.apps import kinds_of
 from deskhand.engine.task import StepResult
 from deskhand.engine.view import View, front, in_front
@@ -33,6 +34,8 @@ from deskhand.tasks.steps import Handler, click, take
 from deskhand_parsers.screen import Element
 
 OPEN_TIMEOUT = 0.4
+SCROLLING_SHARE = 0.5
+"""Of a search's time. The words may turn out to name a command."""
 RESEMBLANCE = 80
 LONGEST_EXTENSION = 5
 ADDING = EDITING.paste[:-1]
@@ -43,7 +46,8 @@ def open_named(runner: StepRunner, intent: Intent) -> bool:
     if (found := _find(runner, view, intent.name, loosely=_shows_files(view))) is None:
         return False
     view, items = found
-    if len(items) > 1 or not (_shows_files(view) or items[0].tag != "text"):
+    page = document_in(view) if not _shows_files(view) else None
+    if len(items) > 1 or (page and page.holds(items[0].box.centre) and items[0].tag == "text"):
         return False
     open_item(runner, view, items[0])
     return True
@@ -102,8 +106,10 @@ def _find(
 
     if items := among(view):
         return view, items
-    may_scroll = _shows_files(view) and not means_the_selection(words)
-    shown = by_scrolling(runner, view, among) if may_scroll else None
+    if means_the_selection(words) or not _shows_files(view):
+        return None
+    with runner.searching(SCROLLING_SHARE):
+        shown = by_scrolling(runner, view, among)
     return (shown, among(shown)) if shown else None
 
 
@@ -183,8 +189,14 @@ def _transfer(runner: StepRunner, intent: Intent, view: View, items: list[Elemen
 def _delete(runner: StepRunner, intent: Intent, view: View, items: list[Element]) -> None:
     names = [item.text for item in items]
     _select(runner, intent, view, items)
+    lit = runner.snapshot()
     result = editing.give(runner, "delete")
-    now = runner.await_view(lambda now: new_dialog(view, now) or not _shows(now, names[0]), DIALOG_TIMEOUT)
+
+    def has_left(now: View) -> bool:
+        """A name that is lit up may be misread, so its place must look different too."""
+        return runner.differs(lit, now.snapshot, items[0].box) and not _shows(now, names[0])
+
+    now = runner.await_view(lambda now: new_dialog(view, now) or has_left(now), DIALOG_TIMEOUT)
     if dialog := new_dialog(view, now):
         buttons = [e for e in in_front(now) if e.tag == "button" and not group("dismissing").are(e.name)]
         agreeing = [e for e in buttons if group("confirming").are(e.name) or act_in(e.name)]
@@ -192,7 +204,10 @@ def _delete(runner: StepRunner, intent: Intent, view: View, items: list[Element]
             raise waiting_dialog(dialog, now)
         editing.proven(runner, result)
         result = click(runner, now, agreeing[0])
-        runner.await_view(lambda later: not later.snapshot.window(dialog.id), DIALOG_TIMEOUT)
+        now = runner.await_view(lambda now: front(now).id != dialog.id and has_left(now), DIALOG_TIMEOUT)
+    if not has_left(now):
+        result.verified = False
+        raise StuckError(f"the window still shows {quote(names[0])}. Check that it can be deleted.")
     _see(runner, result, view, gone=names)
 
 
@@ -207,6 +222,10 @@ def rename(runner: StepRunner, intent: Intent) -> bool:
         view, (item,) = found
         if "/" in intent.new:
             raise BadInputError("A file's name can't have a slash.", fix="Leave it out, or move the file.")
+        if _shows(view, taken := _with_extension(intent.new, item.text)) and not same_glyphs(
+            taken, item.text
+        ):
+            raise BadInputError(f"There is a {quote(taken)} here already.", fix="Give another name.")
         _select(runner, intent, view, [item])
         asked = editing.give(runner, "rename", ["Type the new name"])
     else:
@@ -222,7 +241,7 @@ def rename(runner: StepRunner, intent: Intent) -> bool:
     typed = take(runner, Command(action="type", text=new), at_focus, ["Press Enter"])
     result = take(runner, Command(action="press", text="enter", caption="Rename"), at_focus)
     runner.await_view(lambda now: len(now.snapshot.windows) <= len(view.snapshot.windows), DIALOG_TIMEOUT / 2)
-    _see(runner, result, view, there=[new], gone=[item.text] * (shapes(old) != shapes(new)))
+    _see(runner, result, view, there=[new], gone=[item.text] * (not same_glyphs(old, new)))
     editing.proven(runner, typed)
     return True
 
@@ -271,7 +290,7 @@ def _see(
 
 
 def _shows(view: View, name: str) -> bool:
-    return bool(called(items_in(view), [name], loosely=False))
+    return bool(called(_places_in(view), [name], loosely=False))
 
 
 def _resembles(one: str, other: str) -> bool:

@@ -20,7 +20,17 @@ from deskhand.engine.inputs import Input
 from deskhand.engine.pixels import WIDEST_CARET
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import View, front
-from deskhand.language.content import Passage, passage_in, quoted_words, spans_in, vocabulary
+from deskhand.language.content import (
+    HEADINGS,
+    LINES,
+    Passage,
+    passage_in,
+    quoted_words,
+    spans_in,
+    speaks_of_words,
+    vocabulary,
+    without,
+)
 from deskhand.language.goals import Goal
 from deskhand.language.intents import Intent
 from deskhand.language.usual import NO_GUESSING
@@ -30,6 +40,7 @@ from deskhand_parsers.geometry import Box, Point
 from deskhand_parsers.screen import Element
 
 MAX_CORRECTIONS = 3
+EDITORS = frozenset({"text_editor", "word_processor"})
 
 
 class Selection:
@@ -102,10 +113,10 @@ def _on_words(action: Callable[[StepRunner, Intent, Selection], None]) -> Handle
             if document_in(view) is None:
                 return False
             phrase, view = _text_of(runner, view, passage, intent.name), runner.settled()
-        elif not (phrase := intent.value.strip() or quoted_words(intent.name)):
+        elif not (phrase := _phrase_of(intent, view, is_an_editor=bool(kinds & EDITORS))):
             return False
         if (shown := _showing(runner, view, phrase)) is None:
-            if passage or (document_in(view) and kinds & {"text_editor", "word_processor"}):
+            if passage or (document_in(view) and kinds & EDITORS):
                 raise NotFoundError(f"{quote(phrase, 40)} isn't in the text.", fix="Use its own words.")
             return False
         choices = _meant(occurrences(words_in(shown), phrase), phrase, passage, intent)
@@ -113,6 +124,18 @@ def _on_words(action: Callable[[StepRunner, Intent, Selection], None]) -> Handle
         return True
 
     return handle
+
+
+def _phrase_of(intent: Intent, view: View, *, is_an_editor: bool) -> str:
+    """Returns the words that are meant as text. Outside a document, "select Tea" means an option."""
+    phrase = intent.value.strip() or quoted_words(intent.name)
+    if phrase and (is_an_editor or speaks_of_words(intent.words)):
+        return phrase
+    # "The heading Annual report" names text, and "the table" doesn't.
+    name = without(intent.name, HEADINGS | LINES)
+    phrase = phrase or (name if name[:1].isupper() else "")
+    found = occurrences(words_in(view), phrase) if document_in(view) else []
+    return phrase if any(is_an_editor or each.previous or each.next for each in found) else ""
 
 
 def _text_of(runner: StepRunner, view: View, passage: Passage, name: str) -> str:
