@@ -9,6 +9,7 @@ from benchmarks.everyday.tasks import Earlier, Expectation, Line, Task
 
 # The person's own work. A change here that the task didn't ask for is a wrong result.
 GUARDED = ("file *", "trash", "doc *", "field *", "text")
+EITHER = " | "
 
 
 class BrokenTaskError(Exception):
@@ -27,20 +28,25 @@ def check_start(task: Task, before: Facts) -> None:
 
 def unmet(task: Task, before: Facts, after: Facts) -> list[str]:
     return [
-        f"{name} is {after.get(name, '')!r}"
+        f"{name} is {_value(name, after)!r}"
         for name, expected in task.expect.items()
-        if not _holds(expected, name, before, after.get(name, ""))
+        if not _holds(expected, name, before, _value(name, after))
     ]
 
 
 def unasked(task: Task, before: Facts, after: Facts) -> list[str]:
+    asked = [name for names in task.expect for name in names.split(EITHER)]
     return [
         f"{name} became {after.get(name, '')!r} unasked"
         for name in sorted(before.keys() | after.keys())
         if before.get(name, "") != after.get(name, "")
         and any(fnmatchcase(name, pattern) for pattern in GUARDED)
-        and not any(fnmatchcase(name, pattern) for pattern in (*task.expect, *task.may_change))
+        and not any(fnmatchcase(name, pattern) for pattern in (*asked, *task.may_change))
     ]
+
+
+def _value(names: str, facts: Facts) -> str:
+    return "".join(facts.get(name, "") for name in names.split(EITHER))
 
 
 def _holds(expected: Expectation, name: str, before: Facts, value: str) -> bool:
