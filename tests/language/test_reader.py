@@ -10,10 +10,10 @@ from deskhand.core.errors import BadInputError
 from deskhand.language import sentences
 from deskhand.language.clauses import Clause
 from deskhand.language.encoder import Encoder, Pieces, unpacked
-from deskhand.language.intents import read_intents
+from deskhand.language.intents import commands_in, read_intents
 from deskhand.language.key_names import chord_in
 from deskhand.language.numbers import count_in, for_field, ordinal_in
-from deskhand.language.reader import GOALS, PARTS, WEIGHTS, Reader, Reading, shipped_reader
+from deskhand.language.reader import GOALS, PARTS, WEIGHTS, Reader, Reading, Span, shipped_reader
 from deskhand_parsers.errors import ModelError
 from training.reader import corpus
 from training.reader.network import Network
@@ -105,6 +105,18 @@ def test_an_exact_step_keeps_all_its_words(hearing):
 def test_an_unsure_or_incomplete_goal_is_left_to_the_screen(hearing, reading):
     hearing(reading)
     assert heard("shut that thing") == "command"
+
+
+def test_an_unsure_text_is_not_entered(hearing):
+    hearing(Reading("type", 0, 16, (Span("value", 6, 11, chance=0.5),)))
+    with pytest.raises(BadInputError, match="in quotes"):
+        commands_in("write hello back")
+
+
+def test_typing_at_the_end_places_the_caret_first(hearing):
+    hearing(Reading("type", 0, 27, (Span("value", 13, 16), Span("place", 20, 27))))
+    steps = [(command.action, command.text) for command in commands_in("add the line tea at the end")]
+    assert steps == [("press", "ctrl+end"), ("type", "\ntea")]
 
 
 def test_a_long_part_is_refused_but_a_long_text_is_not():

@@ -18,7 +18,7 @@ from training.reader.network import Network
 from training.reader.variants import Variants
 
 PIECES_A_BATCH = 384
-RATE = 3e-4
+RATE = 2e-4
 WARM_UP = 0.04
 UNLABELLED = -100
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from deskhand.core.command import Command
 from deskhand.core.errors import BadInputError
-from deskhand.language.clauses import split, unquoted
+from deskhand.core.keys import EDITING
+from deskhand.language.clauses import BLANK, split, unquoted
 from deskhand.language.goals import Goal, Language
 from deskhand.language.numbers import count_in
 from deskhand.language.reader import Part
@@ -21,6 +23,17 @@ MAX_CLAUSES = 60
 MAX_CAPTION_WORDS = 4
 MAX_REPEATS = 20
 LIKELY = 0.5
+CLEAR = 0.6
+_ENTERING: tuple[Goal, ...] = ("type", "set", "write", "save_as", "export", "create", "rename", "replace")
+_EDGE = re.compile(
+    r"(?:\w+ ){0,2}(?:(?P<end>end|bottom|ende|final|fin|fim)"
+    r"|top|start|beginning|anfang|principio|in[ií]cio|début)"
+    r"(?: (?:of|des|der|del?|du|d[oa])(?: \w+){1,2})?",
+    re.I,
+)
+_LINE = re.compile(
+    r"\b(?:line|paragraph|zeile|absatz|línea|párrafo|ligne|paragraphe|linha|parágrafo)\b", re.I
+)
 _KINDS: dict[Goal, Kind] = {
     "choose": "choose",
     "select": "choose",
@@ -82,8 +95,14 @@ class Intent:
     language: Language = "en"
     exact: bool = False
     """Whether a step has the manual's own syntax, so that it can mean nothing else."""
+    unclear: bool = False
+    """Whether the reader is unsure where a text that is to be entered begins or ends."""
     values: tuple[Value, ...] = field(default=(), repr=False)
     """Every text that the clause gives, with its role and its place in `words`."""
+
+    def require_clear(self) -> None:
+        if self.unclear:
+            raise BadInputError("It isn't clear which words are to be entered.", fix="Put them in quotes.")
 
     @property
     def passwords(self) -> list[str]:
@@ -102,6 +121,8 @@ def commands_in(words: str) -> list[Command]:
     commands: list[Command] = []
     for whole, intents in _parts(words):
         if any(intent.kind == "step" for intent in intents):
+            for intent in intents:
+                intent.require_clear()
             commands += [intent.command or Command.click(name_in(intent.words)) for intent in intents]
         else:
             commands.append(Command.click(name_in(whole)))
@@ -114,7 +135,9 @@ def single_step(words: str) -> Command | None:
         intent, *more = read_intents(words)
     except BadInputError:
         return None
-    is_plain = intent.kind == "step" or (intent.kind == "command" and not intent.values)
+    is_plain = (intent.kind == "step" and not intent.unclear) or (
+        intent.kind == "command" and not intent.values
+    )
     return intent.command if is_plain and not more else None
 
 
@@ -141,7 +164,8 @@ def _parts(words: str) -> list[tuple[str, list[Intent]]]:
         for said in clauses_in(part):
             count, once = _repeats(said)
             last = _as_a_caption(once, last) or _intent(once)
-            intents += [last] * count
+            last = replace(last, unclear=not last.exact and _is_unclear(once))
+            intents += _with_caret_placed(last) * count
         is_alone = len(intents) == 1 and len(intents[0].words) > len(part.text) / 2
         parts.append((intents[0].words if is_alone else part.text, intents))
     if last is None or sum(len(intents) for _, intents in parts) > MAX_CLAUSES:
@@ -204,6 +228,27 @@ def _intent(said: Said) -> Intent:
         old=unquoted(said.text("old")),
         new=unquoted(said.text("new")),
     )
+
+
+def _is_unclear(said: Said) -> bool:
+    texts = said.spans("value", "secret", "old", "new") if said.reading.goal in _ENTERING else ()
+    return any(
+        span.chance < CLEAR and BLANK not in said.clause.outline[span.start : span.end] for span in texts
+    )
+
+
+def _with_caret_placed(intent: Intent) -> list[Intent]:
+    """Spells out typing "at the end of the document", which names no field."""
+    if intent.goal != "type" or intent.exact or not (place := _EDGE.fullmatch(intent.name)):
+        return [intent]
+    text, chord = intent.value, EDITING.text_end if place["end"] else EDITING.text_start
+    if _LINE.search(intent.words.replace(text, "")):
+        text = f"\n{text}" if place["end"] else f"{text}\n"
+    press = Command(action="press", text="+".join(chord), after_verb=True)
+    return [
+        Intent("step", f"press {press.text}", press, goal="press", exact=True),
+        replace(intent, command=Command(action="type", text=text), name="", value=text),
+    ]
 
 
 def _is_whole(said: Said) -> bool:

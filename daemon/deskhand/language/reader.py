@@ -36,6 +36,8 @@ class Span:
     part: Part
     start: int
     end: int
+    chance: float = 1.0
+    """That of the least certain word in it or beside it."""
 
 
 @dataclass(frozen=True)
@@ -72,13 +74,18 @@ class Reader:
         readings = []
         for _, first, end in list(_runs(tags["edge"])) or [(0, 0, len(words))]:
             goals = np.exp(tags["goal"][first:end]).mean(0)
-            spans = tuple(
-                Span(PARTS[part], tokens[first + at].start, tokens[first + stop - 1].end)
-                for part, at, stop in _runs(tags["role"][first:end])
-            )
+            spans = tuple(_spans(tags["role"][first:end], tokens[first:end]))
             place = tokens[first].start, tokens[end - 1].end
             readings.append(Reading(GOALS[goals.argmax()], *place, spans, _sureness(goals)))
         return readings, LANGUAGES[tags["language"].sum(0).argmax()]
+
+
+def _spans(roles: Rows, tokens: Sequence[Token]) -> Iterator[Span]:
+    for kind, first, end in _runs(roles):
+        inside = np.exp(roles[:, 2 * kind + 1 : 2 * kind + 3])
+        beside = [1 - inside[at].sum() for at in (first - 1, end) if 0 <= at < len(tokens)]
+        chance = min(*inside[first:end].sum(1), *beside, 1)
+        yield Span(PARTS[kind], tokens[first].start, tokens[end - 1].end, float(chance))
 
 
 def _sureness(goals: Rows) -> float:

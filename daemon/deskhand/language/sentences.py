@@ -138,5 +138,7 @@ def _is_negated(before: str, reading: Reading) -> bool:
 
 def _from_its_start(reading: Reading) -> Reading:
     start, length = reading.start, reading.end - reading.start
-    spans = (Span(span.part, span.start - start, min(span.end - start, length)) for span in reading.spans)
+    spans = (
+        replace(span, start=span.start - start, end=min(span.end - start, length)) for span in reading.spans
+    )
     return replace(reading, start=0, end=length, spans=tuple(spans))

@@ -21,20 +21,22 @@ MAX_VERB_WORDS = 4
 
 def exact_step(said: Said) -> Command | None:
     """Returns the command that the manual's syntax gives, unless the clause only looks like that syntax."""
-    clause, goal, texts = said.clause, said.reading.goal, said.spans("value", "secret")
-    is_looser = (
-        (
-            goal in (*SCROLLING, "top", "bottom")
-            and not clause.fits(r"scroll (?:up|down|left|right)(?: .*\d.*)?")
-        )
-        or (goal == "press" and chord_in(said.text("value")) and texts[-1].end == len(clause.text))
-        or (len(texts) > 1 and goal in ("write", "type", "set") and not clause.fits(f"type [^{BLANK}]*"))
-        or (goal == "type" and texts and clause.fits("type (?:in|out|the (?:word|text|number)s?) .+"))
-    )
-    if is_looser:
+    if _is_looser(said):
         return None
-    command = read_verb(clause)
+    command = read_verb(said.clause)
     return command if command.after_verb or command.writes else None
+
+
+def _is_looser(said: Said) -> bool:
+    """Whether it is such as "scroll to the top", "press the down arrow" or "type in my name"."""
+    clause, goal, texts = said.clause, said.reading.goal, said.spans("value", "secret")
+    if goal in (*SCROLLING, "top", "bottom"):
+        return not clause.fits(r"scroll (?:up|down|left|right)(?: .*\d.*)?")
+    if goal == "press":
+        return bool(chord_in(said.text("value"))) and texts[-1].end == len(clause.text)
+    if len(texts) > 1 and goal in ("write", "type", "set"):
+        return clause.fits(".*(?:,| and) .*") and not clause.fits(f"type [^{BLANK}]*")
+    return goal == "type" and bool(texts) and clause.fits("type (?:in|out|the (?:word|text|number)s?) .+")
 
 
 def learnt_step(said: Said) -> Command | None:

@@ -54,6 +54,8 @@ def follow_route(runner: StepRunner, intent: Intent, *, checked: bool) -> None:
         return
     if not is_step and _is_a_caption(runner, intent):
         commands.run(runner, _as_a_command(intent))
+    elif intent.unclear:
+        intent.require_clear()
     elif intent.goal == "none":
         fix = "Say only what is to be done, or put a control's name in quotes."
         raise NotFoundError(f"Nothing to do was heard in {quote(intent.words)}.", fix=fix)
