@@ -24,6 +24,11 @@ class Crop:
     patch: Pixels
 
 
+def app_screens(harvest: Path, split: Split) -> Iterator[Screen]:
+    """Those of desktop apps in English. The web pages only show the icon sets again."""
+    return (s for s in screens(harvest, split) if s.toolkit != "web" and s.language == "en")
+
+
 def named_icons(screen: Screen) -> Iterator[tuple[Node, Node]]:
     """Each icon with its button or menu entry. A row's or a tab's icon says nothing of its name."""
     for node in screen.nodes:
@@ -39,16 +44,16 @@ def plain(caption: str) -> str:
 def crops(harvest: Path, split: Split) -> list[Crop]:
     """Each drawing once for each name that it has."""
     found: dict[tuple[str, str], Crop] = {}
-    for screen in screens(harvest, split):
+    for screen in app_screens(harvest, split):
         image = None
-        for icon, control in named_icons(screen) if screen.language == "en" else ():
+        for icon, control in named_icons(screen):
             name = plain(control.name or control.description)
             if (key := (screen.path.parent.name, name)) in found:
                 continue
             image = screen.image() if image is None else image
             concept = concept_of(name.replace(" ", "-"))
             said = [] if concept is None else said_of_concept(concept)
-            phrases = shared((3, [name]), (3, [plain(control.description)]), (3, [icon.name]), (2, said))
+            phrases = shared((3, [name]), (3, [plain(control.description)]), (2, said))
             if min((patch := surroundings(image, icon.box)).shape[:2]) > 6:
                 found[key] = Crop(screen.app, name, phrases, patch)
     return list(found.values())

@@ -15,13 +15,13 @@ from deskhand_parsers.screen import Pixels
 from training.icons import samples
 from training.icons.harvested import Crop
 from training.icons.library import Icon, concepts
-from training.icons.sets import NPM
+from training.icons.sets import LOOKS_ONLY, NPM
 from training.icons.wording import Phrases, Wording, shared
 
 T = TypeVar("T")
 
 NO_CONCEPT = -100  # torch's losses skip it
-NON_ICON_SHARE, SWATCH_SHARE, HARVEST_SHARE = 0.035, 0.02, 0.15
+NON_ICON_SHARE, SWATCH_SHARE, HARVEST_SHARE = 0.035, 0.02, 0.06
 OTHER_WEIGHT = 22
 NON_ICON = shared((1, ["text", "letters", "line", "picture"]))
 SWATCHES = {
@@ -61,7 +61,8 @@ class Lessons:
         for name, icons in sets.items():
             for icon in icons:
                 worded = icon, wording.phrases(name, icon)
-                by_concept[name, icon.concept].append(worded)
+                if name not in LOOKS_ONLY:
+                    by_concept[name, icon.concept].append(worded)
                 by_name[name, icon.names[0]].append(worded)
         self._concepts = _Groups([(self._weight(*key), group) for key, group in by_concept.items()])
         # What many sets draw is what apps show. Desktop themes are fewer and harder, so they count more.

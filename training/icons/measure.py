@@ -15,9 +15,8 @@ import torch
 from deskhand_parsers.icons.crop import surroundings, tile
 from deskhand_parsers.icons.namer import SEPARATOR, Chances, Look, Vocabulary, split
 from deskhand_parsers.screen import Pixels
-from training.harvest.records import screens
 from training.icons import samples
-from training.icons.harvested import named_icons, plain
+from training.icons.harvested import app_screens, named_icons, plain
 from training.icons.library import OTHER, Icon, concepts
 from training.icons.texts import Texts
 
@@ -106,8 +105,8 @@ def tuned(tried: Trial) -> Vocabulary:
     cautious = cautious_vocabulary()
     scored = [
         (figures(tried, vocabulary), vocabulary)
-        for percent in range(50, 100, 5)
-        for risk in (0.002, 0.005, 0.01, 0.02, 0.05)
+        for percent in range(70, 100, 2)
+        for risk in (0.01, 0.02, 0.05)
         for vocabulary in [replace(cautious, least_chance=percent / 100, most_risk=risk)]
     ]
     allowed = [
@@ -120,7 +119,7 @@ def tuned(tried: Trial) -> Vocabulary:
 
 @dataclass(frozen=True)
 class Question:
-    """A control's name, to be found among the icons of its screen."""
+    """A button's name, to be found among the icons of its screen."""
 
     app: str
     words: str
@@ -130,7 +129,11 @@ class Question:
 
 def questions(harvest: Path) -> list[Question]:
     """One for each name of each held-out app, on the screen where it has the most rivals."""
-    crowded = [(list(named_icons(s)), s) for s in screens(harvest, "validation") if s.language == "en"]
+    # Buttons only: a menu entry has its caption, and its icon is often just a tick or a radio mark.
+    crowded = [
+        ([pair for pair in named_icons(screen) if pair[1].role == "button"], screen)
+        for screen in app_screens(harvest, "validation")
+    ]
     found: dict[tuple[str, str], Question] = {}
     for icons, screen in sorted(crowded, key=lambda pair: -len(pair[0])):
         names = [plain(control.name or control.description) for _, control in icons]

@@ -74,7 +74,7 @@ def swatch(rng: Random) -> Pixels | None:
 def recut(rng: Random, patch: Pixels) -> Pixels | None:
     """The tile for an icon that was cut from a screen, as another theme or a remote desktop may show it."""
     if rng.random() < 0.15:
-        patch = (patch + 255 - 2 * patch.mean(2, keepdims=True)).clip(0, 255).astype(np.uint8)
+        patch = (255 - 2 * patch.mean(2, keepdims=True) + patch).clip(0, 255).astype(np.uint8)
     if rng.random() < 0.4:
         scale = rng.uniform(0.8, 1.4)
         patch = np.asarray(cv2.resize(patch, None, fx=scale, fy=scale), np.uint8)

@@ -78,6 +78,8 @@ OFFICE = {
 # Writer's and Math's own commands are left out, since those apps are measured on.
 _OFFICE_COMMANDS = ("libreoffice-common", "libreoffice-calc")
 SETS = (*NPM, *DEBIAN, *OFFICE)
+# concepts.toml doesn't know these sets' names, so it would call their magnifiers and crosses something else.
+LOOKS_ONLY = ("fluent-emoji", "gimp", "inkscape", "streamline", "streamline-ultimate", "twemoji", *OFFICE)
 # The model learns from neither group. The first sets its thresholds; the second only measures it.
 TUNING = ("lxde", "remix", "yasis")
 TESTING = ("boxicons", "faenza", "yaru")

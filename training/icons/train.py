@@ -17,7 +17,7 @@ from torch.nn import functional
 from deskhand_parsers.icons.colours import COLOURS
 from deskhand_parsers.icons.crop import SIDE
 from deskhand_parsers.icons.namer import LOOK_SIZE
-from deskhand_parsers.icons.network import IconNetwork
+from deskhand_parsers.icons.network import IconNetwork, load_network
 from training.detector.train import Muon
 from training.icons.lessons import NO_CONCEPT, Lesson, Lessons
 from training.icons.library import concepts
@@ -29,6 +29,7 @@ POOL = 100_000
 PHRASES_PER_TILE = 4
 SCALE = 40
 """Turns a cosine into a logit."""
+NAMES_WEIGHT = 3  # the looks' gradient is far larger, and would wear the names down
 PEAK_RATE = 0.015
 MUON_ROWS = 128  # a wide layer is orthogonalised in blocks, at a quarter of the cost
 STEPS_BETWEEN_SAVES = 200
@@ -131,11 +132,23 @@ def _save(network: Any, output: Path) -> None:
     partial.replace(output)
 
 
+def name_loss(logits: Any, tiles: Any, wanted: Any, teacher: Any) -> Any:
+    """A teacher's chances count as much as the labels, so that a short run unsettles no name."""
+    loss = functional.cross_entropy(logits, wanted, ignore_index=NO_CONCEPT, label_smoothing=0.02)
+    if teacher is None:
+        return loss
+    with torch.no_grad():
+        chances = teacher(tiles[:FOR_NAMES])[:, :-LOOK_SIZE]
+    return (loss + functional.cross_entropy(logits[:FOR_NAMES], chances)) / 2
+
+
 def train(lessons: Lessons, texts: Texts, start: Path | None, output: Path, minutes: float) -> None:
     """Goes on from the weights at `start`, if any. The rate falls to nothing as the time runs out."""
+    torch.set_flush_denormal(True)  # sharp softmaxes give tiny gradients, which a CPU is very slow with
     speaker = Speaker(lessons.phrases, texts)
     pools = Pool(lessons.for_names, speaker, FOR_NAMES), Pool(lessons.for_looks, speaker, FOR_LOOKS)
     network = IconNetwork(len(concepts().labels)).to(memory_format=torch.channels_last)
+    teacher = load_network(start) if start else None
     if start:
         network.load_state_dict(load_file(start))
     inner = [*network.body.parameters(), *network.look.parameters()]
@@ -147,10 +160,10 @@ def train(lessons: Lessons, texts: Texts, start: Path | None, output: Path, minu
         tiles, wanted, colours, rows = map(torch.cat, zip(*(pool.batch() for pool in pools), strict=True))
         said = speaker.vectors(rows.flatten(), colours.repeat_interleave(PHRASES_PER_TILE))
         logits, looks = network(tiles)
-        names = functional.cross_entropy(logits, wanted, ignore_index=NO_CONCEPT, label_smoothing=0.02)
+        names = name_loss(logits, tiles, wanted, teacher)
         losses, earlier = torch.stack([names, look_loss(looks, said, earlier)]), said
         network.zero_grad(set_to_none=False)
-        losses.sum().backward()
+        (NAMES_WEIGHT * losses[0] + losses[1]).backward()
         done = (time.monotonic() - began) / (60 * minutes)
         rate = PEAK_RATE * min(step / 30, 1, max(0.01, 1.25 * (1 - done)))
         adam.param_groups[0]["lr"] = rate / 4

@@ -30,11 +30,9 @@ class IconNetwork(nn.Module):  # type: ignore[misc]
             *_stage(64, 64, 3, 1),
             *_stage(64, 128, 3, 2),
             nn.Flatten(),
-            nn.Dropout(0.1),
             nn.Linear(128 * (SIDE // 8) ** 2, HIDDEN, bias=False),
             nn.BatchNorm1d(HIDDEN),
             nn.ReLU(True),
-            nn.Dropout(0.1),
         )
         self.head = nn.Linear(HIDDEN, concepts)
         self.look = nn.Linear(HIDDEN, LOOK_SIZE)
