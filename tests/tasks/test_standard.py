@@ -104,14 +104,16 @@ def test_the_apps_own_shortcut_is_no_guess_even_in_a_terminal(monkeypatch):
         ("print", {"name": "page 2"}),
         ("save", {"name": "the picture"}),
         ("bold", {"value": "Ada"}),
+        ("back", {"words": "go to the previous page"}),
         ("delete", {"name": "all the rows of May"}),
         ("close_tab", {"name": "the other tabs"}),
     ],
 )
 def test_words_that_name_something_else_are_left_to_others(goal, spans):
-    assert (
-        say(Editor("Surf" if goal == "close_tab" else "suite-writer", reaction=edits), goal, **spans) is None
+    app = Editor(
+        "Surf" if goal == "close_tab" else "suite-writer", "Letter", edits, [at("button", "Back", 0, 0)]
     )
+    assert say(app, goal, **spans) is None
 
 
 def test_everything_is_selected_first():

@@ -84,6 +84,11 @@ def test_a_folder_or_a_tab_on_view_goes_before_an_app_of_its_name():
     assert not say(desk, "open", "calculator") and not say(desk, "switch_to", "notes") and not desk.asked
 
 
+def test_opening_what_is_in_front_or_may_be_a_file_is_left_to_others():
+    desk = Desk(replace(PAD, app="Burrow"))
+    assert not say(desk, "open", "files") and not say(desk, "open", "the spreadsheet") and not desk.asked
+
+
 def test_a_new_window_is_started_although_one_is_open():
     assert say(desk := Desk(PAD), "launch", "another text editor")
     assert desk.asked == ["Start the app “Pad”"]

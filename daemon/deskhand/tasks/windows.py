@@ -7,6 +7,7 @@ from deskhand.actions.app_names import Name, apps_called, windows_called
 from deskhand.actions.execute import execute
 from deskhand.actions.runner import StepRunner
 from deskhand.core.command import Arrangement, Command
+from deskhand.desktop.apps import kinds_of
 from deskhand.engine.view import front, in_front
 from deskhand.language.goals import Goal
 from deskhand.language.intents import Intent
@@ -23,12 +24,13 @@ ARRANGEMENTS: dict[Goal, Arrangement] = {
     "tile_right": "tile_right",
     "close_window": "close",
 }
+_ALSO_FILES = ("spreadsheet", "presentation")
 
 
 def bring_up(runner: StepRunner, intent: Intent) -> bool:
     """Raises the app's window, or starts the app. People say open, start and switch to for either."""
     name, switches = Name.of(intent.name), intent.goal == "switch_to"
-    if intent.goal != "launch" and _is_on_view(runner, name):
+    if intent.goal != "launch" and _may_be_inside(runner, name):
         return False
     listed, focus = _open_windows(runner), runner.engine.sender.focus()
     if not name.key:
@@ -39,6 +41,8 @@ def bring_up(runner: StepRunner, intent: Intent) -> bool:
         # Words of the focused window's own title are likelier to mean a tab or a page of it.
         titled = [w for w in windows_called(name, listed) if switches and w.id != focus]
         found = titled or windows_called(name, listed, by_title=False)
+    if intent.goal == "open" and focus in _ids(found):  # in a mail app, "open the email" means a message
+        return False
     if found:
         # Of several, the topmost is the one that was last in use.
         _arrange(runner, intent, "front", found[:1])
@@ -108,9 +112,11 @@ def _arrange(runner: StepRunner, intent: Intent, arrangement: Arrangement, choic
     execute(runner, command, windows.among(runner, choices))
 
 
-def _is_on_view(runner: StepRunner, name: Name) -> bool:
-    """Whether a folder, a tab or a button of the front window has that very name."""
+def _may_be_inside(runner: StepRunner, name: Name) -> bool:
+    """Whether a folder, a tab or a button of the front window has that very name, or a file is likelier."""
     view = runner.plan.earlier or runner.look()
+    if name.kind in _ALSO_FILES and "file_manager" in kinds_of(front(view)):
+        return True
     return name.is_among(element.name for element in in_front(view) if element.interactive)
 
 

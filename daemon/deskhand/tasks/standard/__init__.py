@@ -41,6 +41,7 @@ PROOFS: dict[Goal, Callable[[Given], None]] = {
 STYLES = ("bold", "italic", "underline")
 _ON_THE_SELECTION = ("cut", "copy", "delete", *STYLES)
 _ON_A_PAGE = ("back", "forward", "new_tab", "close_tab", "next_tab", "previous_tab")
+_HAVE_A_HISTORY = frozenset({"browser", "file_manager"})
 _WHEEL_ZOOMS = frozenset({"office", "image_editor"})
 
 
@@ -82,7 +83,9 @@ def run(runner: StepRunner, intent: Intent) -> bool:
         return True
     stamp = Clipboard().stamp() if goal in ("cut", "copy") else None
     was_full = goal == "full_screen" and proofs.is_full_screen(runner, front(view))
-    if (result := give(runner, goal)) is None:
+    if (
+        result := give(runner, "new_document" if goal == "new_tab" and _new_is_a_tab(runner) else goal)
+    ) is None:
         return False
     line = len(runner.said) - 1
     PROOFS[goal](Given(runner, goal, view, result, _kinds(view), stamp, was_full))
@@ -134,11 +137,23 @@ def _aim(runner: StepRunner, intent: Intent) -> bool:
         return is_here and aims.names_only(aims.SELECTION, name)
     if goal == "close_tab" and (aims.is_for_everything(intent) or Name.of(name).says_other):
         return False
+    # The next page of a document or of some results is not the next in the history.
+    if goal in ("back", "forward") and Name.of(intent.words).says_other:
+        has_history = not _HAVE_A_HISTORY.isdisjoint(_kinds(_view(runner)))
+        return goal == "back" and has_history and aims.names_only(aims.PAGE, name)
     if goal in _ON_A_PAGE:
         return aims.names_only(aims.PAGE, name) or (
             goal == "close_tab" and _click_on(runner, name, {"tab"}, goal)
         )
     return goal in ("undo", "redo") or aims.names_the_document(name, _view(runner))
+
+
+def _new_is_a_tab(runner: StepRunner) -> bool:
+    """Whether it is an editor whose menus have a New, but no New Tab."""
+    if "text_editor" not in _kinds(view := _view(runner)) or _button(view, "new_tab"):
+        return False
+    has_tab, has_new = (listed(runner, view, captions_of(key)) for key in ("new_tab", "new_document"))
+    return bool(has_new and not has_tab)
 
 
 def _click_on(runner: StepRunner, words: str, tags: Collection[str], goal: Goal) -> bool:

@@ -15,11 +15,14 @@ from deskhand_parsers.screen import Element
 # Words in English, German, Spanish, French and Portuguese, without their accents.
 SELECTION = re.compile(r"selec\w+|highlighted|auswahl|ausgewahlt\w*|markier\w+|te?xt[eo]?|it|isso|eso|ca")
 EVERYTHING = re.compile(r"all|everything|whole|entire|alles?|ganze[ns]?|tod[oa]|toute?|tudo")
-PAGE = re.compile(r"(?:web)?(?:pag(?:e|ina)|seite|site)|tab|reiter|pestana|onglet|aba|guia|separador|one")
+PAGE = re.compile(
+    r"(?:web)?(?:pag(?:e|ina)|seite|site)|tab|reiter|pestana|onglet|aba|guia|separador|one"
+    r"|folder|ordner|carpeta|dossier|pasta|sheet|blatt|hoja|feuille|planilha"
+)
 DOCUMENT = re.compile(
     rf"{PAGE.pattern}|{SELECTION.pattern}|{EVERYTHING.pattern}|do[ck]ument[eo]?|doc|file|datei|ar[cq][hu]ivo"
     r"|fich(?:ier|eiro|ero)|changes|anderungen|cambios|modifications|alteracoes|work|arbeit|trabajo|travail"
-    r"|trabalho|(?:spread)?sheet|workbook|presentation|letter|notes?|view|ansicht|vista|vue|folder|zoom|size"
+    r"|trabalho|spreadsheet|workbook|presentation|letter|notes?|view|ansicht|vista|vue|zoom|size"
     r"|blank|empty"
 )
 # The reader gives "remove the bold" and "leave the full screen" the goal of their opposites.
