@@ -32,7 +32,7 @@ row = QHBoxLayout(window); row.addWidget(Source()); row.addWidget(Target(acceptD
 window.resize(400, 200); window.show(); app.exec()
 """
 GTK = """
-import gi; gi.require_version("Gtk", "3.0")
+import gi; gi.require_versions({"Gtk": "3.0", "Gdk": "3.0"})
 from gi.repository import Gdk, Gtk
 window, row = Gtk.Window(title="Dock"), Gtk.Box(homogeneous=True)
 source, target = Gtk.EventBox(), Gtk.EventBox()
