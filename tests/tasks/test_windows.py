@@ -6,7 +6,7 @@ import pytest
 
 from deskhand.actions import windows as driver
 from deskhand.actions.run import Callbacks
-from deskhand.core.errors import AmbiguousError, DeclinedError, DeskhandError
+from deskhand.core.errors import AmbiguousError, DeclinedError, DeskhandError, NoDesktopError
 from deskhand.desktop.stack import Managed
 from deskhand.engine.inputs import STATES
 from deskhand.engine.task import Outcome
@@ -92,6 +92,19 @@ def test_opening_what_is_in_front_or_may_be_a_file_is_left_to_others():
 def test_a_new_window_is_started_although_one_is_open():
     assert say(desk := Desk(PAD), "launch", "another text editor")
     assert desk.asked == ["Start the app “Pad”"]
+
+
+def test_a_window_that_has_not_painted_yet_is_waited_for():
+    run, blanks = run_on(desk := Desk()), [NoDesktopError("The screen is entirely black.")] * 2
+    snapshot = run.engine.reader.snapshot
+
+    def black_at_first():
+        if desk.windows and blanks:
+            raise blanks.pop()
+        return snapshot()
+
+    run.engine.reader.snapshot = black_at_first
+    assert perform(run, "start_app", text="calculator").input_sent and not blanks
 
 
 def test_this_window_is_the_focused_one():

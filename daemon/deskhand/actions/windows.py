@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -12,7 +13,7 @@ from deskhand.actions.locator import Locator
 from deskhand.actions.misses import MAX_LISTED, Miss, StuckError
 from deskhand.actions.runner import PROOF_TIMEOUT, StepRunner
 from deskhand.core.command import Arrangement, Command
-from deskhand.core.errors import AmbiguousError, DeclinedError, NotFoundError
+from deskhand.core.errors import AmbiguousError, DeclinedError, NoDesktopError, NotFoundError
 from deskhand.core.polling import poll
 from deskhand.core.text import quote
 from deskhand.desktop.apps import App, apps_of
@@ -80,6 +81,7 @@ def start_app(runner: StepRunner, locator: Locator) -> None:
         if (window := _await(runner, arrival, max(START_TIMEOUT, runner.command.timeout))) is None:
             raise StuckError(f"{quote(app.name)} was started, but no window of it came. Try it by hand.")
         result.verified = True
+        _await_paint(runner, window)
         _await_idle(runner, window)
         if runner.engine.sender.focus() in (None, *earlier):
             runner.reader.activate(window)
@@ -105,6 +107,7 @@ def arrange(runner: StepRunner, locator: Locator) -> None:
         elif not runner.command.then:
             _await_closing(runner, done)
             result.verified = True
+        _await_paint(runner, done.window)
         runner.still_snapshot()  # the desktop may animate it
 
 
@@ -219,6 +222,18 @@ def _await(runner: StepRunner, probe: Callable[[], Found], seconds: float) -> Fo
         return probe()
 
     return poll(checked, seconds, POLL)
+
+
+def _await_paint(runner: StepRunner, window: Window) -> None:
+    """Waits until a window that has just come shows something. Until then, the whole screen may be black."""
+
+    def is_painted() -> bool:
+        with suppress(NoDesktopError):
+            shown = (now := runner.reader.snapshot()).window(window.id)
+            return shown is None or bool(now.crop(shown.box).any())
+        return False
+
+    _await(runner, is_painted, BUSY_TIMEOUT)
 
 
 def _await_idle(runner: StepRunner, window: Window) -> None:
