@@ -8,9 +8,10 @@ import pytest
 
 from deskhand.core.errors import DeskhandError
 from deskhand.desktop.clipboard import Clipboard
+from deskhand.language.intents import Intent
 from deskhand.language.usual import LANGUAGES, _table, captions_of, chord_for
 from deskhand.tasks import standard
-from deskhand.tasks.standard import ends, proofs
+from deskhand.tasks.standard import aims, ends, proofs
 from tests.support.in_memory import App, handle, run_on
 from tests.support.installed import install
 from tests.support.painted import WINDOW, at, painted
@@ -120,6 +121,21 @@ def test_everything_is_selected_first():
     for spans in ({"name": "all of this text"}, {"words": "mach alles kursiv"}):
         said = say(Editor("suite-writer", reaction=edits), "italic", **spans)
         assert said == ["Select All (Ctrl+A)", "Italic (Ctrl+I)"]
+
+
+@pytest.mark.parametrize(
+    ("words", "goal"),
+    [
+        ("copy the whole document", "copy"),
+        ("kopiere den gesamten Text", "copy"),
+        ("the print dialog", "print"),
+        ("copy all layers", "command"),
+        ("copy", "command"),
+        ("delete all", "command"),
+    ],
+)
+def test_a_caption_that_the_reader_missed_is_recognised(words, goal):
+    assert aims.recognised(Intent("command", words)).goal == goal
 
 
 def test_a_style_that_is_on_is_not_turned_off():

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from deskhand.actions.app_names import Name
 from deskhand.actions.words import named
 from deskhand.core.command import Command
-from deskhand.core.text import words_of
+from deskhand.core.text import same_stem, squashed, words_of
 from deskhand.engine.view import View, front, in_front
+from deskhand.language.goals import Goal
 from deskhand.language.intents import Intent
+from deskhand.language.usual import captions_of
 from deskhand_parsers.screen import Element
 
 # Words in English, German, Spanish, French and Portuguese, without their accents.
 SELECTION = re.compile(r"selec\w+|highlighted|auswahl|ausgewahlt\w*|markier\w+|te?xt[eo]?|it|isso|eso|ca")
-EVERYTHING = re.compile(r"all|everything|whole|entire|alles?|ganze[ns]?|tod[oa]|toute?|tudo")
+EVERYTHING = re.compile(r"all|everything|whole|entire|alles?|ganze[ns]?|gesamte[ns]?|tod[oa]|toute?|tudo")
 PAGE = re.compile(
     r"(?:web)?(?:pag(?:e|ina)|seite|site)|tab|reiter|pestana|onglet|aba|guia|separador|one"
     r"|folder|ordner|carpeta|dossier|pasta|sheet|blatt|hoja|feuille|planilha"
@@ -25,6 +28,9 @@ DOCUMENT = re.compile(
     r"|trabalho|spreadsheet|workbook|presentation|letter|notes?|view|ansicht|vista|vue|zoom|size"
     r"|blank|empty"
 )
+_TEXT = re.compile(r"te?xt[eo]?|do[ck]ument[eo]?|it")
+_DIALOG = re.compile(r"dialog(?:ue|o)?|box")
+_FOR_ALL_TEXT: tuple[Goal, ...] = ("copy", "cut", "bold", "italic", "underline")
 # The reader gives "remove the bold" and "leave the full screen" the goal of their opposites.
 _UNDOING = re.compile(
     r"un(?:bold|italic|underlin)\w*|remove|rid|off|not|without|exit|leave|quit|out|end|stop"
@@ -45,6 +51,23 @@ def names_the_document(name: str, view: View) -> bool:
 
 def is_for_everything(intent: Intent) -> bool:
     return any(map(EVERYTHING.fullmatch, words_of(intent.name or intent.words)))
+
+
+def recognised(intent: Intent) -> Intent:
+    """Gives words their standard goal where the reader heard none, if they are its caption and no more."""
+    if intent.goal not in ("command", "open") or intent.values:
+        return intent
+    words, goals = Name.of(intent.name or intent.words).words, _FOR_ALL_TEXT
+    if any(map(_DIALOG.fullmatch, words)):
+        said, goals = [word for word in words if not _DIALOG.fullmatch(word)], ("print",)
+    elif intent.goal == "command" and any(map(EVERYTHING.fullmatch, words)):
+        said = [word for word in words if not (EVERYTHING.fullmatch(word) or _TEXT.fullmatch(word))]
+    else:
+        return intent
+    for goal in goals if len(said) == 1 else ():
+        if any(same_stem(said[0], squashed(caption)) for caption in captions_of(goal)):
+            return replace(intent, goal=goal, name="")
+    return intent
 
 
 def turns_on(intent: Intent) -> bool:
