@@ -29,6 +29,7 @@ from deskhand.tasks import (
 )
 from deskhand.tasks.dialogs import await_rest, require_no_complaint, unseen
 from deskhand.tasks.pointing import follow, point
+from deskhand.tasks.standard.aims import recognised
 
 CONTENT = (results.HANDLERS, content.HANDLERS)
 """These see exact steps too, since "click C4" names no control."""
@@ -48,6 +49,7 @@ _PLACE = re.compile(r"^the | (?:dialog|window|tab|page|menu)$", re.I)
 
 def follow_route(runner: StepRunner, intent: Intent, *, checked: bool) -> None:
     """Carries out one intent. With `checked`, a step must show an effect."""
+    intent = recognised(intent)
     runner.plan.language = intent.language
     is_step = intent.kind == "step"
     if cells.by_exact_words(runner, intent):
