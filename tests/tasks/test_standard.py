@@ -117,6 +117,14 @@ def test_words_that_name_something_else_are_left_to_others(goal, spans):
     assert say(app, goal, **spans) is None
 
 
+def test_a_link_opens_in_a_tab_by_the_middle_button():
+    link, tab = at("a", "Terms", 20, 300), at("tab", "Terms of sale", 200, 0)
+    with pytest.raises(DeskhandError, match="nothing was seen to change"):
+        say(Editor("Surf", extras=[link]), "new_tab", name="Terms")
+    app = Editor("Surf", reaction=lambda app: app.extras.append(tab), extras=[link])
+    assert say(app, "new_tab", name="Terms") == ["Middle-click link “Terms”"]
+
+
 def test_everything_is_selected_first():
     for spans in ({"name": "all of this text"}, {"words": "mach alles kursiv"}):
         said = say(Editor("suite-writer", reaction=edits), "italic", **spans)

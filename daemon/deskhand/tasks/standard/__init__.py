@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from deskhand.actions.app_names import Name
 from deskhand.actions.execute import execute, locator_for
+from deskhand.actions.locator import Locator
 from deskhand.actions.runner import StepRunner
 from deskhand.core.command import Command
 from deskhand.core.keys import Chord, Direction
@@ -90,6 +91,20 @@ def run(runner: StepRunner, intent: Intent) -> bool:
     line = len(runner.said) - 1
     PROOFS[goal](Given(runner, goal, view, result, _kinds(view), stamp, was_full))
     runner.said[line] = result.report
+    return True
+
+
+def new_tab(runner: StepRunner, intent: Intent) -> bool:
+    """Opens an empty tab, or a link or a folder in a tab of its own, as the middle button does."""
+    if aims.names_only(aims.PAGE, intent.name):
+        return run(runner, intent)
+    view = _view(runner)
+    if _HAVE_A_HISTORY.isdisjoint(_kinds(view)) or not (link := aims.the_one_called(intent.name, view)):
+        return False
+    command = Command(action="middle_click", words=link.name, after_verb=True)
+    result = take(runner, command, Locator.picked(view, link))
+    proofs.has_another_tab(Given(runner, intent.goal, view, result, _kinds(view)))
+    runner.said[-1] = result.report
     return True
 
 
@@ -193,6 +208,7 @@ def _name(key: str) -> str:
 
 HANDLERS: dict[Goal, Handler] = {
     **dict.fromkeys(PROOFS, run),
+    "new_tab": new_tab,
     "full_screen": full_screen,
     "top": go_to_end,
     "bottom": go_to_end,

@@ -76,4 +76,6 @@ def turns_on(intent: Intent) -> bool:
 
 def the_one_called(words: str, view: View) -> Element | None:
     found = named(Command.click(words, after_verb=True), view) if Name.of(words).key else []
-    return found[0] if len(found) == 1 and found[0] in in_front(view) else None
+    found = [element for element in found if element in in_front(view)]
+    found = [element for element in found if element.interactive] or found
+    return found[0] if len(found) == 1 else None

@@ -30,7 +30,7 @@ from deskhand.tasks.steps import click
 from deskhand_parsers.screen import Window
 
 QUESTION_TIMEOUT = 0.6
-STATUS_BAR = 32
+STATUS_BAR, TAB_BARS = 32, 130
 # Shares of a window. A button that lights up, or a line of a status bar, changes less than the first.
 MUCH, MOST = 0.004, 0.15
 _UNSAVED = re.compile(
@@ -130,6 +130,14 @@ def shows_another(given: Given) -> None:
     given.require(lambda now: is_renamed(now) or given.share_changed(now) > MUCH, seconds)
     may_ask = given.goal in ("close_tab", "new_document")
     given.require_no_question(in_the_window=may_ask and not is_renamed(given.runner.snapshot()))
+
+
+def has_another_tab(given: Given) -> None:
+    """It opens behind the one on view, so only the tabs at the window's top show it."""
+    box, done = given.window.box, given.result.proposal
+    assert done is not None
+    tabs, link = box._replace(y2=box.y1 + min(TAB_BARS, box.height)), done.box.grown(4 * RIM)
+    given.require(lambda now: given.runner.differs(given.before.snapshot, now, tabs, [link]))
 
 
 def zoomed(given: Given) -> None:
