@@ -10,6 +10,7 @@ from deskhand.desktop.frame import Frame
 from deskhand.engine.view import Snapshot, View
 from deskhand.language.cells import Area
 from deskhand.tasks.content import HANDLERS
+from deskhand.tasks.totals import add_up
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.lines import Line
 from deskhand_parsers.ocr.doubts import Examined
@@ -27,6 +28,8 @@ def box_of(column, row):
 
 
 class Sheet(App):
+    result = "1027"
+
     def __init__(self, deaf=False):
         super().__init__()
         self.cells = {Address(c, r): text for r, row in enumerate(ROWS, 1) for c, text in enumerate(row)}
@@ -69,7 +72,8 @@ class Sheet(App):
             self.end = Address((x - 40) // 80, (y - 40) // 20)
             self.anchor = self.anchor if step.keys else self.end
         elif step.action == "type":
-            self.cells[self.end] = step.text
+            self.typed = step.text
+            self.cells[self.end] = self.result if step.text.startswith("=") else step.text
             self.on_edit()
         elif step.caption == "Delete":
             self.cells = {cell: text for cell, text in self.cells.items() if cell not in chosen}
@@ -161,3 +165,27 @@ def test_a_filled_cell_is_read_again_before_the_commit(is_reset):
             perform(run, "press", text="ctrl+s", confirms_fields=True)
     else:
         assert not perform(run, "press", text="ctrl+s", confirms_fields=True).unproven
+
+
+@pytest.mark.parametrize(
+    ("words", "cell", "formula"),
+    [
+        ("add up the amounts in B5", (1, 5), "=SUM(B2:B4)"),
+        ("put the sum of B1 to B4 in D1", (3, 1), "=SUM(B1:B4)"),
+        ("total the Amount column", (1, 5), "=SUM(B2:B4)"),
+    ],
+)
+def test_numbers_are_added_up(words, cell, formula):
+    assert handle(run_in(sheet := Sheet()), {"command": add_up}, "command", words)[0]
+    assert (sheet.end, sheet.typed) == (cell, formula)
+
+
+@pytest.mark.parametrize("words", ["put Total in A5", "change the total in B4 to 5"])
+def test_a_total_may_be_only_a_text_or_a_name(words):
+    assert not handle(run_in(Sheet()), {"set": add_up}, "set", words)[0]
+
+
+def test_a_formula_that_shows_another_number_is_not_done():
+    (sheet := Sheet()).result = "1020"
+    with pytest.raises(DeskhandError, match="shows “1020” and not 1027"):
+        handle(run_in(sheet), {"command": add_up}, "command", "add up column B")

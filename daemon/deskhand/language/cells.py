@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from deskhand.core.cells import Address, addresses, column_index
 from deskhand.core.command import Command
-from deskhand.language.clauses import Clause, listed, unquoted
+from deskhand.language.clauses import QUOTED, Clause, listed, unquoted
 from deskhand.language.content import (
     AND,
     BETWEEN,
@@ -33,6 +34,12 @@ NOUNS: dict[Axis, frozenset[str]] = {
     "column": vocabulary("column columns spalte spalten columna columnas colonne colonnes coluna colunas"),
 }
 _TITLE = vocabulary("title titel titulo titre")
+_TOTAL = re.compile(
+    r"^(?:add up|sum|total|addiere?|summiere?|suma|sumar|additionner?|some|somar?)\b|"
+    r"\b(?:the|a|die|den|eine|la|el|le|une|o) (?:sum|total|summe|suma|somme|soma|"
+    r"(?P<average>average|mean|mittelwert|durchschnitt|promedio|media|moyenne))\b"
+)
+_THROUGH = vocabulary("to through thru bis a al hasta ate jusqu")
 _ADDRESS = re.compile(r"([a-z]{1,3})([1-9]\d{0,6})")
 _LETTERS = re.compile(r"[a-z]|a[a-z]")
 
@@ -57,6 +64,34 @@ class Lines(NamedTuple):
     axis: Axis
     spans: list[Span]
     name: str = ""
+
+
+class Total(NamedTuple):
+    is_average: bool
+    cell: Address | None
+    """Where it goes."""
+    source: Area | None
+    column: int | None
+
+
+def total_in(words: str) -> Total | None:
+    """Reads "put the sum of B2 to B6 in B7" or "add up column B". "Put Total in A7" only gives a text."""
+    said = tokens(words)
+    if "=" in words or QUOTED.search(words) or not (found := _TOTAL.search(" ".join(said))):
+        return None
+    places = {at: areas_in(word)[0] for at, word in enumerate(said) if _ADDRESS.fullmatch(word)}
+    cells = {at: Address((area.columns or [0])[0], (area.rows or [1])[0]) for at, area in places.items()}
+    ends = next(([at, to] for at, to in pairwise(cells) if set(said[at + 1 : to]) <= _THROUGH), [])
+    others = [cell for at, cell in cells.items() if at not in ends]
+    if len(others) > 1:
+        return None
+    letters = [b for a, b in pairwise(said) if a in NOUNS["column"] and len(b) == 1 and b.isalpha()]
+    return Total(
+        bool(found["average"]),
+        others[0] if others else None,
+        Area.between(*(cells[at] for at in ends)) if ends else None,
+        column_index(letters[0]) if letters else None,
+    )
 
 
 def areas_in(words: str) -> list[Area]:

@@ -25,6 +25,7 @@ from deskhand.tasks import (
     settings,
     standard,
     teaching,
+    totals,
     windows,
 )
 from deskhand.tasks.dialogs import await_rest, require_no_complaint, unseen
@@ -52,7 +53,7 @@ def follow_route(runner: StepRunner, intent: Intent, *, checked: bool) -> None:
     intent = recognised(intent)
     runner.plan.language = intent.language
     is_step = intent.kind == "step"
-    if cells.by_exact_words(runner, intent):
+    if totals.add_up(runner, intent) or cells.by_exact_words(runner, intent):
         return
     if not is_step and _is_a_caption(runner, intent):
         commands.run(runner, _as_a_command(intent))
