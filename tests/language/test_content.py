@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deskhand.core.errors import BadInputError
-from deskhand.language.cells import Area, Lines, areas_in, lines_in
+from deskhand.language.cells import Area, Lines, areas_in, cell_command, lines_in, place_in
 from deskhand.language.content import Span, extension_in, item_names, means_the_selection, passage_in
 from deskhand.language.sums import read_sum
 
@@ -75,7 +75,8 @@ def test_the_last_few_end_at_the_end(few, count):
     ],
 )
 def test_passages(words, language, passage):
-    assert passage_in(words, language) == passage
+    found = passage_in(words, language)
+    assert (found and found[:2]) == passage
 
 
 @pytest.mark.parametrize(
@@ -139,3 +140,27 @@ def test_products_come_before_sums(a, b, c):
 def test_a_sum_without_a_result_is_refused(said):
     with pytest.raises(BadInputError, match="no result"):
         read_sum(said, "en")
+
+
+@pytest.mark.parametrize(
+    ("clause", "parts"),
+    [
+        ("show C2 to C6 as percentages", ("C2 to C6", "show as percentages")),
+        ("merge the cells A1:C1", ("the cells A1:C1", "merge")),
+        ("hide column C", ("column C", "hide column")),
+        ("insert a row above row 3", ("row 3", "insert a row above")),
+        ("swap A1 with B2", None),
+        ("insert a column", None),
+    ],
+)
+def test_a_command_is_parted_from_its_cells(clause, parts):
+    assert place_in(clause) == parts
+
+
+def test_a_cell_is_written_to_in_other_languages():
+    command = cell_command("écris Internet dans la cellule A7")
+    assert (command.target.cell, command.text) == ("A7", "Internet")
+
+
+def test_a_line_is_named_by_its_words():
+    assert passage_in("the line about the plants", "en").about == "plants"

@@ -41,6 +41,13 @@ _TOTAL = re.compile(
 )
 _THROUGH = vocabulary("to through thru bis a al hasta ate jusqu")
 _ADDRESS = re.compile(r"([a-z]{1,3})([1-9]\d{0,6})")
+_TO = rf"(?: ?: ?| (?:{'|'.join(sorted(_THROUGH))}|à|até) )"
+_LINE = "|".join(sorted(NOUNS["row"] | NOUNS["column"]))
+_PLACE = re.compile(
+    rf"(?i:\b(?:(?:the|die|las?|les|as?) )?(?:{'|'.join(sorted(CELLS))}) )?"
+    rf"\b[A-Z]{{1,2}}[1-9]\d*(?:{_TO}[A-Z]{{1,2}}[1-9]\d*)?\b|"
+    rf"\b(?P<noun>(?i:{_LINE})) (?:\d+|[A-Z])(?:{_TO}(?:\d+|[A-Z]))?\b"
+)
 _LETTERS = re.compile(r"[a-z]|a[a-z]")
 
 
@@ -126,6 +133,19 @@ def lines_in(words: str, language: Language) -> Lines | None:
     return Lines(axis, spans, name) if spans or name else None
 
 
+def place_in(clause: str) -> tuple[str, str] | None:
+    """Cuts "show C2 to C6 as percentages" into its one place and the command for it."""
+    found = list(_PLACE.finditer(clause))
+    if len(found) != 1 or QUOTED.search(clause):
+        return None
+    rest = f"{clause[: found[0].start()]} {clause[found[0].end() :]}"
+    # "Hide column C" needs its noun, and "insert a row above row 3" has one.
+    noun = found[0]["noun"] or ""
+    kept = "" if noun.casefold() in tokens(rest) else noun
+    words = f"{clause[: found[0].start()]} {kept} {clause[found[0].end() :]}"
+    return (found[0][0], " ".join(words.split())) if rest.strip() else None
+
+
 def _lettered(said: list[str]) -> list[Span]:
     """Reads the letters beside the noun. A, D and E are little words too, so only their place tells."""
     at = next(n for n, word in enumerate(said) if word in NOUNS["column"])
@@ -148,9 +168,10 @@ def _lettered(said: list[str]) -> list[Span]:
     return [Span(min(numbers), max(numbers))] if len(joints) == 1 and joints[0] in GLUE else []
 
 
-_CELL = r"(?:(?:the )?(?:cells?|range) )?([a-z]{1,3}\d+(?: ?(?::| to | through ) ?[a-z]{1,3}\d+)?)"
+_NOUN = "(?:(?:the|die|la|a) )?(?:cells?|range|zelle|celda|cellule|c[ée]lula)"
+_CELL = rf"(?:{_NOUN} )?([a-z]{{1,3}}\d+(?: ?(?::| to | through ) ?[a-z]{{1,3}}\d+)?)"
 _ONE_CELL = r"(?:(?:the )?cell )?([a-z]{1,3}\d+)"
-_WRITING = "(?:put|type|enter|write|insert|input)"
+_WRITING = "(?:put|type|enter|write|insert|input|schreibe?|escribe|pon|[ée]cris|mets|tape|escrev[ae])"
 _CLICKS = {"double": "double_click", "right": "right_click", "": "click"}
 
 
@@ -159,7 +180,7 @@ def cell_command(words: str) -> Command | None:
     clause = Clause.of(words.strip().removesuffix(".") if words.rstrip(".")[-1:].isdigit() else words)
     action, value = "fill", ""
     if parts := clause.read(
-        rf"{_WRITING} (?:the (?:value|number|text|formula) )?(.+) (?:in|into|at) {_CELL}"
+        rf"{_WRITING} (?:the (?:value|number|text|formula) )?(.+) (?:in|into|at|en|dans|em|na) {_CELL}"
     ):
         value, cell = parts
     elif parts := (

@@ -47,6 +47,10 @@ _UNITS: dict[Unit, frozenset[str]] = {
     "sentence": vocabulary("sentence sentences satz satze frase frases oracion oraciones phrase phrases"),
     "word": vocabulary("word words wort worter palabra palabras mot mots palavra palavras"),
 }
+_ABOUT = vocabulary(
+    """about with containing contains mentioning mentions says saying starting starts beginning begins which
+    mit uber con sobre que avec sur qui com"""
+)
 _DOCUMENT = vocabulary("text document letter dokument dokuments brief texto documento carta texte lettre")
 _ITEMS = vocabulary(
     """file files folder folders directory document picture photo image item datei dateien ordner verzeichnis
@@ -77,6 +81,8 @@ class Span(NamedTuple):
 class Passage(NamedTuple):
     unit: Unit
     span: Span
+    about: str = ""
+    """Some of its words, which then name it in place of its span."""
 
 
 def tokens(words: str) -> list[str]:
@@ -122,13 +128,15 @@ def without(words: str, nouns: frozenset[str]) -> str:
 
 
 def passage_in(words: str, language: Language) -> Passage | None:
-    """Reads "the title", "the last sentence" or "lines 3 to 5"."""
+    """Reads "the title", "the last sentence", "lines 3 to 5" or "the line about the plants"."""
     said = set(tokens(words)) - GLUE - _DOCUMENT
     if said and said <= HEADINGS:
         return Passage("heading", Span(1, 1))
     for unit, nouns in _UNITS.items():
         if said & nouns and len(spans := spans_in(words, language, nouns | _DOCUMENT)) == 1:
             return Passage(unit, spans[0])
+        if said & nouns and unit != "word" and not _ABOUT.isdisjoint(tokens(words)):
+            return Passage(unit, Span(0, 0), without(words, nouns | _ABOUT))
     return None
 
 

@@ -15,7 +15,7 @@ from deskhand.desktop.apps import kinds_of
 from deskhand.engine.view import View, front, in_front
 from deskhand.language.goals import Goal
 from deskhand.language.intents import Intent
-from deskhand.language.sums import read_sum
+from deskhand.language.sums import Sum, read_sum
 from deskhand.tasks import editing, windows
 from deskhand.tasks.steps import Handler, take
 
@@ -26,7 +26,8 @@ KEY_DELAY = 0.15  # a keypad's button is deaf while it is drawn as pressed
 
 def calculate(runner: StepRunner, intent: Intent) -> bool:
     """Keys the sum in, and is done once the display shows the result that it should have."""
-    if (wanted := read_sum(intent.value or intent.name, intent.language, intent.words)) is None:
+    wanted = read_sum(intent.value or intent.name, intent.language, intent.words) or _sum_in(intent)
+    if wanted is None:
         return False
     if not _is_a_calculator(view := runner.plan.earlier or runner.settled()):
         windows.bring_up(runner, replace(intent, goal="launch", name="calculator"))
@@ -57,6 +58,24 @@ def calculate(runner: StepRunner, intent: Intent) -> bool:
     return True
 
 
+def if_in_front(runner: StepRunner, intent: Intent) -> bool:
+    """With a calculator in front, takes a clause that ends in a sum for one, whatever the reader heard."""
+    may_be = not intent.exact and _sum_in(intent) is not None
+    return may_be and _is_a_calculator(runner.plan.earlier or runner.settled()) and calculate(runner, intent)
+
+
+def _sum_in(intent: Intent) -> Sum | None:
+    """Reads what follows the verb. More words before it may change its meaning, as "half of" does."""
+    return read_sum(intent.words.partition(" ")[2], intent.language, intent.words)
+
+
+def _copy(runner: StepRunner, intent: Intent) -> bool:
+    """Whatever it is called, a calculator has only its display to copy."""
+    if is_there := "calculator" in kinds_of(front(runner.plan.earlier or runner.settled())):
+        editing.to_clipboard(runner, "copy", "the result")
+    return is_there
+
+
 def shows(display: str, result: float) -> bool:
     """Whether it is that number, with either decimal mark, and perhaps rounded."""
     bare = re.sub(r"[\s'’]", "", display).replace("−", "-")
@@ -75,4 +94,4 @@ def _is_a_calculator(view: View) -> bool:
     return has_keys or "calculator" in kinds_of(front(view))
 
 
-HANDLERS: dict[Goal, Handler] = {"calculate": calculate}
+HANDLERS: dict[Goal, Handler] = {"calculate": calculate, "copy": _copy}

@@ -31,11 +31,21 @@ from deskhand.core.text import likeness, mentions, quote, same_caption, same_gly
 from deskhand.core.values import same_value
 from deskhand.desktop.clipboard import Clipboard
 from deskhand.engine.view import View, has_open_menu
-from deskhand.language.cells import CELLS, NOUNS, Area, Axis, Lines, areas_in, cell_command, lines_in
+from deskhand.language.cells import (
+    CELLS,
+    NOUNS,
+    Area,
+    Axis,
+    Lines,
+    areas_in,
+    cell_command,
+    lines_in,
+    place_in,
+)
 from deskhand.language.clauses import unquoted
 from deskhand.language.content import parts_of, tokens, without
 from deskhand.language.goals import Goal, Language
-from deskhand.language.intents import Intent
+from deskhand.language.intents import Intent, read_intents
 from deskhand.language.usual import captions_of
 from deskhand.tasks import editing
 from deskhand.tasks.invoking import invoke_on
@@ -63,6 +73,24 @@ def by_exact_words(runner: StepRunner, intent: Intent) -> bool:
     goal = _GOALS[command.action] if command.action != "fill" or command.text else "clear"
     meant = replace(intent, goal=goal, name=str(command.target.cell), place="", value=command.text)
     return HANDLERS[goal](runner, meant)
+
+
+def with_place_selected(runner: StepRunner, intent: Intent) -> Intent:
+    """Selects the cells that some other command is for, and returns that command without them."""
+    if intent.goal not in ("command", "on", "off") or intent.kind == "path":
+        return intent
+    parts = place_in(intent.words)
+    if not parts or any(value.text == parts[0] for value in intent.values):  # such as the paper size A4
+        return intent
+    if (sheet := sheet_in_front(runner, runner.plan.earlier or runner.settled())) is None:
+        return intent
+    place, words = parts
+    if len(areas := areas_named(runner, sheet, place, intent.language, names=False)) != 1:
+        return intent
+    select(runner, sheet, areas[0])
+    first, *more = read_intents(words)
+    is_plain = first.goal == "command" and not more
+    return first if is_plain else Intent("command", words, Command.click(words), language=intent.language)
 
 
 def are_named(runner: StepRunner, intents: Sequence[Intent]) -> bool:

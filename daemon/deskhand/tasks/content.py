@@ -7,10 +7,15 @@ from functools import partial
 from deskhand.actions.runner import StepRunner
 from deskhand.language.goals import Goal
 from deskhand.language.intents import Intent
-from deskhand.tasks import calculator, cells, files, passages, sorting
+from deskhand.tasks import calculator, cells, files, passages, sorting, totals
 from deskhand.tasks.steps import Handler
 
-_TABLES = (files.HANDLERS, cells.HANDLERS, passages.HANDLERS, sorting.HANDLERS, calculator.HANDLERS)
+_TABLES = (calculator.HANDLERS, files.HANDLERS, cells.HANDLERS, passages.HANDLERS, sorting.HANDLERS)
+
+
+def by_the_words(runner: StepRunner, intent: Intent) -> bool:
+    """Carries out what an address or a sum makes plain, whatever goal the reader heard."""
+    return any(each(runner, intent) for each in (totals.add_up, cells.by_exact_words, calculator.if_in_front))
 
 
 def _in_turn(goal: Goal, runner: StepRunner, intent: Intent) -> bool:

@@ -147,9 +147,9 @@ def _text_of(runner: StepRunner, view: View, passage: Passage, name: str) -> str
         window, EDITING.text_start, (*reach, "shift", end)
     )
     document = copy_selection(runner, window) if is_selected else None
-    runner.follow_up(window, EDITING.text_start if passage.span.first > 0 else EDITING.text_end)
+    runner.follow_up(window, EDITING.text_start if passage.span.first >= 0 else EDITING.text_end)
     if not (text := text_of(passage, document or "")):
-        raise NotFoundError(f"The text has no such part as {quote(name)}.", fix="Give its own words.")
+        raise NotFoundError(f"No one part of the text is {quote(name)}.", fix="Give its own words.")
     return text
 
 

@@ -25,7 +25,6 @@ from deskhand.tasks import (
     settings,
     standard,
     teaching,
-    totals,
     windows,
 )
 from deskhand.tasks.dialogs import await_rest, require_no_complaint, unseen
@@ -53,8 +52,9 @@ def follow_route(runner: StepRunner, intent: Intent, *, checked: bool) -> None:
     intent = recognised(intent)
     runner.plan.language = intent.language
     is_step = intent.kind == "step"
-    if totals.add_up(runner, intent) or cells.by_exact_words(runner, intent):
+    if content.by_the_words(runner, intent):
         return
+    intent = cells.with_place_selected(runner, intent)
     if not is_step and _is_a_caption(runner, intent):
         commands.run(runner, _as_a_command(intent))
     elif intent.unclear:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from deskhand.core.text import shapes
+from deskhand.core.text import mentions, shapes
 from deskhand.engine.view import View, front, in_front
 from deskhand.language.content import Passage
 from deskhand_parsers.geometry import Box, Point
@@ -99,7 +99,7 @@ def slips(copied: str, phrase: str) -> tuple[int, int] | None:
 
 
 def text_of(passage: Passage, document: str) -> str:
-    """Returns a document's title, last sentence and so on, or nothing if it has no such part."""
+    """Returns a document's title, last sentence and so on, or nothing if it has not just one such."""
     lines = list(re.finditer(r"^.*$", document.rstrip(), re.M))
     filled = [line for line in lines if line[0].strip()]
     # A paragraph may be broken into lines by hand, and then goes on in lower case.
@@ -113,6 +113,9 @@ def text_of(passage: Passage, document: str) -> str:
         "sentence": [found for block in prose for found in sentence.finditer(document, *block.span())],
         "word": list(re.finditer(r"\w+(?:['’-]\w+)*", document)),
     }[passage.unit]
+    if passage.about:
+        fitting = [part[0].strip() for part in parts if mentions(part[0], passage.about)]
+        return fitting[0] if len(fitting) == 1 else ""
     numbers = passage.span.among(len(parts))
     if not numbers or numbers[-1] > len(parts):
         return ""
