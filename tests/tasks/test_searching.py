@@ -7,12 +7,14 @@ import pytest
 from PIL import Image, ImageDraw
 
 from deskhand.actions.captions import differs_in_weight, drops_a_name, fit, heads_of
+from deskhand.actions.menu_bar import MenuBar
 from deskhand.actions.menu_titles import menu_buttons
 from deskhand.engine.store.menus import TABLE, Entry, MenuMemory
 from deskhand.language.intents import Intent
+from deskhand.server import open_menus
 from deskhand.server.presenter import _free_place
 from deskhand.tasks import settings
-from deskhand.tasks.invoking import invoke_entry, invoke_on
+from deskhand.tasks.invoking import button_in_row, invoke_entry, invoke_on
 from deskhand.tasks.menu_index import chord_of
 from deskhand.tasks.menus import listed
 from deskhand.tasks.search import bring_into_view
@@ -90,6 +92,16 @@ def test_a_context_menu_is_searched_and_closed():
     assert runner.with_steps_done("No.").endswith("Right-click cell “notes.txt”; Click menu item “Archive”.")
 
 
+def test_a_menu_is_closed_for_the_prompt_and_opened_again():
+    runner = runner_for(app := MenuApp())
+    MenuBar(runner, runner.look()).open(path := ("File", "Export"))
+    before = runner.look()
+    pictures = open_menus.put_aside(runner.engine, runner.task, before.snapshot, lambda: bool(app.open))
+    assert (len(pictures), app.open) == (2, ())
+    open_menus.bring_back(runner.services, runner.task, before)
+    assert (app.open, app.chosen) == (path, [])
+
+
 def test_tabs_the_scroll_position_and_the_caret_are_put_back():
     runner = runner_for(app := TabbedApp())
     seen = set()
@@ -98,6 +110,26 @@ def test_tabs_the_scroll_position_and_the_caret_are_put_back():
     )
     assert {"All about Fonts", "Town 0", "Town 39"} <= seen
     assert (app.tab, app.top, app.has_caret) == ("Places", 6, True)
+
+
+@pytest.mark.parametrize(
+    ("words", "top"),
+    [
+        ("reserve the Oak room", 50),
+        ("please reserve Birch", 0),
+        ("reserve a room", None),
+        ("reserve Oak and Birch", None),
+        ("reserve Oak 3", None),
+        ("don't reserve Oak", None),
+        ("rename Oak", None),
+    ],
+)
+def test_a_row_s_button_is_found_by_the_row_s_name(words, top):
+    rows = [
+        (at("td", name, 0, y), at("button", "Reserve", 200, y)) for name, y in (("Birch", 0), ("Oak", 50))
+    ]
+    button = button_in_row(painted(*rows[0], *rows[1]), words)
+    assert (button and button.box.y1) == top
 
 
 def drawn(*shapes):

@@ -57,6 +57,11 @@ def fit(words: str, path: Sequence[str]) -> Fit:
     return Fit(share == 1 and says_no_more and names_it, share, bonus - 0.3 * spare)
 
 
+def is_said(caption: str, words: str) -> bool:
+    """Whether all of the caption is among the words, which may say more."""
+    return shares_a_word(words, caption) and _is_within(_words(caption), _words(words))
+
+
 def shares_a_word(words: str, caption: str) -> bool:
     """A quick test, without which a caption can't fit."""
     return bool(_roots(words) & _roots(caption) or match(words, caption))

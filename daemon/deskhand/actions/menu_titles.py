@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from deskhand.actions.marks import Mark, last_mark
 from deskhand.actions.wording import group
+from deskhand.desktop.apps import kinds_of
 from deskhand.engine.view import View, front, in_front
 from deskhand_parsers.geometry import Box, in_lines
 from deskhand_parsers.screen import Element
@@ -90,7 +91,8 @@ def menu_buttons(view: View) -> list[Element]:
     steppers = [mark.box.grown(8 * mark.box.width) for mark in marks.values() if mark and mark.shape == "up"]
     # Outside a header bar, it belongs to a field.
     fields = [e.box for e in header if e.tag == "select" and e.label and e.source != "tree"]
-    others = [window.box] if window.title_bar or window.kind == "dialog" else [*steppers, *fields]
+    has_header_bar = not (window.title_bar or window.kind == "dialog" or "browser" in kinds_of(window))
+    others = [*steppers, *fields] if has_header_bar else [window.box]
     kinds = {element: _kind(element, mark, others) for element, mark in marks.items()}
     likeliest = sorted((e for e in kinds if kinds[e]), key=lambda e: (-kinds[e], -e.box.x1))
     boxes = list(dict.fromkeys(mark.box if (mark := marks[e]) else e.box for e in likeliest))[:MAX_BUTTONS]

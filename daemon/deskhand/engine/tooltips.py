@@ -88,6 +88,8 @@ class TooltipReader:
         with self.sender.returning_pointer():
             for control in controls:
                 name, last = self._hover(view, window, control, last, task)
+                if name and is_nameless_icon(control, window):
+                    self.learnt.learn(view.snapshot, window, control, name)
                 found = replace(control, label=name, source="tooltip") if name and fits(name) else None
                 if found or name is None or time.monotonic() > deadline:
                     break

@@ -18,7 +18,7 @@ from deskhand.engine.task import StepResult
 from deskhand.engine.view import View, front, in_front
 from deskhand.language.goals import Goal
 from deskhand.language.intents import Intent
-from deskhand.language.usual import captions_of
+from deskhand.language.usual import captions_of, is_called
 from deskhand.tasks import forms, standard
 from deskhand.tasks.dialogs import (
     DIALOG_TIMEOUT,
@@ -35,6 +35,7 @@ from deskhand.tasks.invoking import Invoked, invoke, invoke_entry
 from deskhand.tasks.steps import Handler, write_into
 
 NAME_TIMEOUT = 3.0
+_WITH_DIALOGS = ("print", "find", "replace", "save_as")
 _ENTERING = ["Enter the values"]
 
 
@@ -47,6 +48,21 @@ def run(runner: StepRunner, intent: Intent) -> bool:
     else:
         on = intent.goal == "on" if intent.goal in ("on", "off") else None
         conclude(runner, intent, invoke(runner, view, [intent.words], step, on=on))
+    return True
+
+
+def open_dialog(runner: StepRunner, intent: Intent) -> bool:
+    """Opens the dialog of a standard command, such as Print, by that command's own way."""
+    name = group("dialogs").taken_from(group("glue").taken_from(intent.name))
+    if is_called("preferences", name):
+        return open_preferences(runner, intent)
+    key, view = next((key for key in _WITH_DIALOGS if is_called(key, name)), ""), runner.settled()
+    if key and standard.give(runner, key):
+        conclude(runner, intent, Invoked(view, f"{captions_of(key)[0]}…"))
+    elif name and not intent.values and group("dialogs").occur_in(intent.name):
+        conclude(runner, intent, invoke(runner, view, [intent.words, name], Command.click(intent.words)))
+    else:
+        return run(runner, intent)
     return True
 
 
@@ -274,5 +290,6 @@ HANDLERS: dict[Goal, Handler] = {
     "create": create,
     "go_to": go_to,
     "log_in": log_in,
+    "open": open_dialog,
     "preferences": open_preferences,
 }

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from deskhand.actions.captions import fit
+from deskhand.actions.captions import differs_in_weight, fit, is_said
 from deskhand.actions.locator import Locator
 from deskhand.actions.menu_bar import CONTEXT, Level
 from deskhand.actions.menu_titles import titles_of
@@ -117,6 +117,35 @@ def button_for(view: View, wordings: Sequence[str]) -> Element | None:
     return next((found[0] for found in fitting if len(found) == 1), None)
 
 
+def button_in_row(view: View, words: str) -> Element | None:
+    """Returns the one of several like buttons whose row the words name, as in "reserve the Oak room"."""
+    elements = in_front(view)
+    buttons = [e for e in elements if e.tag in ("button", "a") and e.text and is_said(e.text, words)]
+    twins = [b for b in buttons if sum(same_caption(other.text, b.text) for other in buttons) > 1]
+    names = [
+        e for e in elements if e not in twins and len(e.text) >= SHORTEST_NAME and mentions(words, e.text)
+    ]
+    rows = [
+        (b, name)
+        for b in twins
+        for name in names
+        if name.box.same_line(b.box) and not is_said(name.text, b.text)
+    ]
+    if len({button for button, _ in rows}) != 1:
+        return None
+    button, said = rows[0][0], " ".join(name.text for _, name in rows)
+    # A word that is neither the row's nor the button's may tell it from another row, or ask for more.
+    rest = [
+        word
+        for word in group("glue").taken_from(words).split()
+        if not mentions(f"{said} {button.text}", word)
+    ]
+    drops = (
+        len(rest) > 1 or differs_in_weight(" ".join(rest), [""]) or group("counts").occur_in(" ".join(rest))
+    )
+    return None if drops or "disabled" in button.state else button
+
+
 def _choose_if_sure(menus: Menus, found: Found | None, ahead: Sequence[str]) -> Invoked | None:
     return _choose(menus, found, ahead) if found and found.sure else None
 
@@ -145,7 +174,7 @@ class _Request:
         """Takes what needs no search. A name goes before a meaning, and the index before the view's guess."""
         if self._on_view(view) and self.words.rank(view)[1].literal:
             return self._click(view)
-        if button := button_for(view, self.wordings):
+        if button := button_for(view, self.wordings) or button_in_row(view, self.said):
             return Invoked.by(take(self.runner, self.words.command, Locator.picked(view, button), self.ahead))
         with menus_of(self.runner, view) as menus:
             if (found := menus.listed(self.wordings, self.said)) and found.sure:
@@ -252,7 +281,9 @@ class _Request:
 def _thing_in(words: str, view: View) -> Element | None:
     """Returns the file, row or tab on view that the words name besides the command, or the open tab."""
     window, elements = front(view), [e for e in in_front(view) if len(e.text) >= SHORTEST_NAME]
-    items = [e for e in elements if e.tag in ("td", "text", "icon", "tab", "a") and _may_command(e, view)]
+    # A web page's words have no commands of their own.
+    tags = ("tab", "a") if "browser" in kinds_of(window) else ("td", "text", "icon", "tab", "a")
+    items = [e for e in elements if e.tag in tags and _may_command(e, view)]
     items = [e for e in items if mentions(words, e.text) and not plain(words).startswith(plain(e.text))]
     longest = [e for e in items if len(e.text) == max(len(other.text) for other in items)]
     if longest or not group("tabs").occur_in(words):

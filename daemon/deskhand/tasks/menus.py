@@ -20,6 +20,7 @@ from deskhand.engine.task import StepResult
 from deskhand.engine.view import View
 from deskhand.risk.words import act_in
 from deskhand.tasks.menu_index import Found, MenuIndex
+from deskhand.tasks.search import is_a_page
 from deskhand.tasks.steps import take
 from deskhand_parsers.screen import Element
 
@@ -94,7 +95,11 @@ class Menus:
         """Returns the menu to open next. With a sure match by meaning, only a promising one is worth it."""
         is_sure = found is not None and found.sure
         waiting = self.index.unknown() or ([] if is_sure else self.index.unchecked())
-        if not waiting or not self._runner.may_search():
+        if not self._runner.may_search():
+            # A header's few buttons are all that the app has, so even a slow machine opens each once.
+            has_a_header = not (self.bar.is_a_bar or is_a_page(self.bar.closed))
+            waiting = [path for path in self.index.unknown() if has_a_header and len(path) == 1]
+        if not waiting:
             return None
         promise = self.index.promise(words, [path for path in waiting if self.bar.is_a_bar or len(path) > 1])
         opened = self.bar.levels[0].path if self.bar.levels else ()

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 
 from deskhand.actions.captions import differs_in_weight, fit, shares_a_word
 from deskhand.actions.execute import execute
@@ -38,11 +39,9 @@ from deskhand.tasks.pointing import point
 from deskhand.tasks.search import bring_into_view, in_preferences, is_a_page, may_hide_controls
 from deskhand.tasks.steps import (
     Handler,
-    matcher_for,
     require_option,
     set_toggle,
     toggles_called,
-    with_tooltips,
     write_into,
 )
 from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element
@@ -123,10 +122,22 @@ def _anywhere(
 
 def _with_menu_buttons(runner: StepRunner, view: View) -> View:
     """Without a tree, only its tooltip tells that an icon of a header bar opens the view's options."""
-    if front(view).title_bar or view.screen.nodes or is_a_page(view) or not menu_buttons(view):
+    buttons = [] if is_a_page(view) or titles_of(view) else menu_buttons(view)
+    if not buttons:
         return view
-    with runner.searching(0.3):
-        return with_tooltips(runner, matcher_for(runner, Command.click("View", after_verb=True)), view)
+    main = buttons[0].box
+    icons = [e for e in in_front(view) if e.tag == "icon" and e.box.same_line(main) and e.box.x2 <= main.x1]
+    nearest = sorted(icons, key=lambda icon: -icon.box.x1)[:2]
+    unnamed = [
+        e for e in takewhile(lambda e: not group("menu_buttons").are(e.label), nearest) if e.source != "tree"
+    ]
+    unnamed = [
+        e for e in unnamed if e.source != "tooltip" and not any(e.box.holds(b.box.centre) for b in buttons)
+    ]
+    found = runner.engine.tooltips.find(
+        view, unnamed, runner.task, group("menu_buttons").are, runner.search_seconds() / 3
+    )
+    return runner.look() if found else view
 
 
 def _meant(runner: StepRunner, name: str, controls: Sequence[Element]) -> list[Element]:
