@@ -142,8 +142,8 @@ class Editor(Drawn):
 
     def draw(self):
         commands = (
-            at("button", name, 10 + 120 * n, 0)
-            for n, name in enumerate(["Replace", "Save As", "Export", "New Sheet"])
+            at("button", name, 5 + 118 * n, 0)
+            for n, name in enumerate(["Replace", "Save As", "Export", "New Sheet", "Open"])
         )
         elements, windows = (
             [*commands, at("text", self.text, 10, 50, 200)],
@@ -161,7 +161,7 @@ class Editor(Drawn):
     def react(self, proposal):
         if proposal.step.action == "fill":
             self.fields[proposal.target.label] = proposal.step.text
-        elif proposal.step.action == "click":
+        elif proposal.step.action in ("click", "double_click"):
             self.pressed.append(button := proposal.target.text)
             if not self.act(self, button):
                 self.dialog = self.waiting.pop(0) if self.waiting else None

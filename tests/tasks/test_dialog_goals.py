@@ -86,3 +86,13 @@ def test_a_new_thing_gets_its_name_or_the_suggested_one(name):
     app = Editor([[("input", "Name", "Sheet2"), ("button", "Cancel"), ("button", "OK")]], act)
     assert commands.create(runner_for(app), intent)
     assert (app.text, app.dialog) == (name or "Sheet2", None)
+
+
+def test_a_file_is_opened_in_the_folder_that_is_named():
+    def act(app, button):
+        app.title = button if button == "list.txt" else app.title
+
+    places, files = ([("td", name), ("button", "Cancel")] for name in ("Documents", "list.txt"))
+    intent = Intent("command", "open list.txt in my Documents", name="list.txt in my Documents", goal="open")
+    assert saving.open_file(runner_for(app := Editor([places, files], act)), intent)
+    assert app.pressed == ["Open", "Documents", "list.txt"]

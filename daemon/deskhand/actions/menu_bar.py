@@ -233,17 +233,23 @@ class MenuBar:
         opener = Proposal.at(Input("click", row.text), parent.view, replace(row, role="expander"))
         if not (opener.only_looks and runner.navigate(opener)):
             return None
-        known, lit = {window.id for window in before.windows}, row.box._replace(x1=0, x2=parent.popup.box.x2)
+        known, button = {(window.id, window.box) for window in before.windows}, self.levels[0].opener.box
+        names = {each.text for each in parent.popup.rows(parent.view)}
 
-        def has_opened() -> bool:
+        def submenu() -> tuple[Popup, View] | None:
+            """Another line lighting up is none, and nor is a sibling that has yet to close."""
             now = runner.snapshot()
-            is_new = any(window.id not in known for window in now.windows)
-            return is_new or runner.differs(before, now, parent.popup.box, [lit.grown(row.box.height)])
+            has_come = any((window.id, window.box) not in known for window in now.windows)
+            if not (has_come or runner.differs(before, now, parent.popup.box)):
+                return None
+            if (found := self._await_popover(self.closed.snapshot, button, 0)) is None:
+                return None
+            popup, view = found
+            is_a_sibling = popup.window != parent.popup.window and (popup.window, popup.box) in known
+            is_its_parent = 2 * len(names & {each.text for each in popup.rows(view)}) > len(names)
+            return None if is_a_sibling or is_its_parent else found
 
-        button = self.levels[0].opener.box
-        opened = (
-            self._await_popover(self.closed.snapshot, button, 0) if poll(has_opened, OPEN_TIMEOUT) else None
-        )
+        opened = poll(submenu, OPEN_TIMEOUT)
         self._require_pointer(opener)
         return (*opened, opener) if opened else None
 

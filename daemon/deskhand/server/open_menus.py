@@ -10,7 +10,7 @@ from functools import partial
 
 import cv2
 
-from deskhand.actions.popups import await_popup
+from deskhand.actions.popups import Popup, await_popup
 from deskhand.actions.run import Run, TaskServices
 from deskhand.actions.runner import StepRunner
 from deskhand.core.command import Command
@@ -69,11 +69,13 @@ def _opener(before: View, now: View, menu: Window, parent: Window | None) -> Pro
     """Returns the input that opened it: on its parent's line, on a title or a list, or a right click."""
     top = menu.box.y1
     if parent:
-        rows = (e for e in now.screen.elements if e.text and parent.box.holds(e.box.centre))
+        popup = Popup(parent.box, None)
+        rows = [row for row in popup.rows(now) if popup.leads_on(row, now)] or popup.rows(now)
         if row := min(rows, key=lambda e: abs(e.box.y1 - top - e.box.height // 3), default=None):
             return Proposal.at(Input("hover", row.text), now, row)
     edge = Box(menu.box.x1, top - REACH, menu.box.x2, top + REACH)
     above = [e for e in now.screen.elements if e.interactive and e.box.overlap(edge).area and e.box.y1 < top]
+    above.sort(key=lambda element: abs(element.box.x1 - menu.box.x1 - REACH // 2))
     lit = [
         e for e in above if (before.snapshot.crop(e.box) != now.snapshot.crop(e.box)).any(axis=2).mean() > 0.5
     ]

@@ -225,6 +225,8 @@ class _Request:
         return self._click(view)
 
     def _shows(self, view: View) -> bool:
+        if is_a_page(view):  # where a link may look like any other text
+            return self.words.shows(view)
         return any(element.interactive for element in named(self.words.command, view))
 
     def _on_view(self, view: View) -> bool:
@@ -258,7 +260,7 @@ class _Request:
 
     def _on(self, thing: Element) -> Invoked | None:
         rest = " ".join(f" {plain(self.said)} ".replace(f" {plain(thing.text)} ", " ").split())
-        wordings = [rest, self.said, group("tabs").taken_from(rest)]
+        wordings = [rest, self.said, group("tabs").taken_from(rest), f"{rest} link"]
         return invoke_on(self.runner, self.runner.look(), thing, wordings, self.ahead, meaning=rest)
 
     def _on_selection(self, view: View) -> Invoked | None:
@@ -281,12 +283,13 @@ class _Request:
 def _thing_in(words: str, view: View) -> Element | None:
     """Returns the file, row or tab on view that the words name besides the command, or the open tab."""
     window, elements = front(view), [e for e in in_front(view) if len(e.text) >= SHORTEST_NAME]
-    # A web page's words have no commands of their own.
-    tags = ("tab", "a") if "browser" in kinds_of(window) else ("td", "text", "icon", "tab", "a")
+    # A web page's links may look like anything, and its other words have no commands of their own.
+    links = ("a", "menuitem", "button")
+    tags = ("tab", *links) if "browser" in kinds_of(window) else ("td", "text", "icon", "tab", "a")
     items = [e for e in elements if e.tag in tags and _may_command(e, view)]
     items = [e for e in items if mentions(words, e.text) and not plain(words).startswith(plain(e.text))]
     longest = [e for e in items if len(e.text) == max(len(other.text) for other in items)]
-    if longest or not group("tabs").occur_in(words):
+    if longest or not group("tabs").occur_in(words) or group("creating").occur_in(words):
         return longest[0] if len(longest) == 1 else None
     tabs = [e for e in elements if plain(window.title).startswith(plain(e.text))]
     return tabs[0] if tabs and tabs[0].box.y1 < window.box.centre[1] else None

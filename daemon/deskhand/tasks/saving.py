@@ -1,4 +1,4 @@
-"""Saving under a name and exporting, through the file dialog and the options before and after it."""
+"""Saving, exporting and opening a file, through the file dialog and the options before and after it."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from deskhand.actions.runner import StepRunner, slowdown
 from deskhand.actions.wording import group, section
 from deskhand.actions.words import named
 from deskhand.core.command import Command
-from deskhand.core.text import mentions, quote
+from deskhand.core.text import mentions, quote, same_literal
 from deskhand.desktop.apps import kinds_of
 from deskhand.engine.view import View, front, in_front
 from deskhand.language.goals import Goal
@@ -30,11 +30,11 @@ from deskhand.tasks.dialogs import (
     require_no_complaint,
     waiting_dialog,
 )
-from deskhand.tasks.effects import accepting_button, send_dialog
+from deskhand.tasks.effects import accepting_button, press_enter, send_dialog
 from deskhand.tasks.forms import fields_of
 from deskhand.tasks.invoking import invoke, invoke_entry
 from deskhand.tasks.steps import Handler, click, take, write_into
-from deskhand_parsers.screen import Element
+from deskhand_parsers.screen import FIELD_TAGS, Element
 
 MAX_DIALOGS = 5
 NEXT_DIALOG_TIMEOUT = 1.5
@@ -43,6 +43,7 @@ PICTURE_OPTIONS_TIMEOUT = 5.0
 _PICTURES = ("png", "jpg", "gif", "bmp", "tiff", "webp")
 _NEVER_SAVED = ("pdf", "epub")
 _FILE_NAME = re.compile(r"[^.]+\.[A-Za-z]\w{1,3}")
+_FILE_IN_WORDS = re.compile(r"""[^\s"“']+\.[A-Za-z]\w{1,3}\b""")
 _AHEAD = ["Enter the name", "Save"]
 
 
@@ -126,6 +127,34 @@ class _Saving:
             raise StuckError(
                 f"the dialog closed, but the window isn't called {quote(self.given)}. Check the file."
             )
+
+
+def open_file(runner: StepRunner, intent: Intent) -> bool:
+    """Opens a file by the app's own dialog. False unless the words have a file's name and the app has one."""
+    start, found = runner.settled(), _FILE_IN_WORDS.search(intent.name)
+    if found is None or {"browser", "file_manager"}.intersection(kinds_of(front(start))):
+        return False
+    if front(start).kind == "dialog" or standard.give(runner, "open", ["Choose the file"]) is None:
+        return False
+    name, place = found[0], intent.place or intent.name[found.end() :].strip("\"”' ")
+    view = runner.await_view(lambda now: new_dialog(start, now), DIALOG_TIMEOUT)
+    if not new_dialog(start, view):
+        raise StuckError("Open was chosen, but no dialog for the file appeared. See what it did.")
+    view = _open_folder(runner, view, place) if place else runner.settled()
+    if files := [e for e in in_front(view) if e.tag not in FIELD_TAGS and same_literal(e.text, name)]:
+        take(runner, Command(action="double_click", words=name), Locator.picked(view, files[0]))
+    elif field := _name_field(view):
+        write_into(runner, view, field, name, ["Open it"])
+        press_enter(runner)
+    else:
+        raise StuckError(f"the dialog shows no {quote(name)}. Find it there, or name its folder.")
+    now = runner.await_view(
+        lambda now: front(now).id != front(view).id and _is_called(now, name), DIALOG_TIMEOUT
+    )
+    if front(now).kind == "dialog" or not _is_called(now, name):
+        require_no_complaint(view, now, start)
+        raise StuckError(f"{quote(name)} was chosen, but no window is called so. Check whether it opened.")
+    return True
 
 
 def _name_and_ending(intent: Intent) -> tuple[str, str]:
@@ -212,4 +241,4 @@ def _is_called(view: View, name: str) -> bool:
     return bool(stem) and stem.casefold() in front(view).title.casefold()
 
 
-HANDLERS: dict[Goal, Handler] = {"save_as": save, "export": save}
+HANDLERS: dict[Goal, Handler] = {"save_as": save, "export": save, "open": open_file}
