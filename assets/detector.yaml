@@ -1,5 +1,5 @@
 # A narrow YOLO with three Detect branches, all at stride 8: ink (text and icons), boxed controls, containers.
-nc: 12  # presence, up to nine kinds, disabled, checked
+nc: 16  # presence, up to 13 kinds, disabled, checked
 reg_max: 1
 activation: torch.nn.ReLU()
 backbone:

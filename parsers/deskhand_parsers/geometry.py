@@ -86,6 +86,11 @@ class Box(NamedTuple):
     def grown(self, by: int) -> Box:
         return Box(self.x1 - by, self.y1 - by, self.x2 + by, self.y2 + by)
 
+    def at_least(self, side: int) -> Box:
+        """Grown about its centre, so that neither side is shorter than that."""
+        dx, dy = (max(0, side - own + 1) // 2 for own in (self.width, self.height))
+        return Box(self.x1 - dx, self.y1 - dy, self.x2 + dx, self.y2 + dy)
+
     def moved(self, dx: int, dy: int) -> Box:
         return Box(self.x1 + dx, self.y1 + dy, self.x2 + dx, self.y2 + dy)
 

@@ -5,15 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from deskhand_parsers.detect.detector import Detector
+from deskhand_parsers.detect.detector import Detections, Detector
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.icons.namer import IconNamer
+from deskhand_parsers.layout.cells import Cells
 from deskhand_parsers.layout.context import settle_bare_text
 from deskhand_parsers.layout.controls import build_elements
+from deskhand_parsers.layout.fading import weigh_fading
 from deskhand_parsers.layout.frames import settle_frames
 from deskhand_parsers.layout.labels import attach_labels, join_captions, join_wrapped
+from deskhand_parsers.layout.pictures import PICTURE_KINDS, with_pictures
 from deskhand_parsers.layout.regions import Containers, arrange
-from deskhand_parsers.layout.surfaces import find_surfaces, window_at
+from deskhand_parsers.layout.surfaces import Surface, find_surfaces, window_at
+from deskhand_parsers.layout.tracks import TRACK_KINDS, build_tracks, off_the_tracks
 from deskhand_parsers.ocr.doubts import Examined, Font
 from deskhand_parsers.ocr.readback import examine_cell, examine_content, read_content
 from deskhand_parsers.ocr.recogniser import UNREAD, Reading, Recogniser
@@ -59,11 +63,10 @@ class Parser:
         if not area.area:
             return Screen(size, ())
         finding = workers().submit(find_surfaces, image, area)
-        ink, frames, containers = self._detector.detect(image, area, windows, memory)
-        surfaces = finding.result()
-        frames = settle_frames(image, frames, ink, surfaces, windows)
+        found = self._detector.detect(image, area, windows, memory)
+        surfaces, containers, cells = finding.result(), found.containers, Cells(found.frames)
         by_window: list[list[Element]] = [[] for _ in range(len(windows) + 1)]
-        for element in build_elements(image, ink, frames, windows, self._recogniser, memory):
+        for element in self._elements(image, found, cells, surfaces, windows, memory):
             by_window[window_at(element.box.centre, windows)].append(element)
         if self._published:
             by_window = self._published.controls(image, area, windows, by_window)
@@ -73,7 +76,25 @@ class Parser:
             labelled = attach_labels(join_wrapped(join_captions(settled)))
             placed += (own := place(labelled, nodes, window))
             named.append(self._namer.label(image, fuse(labelled, own)))
-        return replace(arrange(size, area, named, windows, surfaces, containers), nodes=tuple(placed))
+        screen = arrange(size, area, named, windows, surfaces, containers)
+        return replace(screen, nodes=tuple(placed), empty_cells=cells.empty(screen.elements))
+
+    def _elements(
+        self,
+        image: Pixels,
+        found: Detections,
+        cells: Cells,
+        surfaces: list[Surface],
+        windows: Sequence[Window],
+        memory: Memory | None,
+    ) -> list[Element]:
+        tracks = build_tracks(cells.others, found.thumbs)
+        ink = list(cells.parted(image, off_the_tracks(found.ink, tracks)))
+        boxed = [frame for frame in cells.others if frame.kind not in TRACK_KINDS + PICTURE_KINDS]
+        boxed = Containers(found.containers).off_the_title_bars(boxed)
+        ink, frames = weigh_fading(image, ink, settle_frames(image, boxed, ink, surfaces, windows))
+        elements = build_elements(image, ink, frames, windows, self._recogniser, memory)
+        return with_pictures(cells.settle(elements), cells.others) + tracks
 
     def read(self, image: Pixels, box: Box) -> Reading:
         """Reads one field or cell. A masked field gives no text and no confidence."""

@@ -53,7 +53,7 @@ def test_perfect_cells_give_back_touching_boxes_of_any_width(x, y, widths, heigh
     wanted = [Box(left, y, left + width, y + height) for left, width in zip(edges, widths, strict=False)]
     page = Page(np.zeros((128, 960, 3), np.uint8), [Mark("input", box) for box in wanted])
     target = samples.targets(page)[1]
-    cells = np.zeros((16, *target.shape[1:]), np.float32)
+    cells = np.zeros((grid.CHECKED + 1, *target.shape[1:]), np.float32)
     cells[grid.EDGES], cells[grid.PRESENCE] = target[:4], 12 * target[samples.PRESENT] - 6
     cells[grid.FIRST_KIND + 1] = 9
     found = link(cells, grid.FRAME_KINDS, np.zeros(target.shape[1:], np.int32), (0, 0))

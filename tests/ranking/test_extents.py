@@ -1,4 +1,4 @@
-"""The boxes that the ranker answers with: whole entries, and buttons that the detector missed."""
+"""The boxes that the ranker answers with: whole entries, and icons that the detector missed."""
 
 import numpy as np
 import pytest
@@ -32,13 +32,6 @@ def test_an_entry_reaches_to_its_arrow_or_to_the_side_of_its_menu(window):
 @pytest.mark.parametrize(("tag", "window"), [("td", None), ("menuitem", Window(1, Box(0, 0, 600, 300)))])
 def test_what_may_be_links_keeps_its_boxes(tag, window):
     assert settle_bare_text(picture(), stack(tag), window) == stack(tag)
-
-
-@pytest.mark.parametrize(("lefts", "count"), [((550, 566, 582), 3), ((566, 582), 0), ((520, 566, 582), 0)])
-def test_only_a_full_set_of_title_buttons_is_added(lefts, count):
-    marks = [Box(x, 6, x + 8, 14) for x in lefts]
-    settled = settle_bare_text(picture(*marks), [], Window(1, Box(0, 0, 600, 300), title_bar=20))
-    assert [element.box for element in settled] == [mark.grown(1) for mark in marks[:count]]
 
 
 @pytest.mark.parametrize(("tops", "tag"), [((50,), "icon"), ((50, 80), "radio")])

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial
 from random import Random
 
 import numpy as np
 from PIL import Image, ImageDraw
 
 from deskhand_parsers.geometry import Box
-from training.detector import materials
+from training.detector import materials, scenes
 from training.detector.materials import Colour, mix
 from training.detector.page import Mark, Page
 from training.detector.scenes import Widget
@@ -21,19 +22,22 @@ _HAN, _KANA = range(0x4E00, 0x9FA5), [*range(0x3041, 0x3094), *range(0x30A1, 0x3
 def _east_asian(rng: Random) -> dict[int, int | None]:
     """Rewrites Latin words as Chinese or Japanese ones of about the same width."""
     letters = "".join(letter + letter.upper() for letter in "bcdfghklmnprstvwy")
-    kana_share = rng.choice([0, 0.75, 0.75])
+    kana_share = rng.choice([0, 0, 0.75])
     twins = "".join(chr(rng.choice(_KANA if rng.random() < kana_share else _HAN)) for _ in letters)
     return str.maketrans(letters, twins, "aeiouAEIOU")
 
 
 class Canvas:
-    def __init__(self, rng: Random, width: int, height: int) -> None:
+    def __init__(self, rng: Random, width: int, height: int, like_windows: bool = False) -> None:
         self.rng = rng
         self.colours = materials.random_palette(rng)
         self.size = rng.choice([11, 12, 12, 13, 13, 13, 14, 14, 15, 15, 16, 17, 19, 22, 26])
         self.family = materials.random_family(rng)
-        self.script = _east_asian(rng) if rng.random() < EAST_ASIAN_SHARE else {}
-        self.family = "WenQuanYi Micro Hei" if self.script else self.family
+        if like_windows:
+            self.size = rng.choice([11, 12, 12, 12, 12, 13, 14, 15, 18])
+            self.family = rng.choice(materials.WINDOWS_SANS)
+        self.script = _east_asian(rng) if rng.random() < EAST_ASIAN_SHARE * (1 + like_windows) else {}
+        self.family = rng.choice(materials.EAST_ASIAN) if self.script else self.family
         self.font = materials.font(self.family, self.size)
         self.row = round(self.size * rng.uniform(1.55, 2.6))
         self.pad = round(self.size * rng.uniform(0.4, 1.1))
@@ -42,7 +46,10 @@ class Canvas:
         self.style = rng.choices(["outline", "bevel", "shaded", "filled"], [4, 2, 2, 1.5])[0]
         if rng.random() < 0.2:
             self.colours, self.radius, self.style = rng.choice(materials.SYSTEM_LOOKS)
+        if like_windows:
+            self.colours, self.radius, self.style = rng.choices(materials.SYSTEM_LOOKS, [1, 6, 4, 2, 1, 1])[0]
         self.icon_size = round(self.size / 13 * rng.choice([16, 16, 16, 20, 22, 24, 24, 32]))
+        self.bare_fields = rng.choices(["", "underline", "tint"], [10, 1, 1])[0]
         self.image = Image.new("RGB", (width, height), self.colours.window)
         self.pen = ImageDraw.Draw(self.image)
         self.pen.fontmode = "1" if self.size < 16 and rng.random() < 0.07 else "L"
@@ -54,6 +61,12 @@ class Canvas:
 
     def measure(self, text: str) -> int:
         return round(self.font.getlength(text.translate(self.script)))
+
+    def fitted(self, text: str, room: int) -> str:
+        """As much of a text as fits."""
+        while text and self.measure(text) > room:
+            text = text[:-2]
+        return text.strip()
 
     def fill(self, box: Box, colour: Colour | None, border: Colour | None = None, radius: int = 0) -> None:
         if box.area:
@@ -72,12 +85,27 @@ class Canvas:
         self.marks.append(Mark(kind, box, colour == self.colours.faint and kind != "hint"))
         return box
 
-    def icon(self, x: int, middle: int, size: int, disabled: bool = False) -> None:
-        icon = materials.random_icon(self.rng, size, self.colours.text)
-        alpha = icon.getchannel("A")
+    def icon(self, x: int, middle: int, size: int, disabled: bool = False, ink: Colour | None = None) -> None:
+        self.paste(materials.random_icon(self.rng, size, ink or self.colours.text), x, middle, disabled)
+
+    def logo(self, x: int, middle: int, size: int) -> None:
+        self.paste(materials.logo(self.rng, size), x, middle)
+
+    def paste(
+        self,
+        icon: Image.Image,
+        x: int,
+        middle: int,
+        disabled: bool = False,
+        fade: float = 0,
+        grey: bool = True,
+    ) -> None:
+        size, alpha = icon.width, icon.getchannel("A")
         ink = alpha.point(lambda level: 255 * (level > 70)).getbbox() or (0, 0, size, size)
         if disabled:
-            icon, alpha = icon.convert("L").convert("RGB"), alpha.point(lambda level: level * 0.42)
+            fade = fade or 0.28 + self.row % 5 * 0.06
+            icon = icon.convert("L").convert("RGB") if grey else icon
+            alpha = alpha.point(lambda level: level * fade)
         self.image.paste(icon, (x, middle - size // 2), alpha)
         self.marks.append(Mark("icon", Box(*ink).moved(x, middle - size // 2), disabled))
 
@@ -98,9 +126,72 @@ class Canvas:
             self.pen.line(
                 [(x - half, y - sign * half), (x + half, y + sign * half)], colour, 1 + self.row % 2
             )
-        self.marks.append(Mark("icon", Box(x - half, y - half, x + half + 1, y + half + 1)))
+        self.marks.append(Mark("cross", Box(x - half, y - half, x + half + 1, y + half + 1)))
 
-    def frame(self, box: Box, colour: Colour, sunken: bool, focused: bool = False) -> None:
+    def expander(self, x: int, y: int, is_open: bool, colour: Colour | None = None) -> None:
+        """A tree's arrow, or the boxed plus or minus of older looks."""
+        colour = colour or mix(self.colours.text, self.colours.field, self.row % 3 * 0.22)
+        if self.row % 4:
+            box = self.arrow(x, y, colour, 1 if is_open else -1j)
+        else:
+            half = max(4, self.size // 3)
+            self.fill(box := Box(x, y, x + 1, y + 1).grown(half), self.colours.field, self.colours.border)
+            self.fill(Box(x - half + 2, y, x + half - 1, y + 1), self.colours.text)
+            if not is_open:
+                self.fill(Box(x, y - half + 2, x + 1, y + half - 1), self.colours.text)
+        self.marks.append(Mark("expander", box, checked=is_open))
+
+    def smooth(self, box: Box, colour: Colour, radius: float, border: Colour | None = None) -> None:
+        """As `fill`, with soft corners."""
+        for part, paint in [(box, border or colour), (box.grown(-self.line), colour)]:
+            if part.area:
+                mask = Image.new("L", (3 * part.width, 3 * part.height))
+                corners = (0, 0, mask.width - 1, mask.height - 1)
+                ImageDraw.Draw(mask).rounded_rectangle(corners, 3 * radius - 1 if radius else 0, 255)
+                self.image.paste(paint, part[:2], mask.reduce(3))
+
+    def scrollbar(self, box: Box) -> None:
+        rng, colours, is_upright = self.rng, self.colours, box.height > box.width
+        thick, length = sorted((box.width, box.height))
+        trough = mix(rng.choice([colours.window, colours.field]), colours.text, rng.uniform(0.05, 0.16))
+        self.fill(box, trough, rng.choice([None, None, colours.border]))
+        end = thick * (thick > 11 and length > 5 * thick and rng.random() < 0.65)
+        size = rng.randint(min(24, length // 3), max(24, (length - 2 * end) * 4 // 5))
+        start = end + rng.choice([1, rng.randint(0, max(0, length - 2 * end - size))])
+        inset = rng.choice([0, 1, thick // 4])
+        own = (inset, start, thick - inset, start + size)
+        thumb = Box(*(own if is_upright else (own[1], own[0], own[3], own[2]))).moved(*box[:2]).overlap(box)
+        if self.style in ("bevel", "shaded") and inset < 2:
+            self.frame(thumb, colours.button, sunken=False)
+        else:
+            self.smooth(
+                thumb, mix(trough, colours.text, rng.uniform(0.14, 0.5)), min(self.radius, thick // 3)
+            )
+        for sign in (-1, 1) if end else ():
+            shift, (x, y) = sign * (length - thick) // 2, box.centre
+            place = (x, y + shift) if is_upright else (x + shift, y)
+            self.arrow(*place, mix(colours.text, trough, 0.3), 0.8 * sign * (1 if is_upright else -1j))
+        self.marks += [Mark("scrollbar", box), Mark("thumb", thumb)]
+
+    def thumbnail(self, box: Box) -> None:
+        """A photograph, or a page or slide in miniature."""
+        rng = self.rng
+        if rng.random() < 0.75:
+            self.image.paste(Image.fromarray(materials.picture(rng, box.width, box.height, False)), box[:2])
+        else:
+            paper = rng.choice([WHITE, WHITE, materials.any_colour(rng, rng.random(), rng.random())])
+            self.fill(box, paper, self.colours.border)
+            small = materials.font(self.family, rng.choice([3, 4, 5]))
+            for y in range(box.y1 + 8, box.y2 - 8, 7)[: rng.choice([0, 2, 20])]:
+                words = scenes.sentence(rng)[: (box.width - 14) // 3]
+                self.pen.text((box.x1 + 6, y), words, BLACK if sum(paper) > 380 else WHITE, small)
+        if rng.random() < 0.25:
+            self.fill(box, None, rng.choice([self.colours.border, self.colours.accent]))
+        self.marks.append(Mark("thumbnail", box))
+
+    def frame(
+        self, box: Box, colour: Colour, sunken: bool, focused: bool = False, faded: bool = False
+    ) -> None:
         colours, radius = self.colours, min(self.radius, 8) if box.height > 2 * self.row else self.radius
         if self.style == "bevel":
             light, dark = mix(colours.window, WHITE, 0.7), mix(colours.window, BLACK, 0.5)
@@ -121,7 +212,8 @@ class Canvas:
                 for y in range(box.y1 + 2, box.y2 - 1):
                     shade = mix(colour, BLACK, 0.1 * (y - box.y1) / box.height)
                     self.pen.line([(box.x1 + radius // 2, y), (box.x2 - 1 - radius // 2, y)], shade)
-            self.fill(box, None, colours.accent if focused else colours.border, radius)
+            border = mix(colours.border, colours.window, 0.45 * faded)
+            self.fill(box, None, colours.accent if focused else border, radius)
 
     def width_of(self, widget: Widget) -> int:
         text, wanted = self.measure(widget.text), round(widget.width * self.size * 0.58) + 2 * self.pad
@@ -134,8 +226,8 @@ class Canvas:
             "password": wanted,
             "checkbox": text + 2 * self.size,
             "radio": text + 2 * self.size,
-            "switch": 3 * self.size,
-            "slider": 10 * self.size,
+            "switch": 4 * self.size,
+            "slider": self.rng.randint(6, 20) * self.size,
         }.get(widget.kind, text)
 
     def widget(self, widget: Widget, box: Box) -> None:
@@ -147,8 +239,10 @@ class Canvas:
             self.text(
                 box.x1 + round(self.size * 1.3) + self.pad // 2, box.centre[1], widget.text, "text", colour
             )
-        elif widget.kind in ("switch", "slider"):
-            self._track(widget, box)
+        elif widget.kind == "switch":
+            self._switch(widget, box)
+        elif widget.kind == "slider":
+            self._slider(widget, box)
         elif widget.kind == "link":
             blue = mix(self.colours.accent, self.colours.text, 0.15)
             ink = self.text(box.x1, box.centre[1], widget.text, "a", blue)
@@ -166,7 +260,13 @@ class Canvas:
             face, colour = self.colours.accent, WHITE
         elif rng.random() < 0.15:
             face = mix(face, rng.choice([WHITE, self.colours.accent, BLACK]), 0.15)
-        self.frame(box, face, sunken=False, focused=not widget.disabled and rng.random() < 0.1)
+        elif widget.disabled and rng.random() < 0.15:
+            face, colour = (
+                mix(self.colours.accent, self.colours.window, 0.6),
+                mix(WHITE, self.colours.window, 0.4),
+            )
+        first = len(self.marks)
+        self.frame(box, face, False, not widget.disabled and rng.random() < 0.1, widget.disabled)
         self.marks.append(Mark("button", box, widget.disabled))
         width = self.measure(widget.text)
         if widget.kind == "icon_button":
@@ -177,13 +277,17 @@ class Canvas:
             self.text(x - (width - self.size) // 2 + 3, y, widget.text, "text", colour)
         else:
             self.text(x - width // 2, y, widget.text, "text", colour)
+        self.marks[first:] = [mark._replace(disabled=widget.disabled) for mark in self.marks[first:]]
 
     def _field(self, widget: Widget, box: Box, colour: Colour) -> None:
         rng, colours, y = self.rng, self.colours, box.centre[1]
         raised = widget.kind == "select" and rng.random() < 0.6
         focused = not widget.disabled and rng.random() < 0.25
         face = colours.window if widget.disabled else colours.button if raised else colours.field
-        self.frame(box, face, not raised, focused)
+        if self.bare_fields and not raised:
+            self._bare_field(box, focused, widget.disabled)
+        else:
+            self.frame(box, face, not raised, focused, widget.disabled)
         self.marks.append(Mark("select" if widget.kind == "select" else "input", box, widget.disabled))
         inset = max(3, self.pad // 2, self.radius // 2)
         room = box.width - 2 * inset - (widget.kind in ("select", "spin")) * round(1.5 * self.size)
@@ -217,6 +321,16 @@ class Canvas:
             caret = x if widget.hint else end
             self.fill(Box(caret, y - half, caret + rng.choice([1, 1, 2]), y + half), colours.text)
 
+    def _bare_field(self, box: Box, focused: bool, disabled: bool) -> None:
+        """A field with no border: only a line under it, or a faint tint."""
+        colours = self.colours
+        if self.bare_fields == "tint":
+            tint = 0.025 if disabled else 0.04 + self.row % 3 * 0.02
+            self.fill(box, mix(colours.window, colours.text, tint), None, self.radius)
+        else:
+            line = colours.accent if focused else mix(colours.border, colours.window, 0.55 * disabled)
+            self.fill(box._replace(y1=box.y2 - self.line - focused), line)
+
     def toggle(self, widget: Widget, x: int, y: int) -> None:
         colours, side = self.colours, round(self.size * (0.9 + self.row % 4 * 0.08))
         box = Box(x, y - side // 2, x + side, y - side // 2 + side)
@@ -226,7 +340,8 @@ class Canvas:
         if solid:
             face, tick = (colours.faint if widget.disabled else colours.accent), WHITE
         radius = side // 2 if widget.kind == "radio" else min(self.radius, 3)
-        self.fill(box, face, face if solid else colours.border, radius)
+        rim = mix(colours.border, colours.window, 0.45 * widget.disabled)
+        self.smooth(box, face, radius, face if solid else rim)
         if widget.checked and widget.kind == "radio":
             self.fill(box.grown(-round(side * 0.27)), tick, None, side // 4)
         elif widget.checked:
@@ -234,15 +349,46 @@ class Canvas:
             self.pen.line(points, tick, max(2, side // 7))
         self.marks.append(Mark(widget.kind, box, widget.disabled, widget.checked))
 
-    def _track(self, widget: Widget, box: Box) -> None:
-        colours, y, knob = self.colours, box.centre[1], round(self.size * 0.7)
-        if widget.kind == "switch":
-            track = Box(box.x1, y - knob, box.x2, y + knob)
-            self.fill(track, colours.accent if widget.checked else colours.border, None, knob)
-            x = box.x2 - knob if widget.checked else box.x1 + knob
-            self.marks.append(Mark("checkbox", track, False, widget.checked))
-        else:
-            x = self.rng.randint(box.x1 + knob, box.x2 - knob)
-            self.fill(Box(box.x1, y - 2, box.x2, y + 2), colours.border)
-            self.fill(Box(box.x1, y - 2, x, y + 2), colours.accent)
-        self.fill(Box(x, y, x, y).grown(knob - 2), colours.field, colours.border, knob)
+    def _switch(self, widget: Widget, box: Box) -> None:
+        """A pill with a knob inside it, an outline as on Windows, or a thin bar under a larger knob."""
+        colours, y, look = self.colours, box.centre[1], self.row % 4
+        half = round(self.size * (0.6 + self.pad % 3 * 0.12))
+        track = Box(box.x1, y - half, box.x1 + round(half * (3.4 + self.size % 3 * 0.4)), y + half)
+        face = (
+            colours.accent if widget.checked else mix(colours.window, colours.text, 0.15 + self.pad % 2 / 5)
+        )
+        knob, rim, inset, radius = WHITE, None, 2, half if self.radius != 2 else 3
+        if look == 0:
+            inset = half // 2
+            face, knob, rim = (face, knob, rim) if widget.checked else (colours.window, *[colours.text] * 2)
+        elif look == 1:
+            inset, knob = 0, face if widget.checked else WHITE
+            face = mix(face, colours.window, 0.5 * widget.checked)
+        faded = partial(mix, b=colours.window, share=0.6 * widget.disabled)
+        self.smooth(track.grown(-(half // 3) * (look == 1)), faded(face), radius, rim and faded(rim))
+        x = track.x2 - half if widget.checked else track.x1 + half
+        edge = faded(colours.border) if look == 1 and not widget.checked else None
+        self.smooth(Box(x, y, x, y).grown(half - inset), faded(knob), radius, edge)
+        self.marks.append(Mark("switch", track, widget.disabled, widget.checked))
+
+    def _slider(self, widget: Widget, box: Box) -> None:
+        rng, colours, y = self.rng, self.colours, box.centre[1]
+        high, thick = (
+            min(box.height // 2, round(self.size * rng.uniform(0.45, 0.8))),
+            rng.choice([1, 2, 4, 4, 6]),
+        )
+        wide = rng.choice([high, high, max(2, high // 2)])
+        x = rng.choice([box.x1 + wide, box.x2 - wide, *[rng.randint(box.x1 + wide, box.x2 - wide)] * 4])
+        faded = partial(mix, b=colours.window, share=0.6 * widget.disabled)
+        groove, accent = box._replace(y1=y - thick // 2, y2=y + (thick + 1) // 2), faded(colours.accent)
+        self.fill(groove, faded(colours.border))
+        if rng.random() < 0.6:
+            self.fill(groove._replace(x2=x), accent)
+        if rng.random() < 0.15:
+            for tick in range(box.x1 + wide, box.x2, rng.randint(12, 30)):
+                self.fill(Box(tick, y + high + 1, tick + 1, y + high + 4), colours.border)
+        thumb = Box(x - wide, y - high, x + wide, y + high)
+        face, rim = rng.choice([(accent, None), (colours.field, faded(colours.border)), (WHITE, accent)])
+        self.smooth(thumb, face, wide if wide == high or self.radius else 0, rim)
+        track = box._replace(y1=thumb.y1, y2=thumb.y2)
+        self.marks += [Mark("slider", track, widget.disabled), Mark("thumb", thumb, widget.disabled)]

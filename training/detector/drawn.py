@@ -10,6 +10,7 @@ from training.detector import materials, scenes
 from training.detector.canvas import WHITE, Canvas
 from training.detector.materials import mix
 from training.detector.page import Mark, Page
+from training.detector.panes import PANES
 from training.detector.scenes import Block, Scene, Widget
 from training.detector.surroundings import EXTRAS
 
@@ -21,8 +22,8 @@ def render(rng: Random) -> Iterator[Page]:
         for block in scene.blocks:
             if y < canvas.image.height:
                 y = _BLOCKS[block.kind](canvas, block, y) + rng.randint(0, canvas.size)
-            if rng.random() < 0.45:
-                y = rng.choice(EXTRAS)(canvas, y) + 4
+            if rng.random() < 0.65:
+                y = rng.choice(EXTRAS + PANES)(canvas, y) + 4
         page = canvas.page().cropped(Box(0, 0, canvas.image.width, max(y + rng.randint(0, 40), 200)))
         page = page.with_rows()
         if scene.menu:
@@ -170,6 +171,8 @@ def _table(c: Canvas, block: Block, y: int) -> int:
         for text, width, align in zip(row, widths, aligns, strict=True):
             face = c.colours.accent if lit else face if index else c.colours.button
             c.fill(Box(x, y, x + width + 1, y + tall + 1), face, line if grid or not index else None)
+            if grid or not index:
+                c.marks.append(Mark("cell" if index else "header", Box(x, y, x + width, y + tall)))
             start = x + inset + round(align * (width - 2 * inset - c.measure(text)))
             c.text(start, y + tall // 2, text, "td", WHITE if lit else None)
             x += width
@@ -189,7 +192,7 @@ def _lines(c: Canvas, block: Block, y: int) -> int:
         c.frame(box, c.colours.field, sunken=True, focused=rng.random() < 0.2)
         c.marks.append(Mark("textarea", box))
         if rng.random() < 0.3:
-            c.fill(Box(box.x2 - 12, y + 4, box.x2 - 4, box.centre[1]), c.colours.border, None, c.radius)
+            c.scrollbar(Box(box.x2 - rng.randint(10, 18), y + 2, box.x2 - 2, box.y2 - 2))
     for index, line in enumerate(lines):
         while c.measure(line) > box.width - 24:
             line = line[:-3]

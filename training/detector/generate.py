@@ -20,7 +20,8 @@ def generate(source: str, count: int, folder: Path, seed: int = 0) -> None:
     pages = importlib.import_module(f"training.detector.{source}").render(rng)
     previous = None
     for index, page in enumerate(islice(pages, count)):
-        framed = on_desktop(rng, page, rng.choice([previous, None])) if rng.random() < 0.45 else page
+        is_framed = source != "office" and rng.random() < 0.35
+        framed = on_desktop(rng, page, rng.choice([previous, None])) if is_framed else page
         framed.save(folder / f"{source}-{seed}-{index}")
         previous = page
     pages.close()

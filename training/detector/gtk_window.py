@@ -46,6 +46,17 @@ def _field(rng: Random, spec: Widget) -> Any:
     return Gtk.Entry(width_chars=spec.width, visibility=spec.kind == "input", xalign=align, **content)
 
 
+def _range(rng: Random) -> Any:
+    adjustment = Gtk.Adjustment(upper=130, page_size=30, value=rng.choice([0, rng.randrange(101)]))
+    made = Gtk.Scale(draw_value=False) if rng.random() < 0.7 else Gtk.Scrollbar()
+    made.set_properties(adjustment=adjustment, halign=Gtk.Align.START, valign=Gtk.Align.CENTER)
+    if rng.random() < 0.3:
+        made.set_properties(orientation=Gtk.Orientation.VERTICAL, height_request=110)
+    else:
+        made.set_size_request(rng.randint(100, 300), -1)
+    return made
+
+
 def _widget(rng: Random, spec: Widget) -> Any:
     if spec.kind in ("input", "password", "select", "spin"):
         made = _field(rng, spec)
@@ -74,7 +85,7 @@ def _widget(rng: Random, spec: Widget) -> Any:
             "switch": lambda: Gtk.Switch(
                 active=spec.checked, halign=Gtk.Align.START, valign=Gtk.Align.CENTER
             ),
-            "slider": lambda: Gtk.Scale(draw_value=False, width_request=120),
+            "slider": lambda: _range(rng),
         }.get(spec.kind, lambda: Gtk.Label(label=spec.text, xalign=0))()
     if spec.kind in ("checkbox", "radio") and rng.random() < 0.1:
         made.set_state_flags(Gtk.StateFlags.PRELIGHT, False)
@@ -234,6 +245,18 @@ def _entry_marks(entry: Any) -> Iterator[Found]:
             yield "icon", (edge - step + 8, y1 + 4, edge - 6, y2 - 4), off, False
 
 
+def _range_marks(track: Any) -> Iterator[Found]:
+    (x1, y1, x2, y2), (start, end), off = _place(track), track.get_slider_range(), not track.is_sensitive()
+    is_level, is_slider = track.get_orientation() == Gtk.Orientation.HORIZONTAL, isinstance(track, Gtk.Scale)
+    yield "slider" if is_slider else "scrollbar", (x1, y1, x2, y2), off, False
+    middle = (y1 + y2 if is_level else x1 + x2) // 2
+    half = min(9 if is_slider else 5, (y2 - y1 if is_level else x2 - x1) // 2)
+    if is_level:
+        yield "thumb", (x1 + start, middle - half, x1 + end, middle + half), off, False
+    else:
+        yield "thumb", (middle - half, y1 + start, middle + half, y1 + end), off, False
+
+
 def _content_marks(view: Any) -> Iterator[Found]:
     x, y, right, _ = _place(view)
     if isinstance(view, Gtk.TextView):
@@ -247,6 +270,7 @@ def _content_marks(view: Any) -> Iterator[Found]:
     for column in view.get_columns():
         if view.get_headers_visible():
             x1, y1, x2, y2 = _place(column.get_button())
+            yield "header", (x1, y1, x2, y2), False, False
             x2 -= 24 * column.get_sort_indicator()
             yield "td", (x1 + 2, y1 + 2, x2 - 3, y2 - 3), False, False
         for row in view.get_model():
@@ -267,14 +291,16 @@ def _own_marks(widget: Any, text_kind: str, in_select: bool) -> Iterator[Found]:
     elif isinstance(widget, Gtk.Toolbar):
         yield "toolbar", (*box[:2], _place(widget.get_children()[-1])[2], box[3]), False, False
     elif isinstance(widget, Gtk.Image):
-        yield "icon", box, off, False
+        yield "cross" if text_kind == "tab" else "icon", box, off, False
     elif isinstance(widget, Gtk.CheckButton | Gtk.CheckMenuItem):
         is_radio = isinstance(widget, Gtk.RadioButton) or getattr(widget.props, "draw_as_radio", False)
         inset = 2 * isinstance(widget, Gtk.MenuItem)  # clear of the highlight of the next item
         indicator = (box[0] + inset, box[1] + inset, _place(widget.get_child())[0] - 1, box[3] - inset)
         yield "radio" if is_radio else "checkbox", indicator, off, widget.get_active()
     elif isinstance(widget, Gtk.Switch):
-        yield "checkbox", box, off, widget.get_active()
+        yield "switch", box, off, widget.get_active()
+    elif isinstance(widget, Gtk.Range):
+        yield from _range_marks(widget)
     elif isinstance(widget, Gtk.ComboBox):
         yield "select", box, off, False
     elif isinstance(widget, Gtk.Button | Gtk.Entry) and not in_select:

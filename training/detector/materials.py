@@ -20,6 +20,9 @@ Colour = tuple[int, int, int]
 SANS = ["DejaVu Sans"] * 3 + ["Liberation Sans"] * 2 + ["Noto Sans", "Open Sans", "Cantarell", "Roboto"]
 SANS += ["Inter", "Carlito", "Lato", "FreeSans"]
 OTHER = ["DejaVu Sans Mono", "Liberation Mono", "Hack", "Liberation Serif", "DejaVu Serif"]
+WINDOWS_SANS = ["Open Sans", "Noto Sans", "Noto Sans", "Carlito", "Liberation Sans"]
+EAST_ASIAN = ["WenQuanYi Micro Hei", "WenQuanYi Micro Hei", "WenQuanYi Zen Hei", "WenQuanYi Zen Hei Sharp"]
+PHOTOS = Path("/usr/share/backgrounds/mate")
 ICON_THEMES = ["Adwaita", "Tango", "gnome", "breeze", "oxygen", "elementary-xfce"]
 
 
@@ -88,14 +91,14 @@ def random_family(rng: Random, unusual: float = 0.12) -> str:
 
 
 @cache
-def _font_file(pattern: str) -> str:
-    return subprocess.check_output(["fc-match", "-f", "%{file}", pattern], text=True)
+def _font_file(pattern: str) -> list[str]:
+    return subprocess.check_output(["fc-match", "-f", "%{file}\n%{index}", pattern], text=True).splitlines()
 
 
 @cache
 def font(family: str, size: int, bold: bool = False) -> ImageFont.FreeTypeFont:
-    file = _font_file(family + (":bold" if bold else ""))
-    return ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)
+    file, index = _font_file(family + (":bold" if bold else ""))
+    return ImageFont.truetype(file, size, int(index) & 0xFFFF, layout_engine=ImageFont.Layout.BASIC)
 
 
 @cache
@@ -106,7 +109,8 @@ def icon_files() -> list[list[str]]:
         files = sorted(
             str(path)
             for path in Path("/usr/share/icons", theme).rglob("*.[ps][nv]g")
-            if {"actions", "places", "ui", "legacy", "devices", "mimetypes"} & set(path.parts)
+            if {"actions", "places", "ui", "legacy", "devices", "mimetypes", "categories", "status"}
+            & set(path.parts)
             and not {"8x8", "96x96", "128x128", "256x256", "512x512", "128", "96", "64"} & set(path.parts)
             and path.exists()
         )
@@ -117,29 +121,82 @@ def icon_files() -> list[list[str]]:
     return themes
 
 
-def random_icon(rng: Random, size: int, colour: Colour) -> Image.Image:
+def random_icon(rng: Random, size: int, colour: Colour, colourful: bool = False) -> Image.Image:
     """An RGBA icon. One-colour icons are painted in `colour`, as toolkits do."""
+    known = _drawn_icons(size, colourful)
+    if rng.random() < 30 / (30 + len(known)) + 0.1:  # drawing an SVG takes longer than the rest of a page
+        known.append(_new_icon(rng, size, colourful))
+    pixels, is_plain = rng.choice(known)
+    if is_plain:
+        pixels[..., :3] = colour
+    return Image.fromarray(pixels.copy())
+
+
+@cache
+def _drawn_icons(size: int, colourful: bool) -> list[tuple[Pixels, bool]]:
+    return []
+
+
+def _new_icon(rng: Random, size: int, colourful: bool) -> tuple[Pixels, bool]:
     from PySide6.QtCore import QSize
     from PySide6.QtGui import QImage, QImageReader
 
     while True:
-        reader = QImageReader(rng.choice(rng.choice(icon_files())))
+        file = rng.choice(rng.choice(icon_files()))
+        if colourful and "symbolic" in file:
+            continue
+        reader = QImageReader(file)
         reader.setScaledSize(QSize(size, size))
         read = reader.read().convertToFormat(QImage.Format.Format_RGBA8888)
         if read.isNull():
             continue
         pixels = np.frombuffer(read.constBits(), np.uint8).reshape(size, size, 4).copy()
         solid = pixels[pixels[..., 3] > 100][:, :3]
-        if len(solid) > size:
-            if solid.std(axis=0).max() < 10:
-                pixels[..., :3] = colour
-            return Image.fromarray(pixels)
+        if len(solid) > size and not ((is_plain := bool(solid.std(axis=0).max() < 10)) and colourful):
+            return pixels, is_plain
 
 
-def picture(rng: Random, width: int, height: int) -> Pixels:
-    """Stands in for photos and wallpaper: clouds of noise with a few shapes, or a plain colour."""
+def logo(rng: Random, size: int) -> Image.Image:
+    """An RGBA icon of an app or a site: a theme's, or a sign on a coloured tile."""
     if rng.random() < 0.5:
-        plain = any_colour(rng, rng.random(), rng.choice([0, rng.random()]))
+        return random_icon(rng, size, (0, 0, 0), colourful=True)
+    side, colour = 3 * size, any_colour(rng, rng.uniform(0.6, 1), rng.uniform(0.5, 1))
+    tile = Image.new("RGBA", (side, side), (*colour, 0))
+    pen = ImageDraw.Draw(tile)
+    pen.rounded_rectangle((0, 0, side - 1, side - 1), side * rng.choice([0, 0.1, 0.22, 0.5]), colour)
+    if rng.random() < 0.3:
+        letter = rng.choice("ABEFGNOPQRSWXZ")
+        pen.text((side / 2, side / 2), letter, "white", font("Open Sans", 2 * size, bold=True), "mm")
+        return tile.reduce(3)
+    inner = max(8, size * 2 // 3)
+    (tile := tile.reduce(3)).alpha_composite(
+        random_icon(rng, inner, (255, 255, 255)), ((size - inner) // 2,) * 2
+    )
+    return tile
+
+
+@cache
+def _photos() -> list[Pixels]:
+    files = [*sorted(PHOTOS.glob("nature/*.jpg")), PHOTOS / "abstract/Elephants.jpg"]
+    return [np.array(Image.open(file).convert("RGB").reduce(2)) for file in files]
+
+
+def photo(rng: Random, width: int, height: int) -> Pixels:
+    """A part of a real photograph, in any hue."""
+    whole = rng.choice(_photos())
+    zoom = min(whole.shape[1] / width, whole.shape[0] / height) * rng.uniform(0.3, 1)
+    wide, high = max(1, int(width * zoom)), max(1, int(height * zoom))
+    x, y = rng.randint(0, whole.shape[1] - wide), rng.randint(0, whole.shape[0] - high)
+    part = cv2.resize(whole[y : y + high, x : x + wide], (width, height))
+    return np.ascontiguousarray(part[:, :: rng.choice([1, -1]), rng.sample(range(3), 3)])
+
+
+def picture(rng: Random, width: int, height: int, may_be_plain: bool = True) -> Pixels:
+    """A photograph, clouds of noise with a few shapes, or else a plain colour."""
+    if rng.random() < 0.55:
+        return photo(rng, width, height)
+    if may_be_plain and rng.random() < 0.6:
+        plain = any_colour(rng, rng.random(), rng.choice([0, rng.random(), rng.random()]))
         return np.full((height, width, 3), plain, np.uint8)
     noise = np.random.default_rng(rng.getrandbits(32))
     total, roughness = np.zeros((height, width, 3), np.float32), rng.uniform(0.3, 0.85)

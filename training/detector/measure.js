@@ -10,6 +10,14 @@ function add(kind, { left, top, right, bottom }, element, text = "") {
 for (const element of document.querySelectorAll("[data-frame]")) {
   add(element.dataset.frame, element.getBoundingClientRect(), element, element.value || element.textContent);
 }
+for (const element of document.querySelectorAll(".ruled .data :is(td, th)")) {
+  add(element.tagName === "TH" ? "header" : "cell", element.getBoundingClientRect(), element);
+}
+for (const element of document.querySelectorAll("[type=range]")) {
+  const { left, top, width, bottom } = element.getBoundingClientRect();
+  const start = left + ((width - 16) * element.value) / 100;
+  add("thumb", { left: start, right: start + 16, top, bottom }, element);
+}
 for (const element of document.querySelectorAll("[data-ink]")) {
   for (const line of element.getClientRects()) add(element.dataset.ink, line, element);
 }

@@ -10,7 +10,8 @@ from random import Random
 
 from PySide6.QtWidgets import QApplication
 
-from deskhand_parsers.detect.grid import FRAME_KINDS
+from deskhand_parsers.detect.grid import FRAME_KINDS, TOGGLE_KINDS
+from deskhand_parsers.layout.cells import CELL_KINDS
 from deskhand_parsers.parser import Parser
 from training.detector import gtk, qt, tk, web
 from training.detector.page import Mark, Page
@@ -21,15 +22,15 @@ SURE = 0.9
 def trials(parser: Parser, page: Page) -> Iterator[tuple[str, bool]]:
     elements = parser.parse(page.image).elements
     for mark in page.marks:
-        if mark.kind not in FRAME_KINDS:
+        if mark.kind not in FRAME_KINDS or mark.kind in CELL_KINDS:
             continue
         found = next((e for e in elements if e.interactive and e.box.iou(mark.box) > 0.5), None)
         yield "found", found is not None
         if not found:
             continue
-        yield "tag", found.tag == mark.kind or (found.tag, mark.kind) == ("icon", "button")
+        yield "tag", mark.kind in (found.tag, found.role) or (found.tag, mark.kind) == ("icon", "button")
         yield "disabled" if mark.disabled else "enabled", ("disabled" in found.state) == mark.disabled
-        if mark.kind in ("checkbox", "radio"):
+        if mark.kind in TOGGLE_KINDS:
             yield "checked", ("checked" in found.state) == mark.checked
         elif mark.kind == "button" and mark.text:
             yield "caption" if len(mark.text) > 1 else "key", found.text == mark.text

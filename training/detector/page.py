@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 
 from deskhand_parsers.detect.grid import CONTAINER_KINDS, INK_KINDS
 from deskhand_parsers.geometry import Box, in_lines
@@ -17,6 +16,10 @@ from deskhand_parsers.screen import Pixels
 
 UNSURE = "unsure"
 """The kind of a part that is neither taught nor punished, such as half a line of text."""
+UNSURE_FRAME = "unsure frame"
+"""As UNSURE, for boxed controls alone: the text and icons in it are labelled."""
+_EXACT = (*CONTAINER_KINDS, UNSURE, UNSURE_FRAME, "cell", "header", "thumb", "thumbnail", "swatch")
+_OWN_SHAPE = ("checkbox", "radio", "switch", "slider", "scrollbar")
 
 
 class Mark(NamedTuple):
@@ -26,6 +29,8 @@ class Mark(NamedTuple):
     checked: bool = False
     text: str = ""
     """A real button's caption or field's value. It is for measuring, and isn't saved."""
+    repeated: bool = False
+    """Whether an earlier screen of its app showed the same."""
 
 
 @dataclass
@@ -41,7 +46,7 @@ class Page:
         box = box.overlap(self.box)
         kept = [_cut(mark, mark.box.overlap(box)) for mark in self.marks if _meets(mark.box, box)]
         return Page(
-            self.image[box.slices].copy(), [m._replace(box=m.box.moved(-box.x1, -box.y1)) for m in kept]
+            np.array(self.image[box.slices]), [m._replace(box=m.box.moved(-box.x1, -box.y1)) for m in kept]
         )
 
     def paste(self, other: Page, x: int, y: int) -> None:
@@ -50,7 +55,7 @@ class Page:
             return
         shown = other.cropped(cover.moved(-x, -y))
         self.image[cover.slices] = shown.image
-        self.marks = [piece for mark in self.marks for piece in _uncovered(mark, cover)]
+        self.marks = [piece for mark in self.marks for piece in uncovered(mark, cover)]
         self.marks += [mark._replace(box=mark.box.moved(cover.x1, cover.y1)) for mark in shown.marks]
 
     def as_a(self, container: str) -> Page:
@@ -68,13 +73,13 @@ class Page:
             room = mark.box.overlap(self.box)
             if not room.area:
                 continue
-            if mark.kind in CONTAINER_KINDS:
+            if mark.kind in _EXACT:
                 box = room
             elif mark.kind in INK_KINDS:
                 box = ink_box(self.image, room)
             else:
                 box = ink_box(self.image, room, of_frame=True)
-                if mark.kind not in ("checkbox", "radio") and box.area < 0.55 * room.area:
+                if mark.kind not in _OWN_SHAPE and box.area < 0.55 * room.area:
                     frameless += [room] * (mark.kind == "button")
                     box = Box(0, 0, 0, 0) if mark.kind == "button" else room
             if box.area:
@@ -85,16 +90,19 @@ class Page:
         return Page(self.image, marks)
 
     def save(self, path: Path) -> None:
-        Image.fromarray(self.image).save(path.with_suffix(".png"), compress_level=1)
+        """The picture stays unpacked, so that training reads no more of it than a crop."""
+        np.save(path.with_suffix(".npy"), self.image)
         partial = path.with_suffix(".partial")
-        partial.write_text(json.dumps([mark[:4] for mark in self.marks]))
+        partial.write_text(json.dumps([mark._replace(text="") for mark in self.marks]))
         partial.replace(path.with_suffix(".json"))
 
-    @classmethod
-    def load(cls, path: Path) -> Page:
-        rows = json.loads(path.with_suffix(".json").read_text())
-        image = np.array(Image.open(path.with_suffix(".png")).convert("RGB"))
-        return cls(image, [Mark(kind, scaled(box, 1), *states) for kind, box, *states in rows])
+
+def load_marks(path: Path) -> list[Mark]:
+    return [Mark(kind, Box(*box), *states) for kind, box, *states in json.loads(path.read_text())]
+
+
+def load_image(path: Path) -> Pixels:
+    return np.asarray(np.load(path.with_suffix(".npy"), mmap_mode="r"))
 
 
 def scaled(box: Sequence[float], scale: float) -> Box:
@@ -106,16 +114,16 @@ def _meets(a: Box, b: Box) -> bool:
 
 
 def _cut(mark: Mark, rest: Box) -> Mark:
-    if mark.kind in CONTAINER_KINDS:
+    if mark.kind in (*CONTAINER_KINDS, UNSURE, UNSURE_FRAME) or rest == mark.box:
         return mark._replace(box=rest)
     whole = mark.box
     tall_enough = rest.height >= min(0.65 * whole.height, 40)
     wide_enough = rest.width >= min(0.65 * whole.width, 20 if mark.kind in INK_KINDS else 50)
-    kind = mark.kind if tall_enough and wide_enough else UNSURE
-    return mark._replace(box=rest, kind=kind, text=mark.text if rest == whole else "")
+    unsure = UNSURE if mark.kind in INK_KINDS else UNSURE_FRAME
+    return mark._replace(box=rest, kind=mark.kind if tall_enough and wide_enough else unsure, text="")
 
 
-def _uncovered(mark: Mark, cover: Box) -> list[Mark]:
+def uncovered(mark: Mark, cover: Box) -> list[Mark]:
     box = mark.box
     if not _meets(box, cover):
         return [mark]
@@ -128,7 +136,9 @@ def _uncovered(mark: Mark, cover: Box) -> list[Mark]:
     ]
     pieces = [piece for piece in pieces if piece.area]
     if hidden.height < box.height and len(pieces) > 1 and mark.kind not in CONTAINER_KINDS:
-        return [Mark(UNSURE, piece) for piece in pieces]
+        return [
+            Mark(UNSURE if mark.kind in (*INK_KINDS, UNSURE) else UNSURE_FRAME, piece) for piece in pieces
+        ]
     return [_cut(mark, piece) for piece in pieces]
 
 

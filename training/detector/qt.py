@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from PIL import ImageQt
 from PySide6 import QtWidgets
-from PySide6.QtCore import QPoint, QRect, QSize
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QImage, QPalette
 from PySide6.QtWidgets import QApplication, QStyle, QWidget
 
@@ -47,8 +47,21 @@ def _tab_parts(bar: Any, index: int) -> list[tuple[str, QRect]]:
     room = bar.tabRect(index).adjusted(5, 4, -5, -3)
     if cross := bar.tabButton(index, QtWidgets.QTabBar.ButtonPosition.RightSide):
         room.setRight(cross.x() - 1)
-        return [("tab", room), ("icon", cross.geometry())]
+        return [("tab", room), ("cross", cross.geometry())]
     return [("tab", room)]
+
+
+def _table_parts(table: Any) -> list[tuple[str, QRect]]:
+    model, corner = table.model(), table.viewport().pos()
+    places = [(row, column) for row in range(model.rowCount()) for column in range(model.columnCount())]
+    cells = [table.visualRect(model.index(*place)).translated(corner) for place in places]
+    headers = [QRect(cell.x(), 1, cell.width(), corner.y() - 1) for cell in cells[: model.columnCount()]]
+    if not table.verticalHeader().isHidden():
+        headers += [
+            QRect(1, cell.y(), corner.x() - 1, cell.height()) for cell in cells[:: model.columnCount()]
+        ]
+    frames = [("header", room) for room in headers] + [("cell", room) for room in cells if table.showGrid()]
+    return frames + [("td", room.adjusted(2, 2, -2, -2)) for room in cells + headers]
 
 
 def _parts(made: Any, spec: Widget) -> list[tuple[str, QRect]]:
@@ -66,13 +79,13 @@ def _parts(made: Any, spec: Widget) -> list[tuple[str, QRect]]:
     if spec.kind == "tabs":
         return [part for index in range(made.count()) for part in _tab_parts(made, index)]
     if spec.kind == "table":
-        model, corner, top = made.model(), made.viewport().pos(), made.horizontalHeader().height()
-        places = [(row, column) for row in range(model.rowCount()) for column in range(model.columnCount())]
-        cells = [made.visualRect(model.index(*place)).translated(corner) for place in places]
-        cells += [
-            QRect(cell.x(), corner.y() - top, cell.width(), top) for cell in cells[: model.columnCount()]
-        ]
-        return [("td", cell.adjusted(2, 2, -2, -2).intersected(inner)) for cell in cells]
+        return [(kind, room.intersected(whole.adjusted(1, 1, -1, -1))) for kind, room in _table_parts(made)]
+    if spec.kind in ("slider", "scrollbar"):
+        option, controls, parts = QtWidgets.QStyleOptionSlider(), QStyle.ComplexControl, QStyle.SubControl
+        made.initStyleOption(option)
+        handle = (controls.CC_ScrollBar, option, parts.SC_ScrollBarSlider)
+        handle = (controls.CC_Slider, option, parts.SC_SliderHandle) if spec.kind == "slider" else handle
+        return [(spec.kind, whole), ("thumb", made.style().subControlRect(*handle, made))]
     if spec.kind == "textarea":
         lines = (made.document().findBlockByNumber(number) for number in range(made.blockCount()))
         rooms = [made.blockBoundingGeometry(line).translated(made.contentOffset()).toRect() for line in lines]
@@ -182,17 +195,18 @@ class _Form:
     def _table(self, header: list[str], *rows: list[str]) -> Any:
         table = QtWidgets.QTableWidget(len(rows), len(header))
         table.setHorizontalHeaderLabels(header)
-        table.verticalHeader().hide()
+        table.verticalHeader().setHidden(self.rng.random() < 0.5)
+        filled = self.rng.choice([1, 1, 0.5])
         table.setShowGrid(self.rng.random() < 0.6)
         table.setAlternatingRowColors(self.rng.random() < 0.3)
         for row, texts in enumerate(rows):
             for column, text in enumerate(texts):
-                table.setItem(row, column, QtWidgets.QTableWidgetItem(text))
+                table.setItem(row, column, QtWidgets.QTableWidgetItem(text * (self.rng.random() < filled)))
         table.resizeColumnsToContents()
         for column in range(len(header)):
             table.setColumnWidth(column, table.columnWidth(column) + self.rng.randint(8, 50))
         table.selectRow(self.rng.randrange(2 * len(rows)))
-        table.setMinimumSize(table.horizontalHeader().length() + 8, table.verticalHeader().length() + 50)
+        table.setMinimumSize(table.horizontalHeader().length() + 40, table.verticalHeader().length() + 50)
         return self._note(table, Widget("table"))
 
     def _widget(self, spec: Widget, flat: bool) -> Any:
@@ -210,6 +224,15 @@ class _Form:
             made.setMinimumWidth(7 * spec.width)
             if spec.kind == "password":
                 made.setEchoMode(QtWidgets.QLineEdit.EchoMode.Password)
+        elif spec.kind in ("slider", "switch"):  # Qt has no switch
+            spec = Widget("slider" if spec.kind == "slider" else "scrollbar", disabled=spec.disabled)
+            made = (QtWidgets.QSlider if spec.kind == "slider" else QtWidgets.QScrollBar)(pageStep=40)
+            made.setOrientation(self.rng.choice([Qt.Orientation.Horizontal] * 2 + [Qt.Orientation.Vertical]))
+            made.setValue(self.rng.choice([0, self.rng.randrange(100)]))
+            if made.orientation() == Qt.Orientation.Vertical:
+                made.setFixedSize(made.sizeHint().width(), 110)
+            else:
+                made.setMinimumWidth(130)
         elif spec.kind == "spin":
             made = QtWidgets.QSpinBox(maximum=999, value=int(spec.text))
         elif spec.kind == "select":

@@ -23,6 +23,7 @@ WORDS = _VOCABULARY.split()
 KEYS = [
     *"0123456789" * 2,
     *"+-*/=.,%()±×÷−√<>^!?" * 2,
+    *"π∑∞≠≤≥°'~|&#@:;[]{}_²←→€$",
     *string.ascii_uppercase,
     "00",
     "+/-",
@@ -102,7 +103,7 @@ def _caption(rng: Random) -> str:
 
 
 def _widget(rng: Random, kind: str) -> Widget:
-    made = Widget(kind, phrase(rng, 4), disabled=kind not in ("label", "link") and rng.random() < 0.13)
+    made = Widget(kind, phrase(rng, 4), disabled=kind not in ("label", "link") and rng.random() < 0.2)
     if kind in ("input", "password"):
         made.width = rng.choice([5, 8, 12, 16, 20, 24, 30, 40])
         made.text = rng.choices(["", value(rng), sentence(rng)], [4 if kind == "input" else 0, 6, 1])[0]
@@ -122,7 +123,7 @@ def _form(rng: Random) -> Block:
     kinds = ["input", "password", "spin", "select", "checkbox", "switch", "slider", "label"]
     colon, above = rng.choice(["", ":"]), rng.random() < 0.25
     rows = []
-    for kind in rng.choices(kinds, [10, 2.5, 1.5, 4, 2, 0.5, 0.5, 1], k=rng.randint(2, 5)):
+    for kind in rng.choices(kinds, [10, 2.5, 1.5, 4, 2, 2.5, 2.5, 1], k=rng.randint(2, 5)):
         label, control = Widget("label", phrase(rng) + colon), _widget(rng, kind)
         extra = [_widget(rng, rng.choice(["button", "icon_button", "label"]))] if rng.random() < 0.2 else []
         rows += [[label], [control]] if above else [[label, control, *extra]]

@@ -5,8 +5,6 @@ from __future__ import annotations
 from itertools import product
 from random import Random
 
-from PIL import Image
-
 from deskhand_parsers.geometry import Box
 from training.detector import materials, scenes
 from training.detector.canvas import WHITE, Canvas
@@ -85,18 +83,11 @@ def _ruler(c: Canvas, y: int) -> int:
     return y + tall
 
 
-def _picture(c: Canvas, y: int) -> int:
-    width, height = c.rng.randint(120, c.image.width), c.rng.randint(70, 140)
-    c.image.paste(Image.fromarray(materials.picture(c.rng, width, height)), (c.rng.randint(0, 40), y))
-    return y + height
-
-
 def _rule(c: Canvas, y: int) -> int:
-    """A separator, a scroll bar or a progress bar."""
+    """A separator or a progress bar."""
     tall = c.rng.choice([1, 1, 2, 6, 10, 14])
     c.fill(Box(4, y, c.image.width - 4, y + tall), mix(c.colours.window, c.colours.border, 0.5))
-    start, colour = c.rng.choice([(4, c.colours.accent), (c.rng.randint(4, 200), c.colours.border)])
-    c.fill(Box(start, y + 1, start + c.rng.randint(30, 170), y + tall - 1), colour, None, min(c.radius, 3))
+    c.fill(Box(4, y + 1, c.rng.randint(30, 300), y + tall - 1), c.colours.accent, None, min(c.radius, 3))
     return y + tall
 
 
@@ -118,32 +109,6 @@ def _large_icons(c: Canvas, y: int) -> int:
     return y + size + 2 * c.size
 
 
-def _tree(c: Canvas, y: int) -> int:
-    """A side bar, a file list or an outline."""
-    rng, size, tall = c.rng, round(c.size * 1.25), round(c.size * c.rng.uniform(1.4, 2.3))
-    count, nested, right = rng.randint(4, 8), rng.random() < 0.5, rng.randint(200, c.image.width)
-    c.fill(
-        Box(0, y, right, y + count * tall + 8),
-        rng.choice([c.colours.field, c.colours.window]),
-        c.colours.border,
-    )
-    same, gap = rng.getrandbits(32), rng.randint(3, 9)
-    for _ in range(count):
-        x, middle, lit = 8 + nested * size * rng.randint(1, 3), y + 4 + tall // 2, rng.random() < 0.1
-        if lit:
-            c.fill(Box(1, y + 4, right - 1, y + 4 + tall), c.colours.accent)
-        if nested and rng.random() < 0.5:
-            c.arrow(x - size // 2 - 2, middle, c.colours.text, rng.choice([1, -1j]))
-        c.rng = Random(same) if rng.random() < 0.5 else rng
-        c.icon(x, middle, size)
-        c.rng = rng
-        end = c.text(x + size + gap, middle, scenes.phrase(rng, 2)[:14], "td", WHITE if lit else None).x2
-        if end + 30 < right - 8 * c.size:
-            c.text(right - 8 * c.size, middle, scenes.value(rng)[:10], "td", WHITE if lit else None)
-        y += tall
-    return y + 8
-
-
 def _code(c: Canvas, y: int) -> int:
     """An editor with line numbers, fold marks and coloured words."""
     rng, usual, count = c.rng, c.font, c.rng.randint(5, 9)
@@ -160,8 +125,7 @@ def _code(c: Canvas, y: int) -> int:
         if folds:
             c.fill(Box(gutter + 6, middle - step // 2, gutter + 7, middle + step), c.colours.text)
         if folds and rng.random() < 0.3:
-            c.fill(Box(gutter + 2, middle - 4, gutter + 11, middle + 5), c.colours.window, c.colours.text)
-            c.fill(Box(gutter + 4, middle, gutter + 9, middle + 1), c.colours.text)
+            c.expander(gutter + 6, middle, is_open=True)
         x, before = box.x1 + 3 + c.measure("    " * rng.randint(0, 2)), len(c.marks)
         for word in scenes.sentence(rng).split()[: rng.randint(0, 5)]:
             colour = rng.choice([c.colours.text, mix(materials.any_colour(rng, 1, 0.9), c.colours.text, 0.3)])
@@ -171,19 +135,6 @@ def _code(c: Canvas, y: int) -> int:
             c.marks[before:] = [Mark("text", Box.around(word.box for word in words))]
     c.font = usual
     return box.y2
-
-
-def _sheet(c: Canvas, y: int) -> int:
-    wide, tall, rows = round(c.size * c.rng.uniform(5, 8)), round(c.size * 1.5), c.rng.randint(4, 8)
-    line, filled = mix(c.colours.field, c.colours.text, 0.2), c.rng.choice([0, 0.3, 0.8])
-    for row in range(rows):
-        for column, x in enumerate(range(-wide // 2, c.image.width, wide)):
-            cell = Box(max(0, x), y + row * tall, x + wide + 1, y + (row + 1) * tall + 1)
-            c.fill(cell, c.colours.field if row and column else c.colours.button, line)
-            text = scenes.value(c.rng)[:7] * (c.rng.random() < filled)
-            text = text if row and column else str(row) if row else chr(64 + column) * bool(column)
-            c.text(cell.centre[0] - c.measure(text) // 2, cell.centre[1], text, "td")
-    return y + rows * tall
 
 
 def _message(c: Canvas, y: int) -> int:
@@ -202,12 +153,21 @@ def _blank_pane(c: Canvas, y: int) -> int:
     """A page on a grey desk, with a scroll bar."""
     rng, bottom, right = c.rng, y + c.rng.randint(90, 160), c.image.width
     c.fill(Box(0, y, right, bottom), mix(c.colours.window, (90, 90, 90), rng.uniform(0.1, 0.8)))
-    c.fill(Box(right - 14, y, right, bottom), c.colours.window, c.colours.border)
-    c.fill(Box(right - 11, y + 18, right - 3, y + rng.randint(40, 80)), c.colours.border, None, c.radius)
-    if c.radius < 3:
-        c.arrow(right - 7, y + 8, c.colours.text, -1)
+    c.scrollbar(Box(right - rng.randint(9, 17), y, right, bottom))
     return bottom
 
 
-EXTRAS = [_ruler, _picture, _rule, _rule, _heading, _large_icons, _tree, _tree, _tree, _code, _sheet]
-EXTRAS += [_message, _blank_pane]
+def _sparse_page(c: Canvas, y: int) -> int:
+    """A few words and controls on a wide, plain page, which is no text area."""
+    rng, bottom = c.rng, y + c.rng.randint(200, 380)
+    c.fill(Box(0, y, c.image.width, bottom), c.colours.field)
+    c.fill(Box(0, y, c.image.width, y + 1), c.colours.border)
+    x, y = rng.randint(10, 120), _heading(c, y + rng.randint(8, 50))
+    for kind in rng.choices(["label", "link", "button", "input", "checkbox"], k=rng.randint(1, 3)):
+        widget = scenes.Widget(kind, scenes.phrase(rng), 14 * (kind == "input"))
+        c.widget(widget, Box(x, y + 10, x + c.width_of(widget), y + 10 + c.row))
+        y += c.row + rng.randint(10, 30)
+    return max(y, bottom)
+
+
+EXTRAS = [_ruler, _rule, _rule, _heading, _large_icons, _code, _message, _blank_pane, _sparse_page]

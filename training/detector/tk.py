@@ -115,6 +115,7 @@ class _Form:
             for column, spec in enumerate(widgets):
                 if made := self._widget(frame, spec):
                     side = "w" if spec.kind in ("checkbox", "radio") else sticky
+                    side = "ew" if spec.kind == "switch" else side
                     made.grid(row=row, column=column, padx=gap, pady=gap, sticky=side)
         if block.kind == "textarea":
             text = tk.Text(frame, width=rng.randint(30, 60), height=rng.randint(3, 12), wrap="none")
@@ -173,6 +174,15 @@ class _Form:
                 made.configure(state="readonly")
             elif rng.random() < 0.15:
                 made.selection_range(0, "end")
+        elif spec.kind == "slider":
+            made = kit.Scale(frame, orient="horizontal", to=100, length=rng.randint(100, 260))
+            made.set(rng.choice([0, rng.randrange(101)]))
+            if kit is tk:
+                made.configure(showvalue=False)
+            spec = Widget("slider")  # disabled, it looks the same
+        elif spec.kind == "switch":  # Tk has none
+            made, spec = kit.Scrollbar(frame, orient="horizontal"), Widget("scrollbar")
+            made.set(start := rng.choice([0, rng.uniform(0, 0.6)]), start + rng.uniform(0.15, 0.4))
         else:
             return None
         if spec.disabled or (spec.kind in ("button", "checkbox", "radio") and rng.random() < 0.2):
@@ -204,6 +214,11 @@ class _Form:
             else:
                 split = box.x1 + tall + 4
             yield Mark("text", box._replace(x1=split), spec.disabled)
+        elif spec.kind in ("slider", "scrollbar"):
+            yield Mark(spec.kind, box)
+            parts = (made.identify(x, box.height // 2) for x in range(box.width))
+            if held := [x for x, part in enumerate(parts) if part.endswith(("slider", "thumb", "grip"))]:
+                yield Mark("thumb", _part(made, held[0], 0, held[-1] + 1 - held[0], box.height))
         elif spec.kind in ("textarea", "tabs", "table"):
             yield from {"textarea": _text_marks, "tabs": _tab_marks, "table": _table_marks}[spec.kind](made)
         else:
@@ -238,4 +253,5 @@ def _table_marks(table: Any) -> Iterator[Mark]:
                 x, y, width, height = place
                 yield Mark("td", _part(table, x + 2, y, width - 4, height))
                 if index == 0:
+                    yield Mark("header", _part(table, x, 0, width, y))
                     yield Mark("td", _part(table, x + 2, 4, width - 5, y - 6))

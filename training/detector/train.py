@@ -4,34 +4,45 @@ from __future__ import annotations
 
 import sys
 import time
+from collections import deque
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 from typing import Any
 
+import cv2
 import numpy as np
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch.nn import functional
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from deskhand_parsers.detect import grid
 from deskhand_parsers.detect.network import build_network
 from training.detector import samples
-from training.detector.page import Page
+from training.detector.pool import Pool, Spot
 
-BATCH = 12
-PEAK_RATE = 0.012
+BATCH = 16
+REPLAYED = 2
+"""So many of a batch's hardest spots come again later, and only once, since some are wrongly labelled."""
+SIZES = [(256, 192), (256, 160), (320, 128), (192, 224)]
+PEAK_RATE = 0.009
 STEPS_BETWEEN_SAVES = 100
 
 
-def losses(cells: Any, wanted: Any) -> Any:
-    """Presence, edges, kind and state."""
+def losses(cells: Any, wanted: Any, incomplete: Any) -> Any:
+    """Each crop's losses for presence, edges, kind and state.
+
+    Trees leave controls out. So in an `incomplete` crop, a sure answer far from any label costs little.
+    """
     entropy = functional.binary_cross_entropy_with_logits
     weight, present = wanted[:, :, samples.WEIGHT], wanted[:, :, samples.PRESENT]
     total = weight.sum() + 1
     emphasis = wanted[:, :, samples.COUNTS] * torch.where(present > 0, weight + 0.4, 0.7)
-    presence = entropy(cells[:, :, grid.PRESENCE], present, emphasis, reduction="sum")
-    held = weight > 0
+    unlabelled = incomplete[:, None, None, None] & (functional.max_pool2d(present, 3, 1, 1) == 0)
+    emphasis = emphasis * (1 - 0.85 * unlabelled * cells[:, :, grid.PRESENCE].detach().sigmoid())
+    presence = entropy(cells[:, :, grid.PRESENCE], present, emphasis, reduction="none").sum((1, 2, 3))
+    held = (weight > 0).nonzero(as_tuple=True)
     said, truth, weight = cells.movedim(2, -1)[held], wanted.movedim(2, -1)[held], weight[held]
     distances = truth[:, grid.EDGES]
     # An edge is placed by the cells near it, so only they need to be exact.
@@ -40,8 +51,12 @@ def losses(cells: Any, wanted: Any) -> Any:
     scores = said[:, grid.FIRST_KIND : grid.DISABLED]
     kind = functional.cross_entropy(scores, truth[:, samples.KIND].long(), reduction="none")
     states = truth[:, samples.IS_DISABLED : samples.IS_CHECKED + 1]
-    state = entropy(said[:, grid.DISABLED :], states, reduction="none") @ torch.tensor([0.7, 2.0])
-    return torch.stack([presence, edges @ weight, 0.8 * kind @ weight, state @ weight]) / total
+    state = entropy(said[:, grid.DISABLED :], states, reduction="none") @ torch.tensor([1.5, 2.0])
+    own = torch.stack([0.85 * edges, 0.7 * kind, state], 1) * weight[:, None]
+    return (
+        torch.cat([1.2 * presence[:, None], own.new_zeros(len(cells), 3).index_add(0, held[0], own)], 1)
+        / total
+    )
 
 
 class Muon:
@@ -55,6 +70,8 @@ class Muon:
 
     def step(self, rate: float) -> None:
         for kernel, momentum in self._kernels:
+            if kernel.grad is None:
+                continue
             momentum.mul_(0.9).add_(kernel.grad)
             update = (kernel.grad + 0.9 * momentum).flatten(1)
             update /= update.norm() + 1e-7
@@ -64,11 +81,26 @@ class Muon:
             kernel.data.mul_(1 - 0.03 * rate).sub_(update.view(kernel.shape), alpha=rate)
 
 
-def _batch(rng: Random, pages: list[Page]) -> tuple[Any, Any]:
-    crops = [samples.random_crop(rng, pages) for _ in range(BATCH)]
-    inputs = torch.from_numpy(np.stack([grid.features(crop.image) for crop in crops]))
+def _batch(rng: Random, pool: Pool, again: list[Spot]) -> tuple[list[Spot], Any, Any, Any]:
+    """The spots that are new in it, the network's inputs, the wanted answers, and which are from apps."""
+    size, spots = rng.choice(SIZES), [pool.spot(rng) for _ in range(BATCH - len(again))]
+    crops = [samples.crop_at(rng, pool, spot, size) for spot in spots + again]
+    inputs = torch.from_numpy(np.stack([cv2.merge(list(grid.features(crop.image))) for crop in crops]))
     wanted = torch.from_numpy(np.stack([samples.targets(crop) for crop in crops]))
-    return inputs.contiguous(memory_format=torch.channels_last), wanted
+    from_apps = torch.tensor([spot.page.name.startswith("apps") for spot in spots + again])
+    return spots, inputs.permute(0, 3, 1, 2), wanted, from_apps
+
+
+def _start_from(network: Any, weights: Path | None) -> None:
+    """Takes over earlier weights. Kinds that they lack begin as unlikely."""
+    for branch in network.yolo.model[-1].cv3:
+        branch[-1].bias.data.fill_(-2)
+    own = network.yolo.state_dict()
+    for name, known in load_file(weights).items() if weights else ():
+        if known.shape == own[name].shape:
+            own[name].copy_(known)
+        else:
+            own[name][: len(known) - 2], own[name][-2:] = known[:-2], known[-2:]
 
 
 def _save(network: Any, output: Path) -> None:
@@ -81,32 +113,42 @@ def _save(network: Any, output: Path) -> None:
 def train(folder: Path, output: Path, minutes: float, start: Path | None = None) -> None:
     """The rate falls to nothing as the time runs out. New pages in `folder` are taken in on the way."""
     torch.manual_seed(0)
-    network = build_network(start).train().to(memory_format=torch.channels_last)
-    if not start:
-        for branch in network.yolo.model[-1].cv3:
-            branch[-1].bias.data.fill_(-2)
+    cv2.setNumThreads(0)
+    network = build_network(None).train().to(memory_format=torch.channels_last)
+    _start_from(network, start)
+    for layer in network.modules():
+        if isinstance(layer, torch.nn.ReLU):
+            layer.inplace = True
     weights = [weight for weight in network.parameters() if weight.requires_grad]
     is_hidden = [weight.ndim == 4 and (weight.shape[0] > 16 or weight.shape[-1] > 1) for weight in weights]
     muon = Muon([weight for weight, hidden in zip(weights, is_hidden, strict=True) if hidden])
     adam = torch.optim.Adam([weight for weight, hidden in zip(weights, is_hidden, strict=True) if not hidden])
-    average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(0.99), use_buffers=True)
-    rng, began, step, done = Random(minutes), time.monotonic(), 0, 0.0
-    pages: dict[Path, Page] = {}
+    average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(0.96), use_buffers=True)
+    rng, pool, hard = Random(output.name), Pool(folder), deque[Spot]()
+    reader = ThreadPoolExecutor(1)  # so that a step never waits for the disk
+    began, step, done = time.monotonic(), 0, 0.0
     while done < 1:
-        pages = {path: pages.get(path) or Page.load(path) for path in sorted(folder.glob("*.json"))}
-        pool, recent = list(pages.values()), torch.zeros(4)
+        reader.submit(pool.refresh).result()
+        coming, recent = reader.submit(_batch, rng, pool, []), torch.zeros(4)
         for _ in range(STEPS_BETWEEN_SAVES):
             step, done = step + 1, (time.monotonic() - began) / (60 * minutes)
-            rate = PEAK_RATE * min(step / 30, 1, max(0.01, 1.25 * (1 - done)))
-            inputs, wanted = _batch(rng, pool)
-            parts = losses(network(inputs), wanted)
+            rate = PEAK_RATE * min(step / 30, 1, max(0.01, 1.15 * (1 - done)))
+            again = [hard.popleft() for _ in range(REPLAYED) if len(hard) > 300]
+            spots, inputs, wanted, from_apps = coming.result()
+            coming = reader.submit(_batch, rng, pool, again)
+            layers = len(grid.LAYERS) - bool(
+                step % 4
+            )  # containers are simple, and take an eighth of the time
+            parts = losses(network(inputs, layers), wanted[:, :layers], from_apps)
             network.zero_grad()
             parts.sum().backward()
             adam.param_groups[0]["lr"] = rate / 3
             adam.step()
             muon.step(rate)
-            average.update_parameters(network)
-            recent += parts.detach() / STEPS_BETWEEN_SAVES
+            if not step % 5:
+                average.update_parameters(network)
+            hard += [spots[index] for index in parts[: len(spots)].sum(1).topk(REPLAYED).indices]
+            recent += parts.detach().sum(0) / STEPS_BETWEEN_SAVES
         _save(average.module, output)
         print(f"{done:.0%} step {step}, {len(pool)} pages, losses {recent.numpy().round(3)}", flush=True)
 

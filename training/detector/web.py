@@ -69,6 +69,7 @@ def _photograph(html: str, scale: float) -> tuple[Pixels, list[Any]]:
 def _tile(rng: Random, index: int) -> str:
     scene, colours = scenes.random_scene(rng), materials.random_palette(rng)
     size, gap = rng.choice([13, 14, 15, 16, 16, 16, 18, 22]), rng.randint(2, 8)
+    is_ruled = rng.random() < 0.5
     family = rng.choice(["Liberation Serif", *[materials.random_family(rng)] * 4])
     rules = f"""position:absolute; overflow:hidden; box-sizing:border-box; white-space:nowrap;
         left:{index % ACROSS * TILE}px; top:{index // ACROSS * TILE}px; width:{TILE}px; height:{TILE}px;
@@ -78,7 +79,7 @@ def _tile(rng: Random, index: int) -> str:
         .bar > * {{margin-right:{size + gap}px}}
         textarea {{line-height:{size + 4}px; overflow:hidden}} button img {{vertical-align:middle}}
         .data {{border-collapse:collapse; td, th {{padding:{gap}px 12px;
-            border{rng.choice(["", "-bottom"])}:1px solid {css(colours.border)}}}
+            border{"" if is_ruled else "-bottom"}:1px solid {css(colours.border)}}}
             th {{text-align:{rng.choice(["left", "center"])}; background:#8882}}}}
         .current {{padding-bottom:6px; border-bottom:3px solid {css(colours.accent)}}}"""
     ink = (0, 0, 0)
@@ -115,7 +116,8 @@ def _tile(rng: Random, index: int) -> str:
     )
     body += f"<h2 style='margin:8px 0'>{_ink('text', scenes.phrase(rng))}</h2>" * (rng.random() < 0.5)
     body += "".join(_block(rng, block, ink) for block in scene.blocks)
-    return f"<style>#t{index} {{{rules}}}</style><section id=t{index}>{body}</section>"
+    opening = f"<section id=t{index}{' class=ruled' * is_ruled}>"
+    return f"<style>#t{index} {{{rules}}}</style>{opening}{body}</section>"
 
 
 def _ink(kind: str, text: str) -> str:
@@ -147,7 +149,9 @@ def _widget(rng: Random, spec: Widget, ink: materials.Colour) -> str:
         return f"<input data-frame=input data-inner={inner} size={spec.width} {content} {field}>"
     if spec.kind == "link":
         return f"<a href=#x>{_ink('a', spec.text)}</a>"
-    return _ink("text", spec.text) if spec.kind == "label" else "<input type=range>"
+    if spec.kind == "label":
+        return _ink("text", spec.text)
+    return f"<input type=range data-frame=slider value={rng.randrange(101)}{off}>"
 
 
 def _block(rng: Random, block: Block, ink: materials.Colour) -> str:

@@ -18,10 +18,12 @@ from deskhand_parsers.layout.surfaces import showing_part
 from deskhand_parsers.parse_cache import Memory
 from deskhand_parsers.runtime import devices
 from deskhand_parsers.runtime.devices import Device, onnx_session
-from deskhand_parsers.screen import Pixels, Window
+from deskhand_parsers.screen import Pixels, Role, Window
 
 _CONTEXT = 96
 """Pixels looked at around an area, so that what is in it is judged as in the whole picture."""
+
+_ICON_ROLES: tuple[Role, ...] = ("expander", "cross")
 
 _Network = Callable[[Pixels, Memory], Floats]
 
@@ -30,6 +32,7 @@ class Detections(NamedTuple):
     ink: list[Detection]
     frames: list[Detection]
     containers: list[Detection]
+    thumbs: list[Detection]
 
 
 class Detector:
@@ -59,7 +62,20 @@ class Detector:
             shown = (d if part == d.box else replace(d, box=part) for d, part in parts)
             return [each for each in shown if each.box.area and area.holds(each.centre)]
 
-        return Detections(*map(found, range(len(grid.LAYERS))))
+        ink, frames, containers = map(found, range(len(grid.LAYERS)))
+        ink = [_with_role(each) for each in ink]
+        thumbs = [each for each in ink if each.kind == "thumb"]
+        return Detections([each for each in ink if each.kind != "thumb"], frames, containers, thumbs)
+
+
+def _with_role(ink: Detection) -> Detection:
+    """Counts a tree's arrow or a cross as an icon, which has that role where the network is sure of it."""
+    odds = {role: ink.odds[role] for role in _ICON_ROLES}
+    if sum(odds.values()) < 0.02:
+        return ink
+    role = max(odds, key=odds.__getitem__)
+    merged = ink.odds | dict.fromkeys(_ICON_ROLES, 0.0) | {"icon": ink.odds["icon"] + sum(odds.values())}
+    return replace(ink, odds=merged, role=role if odds[role] > 0.6 else "")
 
 
 def _on_cpu() -> _Network:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deskhand_parsers.geometry import Box, Point
-from deskhand_parsers.screen import Pixels
+from deskhand_parsers.screen import Pixels, Role
 
 Floats = NDArray[np.float32]
 
@@ -20,9 +20,17 @@ COARSEST_STRIDE = 32
 REACH = 40
 FEATURES = 4
 
-INK_KINDS = ("text", "icon", "menuitem", "tab", "td", "a", "flat", "dots", "hint")
-"""`flat` is the caption of a button with no frame, `dots` a masked value, `hint` a field's placeholder."""
-FRAME_KINDS = ("button", "input", "textarea", "select", "checkbox", "radio")
+INK_KINDS = (
+    "text", "icon", "menuitem", "tab", "td", "a", "flat", "dots", "hint", "thumb", "expander", "cross",
+)  # fmt: skip
+"""`flat` is the caption of a button with no frame, `dots` a masked value, `hint` a field's placeholder,
+`thumb` the handle of a slider or a scroll bar, and `expander` a tree's arrow, which is checked when open."""
+FRAME_KINDS = (
+    "button", "input", "textarea", "select", "checkbox", "radio", "switch", "slider", "scrollbar", "cell",
+    "header", "thumbnail", "swatch",
+)  # fmt: skip
+"""A `cell` is one of a ruled grid, and a `header` the ruled-off title of a row or a column."""
+TOGGLE_KINDS = ("checkbox", "radio", "switch")
 CONTAINER_KINDS = ("dialog", "window", "menu", "toolbar", "row")
 """A dialog or window is found by its title bar, since nothing in the middle of one tells what it is."""
 LAYERS = (INK_KINDS, FRAME_KINDS, CONTAINER_KINDS)
@@ -30,8 +38,10 @@ LAYERS = (INK_KINDS, FRAME_KINDS, CONTAINER_KINDS)
 EDGES = slice(0, 4)
 PRESENCE = 4
 FIRST_KIND = 5
-DISABLED = 14
-CHECKED = 15
+DISABLED = FIRST_KIND + max(map(len, LAYERS))
+CHECKED = DISABLED + 1
+_HOLDERS = ("cell", "header", "thumbnail")
+"""Kinds that other controls may lie in."""
 _PRESENT = 0.35
 _CONFIDENT = 0.5
 _COMPARED_AT_ONCE = 256
@@ -67,6 +77,7 @@ class Detection:
     checked: float
     window: int
     """See `surfaces.window_at`."""
+    role: Role = ""
 
     @cached_property
     def kind(self) -> str:
@@ -75,6 +86,10 @@ class Detection:
     @cached_property
     def centre(self) -> Point:
         return self.box.centre
+
+    def other_than(self, *kinds: str) -> Detection:
+        """The same, as the likeliest of the remaining kinds."""
+        return replace(self, odds=self.odds | dict.fromkeys(kinds, 0.0))
 
 
 def sigmoid(scores: Floats) -> Floats:
@@ -134,6 +149,7 @@ def _distinct(found: list[Detection]) -> list[Detection]:
     x1, y1, x2, y2 = np.array([each.box for each in found], np.int32).reshape(-1, 4).T
     areas = (x2 - x1) * (y2 - y1)
     kept, is_repeat = [], np.zeros(len(found), bool)
+    is_holder = np.array([each.kind in _HOLDERS for each in found])
     for start in range(0, len(found), _COMPARED_AT_ONCE):
         some = slice(start, start + _COMPARED_AT_ONCE)
         width = (np.minimum(x2[some, None], x2) - np.maximum(x1[some, None], x1)).clip(0)
@@ -143,5 +159,5 @@ def _distinct(found: list[Detection]) -> list[Detection]:
                 kept.append(found[index])
                 # What only looks like a text area must not hide the controls inside it.
                 if found[index].kind != "textarea":
-                    is_repeat |= hides
+                    is_repeat |= hides & is_holder if is_holder[index] else hides
     return kept

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import deskhand_assets
-from deskhand_parsers.detect.grid import FEATURES
+from deskhand_parsers.detect.grid import FEATURES, LAYERS
 from deskhand_parsers.detect.incremental import PICTURE, Stage
 from deskhand_parsers.runtime import loaders
 
@@ -28,7 +28,7 @@ AT_ONCE = Stage("cells", (PICTURE,), stride=8, reach=sum(stage.reach for stage i
 
 
 def build_network(weights: Path | None) -> Any:
-    """Maps batch x 4 x H x W features to batch x 3 layers x 16 channels x H/8 x W/8."""
+    """Maps batch x 4 x H x W features to batch x 3 layers x 20 channels x H/8 x W/8."""
     import torch
     from safetensors.torch import load_file
 
@@ -44,18 +44,18 @@ def build_network(weights: Path | None) -> Any:
             super().__init__()
             self.yolo = yolo
 
-        def forward(self, batch: Any) -> Any:
-            return self.stages(batch)[-1]
+        def forward(self, batch: Any, layers: int = len(LAYERS)) -> Any:
+            return self.stages(batch, layers)[-1]
 
-        def stages(self, batch: Any) -> list[Any]:
-            """The answers of STAGES."""
+        def stages(self, batch: Any, layers: int = len(LAYERS)) -> list[Any]:
+            """The answers of STAGES. Training may leave the last layers out."""
             *body, head = self.yolo.model
             seen = [batch]
             for layer in body:
                 sources = [layer.f] if isinstance(layer.f, int) else layer.f
                 inputs = [seen[-1 if source == -1 else source + 1] for source in sources]
                 seen.append(layer(inputs[0] if isinstance(layer.f, int) else inputs))
-            branches = zip(head.cv2, head.cv3, (seen[source + 1] for source in head.f), strict=True)
+            branches = zip(head.cv2, head.cv3, (seen[f + 1] for f in head.f[:layers]), strict=False)
             cells = torch.stack([torch.cat([edges(x), scores(x)], 1) for edges, scores, x in branches], 1)
             return [*(seen[layer + 1] for layer in _LAST_LAYERS), cells]
 

@@ -1,62 +1,23 @@
-"""Tells a bare word's role from its neighbours: a menu title, a cell, a label or a title bar's button."""
+"""Tells a bare word's role from its neighbours: a menu title, a cell or a label."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 from itertools import pairwise
 
-import numpy as np
-
 from deskhand_parsers.geometry import Box, in_lines
 from deskhand_parsers.layout.entries import widen_entries
 from deskhand_parsers.layout.surfaces import rules_across
 from deskhand_parsers.screen import TOGGLE_TAGS, Element, Pixels, Tag, Window
 
-_SMALLEST, _LARGEST = 5, 16
-_BUTTONS = 3
-_INK = 60
-_BORDER = 2
 _BARE = ("text", "menuitem", "tab", "td")
 _WIDEST_MARGIN = 250
 """Between a column's title and the table's side."""
 
 
-def missed_title_buttons(image: Pixels, elements: list[Element], window: Window | None) -> list[Element]:
-    """Finds title buttons that the detector missed: three small, evenly spaced marks at the bar's end."""
-    bar = _title_bar(image, elements, window)
-    if bar is None:
-        return []
-    end = bar._replace(x1=max(bar.x1, bar.x2 - 6 * bar.height), x2=bar.x2 - _BORDER)
-    grey = image[end.slices][..., 1].astype(np.int16)
-    if not grey.size:
-        return []
-    ink = np.abs(grey - np.median(grey, axis=1, keepdims=True)) > _INK
-    edges = np.flatnonzero(np.diff(ink.any(axis=0), prepend=False, append=False)).reshape(-1, 2).tolist()
-    rows = np.flatnonzero(ink.any(axis=1)).tolist()
-    marks = [
-        Box(x1, rows[0], x2, rows[-1] + 1).moved(end.x1, end.y1) for x1, x2 in edges if x2 - x1 >= _SMALLEST
-    ]
-    if len(marks) != _BUTTONS or any(max(mark.width, mark.height) > _LARGEST for mark in marks):
-        return []
-    first, second, third = (mark.centre[0] for mark in marks)
-    if abs(first + third - 2 * second) > 4:
-        return []
-    boxes = (mark.grown(1).overlap(bar) for mark in marks)
-    return [Element("icon", box) for box in boxes if not any(e.box.holds(box.centre) for e in elements)]
-
-
-def _title_bar(image: Pixels, elements: list[Element], window: Window | None) -> Box | None:
-    whole = Box.of(image)
-    if window:
-        return window.box._replace(y2=window.box.y1 + window.title_bar).overlap(whole)
-    title = next((e.box for e in elements if len(e.text) > 2 and e.box.y1 < 0.6 * e.box.height), None)
-    return whole._replace(y2=title.y2 + title.y1) if title else None
-
-
 def settle_bare_text(image: Pixels, elements: list[Element], window: Window | None) -> list[Element]:
-    """Corrects the tags of one window's unframed text, and adds missed title buttons."""
-    settled = widen_entries(image, _settled(image, _without_lone_radios(elements), window), window)
-    return settled + missed_title_buttons(image, settled, window)
+    """Corrects the tags of one window's unframed text."""
+    return widen_entries(image, _settled(image, _without_lone_radios(elements), window), window)
 
 
 def _without_lone_radios(elements: list[Element]) -> list[Element]:

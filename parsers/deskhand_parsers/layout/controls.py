@@ -9,7 +9,7 @@ from typing import cast
 
 import numpy as np
 
-from deskhand_parsers.detect.grid import Detection
+from deskhand_parsers.detect.grid import TOGGLE_KINDS, Detection
 from deskhand_parsers.geometry import Box, in_lines
 from deskhand_parsers.layout.entries import marks_beside_captions
 from deskhand_parsers.layout.surfaces import rules_across, showing_part
@@ -18,10 +18,9 @@ from deskhand_parsers.ocr.recogniser import UNREAD, Reading, Recogniser
 from deskhand_parsers.ocr.scripts import UNREADABLE
 from deskhand_parsers.ocr.strokes import Ink, Strokes, lift, split_at_wide_gaps
 from deskhand_parsers.parse_cache import Memory
-from deskhand_parsers.screen import TOGGLE_TAGS, Element, Pixels, State, Tag, Window
+from deskhand_parsers.screen import Element, Pixels, State, Tag, Window
 
-_DISABLED = 0.7
-"""Well above even odds, since a job waits in vain for a control that is wrongly called disabled."""
+_SURE = 0.75
 _SMALLEST_ICON = 10
 _BAND = 16
 _SIGNS = frozenset("+-=×÷*/%.,()<>")
@@ -81,7 +80,12 @@ def build_elements(
     minor = {at for at, (run, _) in enumerate(lifted) if run.box in arrows_of_menus or _is_cut(run, windows)}
     for (run, _), reading in zip(lifted, recogniser.read([line for _, line in lifted], minor), strict=True):
         run.reading = reading
-    framed = [_framed(frame, [run for run in runs if run.frame is frame]) for frame in frames]
+    framed = [
+        _toggle(frame)
+        if frame.kind in TOGGLE_KINDS
+        else _framed(frame, [run for run in runs if run.frame is frame])
+        for frame in frames
+    ]
     loose = [
         _loose(run, showing_part(run.box.grown(_SMALLEST_ICON), run.found.window, windows).overlap(whole))
         for run in runs
@@ -157,7 +161,7 @@ def _middle_of(frame: Detection) -> Detection:
 def _may_be_text(run: _Run) -> bool:
     if run.found.kind == "icon":
         return run.found.odds["icon"] < 0.5 or bool(run.frame and run.frame.kind == "button")
-    return not (run.frame and run.frame.kind in TOGGLE_TAGS)
+    return not (run.frame and run.frame.kind in TOGGLE_KINDS)
 
 
 def _on_its_line(strokes: Strokes, frame: Detection | None) -> Ink:
@@ -175,13 +179,15 @@ def _stands_alone(run: _Run, runs: list[_Run]) -> bool:
         return True
     if run.found.kind != "icon" or run.is_text:
         return run.frame.kind == "textarea"
+    if run.frame.kind != "button" and run.frame.confidence < min(_SURE, run.found.confidence):
+        return True
     # An icon after a caption, such as a tab's cross, does something else than the caption does.
     follows_caption = any(r.frame is run.frame and r.is_text and r.box.x2 <= run.box.x1 for r in runs)
     return run.frame.kind in ("input", "textarea") or (run.frame.kind == "button" and follows_caption)
 
 
 def _state(disabled: float, *others: State) -> frozenset[State]:
-    return frozenset(("disabled", *others) if disabled > _DISABLED else others)
+    return frozenset(("disabled", *others) if disabled > 0.5 else others)
 
 
 def _loose(run: _Run, room: Box) -> Element | None:
@@ -189,13 +195,21 @@ def _loose(run: _Run, room: Box) -> Element | None:
     if not run.is_text:
         if kind != "icon":
             return None
-        dx, dy = (max(0, _SMALLEST_ICON - side + 1) // 2 for side in (box.width, box.height))
-        box = Box(box.x1 - dx, box.y1 - dy, box.x2 + dx, box.y2 + dy)
-        return Element("icon", box.overlap(room), state=_state(run.found.disabled))
+        icon = Element("icon", box.at_least(_SMALLEST_ICON).overlap(room), state=_state(run.found.disabled))
+        if run.found.role == "expander":
+            icon = replace(icon, label="collapse" if run.found.checked > 0.5 else "expand", source="icon")
+        return replace(icon, role=run.found.role)
     tags: dict[str, Tag] = {"flat": "button", "menuitem": "menuitem", "tab": "tab", "td": "td", "a": "a"}
     tag = "text" if run.frame else "icon" if kind == "icon" else tags.get(kind, "text")
     state = _state(0 if tag in ("text", "td") else run.found.disabled)
     return Element(tag, run.box.grown(2).overlap(room), run.reading.text, state=state, lines=(run.line,))
+
+
+def _toggle(frame: Detection) -> Element:
+    state = _state(frame.disabled, "checked") if frame.checked > 0.5 else _state(frame.disabled)
+    if frame.kind == "switch":
+        return Element("checkbox", frame.box, state=state, role="switch")
+    return Element(cast(Tag, frame.kind), frame.box, state=state)
 
 
 def _framed(frame: Detection, runs: list[_Run]) -> Element | None:
@@ -206,24 +220,19 @@ def _framed(frame: Detection, runs: list[_Run]) -> Element | None:
         " ".join(run.reading.text for run in line) for line in lines
     )
     drawn = tuple(run.line for line in lines for run in line)
-    # A faint caption tells more than a frame does, except in a field, where it may be a placeholder.
-    is_disabled = max([frame.disabled, *(run.found.disabled for run in runs)]) > 0.5
-    faded: frozenset[State] = frozenset({"disabled"} if is_disabled else ())
-    if tag in TOGGLE_TAGS:
-        return Element(tag, frame.box, state=faded | {"checked"} if frame.checked > 0.5 else faded)
+    state = _state(frame.disabled)
     if tag in ("button", "select"):
         text = text.rstrip(_ARROWS) or text
     if tag == "button":
         is_blank = not text and not any(run.found.kind == "icon" or run.strokes for run in runs)
         if is_blank and frame.confidence < 0.8:
             return None
-        return Element("button" if text else "icon", frame.box, text, state=faded, lines=drawn)
+        return Element("button" if text else "icon", frame.box, text, state=state, lines=drawn)
     if tag != "textarea" and any(is_masked(run.found, run.reading) for run in runs):
         return Element("input", frame.box, state=_state(frame.disabled, "password"))
     shows_a_hint = texts and all(run.strokes and is_hint(run.found, run.strokes) for run in texts)
     if tag == "input" and shows_a_hint and frame.disabled < 0.5:
         return Element(tag, frame.box, label=text)
-    state = faded if tag == "select" else _state(frame.disabled)
     return Element(tag, frame.box, text, state=state, lines=drawn)
 
 

@@ -8,13 +8,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from deskhand_parsers.detect.grid import Detection
+from deskhand_parsers.detect.grid import FRAME_KINDS, TOGGLE_KINDS, Detection
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.layout.surfaces import Surface, rules_across, showing_part
-from deskhand_parsers.screen import TOGGLE_TAGS, Pixels, Window
+from deskhand_parsers.screen import Pixels, Window
 
 _ONE_LINE = ("button", "input", "select")
-_SURE = 0.75
+_LIKELY, _SURE, _VERY_SURE = 0.65, 0.75, 0.85
 
 
 def settle_frames(
@@ -27,7 +27,11 @@ def settle_frames(
     """Corrects, splits and drops frames by the pixels, and returns them smallest first."""
     whole = Box.of(image)
     controls: list[Detection] = []
-    frames = [frame for frame in frames if not _is_a_row_of_a_menu(frame, windows)]
+    frames = [_field_or_button(frame, ink) for frame in frames if not _is_a_row_of_a_menu(frame, windows)]
+    # A doubtful frame would swallow what it holds, which is surely there.
+    frames = [
+        f for f in frames if f.kind not in _ONE_LINE or f.confidence > _LIKELY or not _ink_in(f.box, ink)
+    ]
     for frame in frames:
         if frame.kind in _ONE_LINE:
             room = showing_part(frame.box._replace(x1=0, x2=whole.x2), frame.window, windows)
@@ -41,7 +45,7 @@ def settle_frames(
                 controls += _split(image, frame, ink)
         elif frame.kind != "textarea" and not _is_really_ink(frame, ink):
             controls.append(frame)
-    toggles = [each.box for each in controls if each.kind in TOGGLE_TAGS and each.confidence > _SURE]
+    toggles = [each.box for each in controls if each.kind in TOGGLE_KINDS and each.confidence > _SURE]
     controls = [each for each in controls if not any(_is_a_focus_ring(each, box) for box in toggles)]
     for area in _text_areas(frames, controls + ink, surfaces, whole, windows):
         covered = [
@@ -50,6 +54,14 @@ def settle_frames(
         controls = [each for each in controls if each not in covered or each.confidence > _SURE]
         controls.append(area)
     return sorted(controls, key=lambda frame: frame.box.area)
+
+
+def _field_or_button(frame: Detection, ink: list[Detection]) -> Detection:
+    """Settles a close call by the words, which a button centres."""
+    if frame.kind != "input" or frame.odds.get("button", 0) < 0.25 or not (words := _ink_in(frame.box, ink)):
+        return frame
+    is_centred = abs(Box.around(run.box for run in words).centre[0] - frame.centre[0]) <= 3
+    return frame.other_than("input") if is_centred else frame
 
 
 def _is_a_row_of_a_menu(frame: Detection, windows: Sequence[Window]) -> bool:
@@ -99,6 +111,8 @@ def _swallows(frame: Detection, longer: Box, frames: list[Detection], ink: list[
     """True if the longer box takes in a neighbour, as it does along a toolbar's rules."""
     if longer == frame.box:
         return False
+    if frame.kind == "button" and frame.confidence < _VERY_SURE and longer.width > 2 * frame.box.width:
+        return True
     others = [other for other in _ink_in(longer, frames) if abs(other.box.height - frame.box.height) > 4]
     others += _ink_in(longer, ink) if frame.kind == "button" else []
     return any(not frame.box.holds(other.centre) for other in others)
@@ -161,7 +175,8 @@ def _text_areas(
         spanned = Box.around(piece.box for piece in seen).overlap(box)
         is_enclosed = spanned.width > 0.6 * box.width or spanned.height > 0.6 * box.height
         is_roomy = min(box.width, box.height) >= 30 and widgets <= 0.3 * len(inside)
-        if is_enclosed and is_roomy and not is_wallpaper:
+        is_a_page = any(each.kind in FRAME_KINDS and each.confidence > _VERY_SURE for each in inside)
+        if is_enclosed and is_roomy and not (is_wallpaper or is_a_page):
             areas.append(replace(max(seen, key=lambda piece: piece.box.area), box=box))
     boxes = [area.box for area in areas]
     return [a for a in areas if not any(b.area > a.box.area and a.box.share_inside(b) > 0.8 for b in boxes)]

@@ -13,6 +13,19 @@ from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element
 _LARGE_ICON = 28
 _MAX_LINES = 3
 _ALIGNED = 4
+_STATES = (
+    "on",
+    "off",
+    "ein",
+    "aus",
+    "an",
+    "activado",
+    "desactivado",
+    "activé",
+    "désactivé",
+    "ativado",
+    "desativado",
+)
 _FARTHEST_LEFT = 24
 """In heights of the label: short labels in a column of long ones stand far from their fields."""
 
@@ -40,7 +53,7 @@ def join_captions(elements: list[Element]) -> list[Element]:
 def _is_a_picture(element: Element) -> bool:
     """True for an icon, even a large one that the recogniser took for one letter."""
     if element.tag == "icon" and not element.text:
-        return True
+        return element.role in ("", "thumbnail")
     box, is_bare = element.box, element.tag in ("icon", "text", "td")
     return is_bare and len(element.text) == 1 and element.text.isalpha() and min(box.width, box.height) >= 32
 
@@ -127,11 +140,11 @@ def _stands_under(control: Element, text: Box) -> bool:
 
 
 def attach_labels(elements: list[Element]) -> list[Element]:
-    """Labels one window's fields and toggles. A text names only the control that it fits best."""
+    """Labels one window's fields, toggles and sliders. A text names only the control that it fits best."""
     offers = sorted(
         (cost, target, source)
         for target, control in enumerate(elements)
-        if control.tag in FIELD_TAGS or control.tag in TOGGLE_TAGS
+        if control.tag in FIELD_TAGS or control.tag in TOGGLE_TAGS or control.tag == "slider"
         for source, text in enumerate(elements)
         if text.text and text.tag in ("text", "td", "a", "menuitem", "tab")
         if (cost := _cost(control, text, elements)) is not None
@@ -163,6 +176,14 @@ def _cost(control: Element, text: Element, elements: list[Element]) -> float | N
     box, label = control.box, text.box
     unit, is_toggle = max(label.height, 14), control.tag in TOGGLE_TAGS
     doubt = 0 if text.tag == "text" else 2
+    if control.role == "switch" or control.tag == "slider":
+        if _shows_its_state(text):
+            return None
+        if (cost := _cost_in_a_row(control, text, elements)) is not None:
+            return doubt + cost
+        if box.same_line(label):
+            return None
+        is_toggle = False  # their labels may stand above them
     if box.same_line(label):
         if is_toggle and -3 <= label.x1 - box.x2 <= 2 * unit:
             return (label.x1 - box.x2) / unit / 4 - 1
@@ -179,3 +200,33 @@ def _cost(control: Element, text: Element, elements: list[Element]) -> float | N
     is_above = (is_centred or abs(label.x1 - box.x1) <= unit) and -3 <= gap <= 1.5 * unit
     may_label = text.tag == "text" or (text.tag in ("td", "a") and box.height < 4 * unit)
     return doubt + 1.3 + gap / unit if is_above and may_label and not is_toggle else None
+
+
+def _shows_its_state(text: Element) -> bool:
+    """True for the On beside a switch, or the number beside a slider."""
+    return text.text.casefold() in _STATES or sum(map(str.isalpha, text.text)) <= 2 * any(
+        map(str.isdigit, text.text)
+    )
+
+
+def _cost_in_a_row(control: Element, text: Element, elements: list[Element]) -> float | None:
+    """As `_cost`, for a switch or slider, which may end a row whose title has a second line under it."""
+    box, label, unit = control.box, text.box, max(text.box.height, 14)
+    if box.height > box.width or box.apart(label)[1] > 0:
+        return None
+    if control.role == "switch" and -3 <= label.x1 - box.x2 <= unit:
+        return (label.x1 - box.x2) / unit / 4
+    between = label._replace(x1=label.x2 + 2, x2=box.x1 - 2)
+    others = (e for e in elements if e.tag != "icon" and e is not control and e.box.x1 >= label.x2)
+    if label.x2 > box.x1 + 3 or any(
+        e.box.overlap(between).area and (e.tag != "text" or not _shows_its_state(e)) for e in others
+    ):
+        return None
+    is_second = any(
+        e.tag == "text"
+        and abs(e.box.x1 - label.x1) < 5
+        and e.box.y1 < label.y1 - 4
+        and e.box.apart(box)[1] <= 0
+        for e in elements
+    )
+    return min((box.x1 - label.x2) / unit / 8, 0.8) + is_second

@@ -22,6 +22,17 @@ class Containers:
     def _boxes(self, *kinds: str) -> list[Box]:
         return [each.box for each in self._found if each.kind in kinds]
 
+    def off_the_title_bars(self, frames: list[Detection]) -> list[Detection]:
+        """Drops the doubtful fields that are really a title bar, and would hide its buttons."""
+        bars = self._boxes("dialog", "window")
+        return [
+            frame
+            for frame in frames
+            if frame.kind not in FIELD_TAGS
+            or frame.confidence > 0.85
+            or not any(frame.box.share_inside(bar.grown(3)) > 0.8 for bar in bars)
+        ]
+
     def settle(self, elements: list[Element]) -> list[Element]:
         """Corrects tags: a menu's line begins with its item, and a title bar has no toggles."""
         changed: dict[Element, Element] = {}
@@ -151,6 +162,8 @@ class _Layout:
         self._group(elements, parent)
 
     def _group(self, elements: list[Element], parent: Region) -> None:
+        self.place(bars := [element for element in elements if element.tag == "scrollbar"], parent)
+        elements = _without(elements, bars)
         for stack in _menus(elements):
             self.gather("menu", stack, parent)
             elements = _without(elements, stack)

@@ -80,7 +80,7 @@ def _lines_of_field(
     image: Pixels, box: Box, detector: Detector, recogniser: Recogniser
 ) -> list[tuple[Ink, Reading]] | None:
     """Each line's ink and reading, or None for a masked field."""
-    ink, frames, _ = detector.detect(image, box, ())
+    ink, frames, *_ = detector.detect(image, box, ())
     frame = next((frame for frame in frames if frame.box.iou(box) > 0.5), None)
     runs = [run for run in ink if run.odds["icon"] < 0.8]
     room = box.grown(-1) if frame else box.grown(2)

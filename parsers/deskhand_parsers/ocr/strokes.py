@@ -72,11 +72,14 @@ def _lift(patch: Pixels, core: Box, slack: int, in_field: bool) -> Strokes | Non
 
 
 def split_at_wide_gaps(strokes: Strokes) -> list[Strokes]:
-    """Splits a line at gaps wider than it is high, which no space is."""
+    """Splits a line at gaps wider than its capitals are high, which no space is."""
     solid = strokes.ink > _STROKE
     columns = np.flatnonzero(solid.any(axis=0))
-    gaps = np.flatnonzero(np.diff(columns) - 1 >= max(_NARROWEST_GAP, 1.15 * strokes.box.height))
-    if not len(gaps):
+    widths = np.diff(columns) - 1
+    if widths.max(initial=0) < _NARROWEST_GAP:
+        return [strokes]
+    height = min(strokes.box.height, max(1.05 * _baseline(solid), 0.75 * strokes.box.height))
+    if not len(gaps := np.flatnonzero(widths >= max(_NARROWEST_GAP, 1.15 * height))):
         return [strokes]
     parts = []
     for piece in np.split(columns, gaps + 1):

@@ -111,7 +111,7 @@ def _is_in_place(nodes: list[TreeNode], elements: list[Element]) -> bool:
 
 
 def _fits(element: Element, node: TreeNode) -> bool:
-    if element.box.share_inside(node.box.grown(3)) < 0.85:
+    if element.tag in ("slider", "scrollbar") or element.box.share_inside(node.box.grown(3)) < 0.85:
         return False
     if element.tag in FIELD_TAGS or node.tag in FIELD_TAGS:
         return element.box.iou(node.box) > 0.6

@@ -1,0 +1,110 @@
+"""From detections to sliders, scroll bars, switches, cells and pictures, with no model."""
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from deskhand_parsers.detect import grid
+from deskhand_parsers.detect.grid import Detection
+from deskhand_parsers.geometry import Box
+from deskhand_parsers.layout.cells import Cells
+from deskhand_parsers.layout.frames import settle_frames
+from deskhand_parsers.layout.labels import attach_labels
+from deskhand_parsers.layout.pictures import with_pictures
+from deskhand_parsers.layout.surfaces import Surface
+from deskhand_parsers.layout.tracks import build_tracks, off_the_tracks
+from deskhand_parsers.screen import Element
+
+
+def seen(kind, *box, confidence=0.9, **others):
+    odds = dict.fromkeys(grid.INK_KINDS, 0.0) | others | {kind: 0.8}
+    return Detection(Box(*box), odds, confidence, 0, 0, 0)
+
+
+def text(words, x, y, tag="text"):
+    return Element(tag, Box(x, y, x + 8 * len(words), y + 16), words)
+
+
+@given(st.integers(40, 160), st.integers(0, 20))
+def test_a_track_in_pieces_is_one_slider(cut, gap):
+    pieces = [seen("slider", 0, 10, cut, 26), seen("slider", cut + gap, 11, 240, 25)]
+    (slider,) = build_tracks(pieces, [seen("thumb", 10, 10, 26, 26)])
+    assert (slider.tag, slider.box, slider.thumb) == ("slider", Box(0, 10, 240, 26), Box(10, 10, 26, 26))
+
+
+def test_two_sliders_in_a_line_stay_two():
+    tracks = [seen("slider", x, 10, x + 100, 26) for x in (0, 115)]
+    thumbs = [seen("thumb", x, 10, x + 16, 26) for x in (40, 150)]
+    assert [track.thumb.x1 for track in build_tracks(tracks, thumbs)] == [40, 150]
+
+
+def test_a_track_with_no_thumb_is_no_slider_and_a_long_thumb_alone_is_a_scroll_bar():
+    assert build_tracks([seen("slider", 0, 10, 200, 26)], []) == []
+    assert [each.tag for each in build_tracks([], [seen("thumb", 90, 0, 100, 120)])] == ["scrollbar"]
+    assert build_tracks([], [seen("thumb", 0, 0, 16, 16)]) == []
+
+
+def test_a_scroll_bar_s_arrows_are_no_icons():
+    bars = build_tracks([seen("scrollbar", 200, 0, 216, 300)], [])
+    arrow, icon = seen("icon", 204, 4, 212, 10), seen("icon", 170, 4, 186, 20)
+    assert off_the_tracks([arrow, icon], bars) == [icon]
+
+
+def test_a_switch_takes_its_row_s_title_and_a_slider_no_number():
+    switch = Element("checkbox", Box(600, 14, 644, 36), role="switch")
+    row = [text("Night light", 10, 6), text("Warmer colours", 10, 26), text("Off", 565, 17), switch]
+    assert attach_labels(row)[-1].label == "Night light"
+    slider = Element("slider", Box(140, 10, 300, 26))
+    assert attach_labels([text("Volume", 10, 10), text("40%", 100, 10), slider])[-1].label == "Volume"
+    assert attach_labels([text("Volume", 140, -12), text("40", 310, 10), slider])[-1].label == "Volume"
+
+
+def sheet(titles):
+    frames = [
+        seen("cell" if row and column else "header", 60 * column, 20 * row, 60 * column + 60, 20 * row + 20)
+        for row in range(3)
+        for column in range(3)
+    ]
+    texts = [text(title, 62 + 60 * at, 2) for at, title in enumerate(titles)]
+    cells = Cells(frames)
+    return cells, cells.settle([*texts, text("1", 40, 22), text("2", 40, 42), text("250", 62, 22)])
+
+
+def test_empty_cells_are_named_by_their_headers():
+    cells, elements = sheet("AB")
+    assert [(e.tag, e.role, e.box.x1, e.box.x2) for e in elements[-2:]] == [
+        ("td", "header", 0, 60),
+        ("td", "", 60, 120),
+    ]
+    assert [cell.label for cell in cells.empty(elements)] == ["", "B1", "A2", "B2"]
+    cells, elements = sheet(["Price", "Tax"])
+    assert [cell.label for cell in cells.empty(elements)] == ["", "Tax, 1", "Price, 2", "Tax, 2"]
+
+
+def test_a_row_s_number_is_parted_from_its_first_cell_only_where_a_rule_shows():
+    cells, image, run = sheet("AB")[0], np.full((60, 180, 3), 255, np.uint8), seen("td", 48, 25, 100, 35)
+    assert list(cells.parted(image, [run])) == [run]
+    image[:, 60] = 180
+    assert [(part.box.x1, part.box.x2) for part in cells.parted(image, [run])] == [(48, 59), (62, 100)]
+
+
+def test_a_lone_cell_is_what_else_it_looks_like():
+    assert [frame.kind for frame in Cells([seen("cell", 0, 0, 80, 24, input=0.15)]).others] == ["input"]
+
+
+def test_a_thumbnail_replaces_its_icon_and_a_backdrop_is_none():
+    picture, icon = seen("thumbnail", 0, 0, 90, 60), Element("icon", Box(4, 2, 88, 58))
+    assert [(e.role, e.box) for e in with_pictures([icon], [picture])] == [("thumbnail", picture.box)]
+    button = Element("button", Box(10, 10, 60, 30), "Buy")
+    assert with_pictures([button], [picture]) == [button]
+
+
+def test_a_page_with_a_button_among_its_lines_is_no_text_area():
+    image, page = np.full((400, 600, 3), 255, np.uint8), Box(0, 40, 600, 400)
+    lines = [seen("text", 20, y, 300, y + 12) for y in range(60, 200, 20)]
+
+    def kinds(*frames):
+        settled = settle_frames(image, [seen("textarea", *page), *frames], lines, [Surface(page, True)], [])
+        return [frame.kind for frame in settled]
+
+    assert [kinds(), kinds(seen("button", 20, 220, 100, 250))] == [["textarea"], ["button"]]
