@@ -222,12 +222,19 @@ def _intent(said: Said) -> Intent:
         goal=goal,
         name=words.partition(" ")[2].rstrip(",") if goal == "visit" else said.text("target"),
         place=said.text("place"),
-        value=next((value.text for value in values), "") if said.spans(*_TEXT) else "",
+        value=_main_value(said, values),
         on=goal not in ("off", "collapse"),
         order=said.text("order"),
         old=unquoted(said.text("old")),
         new=unquoted(said.text("new")),
     )
+
+
+def _main_value(said: Said, values: tuple[Value, ...]) -> str:
+    """Returns the first text, or all of a sum, whose numbers the reader may take one by one."""
+    if said.reading.goal == "calculate":
+        return unquoted(said.text("value"))
+    return values[0].text if said.spans(*_TEXT) else ""
 
 
 def _is_unclear(said: Said) -> bool:

@@ -23,6 +23,9 @@ Part = Literal["target", "value", "secret", "old", "new", "place", "order", "amo
 PARTS: tuple[Part, ...] = get_args(Part)
 GOALS: tuple[Goal, ...] = get_args(Goal)
 LANGUAGES: tuple[Language, ...] = get_args(Language)
+_ALIKE: tuple[tuple[Goal, ...], ...] = (
+    *(("type", "set", "write"), ("choose", "select"), ("open", "launch", "switch_to"), ("save_as", "export")),
+)
 _OPPOSITES: tuple[tuple[Goal, Goal], ...] = (
     *(("on", "off"), ("undo", "redo"), ("cut", "copy"), ("move", "copy_to"), ("sort_up", "sort_down")),
     *(("zoom_in", "zoom_out"), ("top", "bottom"), ("back", "forward"), ("maximize", "minimize")),
@@ -89,10 +92,14 @@ def _spans(roles: Rows, tokens: Sequence[Token]) -> Iterator[Span]:
 
 
 def _sureness(goals: Rows) -> float:
-    """Returns the best goal's chance, less twice that of its opposite, which would do real harm."""
+    """Returns the chance of the best goal and its like, less twice that of its harmful opposite."""
     best = GOALS[goals.argmax()]
     opposites = (other for pair in _OPPOSITES if best in pair for other in pair if other != best)
-    return float(goals.max() - 2 * sum(goals[GOALS.index(other)] for other in opposites))
+    alike = next((kin for kin in _ALIKE if best in kin), (best,))
+    return float(
+        sum(goals[GOALS.index(goal)] for goal in alike)
+        - 2 * sum(goals[GOALS.index(other)] for other in opposites)
+    )
 
 
 @cache
