@@ -6,7 +6,14 @@ from hypothesis import strategies as st
 
 from deskhand.core.errors import BadInputError
 from deskhand.language.cells import Area, Lines, areas_in, cell_command, lines_in, place_in
-from deskhand.language.content import Span, extension_in, item_names, means_the_selection, passage_in
+from deskhand.language.content import (
+    Span,
+    extension_in,
+    item_names,
+    means_the_selection,
+    passage_in,
+    sent_somewhere,
+)
 from deskhand.language.sums import read_sum
 
 
@@ -164,3 +171,15 @@ def test_a_cell_is_written_to_in_other_languages():
 
 def test_a_line_is_named_by_its_words():
     assert passage_in("the line about the plants", "en").about == "plants"
+
+
+@pytest.mark.parametrize(
+    ("clause", "parts"),
+    [
+        ("mande o arquivo a.txt para a lixeira", ("o arquivo a.txt", "lixeira")),
+        ("chuck a to b.txt into the bin", ("a to b.txt", "bin")),
+        ("restore a.txt from the trash", None),
+    ],
+)
+def test_what_is_sent_where(clause, parts):
+    assert sent_somewhere(clause) == parts

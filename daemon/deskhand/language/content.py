@@ -63,6 +63,9 @@ _THIS = vocabulary(
     isto esse essa selecionado selecionada"""
 )
 _ALL = vocabulary("all every alle samtliche todos todas tous toutes")
+_SENDING = re.compile(
+    r"\S+ (.+?) (?:(?:to|into|in|a|à|en|dans|para) (?:(?:the|den|la|el|a|o) )?|(?:al|pra|na|zum) )(\w+)", re.I
+)
 _TOKEN = re.compile(r"[^\W_]+|,")
 
 
@@ -175,6 +178,12 @@ def extension_in(words: str) -> str:
     said = tokens(words)
     rest = [word for word in said if word not in GLUE | _ITEMS | _ALL]
     return rest[0].removesuffix("s") if len(rest) == 1 and not _ALL.isdisjoint(said) else ""
+
+
+def sent_somewhere(clause: str) -> tuple[str, str] | None:
+    """Returns the thing and the last word of "chuck a.txt into the bin", whatever its verb is."""
+    found = _SENDING.fullmatch(clause)
+    return (found[1], found[2]) if found else None
 
 
 def parts_of(words: str) -> list[str]:

@@ -14,8 +14,9 @@ _TABLES = (calculator.HANDLERS, files.HANDLERS, cells.HANDLERS, passages.HANDLER
 
 
 def by_the_words(runner: StepRunner, intent: Intent) -> bool:
-    """Carries out what an address or a sum makes plain, whatever goal the reader heard."""
-    return any(each(runner, intent) for each in (totals.add_up, cells.by_exact_words, calculator.if_in_front))
+    """Carries out what an address, a sum or the bin makes plain, whatever goal the reader heard."""
+    handlers = totals.add_up, cells.by_exact_words, calculator.if_in_front, files.to_the_bin
+    return any(handler(runner, intent) for handler in handlers)
 
 
 def _in_turn(goal: Goal, runner: StepRunner, intent: Intent) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 
@@ -21,7 +22,7 @@ from deskhand.core.text import mentions, quote, same_glyphs, shapes
 from deskhand.desktop.apps import kinds_of
 from deskhand.engine.task import StepResult
 from deskhand.engine.view import View, front, in_front
-from deskhand.language.content import extension_in, item_names, means_the_selection, parts_of
+from deskhand.language.content import extension_in, item_names, means_the_selection, parts_of, sent_somewhere
 from deskhand.language.goals import Goal
 from deskhand.language.intents import Intent
 from deskhand.language.usual import captions_of
@@ -209,6 +210,14 @@ def _delete(runner: StepRunner, intent: Intent, view: View, items: list[Element]
         result.verified = False
         raise StuckError(f"the window still shows {quote(names[0])}. Check that it can be deleted.")
     _see(runner, result, view, gone=names)
+
+
+def to_the_bin(runner: StepRunner, intent: Intent) -> bool:
+    """Deletes a file that a verb which the reader doesn't know sends to the bin."""
+    if intent.exact or intent.goal not in ("command", "click", "submit"):
+        return False
+    thing, place = sent_somewhere(intent.words) or ("", "")
+    return group("bins").are(place) and _on_files(_delete)(runner, replace(intent, goal="delete", name=thing))
 
 
 def rename(runner: StepRunner, intent: Intent) -> bool:
