@@ -119,3 +119,14 @@ def test_the_schema_and_the_checker_accept_the_examples(path):
 def test_the_schema_tells_right_from_wrong(bench, old, new, valid):
     bench.job(ENTER.replace(old, new))
     assert jsonschema.Draft7Validator(job_schema()).is_valid(YAML(typ="safe").load(bench.file)) == valid
+
+
+def test_held_keys_apps_and_windows_become_commands(bench):
+    steps = "[{click: A, held: shift+ctrl}, {middle_click: B}, {start_app: Files}, {arrange: tile_left}]"
+    bench.job(f"steps: {steps}\n")
+    click, middle, start, tile = (s.command(str) for s in Draft(bench.file).checked(None, {}).job.steps)
+    assert (click.held, middle.action) == (("ctrl", "shift"), "middle_click")
+    assert (start.text, tile.arrangement) == ("Files", "tile_left")
+    bench.job("steps: [{click: A, held: q}]\n")
+    with pytest.raises(BadInputError, match="can't be held"):
+        Draft(bench.file).checked(None, {})
