@@ -74,19 +74,14 @@ def run(runner: StepRunner, intent: Intent) -> bool:
     if not _aim(runner, intent):
         return False
     goal, view = intent.goal, _view(runner)
-    if (
-        goal in STYLES
-        and aims.turns_on(intent)
-        and (button := _button(view, goal))
-        and "checked" in button.state
-    ):
+    button = _button(view, goal) if goal in STYLES else None
+    if button and "checked" in button.state and aims.turns_on(intent):
         runner.said.append(f"{_name(goal)} is on already.")
         return True
     stamp = Clipboard().stamp() if goal in ("cut", "copy") else None
     was_full = goal == "full_screen" and proofs.is_full_screen(runner, front(view))
-    if (
-        result := give(runner, "new_document" if goal == "new_tab" and _new_is_a_tab(runner) else goal)
-    ) is None:
+    key = "new_document" if goal == "new_tab" and _new_is_a_tab(runner) else goal
+    if (result := give(runner, key)) is None:
         return False
     line = len(runner.said) - 1
     PROOFS[goal](Given(runner, goal, view, result, _kinds(view), stamp, was_full))
