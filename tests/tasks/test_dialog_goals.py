@@ -8,7 +8,13 @@ from deskhand.language.values import Value
 from deskhand.tasks import commands, finding, saving
 from tests.support.menu_app import Editor, runner_for
 
-REPLACE = [("input", "Search for"), ("input", "Replace with"), ("button", "Replace AIl"), ("button", "Close")]
+REPLACE = [
+    ("input", "Search"),
+    ("input", "Find"),
+    ("input", "Replace with"),
+    ("button", "Replace AIl"),
+    ("button", "Close"),
+]
 FILE = [("input", "Name", "notes.txt"), ("button", "Cancel"), ("button", "Save")]
 OPTIONS = [("checkbox", "Progressive"), ("button", "Cancel"), ("button", "OK")]
 FORMAT = [
@@ -39,7 +45,9 @@ def takes_its_name(app, button):
 def test_replacing_is_done_only_once_the_text_has_changed(obeys):
     def act(app, button):
         if button == "Replace AIl":
-            app.text = app.text.replace(*app.fields.values()) if obeys else f"{app.text}!"
+            app.text = (
+                app.text.replace(app.fields["Find"], app.fields["Replace with"]) if obeys else f"{app.text}!"
+            )
         return button == "Replace AIl"
 
     runner = runner_for(app := Editor([REPLACE], act))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import takewhile
 
 from rapidfuzz import fuzz
 
@@ -102,8 +103,7 @@ def _search_field(view: View, place: str = "") -> Element | None:
     fields = [
         field for field in fields_of(view) if field.tag != "textarea" and not _is_for_replacement(field)
     ]
-    searching = group("search_field")
-    marked = [f for f in fields if searching.occur_in(f.label) or searching.begin(f.text)]
+    marked = [field for field in fields if _is_for_searching(field)]
     marked = marked or [f for f in fields if f.tag == "input" and _button_beside(view, f)]
     there = [field for field in fields if place and fit(place, [field.label or field.text]).sure]
     return next(iter(there or marked), None)
@@ -113,6 +113,10 @@ def _button_beside(view: View, field: Element) -> Element | None:
     reach = field.box.grown(2 * field.box.height)
     buttons = (e for e in in_front(view) if e.tag == "button" and reach.overlap(e.box).area)
     return next((button for button in buttons if is_called("find", button.text)), None)
+
+
+def _is_for_searching(field: Element) -> bool:
+    return group("search_field").occur_in(field.label) or group("search_field").begin(field.text)
 
 
 def _is_for_replacement(field: Element) -> bool:
@@ -164,7 +168,11 @@ def _pair(before: View | None, view: View) -> list[Element]:
     fresh = new_fields(before, view) if before else []
     fresh = [field for field in fresh if field.box.width > 3 * field.box.height]
     second = next((field for field in fields_of(view) if _is_for_replacement(field)), None)
-    first = _search_field(view) or next((field for field in fresh if field != second), None)
+    # A search bar of its own may be on view too. The field that goes with the second is the last before it.
+    earlier = takewhile(lambda field: field != second, fields_of(view)) if second else ()
+    labelled = [field for field in earlier if _is_for_searching(field)]
+    first = labelled[-1] if labelled else _search_field(view)
+    first = first or next((field for field in fresh if field != second), None)
     second = second or next((field for field in fresh if field != first), None)
     return [field for field in (first, second) if field]
 

@@ -146,6 +146,12 @@ def button_in_row(view: View, words: str) -> Element | None:
     return None if drops or "disabled" in button.state else button
 
 
+def is_its_object(element: Element, words: str) -> bool:
+    """Whether it is a file or a row that the words would have something done to. A click only selects it."""
+    is_an_item = element.tag in ("td", "text", "icon") and bool(element.text)
+    return is_an_item and mentions(words, element.text) and not fit(words, [element.text]).sure
+
+
 def _choose_if_sure(menus: Menus, found: Found | None, ahead: Sequence[str]) -> Invoked | None:
     return _choose(menus, found, ahead) if found and found.sure else None
 
@@ -212,7 +218,7 @@ class _Request:
             with menus_of(runner, view) as menus:
                 return _choose(menus, self.closest, self.ahead)
         ranking = self.words.rank(view)[1]
-        if ranking.status == "not_found" or not _may_command(ranking.candidates[0].element, view):
+        if ranking.status == "not_found" or not self._may_answer(ranking.candidates[0].element, view):
             entries = [quote(" > ".join(path)) for path in Menus(runner, view).index.closest(self.said)]
             likely = (c.element for c in ranking.candidates[:2] if c.score >= WORTH_NAMING)
             controls = [element for element in likely if _may_command(element, view)]
@@ -232,9 +238,12 @@ class _Request:
     def _on_view(self, view: View) -> bool:
         """Whether a control on view surely answers the words. A click on a field only opens it."""
         element = self.words.best(view)
-        if element is None or element.source == "icon" or not _may_command(element, view):
+        if element is None or element.source == "icon" or not self._may_answer(element, view):
             return False
         return element.tag not in FIELD_TAGS or self.words.rank(view)[1].literal
+
+    def _may_answer(self, element: Element, view: View) -> bool:
+        return _may_command(element, view) and not is_its_object(element, self.said)
 
     def _click(self, view: View) -> Invoked:
         words, on = self.wordings[0], self.on
