@@ -214,6 +214,8 @@ def _intent(said: Said) -> Intent:
     plain = Intent("command", words, Command.click(name_in(words)), language=said.language, values=values)
     if goal == "type" and len(values) > 1:
         goal = "write"
+    elif goal == "copy" and said.spans("target") and said.spans("place"):
+        goal = "copy_to"
     elif not _is_whole(said):
         return plain
     return replace(
