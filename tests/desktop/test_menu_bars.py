@@ -3,7 +3,8 @@
 from dataclasses import replace
 from unittest import mock
 
-from deskhand.actions.menu_bar import MenuBar, titles_of
+from deskhand.actions.menu_bar import MenuBar
+from deskhand.actions.menu_titles import titles_of
 from deskhand.actions.scope import windows_in_scope
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Window

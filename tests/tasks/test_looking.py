@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from deskhand.actions.menu_bar import titles_of
+from deskhand.actions.menu_titles import titles_of
 from deskhand.actions.words import named, without_echo
 from deskhand.core.command import Command
 from deskhand.core.errors import DeskhandError

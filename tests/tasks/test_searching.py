@@ -14,7 +14,7 @@ from deskhand.language.intents import Intent
 from deskhand.server import open_menus
 from deskhand.server.presenter import _free_place
 from deskhand.tasks import settings
-from deskhand.tasks.invoking import button_in_row, invoke_entry, invoke_on, is_its_object
+from deskhand.tasks.invoking import button_in_row, invoke_entry, invoke_on, only_selects
 from deskhand.tasks.menu_index import chord_of
 from deskhand.tasks.menus import listed
 from deskhand.tasks.search import bring_into_view
@@ -134,8 +134,8 @@ def test_a_row_s_button_is_found_by_the_row_s_name(words, top):
 
 def test_the_file_that_a_command_is_for_is_not_the_command():
     file = at("icon", "plan.txt", 0, 0)
-    assert is_its_object(file, "throw plan.txt away") and not is_its_object(file, "open plan.txt")
-    assert not is_its_object(at("button", "Archive", 0, 0), "archive that message")
+    assert only_selects(file, "throw plan.txt away") and not only_selects(file, "open plan.txt")
+    assert not only_selects(at("button", "Archive", 0, 0), "archive that message")
 
 
 def drawn(*shapes):

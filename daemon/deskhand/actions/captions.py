@@ -88,6 +88,10 @@ def contradicts(words: str, path: Sequence[str]) -> bool:
     return False
 
 
+def takes_a_side(words: str) -> bool:
+    return any(_side(words, options) is not None for options in sides())
+
+
 def differs_in_weight(words: str, path: Sequence[str]) -> bool:
     """Whether a match by meaning would drop a second thing, an exception or a number, or add a grave one."""
     whole, caption = " ".join(path), path[-1]

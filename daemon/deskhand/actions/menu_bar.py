@@ -28,8 +28,6 @@ from deskhand.engine.view import Snapshot, View, front, has_open_menu
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element
 
-__all__ = ["CONTEXT", "Level", "MenuBar", "titles_of"]
-
 CONTEXT = "Context menu"
 CLOSE_TIMEOUT = 0.5
 SAME_ENTRY = 85

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from deskhand.actions.captions import fit, heads_of
+from deskhand.actions.captions import fit, heads_of, takes_a_side
 from deskhand.actions.misses import StuckError
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.wording import group, plain
@@ -94,7 +94,9 @@ def names_of_preferences(view: View) -> list[str]:
 def create(runner: StepRunner, intent: Intent) -> bool:
     """Makes a new folder, sheet or layer, and gives it its name."""
     view, kind = runner.settled(), group("creating").taken_from(group("glue").taken_from(intent.name))
-    if not kind or len(intent.values) > 1:
+    rest = intent.words.replace(intent.name, " ").replace(intent.value or " ", " ")
+    # A plain "new row" would drop the "below" or the "in Photos".
+    if not kind or len(intent.values) > 1 or intent.place or takes_a_side(rest):
         return run(runner, intent)
     names = [*_names_for(intent), *(f"{verb} {kind}" for verb in group("creating").all)]
     if not intent.value:
@@ -282,7 +284,8 @@ def left_over(intent: Intent, shown: str) -> list[str]:
         words = words[: value.start] + " " * (value.end - value.start) + words[value.end :]
     # German writes every noun with a capital.
     pattern = r"\S*\d\S*" if intent.language == "de" else r"\S*\d\S*|\b[A-Z]\w+"
-    return [name for name in re.findall(pattern, words[values[0].start :]) if not mentions(shown, name)]
+    names = re.findall(pattern, f"{words[values[0].start :]} {intent.place}")
+    return [name for name in names if not mentions(shown, name)]
 
 
 HANDLERS: dict[Goal, Handler] = {

@@ -8,7 +8,7 @@ import numpy as np
 
 from deskhand.actions.captions import fit
 from deskhand.actions.misses import StuckError
-from deskhand.actions.popups import LEAST_INK, escape, new_menus
+from deskhand.actions.popups import LEAST_INK, TALLER_THAN_A_TOOLTIP, escape, new_menus
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.widgets.toggles import is_ticked
 from deskhand.actions.wording import group
@@ -45,6 +45,10 @@ _OPENING = ("open", "preferences", "visit", "print", "find", "replace", "save_as
 def conclude(runner: StepRunner, intent: Intent, invoked: Invoked) -> None:
     """Checks a command's effect. A dialog is one only if it was asked for, or the next clause answers it."""
     before, caption = invoked.before, invoked.caption
+    lists = [] if invoked.entry else new_menus(runner.snapshot(), before)
+    if any(menu.box.height >= TALLER_THAN_A_TOOLTIP for menu in lists):
+        _require_a_list_was_meant(runner, intent, caption)
+        return
     if promises_dialog := caption.endswith(_ELLIPSIS):
         runner.await_view(lambda now: new_dialog(before, now) or _has_new_field(before, now), DIALOG_TIMEOUT)
     if await_effect(runner, before, invoked.button) is None:
@@ -69,13 +73,12 @@ def conclude(runner: StepRunner, intent: Intent, invoked: Invoked) -> None:
         )
 
 
-def require_more_than_a_list(runner: StepRunner, intent: Intent, result: StepResult) -> None:
-    """Raises if a click that was chosen by meaning has only opened a menu or a drop-down."""
-    done = result.proposal
-    if done and not _opens(intent) and new_menus(runner.still_snapshot(), done.view):
-        result.verified = False
+def _require_a_list_was_meant(runner: StepRunner, intent: Intent, caption: str) -> None:
+    """A control that was chosen by meaning, and only opens a menu or a drop-down, has done nothing yet."""
+    if not (_opens(intent) or match(intent.words, caption)):
+        runner.steps[-1].verified = False
         escape(runner)
-        raise StuckError(f"the {done.name} only opened a list. Name its entry, as in “… > …”.")
+        raise StuckError(f"{quote(caption)} only opened a list. Name its entry, as in “… > …”.")
 
 
 def shows_tick(runner: StepRunner, entry: Found, ink_before: int | None = None) -> bool | None:

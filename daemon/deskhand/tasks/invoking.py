@@ -146,10 +146,10 @@ def button_in_row(view: View, words: str) -> Element | None:
     return None if drops or "disabled" in button.state else button
 
 
-def is_its_object(element: Element, words: str) -> bool:
-    """Whether it is a file or a row that the words would have something done to. A click only selects it."""
+def only_selects(element: Element, words: str) -> bool:
+    """Whether it is a file or a row, of which the words ask more than a click."""
     is_an_item = element.tag in ("td", "text", "icon") and bool(element.text)
-    return is_an_item and mentions(words, element.text) and not fit(words, [element.text]).sure
+    return is_an_item and not fit(words, [element.text]).sure
 
 
 def _choose_if_sure(menus: Menus, found: Found | None, ahead: Sequence[str]) -> Invoked | None:
@@ -243,7 +243,7 @@ class _Request:
         return element.tag not in FIELD_TAGS or self.words.rank(view)[1].literal
 
     def _may_answer(self, element: Element, view: View) -> bool:
-        return _may_command(element, view) and not is_its_object(element, self.said)
+        return _may_command(element, view) and not only_selects(element, self.said)
 
     def _click(self, view: View) -> Invoked:
         words, on = self.wordings[0], self.on
