@@ -2,7 +2,7 @@
 
 Times are CPU seconds of the ranking alone. "New screen" starts with nothing embedded; "seen screen" has the
 names of its controls cached, as they are once an app has been looked at. "Every element" takes no short cut:
-it embeds every name, and reads every element in its context.
+it embeds every name.
 """
 
 from __future__ import annotations
@@ -11,20 +11,17 @@ import argparse
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from itertools import islice
 from random import Random
-from unittest import mock
 
 import numpy as np
 
-from deskhand.ranking import meanings
 from deskhand.ranking.checkpoints import BASE
-from deskhand.ranking.markup import plain
+from deskhand.ranking.lexicon import plain
 from deskhand.ranking.models import Embedder
 from deskhand.ranking.request import Request
 from deskhand.ranking.scene import Scene
-from deskhand.ranking.stages import Stages
+from deskhand.ranking.stages import BEAMS, Stages
 from deskhand_parsers.screen import Screen
 from training.ranker.actions import Action, written_actions
 from training.ranker.cases import meant_by
@@ -32,7 +29,8 @@ from training.ranker.screens import Page, Stock
 
 LEAST_GAIN, MAX_LOSS = 3, 0.01
 ALL = 10**6
-REGION_FIRST, EVERY_ELEMENT = WAYS = "region first", "every element"
+REGION_FIRST, EVERY_ELEMENT = "region first", "every element"
+WAYS = {REGION_FIRST: BEAMS, EVERY_ELEMENT: ((ALL, ALL),)}
 TIMED = {150: 12, 500: 2, 1000: 1, 2000: 1}  # elements, and screens of that size
 
 
@@ -63,15 +61,6 @@ def seconds(stages: Stages, words: str, scene: Scene) -> tuple[float, float]:
     return new, time.process_time() - start
 
 
-@contextmanager
-def ranking(way: str, embedder: Embedder) -> Iterator[Stages]:
-    if way == REGION_FIRST:
-        yield Stages(embedder)
-    else:
-        with mock.patch.object(meanings, "BY_WORDS", ALL):
-            yield Stages(embedder, beams=((ALL, ALL),), reach=float("inf"))
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cases", type=int, default=200, help="how many requests top-1 is measured on")
@@ -79,19 +68,18 @@ def main() -> int:
 
     top, gains = {}, {}
     asked = list(islice(questions(actions, 150), count))
-    for way in WAYS:
-        with ranking(way, embedder) as stages:
-            hits = sum(
-                stages.run(Request(words), scene).scores.argmax() in right for words, scene, right in asked
-            )
+    ways = {way: Stages(embedder, beams=beams) for way, beams in WAYS.items()}
+    for way, stages in ways.items():
+        hits = sum(
+            stages.run(Request(words), scene).scores.argmax() in right for words, scene, right in asked
+        )
         top[way] = hits / len(asked)
         print(f"{way}: top-1 {top[way]:.1%} of {len(asked)} at 150 elements", flush=True)
 
     for size, screens in TIMED.items():
         timed, times = list(islice(questions(actions, size), screens)), {}
-        for way in WAYS:
-            with ranking(way, embedder) as stages:
-                times[way] = np.mean([seconds(stages, words, scene) for words, scene, _ in timed], axis=0)
+        for way, stages in ways.items():
+            times[way] = np.mean([seconds(stages, words, scene) for words, scene, _ in timed], axis=0)
             new, seen = times[way]
             print(f"{size} elements, {way}: {seen:.2f} s on a seen screen, {new:.2f} s on a new one")
         new, seen = gains[size] = times[EVERY_ELEMENT] / times[REGION_FIRST]

@@ -9,7 +9,7 @@ from typing import Any
 from unittest import mock
 
 from deskhand.ranking import published
-from deskhand.ranking.checkpoints import BASE, checkpoint
+from deskhand.ranking.lexicon import lexicon
 from deskhand.ranking.results import Listed
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.published.files import CaptionerFiles
@@ -27,7 +27,6 @@ def work_published_sizes(
     from deskhand_parsers.published import captioner as published_captioner
     from deskhand_parsers.published import detector as published_detector
 
-    tokenizer = checkpoint(BASE) / "tokenizer.json"
     with (
         tempfile.TemporaryDirectory() as name,
         mock.patch.object(published_detector, "load_checkpoint", lambda _: (_yolo(), {"imgsz": 1280})),
@@ -36,7 +35,8 @@ def work_published_sizes(
     ):
         folder = Path(name)
         (folder / "config.json").write_text(json.dumps({"model_type": "modernbert"}))
-        (folder / "tokenizer.json").write_bytes(tokenizer.read_bytes())
+        tokenizer = folder / "tokenizer.json"
+        lexicon().tokenizer.save(str(tokenizer))
         (folder / "model.safetensors").touch()
         detector = published_detector.PublishedDetector(
             folder, published_detector.OMNIPARSER_THRESHOLDS, device

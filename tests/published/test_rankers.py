@@ -25,11 +25,11 @@ def test_julias_format():
 def test_debertas_format():
     field = Listed("input", "Destination", attributes={"placeholder": "To?", "class": "wide", "title": ""})
     assert deberta_pair("Fly", HISTORY, field) == (
-        "tag: input | aria_label: Destination | placeholder: To?",
+        "tag: input | class: wide | aria_label: Destination | placeholder: To?",
         "task is: Fly\nPrevious actions: two; three; four",
     )
     assert deberta_pair("Fly", [], Listed("checkbox", text="Direct", box=Box(10, 20, 40, 35))) == (
-        "tag: input | aria_label: Direct | type: checkbox | bounding_box_rect: 10,20,30,15",
+        "tag: input | type: checkbox | aria_label: Direct | bounding_box_rect: 10,20,30,15",
         "task is: Fly\nPrevious actions: ",
     )
 

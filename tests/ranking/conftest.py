@@ -1,7 +1,7 @@
 import pytest
 
+from deskhand.core.settings import EMBEDDER
 from deskhand.ranking.ranker import Ranker
-from tests.ranking.screens import EMBEDDER
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,6 @@
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element, Region, Screen
 
-EMBEDDER = "sentence-transformers/all-MiniLM-L12-v2"
 FULL = Box(0, 0, 1200, 800)
 
 

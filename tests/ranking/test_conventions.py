@@ -4,12 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from deskhand.ranking.headlines import entries_of
-from deskhand.ranking.priors import in_english
+from deskhand.ranking.conventions import entries_of
 from deskhand.ranking.scene import Scene
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element, Region
-from tests.ranking.screens import at, buttons, screen_of
+from tests.ranking.screens import at, screen_of
 
 
 def icon(names, x, y):
@@ -82,28 +81,6 @@ def test_a_wrapped_headline_is_one_entry_and_prose_is_none():
     wrapped = Scene.of(screen_of(title, line("and where they do not", 225, 10), *prose))
     assert [entry.headline.element for entry in entries_of(wrapped)] == [title]
     assert entries_of(Scene.of(screen_of(*prose))) == []
-
-
-@pytest.mark.parametrize(
-    ("caption", "english"),
-    [
-        ("取消", "Cancel"),
-        ("保存(S)", "Save"),
-        ("Speichern unter…", "Save as"),
-        ("下载文件", "Download File"),
-        ("打印风景", "Print 风景"),
-        ("Speichern ist Silber", ""),
-        ("Save", ""),
-    ],
-)
-def test_the_glossary(caption, english):
-    assert in_english(caption) == english
-
-
-@pytest.mark.parametrize(("words", "caption"), [("Print", "打印"), ("sign in to my account", "Anmelden")])
-def test_a_translation_is_offered_and_never_found(ranker, words, caption):
-    status, element = best(ranker, words, buttons("取消", "Hilfe", "打印", "Anmelden", "Quitter"))
-    assert (status, element.text) == ("ambiguous", caption)
 
 
 def test_a_value_tells_what_its_field_is_for_but_takes_no_typing(ranker):

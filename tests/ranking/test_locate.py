@@ -1,7 +1,11 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from deskhand_parsers.geometry import Box
+from deskhand_parsers.screen import Region
 from tests.ranking.screens import DIALOG, FORM, TABLE, at, buttons, screen_of
 
 
@@ -290,3 +294,24 @@ def test_any_words_get_a_well_formed_answer(ranker, words, screen, wants):
     assert (ranking.status == "ambiguous") == (1 <= ranking.rivals <= min(9, len(scores)))
     if wants == "field" and ranking.status == "found":
         assert ranking.candidates[0].element.tag in ("input", "select", "textarea")
+
+
+def test_the_control_is_that_of_the_window_in_front(ranker):
+    windows = [
+        Region(0, "window", Box(600, 0, 1200, 800), "Notes"),
+        Region(1, "window", Box(0, 0, 600, 800), "Mail"),
+    ]
+    behind, front = at("button", "Save", 20, 50, region=1), at("button", "Save", 620, 50, region=0)
+    screen = screen_of(behind, front, regions=windows)
+    assert found(ranker, "the Save button", screen) == found(ranker, "this Save button", screen) == front
+    assert found(ranker, "the Save button in the Mail window", screen) == behind
+    either = ranker.locate("Save", screen)
+    assert (either.status, either.candidates[0].element) == ("ambiguous", front)
+
+
+def test_a_cross_is_told_from_the_other_icons_of_its_panel(ranker):
+    pin, cross = at("icon", "", 200, 20), replace(at("icon", "", 230, 20), role="cross")
+    other = replace(at("icon", "", 230, 300), role="cross")
+    screen = screen_of(at("text", "Layers", 20, 20), pin, cross, at("text", "Brushes", 20, 300), other)
+    assert ranker.locate("the cross of the Layers panel", screen).candidates[0].element == cross
+    assert ranker.locate("das Kreuz neben Brushes", screen).candidates[0].element == other

@@ -1,10 +1,9 @@
 from copy import copy
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
-from deskhand.ranking.stages import MARGIN, Stages, overruled
+from deskhand.ranking.stages import Stages
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element, Region
 from tests.ranking.screens import FORM, TABLE, at, buttons, screen_of
@@ -126,11 +125,6 @@ def test_another_embedder_ranks_but_finds_nothing_by_meaning(ranker):
     ranking = other.locate("exit the program", COMMANDS)
     assert (ranking.status, first(ranking).text) == ("ambiguous", "Quit")
     assert other.locate("Quit", COMMANDS).status == "found"
-
-
-@pytest.mark.parametrize(("lead", "winner"), [(MARGIN / 2, 0), (2 * MARGIN, 1)])
-def test_the_reranker_overrules_only_past_its_margin(lead, winner):
-    assert overruled(np.array([2.0, 1.0, 0.0]), np.array([1.0, 1.0 + lead, 0.0])).argmax() == winner
 
 
 @pytest.mark.parametrize("tag", ["input", "textarea", "select"])

@@ -9,15 +9,16 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import numpy as np
 import pytest
 
+from deskhand.core.settings import EMBEDDER, ModelSettings
 from deskhand.ranking import models
 from deskhand.ranking.checkpoints import FILES, checkpoint, fingerprint, is_base
+from deskhand.ranking.lexicon import UNKNOWN, lexicon
 from deskhand.ranking.models import Embedder
 from deskhand.ranking.ranker import Ranker
 from deskhand_parsers.errors import ModelError
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.parse_cache import Recent
 from deskhand_parsers.screen import Element, Screen
-from tests.ranking.screens import EMBEDDER
 
 # Unequal lengths, so that padding is compared too.
 TEXTS = ["Save", "Zoom In", "Größe ändern", "", "Send a copy of this message to everyone on the list " * 20]
@@ -62,11 +63,24 @@ def test_torch_agrees_with_onnx_and_both_have_the_adapter(ranker, monkeypatch, c
     np.testing.assert_allclose(original.similarity("save the file", TEXTS), cosines, atol=0.02)
     assert cosines.argmax() == 0
 
-    monkeypatch.setattr(models, "is_base", lambda folder: False)
+    monkeypatch.setattr(models, "_merge", lambda adapter, model: None)
     stock = Embedder(EMBEDDER, "cpu")
     gain = [each.similarity("make it bigger", ["zoom in"])[0] for each in (stock, ranker.stages.embedder)]
     assert gain[1] > gain[0] + 0.1
     assert capfd.readouterr().out == ""
+
+
+def test_the_earlier_default_stands_for_the_present_one():
+    assert ModelSettings(embedder="sentence-transformers/all-MiniLM-L12-v2").embedder == EMBEDDER
+    assert ModelSettings(embedder="some/model").embedder == "some/model"
+
+
+@pytest.mark.parametrize(
+    "text", ["größe ändern", "où est l'aperçu", "configurações", "打印预览", "сохранить файл"]
+)
+def test_the_kept_pieces_spell_common_words(text):
+    assert "".join(lexicon().tokenizer.encode(text).tokens[1:-1]).replace("▁", " ").strip() == text
+    assert UNKNOWN not in lexicon().tokenizer.encode(text).ids
 
 
 def test_a_copy_of_the_base_model_gets_the_adapter_and_a_changed_one_does_not(tmp_path):
@@ -128,8 +142,8 @@ def test_broken_files_in_a_folder(tmp_path):
     with pytest.raises(ModelError, match=r"tokenizer\.json"):
         Embedder(str(tmp_path), "cpu")
     before = fingerprint(tmp_path)
-    for name in ("config.json", "tokenizer.json"):
-        shutil.copy(checkpoint(EMBEDDER) / name, tmp_path)
+    shutil.copy(checkpoint(EMBEDDER) / "config.json", tmp_path)
+    lexicon().tokenizer.save(str(tmp_path / "tokenizer.json"))
     assert fingerprint(tmp_path) != before
     with pytest.raises(ModelError, match="files are whole"):
         Embedder(str(tmp_path), "cpu")

@@ -5,7 +5,7 @@ import pytest
 from deskhand.ranking.request import Request
 from deskhand.ranking.results import Listed
 from deskhand.ranking.scene import scene_of
-from deskhand.ranking.stages import BEAMS, Stages
+from deskhand.ranking.stages import LIST_BEAM, Stages
 from deskhand_parsers.geometry import Box
 
 
@@ -56,14 +56,12 @@ def test_boxes_give_positions(ranker, task, index):
 
 def test_the_element_stage_reads_only_a_beam(ranker, monkeypatch):
     embedder, read = ranker.stages.embedder, set()
-    similarity = embedder.similarity
-    monkeypatch.setattr(
-        embedder, "similarity", lambda words, texts: read.update(texts) or similarity(words, texts)
-    )
-    candidates = [*(Listed("td", text=f"Row {n % 50}") for n in range(2000)), Listed("a", text="Log out")]
+    vectors = embedder.vectors
+    monkeypatch.setattr(embedder, "vectors", lambda texts: read.update(texts) or vectors(texts))
+    candidates = [*(Listed("td", text=f"Row {n}") for n in range(2000)), Listed("a", text="Sign out")]
     assert best(ranker, "log out", candidates) == 2000
-    assert "<link> log out" in read
-    assert len(read) <= BEAMS[0][1]
+    assert "sign out" in read
+    assert len(read - {"log out"}) <= LIST_BEAM[0][1]
 
 
 PAGE = [

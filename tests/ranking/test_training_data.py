@@ -6,38 +6,65 @@ import pytest
 from benchmarks.mind2web.reader import Step
 from deskhand.core.errors import BadInputError
 from deskhand.ranking.results import Listed
+from deskhand_parsers.geometry import Box
+from tests.ranking.screens import TABLE
 from training.ranker.actions import written_actions
+from training.ranker.app_texts import AppTexts, cleaned
 from training.ranker.cases import goal_cases, labelled_cases, mind2web_case, screen_cases, trimmed
-from training.ranker.lessons import batches
+from training.ranker.harvested import Control
+from training.ranker.lessons import Lessons
+from training.ranker.pointing import Pointer
 
 ACTIONS = written_actions()
 STEP = Step("Buy socks", ["[link] Men -> CLICK"], [Listed("a", text=f"Link {n}") for n in range(600)], [300])
 
 
-def test_the_adapter_never_sees_a_held_out_saying():
+def test_no_lesson_has_a_held_out_saying_or_app():
+    helps = {"gimp": [("Crop", "Trim the image")], "planner": [("Indent", "Make it a subtask")]}
+    lessons = Lessons(ACTIONS, AppTexts(helps, {"gimp": {}, "planner": {}}), Random(0))
     taught = {saying for action in ACTIONS for saying in action.taught}
     held_out = {saying for action in ACTIONS for saying in action.held_out} - taught
-    requests = {text for batch in batches(ACTIONS, [], Random(0)) for one in batch for text in one.requests}
-    assert len(held_out) > 500
+    groups = [*lessons.sayings(), *lessons.help_texts(20)]
+    requests = {text for group in groups for one in group for text in one.requests}
+    assert len(held_out) > 1000
     assert {saying for saying in requests & held_out if " " in saying} == set()
+    assert requests & {"Trim the image", "Make it a subtask"} == {"Trim the image"}
+
+
+def test_a_help_text_loses_its_markup_and_all_but_its_first_sentence():
+    assert cleaned("<b>Sa_ve</b> the &amp;file. It keeps its name.") == "Save the file"
 
 
 def test_only_the_cases_of_an_absent_target_have_no_answer():
-    cases = [*islice(screen_cases(ACTIONS, Random(0)), 150), *goal_cases(ACTIONS, 20, Random(0))]
-    assert {case.source for case in cases} == {"purpose", "absent", "sentence", "position", "goal"}
+    cases = [*islice(screen_cases(ACTIONS, Random(0)), 60), *goal_cases(ACTIONS, 20, Random(0))]
+    assert {case.source for case in cases} == {"generated", "absent", "goal"}
     assert {case.source for case in cases if not case.right} == {"absent"}
 
 
-def test_a_mind2web_step_teaches_the_adapter_and_the_scorer():
-    step = trimmed(STEP, Random(0))
-    case = mind2web_case(step)
-    assert len(step.candidates) <= 80
-    assert [case.scene.items[index].names for index in case.right] == [("Link 300",)]
-    lessons = [one for one in next(batches(ACTIONS, [step], Random(0))) if "<link> link" in one.candidate]
-    assert len(lessons) > 3
-    assert [(one.requests, one.candidate) for one in lessons if one.requests] == [
-        (["Buy socks | after [link] Men -> CLICK"], "<link> link 300")
+def test_a_generated_position_means_what_the_strict_grammar_takes_it_for(ranker):
+    pointer = Pointer(
+        [Control(e, e.tag, e.text) for e in TABLE.elements[:2] + TABLE.elements[6:]],
+        Box(0, 0, 1200, 800),
+        Random(0),
+    )
+    screen = type(TABLE)(TABLE.size, TABLE.elements[:2] + TABLE.elements[6:])
+    rankings = [
+        (ranker.locate(words, screen), meant)
+        for words, meant in filter(None, (pointer.draw() for _ in range(60)))
     ]
+    sure = [
+        (ranking.candidates[0].element, meant)
+        for ranking, meant in rankings
+        if ranking.literal and ranking.status == "found"
+    ]
+    assert len(sure) > 10
+    assert [found for found, meant in sure if meant is None or found != meant.element] == []
+
+
+def test_a_mind2web_step_keeps_its_answer_when_trimmed():
+    case = mind2web_case(trimmed(STEP, Random(0)))
+    assert len(case.scene.items) <= 80
+    assert [case.scene.items[index].names for index in case.right] == [("Link 300",)]
 
 
 @pytest.mark.parametrize("line", ["{", "[]", '{"task": "x", "candidates": [], "target": 0}'])

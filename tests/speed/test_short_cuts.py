@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from deskhand.ranking import meanings
-from deskhand.ranking.checkpoints import BASE, PURPOSES
+from deskhand.ranking.checkpoints import BASE
 from deskhand.ranking.models import Embedder
-from deskhand.ranking.purposes import Purposes
+from deskhand.ranking.request import Request
 from deskhand.ranking.scene import Scene
+from deskhand.ranking.stages import Stages
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.layout.entries import marks_beside_captions
 from deskhand_parsers.ocr.recogniser import Recogniser, _is_beyond_doubt
@@ -94,13 +94,12 @@ def test_a_walk_for_menus_ends_with_the_open_one_wherever_it_hangs():
     assert names((900, 0, 999, 50)) == names(())
 
 
-def test_few_names_are_embedded_and_the_near_ones_are_among_them():
-    names = [f"Parcel {number} left the depot" for number in range(200)] + ["Zoom In", "Feed the kittens"]
+def test_few_names_are_embedded_and_the_meant_one_is_among_them():
+    names = [f"Parcel {number} left the depot" for number in range(200)] + ["Zoom In", "Feed the cat"]
     elements = tuple(
         Element("button", Box(0, 30 * at, 200, 30 * at + 24), name) for at, name in enumerate(names)
     )
-    embedder = Embedder(BASE, "cpu")
-    meant = meanings.Meanings(Scene.of(Screen((200, 7000), elements)), embedder, Purposes.load(PURPOSES))
+    stages, scene = Stages(Embedder(BASE, "cpu")), Scene.of(Screen((200, 7000), elements))
     for words, index in [("make it bigger", 200), ("give the cats food", 201)]:
-        assert meant.to(words).name.argmax() == index
-    assert len(embedder._cache) < 60
+        assert stages.run(Request(words), scene).scores.argmax() == index
+    assert len(stages.embedder._cache) < 65

@@ -15,6 +15,7 @@ import deskhand_assets
 from deskhand.core.settings import ModelSettings
 from deskhand.ranking import bert, models
 from deskhand.ranking.checkpoints import BASE, checkpoint
+from deskhand.ranking.lexicon import lexicon
 from deskhand.ranking.llm import load_chooser
 from deskhand.server.models import Models
 from deskhand_parsers.detect import detector
@@ -52,11 +53,12 @@ def test_the_quick_look_agrees_with_torch(parser):
 def tiny_embedder(folder, config):
     torch.manual_seed(0)
     transformers.AutoModel.from_config(config).save_pretrained(folder)
-    (folder / "tokenizer.json").write_bytes((checkpoint(BASE) / "tokenizer.json").read_bytes())
+    lexicon().tokenizer.save(str(folder / "tokenizer.json"))
     return str(folder)
 
 
 SIZES = {"hidden_size": 48, "num_hidden_layers": 2, "num_attention_heads": 4, "intermediate_size": 80}
+SIZES["vocab_size"] = 50_000
 
 
 def test_any_bert_is_built_without_torch(tmp_path, monkeypatch):

@@ -1,126 +1,131 @@
-"""Trains the low-rank adapter over the embedder."""
+"""Trains a low-rank change to the embedder's upper layers. What the lower ones give is computed once."""
 
 from __future__ import annotations
 
-import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from random import Random
 from typing import Any
 
 import torch
-import transformers
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
+from torch.nn import functional
 
-from benchmarks.mind2web.reader import Step
 from deskhand.ranking.checkpoints import BASE, checkpoint
-from deskhand.ranking.markup import plain
-from deskhand.ranking.models import MAX_TOKENS
+from deskhand.ranking.lexicon import Lexicon
 from training.ranker.actions import Action
-from training.ranker.lessons import Lesson, batches
+from training.ranker.lessons import Group, Lessons, batches, by_the_clock, held_out_accuracy, listwise_loss
 
-RANK = 16
-EPOCHS = 6
-RATE = 1.2e-3
-KEPT = 0.65  # of the learnt change; all of it makes the model worse at controls that it has not seen
+LAYERS, FROZEN, HEADS = 12, 6, 12
+RANK = 32
+RATE = 1.3e-3
+BATCH = 56
 SHARPNESS = 20.0
-ABSENT = 0.12  # the share of candidates that are taken away, so that "none of these" is right
-PARAPHRASES = 0.3  # the weight of telling which other request means the same
+_ASKED = ("attention.self.query", "attention.self.key", "attention.self.value")
+_LINEAR = (*_ASKED, "attention.output.dense", "intermediate.dense", "output.dense")
 
 
-class Tower(torch.nn.Module):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__()
-        folder = checkpoint(BASE)
-        self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-        self.model = transformers.AutoModel.from_pretrained(folder).requires_grad_(False).eval()
-        self.none = torch.nn.Parameter(torch.tensor(0.35))
+class Tower:
+    """BERT over texts that are laid end to end, so that no time goes into padding."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._tokenizer = lexicon.tokenizer
+        self._weights = load_file(checkpoint(BASE) / "model.safetensors")
+        self._words = self._weights.pop("embeddings.word_embeddings.weight")[lexicon.rows]
+        self._lower: dict[str, Any] = {}
+        self.strength = 1.0
+        """Of the adapter. At 0 it is the base model."""
         self.factors: dict[str, Any] = {}
-        for name, layer in self.model.encoder.named_modules(prefix="encoder"):
-            if isinstance(layer, torch.nn.Linear):
-                down = (torch.randn(RANK, layer.in_features) / layer.in_features**0.5).requires_grad_()
-                up = torch.zeros(layer.out_features, RANK, requires_grad=True)
-                self.factors |= {f"{name}.down": down, f"{name}.up": up}
-                layer.register_forward_hook(lambda _, x, y, down=down, up=up: y + x[0] @ down.T @ up.T)
+        for name in (f"encoder.layer.{layer}.{part}" for layer in range(FROZEN, LAYERS) for part in _LINEAR):
+            outputs, inputs = self._weights[f"{name}.weight"].shape
+            self.factors[f"{name}.down"] = (torch.randn(RANK, inputs) / inputs**0.5).requires_grad_()
+            self.factors[f"{name}.up"] = torch.zeros(outputs, RANK, requires_grad=True)
 
-    def forward(self, texts: Sequence[str]) -> Any:
-        """Unit vectors. Texts of like length run together, since padding costs as much as text."""
-        ids = self.tokenizer(list(texts), truncation=True, max_length=MAX_TOKENS)["input_ids"]
-        order = sorted(range(len(ids)), key=lambda index: len(ids[index]))
-        parts: list[list[list[int]]] = []
-        for index in order:
-            if not parts or len(ids[index]) > 1.35 * len(parts[-1][0]) + 1:
-                parts.append([])
-            parts[-1].append(ids[index])
-        rows = []
-        for part in parts:
-            batch = torch.tensor([row + [0] * (len(part[-1]) - len(row)) for row in part])
-            mask = batch > 0
-            rows.append((self.model(batch, attention_mask=mask).last_hidden_state * mask[..., None]).sum(1))
-        return torch.nn.functional.normalize(torch.cat(rows))[torch.tensor(order).argsort()]
+    def load(self, adapter: Path) -> None:
+        self.factors = {name: factor.float().requires_grad_() for name, factor in load_file(adapter).items()}
 
+    def __call__(self, texts: Sequence[str]) -> Any:
+        """Returns unit vectors."""
+        texts = [text.lower() for text in texts]
+        if new := [text for text in dict.fromkeys(texts) if text not in self._lower]:
+            self._read(new)
+        distinct = sorted(dict.fromkeys(texts), key=lambda text: len(self._lower[text]))
+        lengths = [len(self._lower[text]) for text in distinct]
+        states = torch.cat([self._lower[text] for text in distinct]).float()
+        states = self._layers(states, lengths, range(FROZEN, LAYERS))
+        owners = torch.arange(len(lengths)).repeat_interleave(torch.tensor(lengths))
+        sums = torch.zeros(len(lengths), states.shape[1]).index_add(0, owners, states)
+        return functional.normalize(sums)[[distinct.index(text) for text in texts]]
 
-def train_adapter(actions: Sequence[Action], steps: Sequence[Step], output: Path) -> None:
-    torch.manual_seed(0)
-    random, tower = Random(0), Tower()
-    epochs = [list(batches(actions, steps, random)) for _ in range(EPOCHS)]
-    weights = [tower.none, *tower.factors.values()]
-    optimiser = torch.optim.AdamW(weights, RATE, betas=(0.9, 0.98), weight_decay=0.05)
-    total = sum(map(len, epochs))
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / 15, 1 - step / total)
-    )
-    print(f"{total} steps. Before: {_held_out_accuracy(tower, actions)}", flush=True)
-    for number, epoch in enumerate(epochs, 1):
-        losses = []
-        for batch in epoch:
-            loss = _loss(tower, batch)
-            loss.backward()
-            torch.nn.utils.clip_grad_norm_(weights, 1.0)
-            optimiser.step()
-            optimiser.zero_grad()
-            schedule.step()
-            losses.append(loss.item())
-        print(
-            f"Epoch {number}, {time.process_time():.0f} s: loss {sum(losses) / len(losses):.2f}", flush=True
+    @torch.no_grad()  # type: ignore[untyped-decorator]
+    def _read(self, texts: list[str]) -> None:
+        ids = {text: self._tokenizer.encode(text).ids for text in texts}
+        texts = sorted(texts, key=lambda text: len(ids[text]))
+        lengths, weights = [len(ids[text]) for text in texts], self._weights
+        states = self._words[[token for text in texts for token in ids[text]]]
+        states += weights["embeddings.position_embeddings.weight"][torch.cat([*map(torch.arange, lengths)])]
+        states = self._normalised(
+            "embeddings", states + weights["embeddings.token_type_embeddings.weight"][0]
         )
-    for name, factor in tower.factors.items():
-        factor.data *= KEPT if name.endswith("up") else 1
-    print(f"After: {_held_out_accuracy(tower, actions)}")
+        states = self._layers(states, lengths, range(FROZEN))
+        self._lower.update(zip(texts, states.half().split(lengths), strict=True))
+
+    def _layers(self, states: Any, lengths: list[int], numbers: range) -> Any:
+        """The lengths are sorted, so that texts of one length attend in one call."""
+        sizes, counts = (
+            part.tolist() for part in torch.tensor(lengths).unique_consecutive(return_counts=True)
+        )
+        runs = [size * count for size, count in zip(sizes, counts, strict=True)]
+        for layer in (f"encoder.layer.{number}" for number in numbers):
+            asked = torch.cat([self._linear(f"{layer}.{part}", states) for part in _ASKED], 1)
+            heard = [
+                functional.scaled_dot_product_attention(
+                    *run.view(count, size, 3, HEADS, -1).permute(2, 0, 3, 1, 4)
+                )
+                for run, size, count in zip(asked.split(runs), sizes, counts, strict=True)
+            ]
+            joined = torch.cat([run.transpose(1, 2).reshape(-1, states.shape[1]) for run in heard])
+            states = self._residual(f"{layer}.attention.output", joined, states)
+            wide = functional.gelu(self._linear(f"{layer}.intermediate.dense", states))
+            states = self._residual(f"{layer}.output", wide, states)
+        return states
+
+    def _linear(self, name: str, source: Any) -> Any:
+        result = functional.linear(source, self._weights[f"{name}.weight"], self._weights[f"{name}.bias"])
+        if f"{name}.up" not in self.factors:
+            return result
+        narrow = source @ self.factors[f"{name}.down"].T
+        return result.addmm_(narrow, self.factors[f"{name}.up"].T, alpha=self.strength)
+
+    def _normalised(self, name: str, source: Any) -> Any:
+        scale, bias = (self._weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
+        return functional.layer_norm(source, scale.shape, scale, bias, 1e-12)
+
+    def _residual(self, name: str, source: Any, earlier: Any) -> Any:
+        return self._normalised(name, self._linear(f"{name}.dense", source) + earlier)
+
+
+def train_adapter(
+    tower: Tower, actions: Sequence[Action], lessons: Lessons, minutes: float, output: Path
+) -> None:
+    weights = list(tower.factors.values())
+    optimiser = torch.optim.AdamW(weights, RATE, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
+    for step, (batch, left) in enumerate(by_the_clock(_batches(lessons), minutes), 1):
+        optimiser.param_groups[0]["lr"] = RATE * min(step / 20, 1, 1.5 * left)
+        listwise_loss(tower, batch, SHARPNESS).backward()
+        torch.nn.utils.clip_grad_norm_(weights, 1.0)
+        optimiser.step()
+        optimiser.zero_grad()
     save_file({name: factor.detach().half() for name, factor in tower.factors.items()}, output)
+    print(f"Adapter: {held_out_accuracy(tower, actions)}", flush=True)
 
 
-def _loss(tower: Tower, batch: list[Lesson]) -> Any:
-    """Listwise: each request chooses among all the batch's candidates and "none of these"."""
-    requests = [request for lesson in batch for request in lesson.requests]
-    owner = torch.tensor([place for place, lesson in enumerate(batch) for _ in lesson.requests])
-    asked, offered = tower([*requests, *(lesson.candidate for lesson in batch)]).split(
-        [len(requests), len(batch)]
-    )
-    alike = torch.tensor([[bool(one.keys & other.keys) for other in batch] for one in batch])[owner]
-    right = (owner[:, None] == torch.arange(len(batch))) & (torch.rand(len(owner), 1) > ABSENT)
-    cosines = (asked @ offered.T).masked_fill(alike & ~right, -9)
-    logits = SHARPNESS * torch.cat([cosines, tower.none.expand(len(owner), 1)], 1)
-    choice = torch.cat([right, ~right.any(1, keepdim=True)], 1).float()
-
-    twins = (owner[:, None] == owner).fill_diagonal_(False)
-    among = (SHARPNESS * (asked @ asked.T).masked_fill(alike[:, owner] & ~twins, -9)).log_softmax(1)
-    return torch.nn.functional.cross_entropy(logits, choice) - PARAPHRASES * among[twins].sum() / max(
-        1, int(twins.sum())
-    )
-
-
-def _held_out_accuracy(tower: Tower, actions: Sequence[Action]) -> str:
-    """How often a held-out saying is nearest to its own caption among those of its region."""
-    written = [action for action in actions if not action.fetched]
-    cases = [(action, saying) for action in written for saying in action.held_out]
-    with torch.inference_mode():
-        cosines = tower([saying for _, saying in cases]) @ tower([plain(a.captions[0]) for a in written]).T
-    hits: dict[bool, list[bool]] = {False: [], True: []}
-    for (action, _), row in zip(cases, cosines, strict=True):
-        rivals = torch.tensor([other.region == action.region for other in written])
-        hits[action.unseen].append(written[row.masked_fill(~rivals, -1).argmax()] is action)
-    return ", ".join(
-        f"{100 * sum(hits[unseen]) / len(hits[unseen]):.1f}% of {len(hits[unseen])} {name}"
-        for unseen, name in ((False, "new sayings"), (True, "sayings for new controls"))
-    )
+def _batches(lessons: Lessons) -> Iterator[Group]:
+    random = lessons.random
+    while True:
+        helps, captions = [*lessons.help_texts(14, easy=0.3)], [*lessons.captions(3, min_apps=2)]
+        groups = [
+            *lessons.sayings(),
+            *random.sample(helps, len(helps) * 2 // 3),
+            *random.sample(captions, 150),
+        ]
+        yield from batches(groups, BATCH, random)

@@ -2,58 +2,82 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from random import Random
+from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
-from deskhand.ranking.meanings import Scores
+from deskhand.ranking.features import HEARD, READ
 from deskhand.ranking.stages import Net
 
-STEPS = 150
+BATCH = 64
 
 
 @dataclass(frozen=True)
 class Choice:
-    """A list of items, of which some or none are right."""
+    """Some rows of a table, of which some or none are right."""
 
-    features: Mapping[str, Scores]
-    start: Scores
-    """The scores that the network's own are added to."""
-    right: Sequence[int]
+    table: NDArray[np.float16]
+    right: NDArray[np.bool_]
     weight: float = 1.0
 
 
-def fit(choices: Sequence[Choice], *, hidden: int, decay: float) -> Net:
+def fit(
+    names: Sequence[str],
+    choices: Sequence[Choice],
+    *,
+    hidden: Sequence[int],
+    epochs: int,
+    rate: float,
+    decay: float,
+) -> Net:
     torch.manual_seed(0)
-    names = list(choices[0].features)
-    table = np.concatenate([np.array([choice.features[name] for name in names]).T for choice in choices])
-    # A rare flag must not be blown up by its small spread.
-    mean, spread = table.mean(0), table.std(0).clip(0.15)
-    rows = torch.tensor((table - mean) / spread).float()
-    start = torch.tensor(np.concatenate([choice.start for choice in choices])).float()
-    owner = torch.tensor([place for place, choice in enumerate(choices) for _ in choice.start])
-    right = torch.tensor([index in choice.right for choice in choices for index in range(len(choice.start))])
-    absent = torch.tensor([float(not choice.right) for choice in choices])
-    weights = torch.tensor([choice.weight for choice in choices])
-
-    direct, bias, offsets = (torch.zeros(size, requires_grad=True) for size in (len(names), 1, hidden))
-    inner, outer = ((0.1 * torch.randn(size)).requires_grad_() for size in ((len(names), hidden), (hidden,)))
-    optimiser = torch.optim.Adam([direct, bias, offsets, inner, outer], 0.06)
-    for step in range(STEPS):
-        optimiser.param_groups[0]["lr"] = 0.06 * min(1, 3 * (1 - step / STEPS))
-        scores = start + rows @ direct + torch.tanh(rows @ inner + offsets) @ outer + bias
-        odds = scores.clamp(-40, 40).exp()
-        chances = absent.index_add(0, owner, odds * right) / torch.ones_like(absent).index_add(0, owner, odds)
-        size = direct.square().sum() + inner.square().sum() + 0.3 * outer.square().sum()
-        loss = -(chances.log() * weights).sum() / weights.sum() + decay * size
-        optimiser.zero_grad()
-        loss.backward()
-        optimiser.step()
-
-    direct, bias, offsets, inner, outer = (
-        p.detach().double().numpy() for p in (direct, bias, offsets, inner, outer)
+    random, steps = Random(0), 1 + epochs * len(choices) // BATCH
+    sample = np.concatenate([choice.table for choice in choices[:: 1 + len(choices) // 2000]]).astype(
+        np.float32
     )
-    direct, inner = direct / spread, inner / spread[:, None]
-    return Net(np.array(names), direct, inner, offsets - mean @ inner, outer, bias - mean @ direct)
+    # A rare flag must not be blown up by its small spread.
+    mean, spread = torch.tensor(sample.mean(0)), torch.tensor(sample.std(0).clip(0.2))
+    # The daemon also scores before it has read any name, and with other embedders than ours.
+    masks = torch.tensor(
+        [[not name.startswith(hidden) for name in names] for hidden in ((), READ, (READ, HEARD))]
+    )
+    layers = [torch.nn.Linear(*sizes) for sizes in pairwise([len(names), *hidden, 1])]
+    optimiser = torch.optim.AdamW(
+        [p for layer in layers for p in layer.parameters()], rate, weight_decay=decay
+    )
+    order = [choice for _ in range(epochs + 1) for choice in random.sample(choices, len(choices))]
+    for step in range(steps):
+        batch = order[step * BATCH : (step + 1) * BATCH]
+        owner = torch.arange(len(batch)).repeat_interleave(torch.tensor([len(c.right) for c in batch]))
+        shown = masks[random.choices(range(3), [7, 2, 1], k=len(batch))][owner]
+        rows = (
+            torch.from_numpy(np.concatenate([choice.table for choice in batch])).float() * shown - mean
+        ) / spread
+        for depth, layer in enumerate(layers):
+            rows = layer(rows.relu() if depth else rows)
+        optimiser.param_groups[0]["lr"] = rate * min((step + 1) / 30, 1 - step / steps)
+        _loss(rows[:, 0], owner, batch).backward()
+        optimiser.step()
+        optimiser.zero_grad()
+    layers[0].weight.data /= spread
+    layers[0].bias.data -= layers[0].weight.data @ mean
+    return Net(
+        list(names), [torch.cat([layer.weight.T, layer.bias[None]]).detach().numpy() for layer in layers]
+    )
+
+
+def _loss(scores: Any, owner: Any, batch: Sequence[Choice]) -> Any:
+    """The odds of the right rows, or of "none of these", against those of all."""
+    odds, right = (
+        scores.clamp(-40, 40).exp(),
+        torch.from_numpy(np.concatenate([choice.right for choice in batch])),
+    )
+    absent = torch.tensor([float(not choice.right.any()) for choice in batch])
+    chances = absent.index_add(0, owner, odds * right) / torch.ones_like(absent).index_add(0, owner, odds)
+    return -(chances.log() * torch.tensor([choice.weight for choice in batch])).mean()

@@ -29,9 +29,12 @@ class Move:
         return f"[{ROLES.get(self.tag, self.tag)}]  {self.caption} -> {verb}"
 
 
-def draw_goal(random: Random, *, held_out: bool) -> tuple[str, list[Move]]:
-    """Every other goal is kept from the adapter."""
-    goal = random.choice(_file()["goal"][held_out::2])
+def patterns() -> list[dict[str, list[str]]]:
+    return list(_file()["goal"])
+
+
+def draw_goal(pattern: int, random: Random) -> tuple[str, list[Move]]:
+    goal = patterns()[pattern]
     drawn = {}
     for name in _file()["values"]:
         drawn[name], drawn[f"{name}2"] = random.sample(values(name), 2)

@@ -1,133 +1,287 @@
-"""Requests that name a control inside a longer sentence, or point at it by its place."""
+"""Requests that point at a control of a real screen by its neighbours, its order or its place."""
 
 from __future__ import annotations
 
+import tomllib
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib.resources import files
 from random import Random
+from typing import Any
 
-from deskhand.ranking.layout import gap
-from deskhand_parsers.screen import Element
-from training.ranker.actions import Action
-from training.ranker.screens import SIZE, Page
-from training.ranker.wording import KIND_WORDS, POINTING, naming
+from deskhand.ranking.layout import distance, gap, misplacement, reading_order
+from deskhand.ranking.vocabulary import LANGUAGES, Relation
+from deskhand_parsers.geometry import Box
+from training.ranker.harvested import Control
 
-SENTENCES = [
-    "{it}",
-    "{it} to {why}",
-    "{it} to {why}",
-    "{it} and {why}",
-    "to {why}, {it}",
-    "{it} in the {region} {area}",
-    "in the {region} {area}, {it}",
-    "{it} on the {area}",
-    "{it} in the {area} that appears",
-    "look at the {area} and {it}",
-    "{it} from the {area} in order to {why}",
-    "{it} (it lets you {why})",
-    "once the {area} has loaded, {it}",
-    "{it} on the current {area} so that you can {why}",
-]
-AREAS = ["menu", "window", "dialog", "page", "toolbar", "list", "panel", "context menu", "application"]
-ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth"]
+_KINDS = {
+    "button": ["button"],
+    "icon": ["icon", "icon", "button"],
+    "input": ["field", "field", "box"],
+    "textarea": ["textarea", "box", "field"],
+    "select": ["dropdown", "dropdown", "box", "field", "list"],
+    "checkbox": ["toggle", "toggle", "box", "item"],
+    "radio": ["radio", "item"],
+    "slider": ["slider"],
+    "scrollbar": ["scrollbar"],
+    "tab": ["tab"],
+    "menuitem": ["menuitem", "item", "menu"],
+    "a": ["link"],
+    "td": ["item", "item", "cell"],
+    "text": ["text"],
+}
+_BY_ROLE = {
+    "thumbnail": "picture",
+    "swatch": "swatch",
+    "expander": "arrow",
+    "cross": "cross",
+    "header": "column",
+}
+_AREAS = {
+    "toolbar": "toolbar",
+    "menubar": "toolbar",
+    "menu": "menu",
+    "list": "list",
+    "tree": "list",
+    "dialog": "dialog",
+}
+_PART_VERBS = {
+    "cross": ["close", "close", "remove", "dismiss", "get rid of"],
+    "expander": ["expand", "unfold", "collapse", "open up"],
+}
+_ADJECTIVES = ["small", "little", "empty", "grey", "blue", "round", "numeric", "square", "unlabelled", "wide"]
+_VERBS = ["use", "tick", "toggle", "change", "show", "expand", "edit", "focus", "put the cursor in", "open"]
+REACH = 14  # in heights of the anchor
 
-
-def in_a_sentence(action: Action, page: Page, random: Random, *, present: bool) -> str:
-    """If the control is there, the purpose that is given may be that of a later step and another control."""
-    shown = [element.name for element, own in page.actions.items() if own is action and element.tag != "icon"]
-    caption = shown[0].rstrip(".") if shown and random.random() < 0.7 else random.choice(action.captions)
-    later = random.choice(list(page.actions.values()))
-    why = random.choice((later if present and random.random() < 0.35 else action).sayings)
-    if present and random.random() < 0.2:
-        why = later.captions[0].lower()
-    rarest = max(caption.split(), key=len)
-    if (
-        present
-        and random.random() < 0.5
-        and sum(rarest.lower() in e.name.lower() for e in page.elements) == 1
-    ):
-        caption = rarest
-    return random.choice(SENTENCES).format(
-        it=naming(action, caption, random), why=why, region=action.region, area=random.choice(AREAS)
-    )
-
-
-def by_position(page: Page, random: Random) -> tuple[str, Element] | None:
-    way = random.choice(
-        [_in_a_row, _in_a_row, _beside, _beside, _by_count, _by_part, _of_a_tab, _a_result, _a_result]
-    )
-    if pointed := way(page, random):
-        return f"{random.choice(POINTING)} {pointed[0]}".strip(), pointed[1]
-    return None
+Pointed = tuple[str, Control | None]
 
 
-def _in_a_row(page: Page, random: Random) -> tuple[str, Element] | None:
-    buttons = [e for e in page.elements if e.tag == "button" and page.regions[e.region or 0].kind == "row"]
-    if not buttons:
+class Pointer:
+    """Makes requests about the controls of one screen, in any of the languages."""
+
+    def __init__(self, controls: Sequence[Control], frame: Box, random: Random) -> None:
+        self._controls, self._frame, self._random, self._language = controls, frame, random, 0
+        self._uses = Counter(control.name.lower() for control in controls)
+        self._texts = {control.name for control in controls if control.tag == "text"}
+        self._targets = [control for control in controls if control.tag != "text"]
+        self._weights = list(map(self._weight, self._targets))
+
+    def _weight(self, control: Control) -> float:
+        """People point at what has no name of its own. A window's buttons are on every screen."""
+        if control.name in ("Minimize", "Maximize", "Restore", "Close") and control.tag == "icon":
+            return 0.15
+        if control.name and self._uses[control.name.lower()] > 1 and control.tag != "td":
+            return 4
+        return {"input": 3, "select": 3, "icon": 1}.get(control.tag, 0.4)
+
+    def draw(self) -> Pointed | None:
+        """The control is None where the words point at nothing."""
+        random = self._random
+        ways: list[Callable[[Control], Pointed | None]] = [self._neighbour, self._part, self._counted]
+        ways += [self._placed, self._in_a_section, self._in_a_row, self._between]
+        way = random.choices(ways, [10, 3, 2.5, 1.5, 2, 2, 0.7])[0]
+        self._language = random.choices(range(len(LANGUAGES)), [8, 1, 1, 1, 1])[0]
+        for target in random.choices(self._targets, self._weights, k=8) if self._targets else ():
+            if pointed := way(target):
+                if not self._language and pointed[0].startswith("the ") and random.random() < 0.2:
+                    return f"{random.choice(_VERBS)} {pointed[0]}", pointed[1]
+                return (
+                    f"{self._word('words', 'pointing_verbs') * (random.random() < 0.4)} {pointed[0]}".strip(),
+                    pointed[1],
+                )
         return None
-    button = random.choice(buttons)
-    cell = next(element for element in page.elements if element.region == button.region)
-    form = random.choice(
-        ["{0} {1}", "{0} the entry of {1}", "{1}'s {0} button", "{0} on the line that has {1}"]
-    )
-    return form.format(button.text.lower(), cell.text), button
 
+    def _word(self, table: str, key: object) -> str:
+        """The first entries of a list are the commonest."""
+        entries = " ".join(_words()[table][str(key)][self._language].split()).split(", ")
+        return entries[int(len(entries) * self._random.random() ** 2.5)]
 
-def _beside(page: Page, random: Random) -> tuple[str, Element] | None:
-    anchor = random.choice([element for element in page.elements if element.name and len(element.name) < 25])
-    relation, words = random.choice(
-        [
-            ("right", "just after"),
-            ("right", "to the right of"),
-            ("left", "left of"),
-            ("below", "under"),
-            ("above", "above"),
+    def _the(self, *words: str) -> str:
+        return " ".join(filter(None, (("the", "das", "el", "le", "o")[self._language], *words)))
+
+    def _kind(self, control: Control) -> str:
+        kind = _BY_ROLE.get(control.element.role) or self._random.choice(_KINDS[control.tag])
+        return self._word("kinds", kind)
+
+    def _named(self, control: Control, order: str = "") -> str:
+        name = control.name.rstrip(".…: ")
+        name = self._random.choice([name, name, name.lower()])
+        if control.tag == "text" or (control.tag != "icon" and self._random.random() < 0.45):
+            return self._the(order, name) if order else name
+        words = [name, self._kind(control)]
+        return self._the(order, *(words if self._language < 2 else words[::-1]))
+
+    def _is_a_landmark(self, control: Control) -> bool:
+        is_read = control.tag != "icon" or self._random.random() < 0.35
+        labels = control.tag == "text" and self._uses[control.name.lower()] == 2
+        return is_read and 1 < len(control.name) < 30 and (self._uses[control.name.lower()] == 1 or labels)
+
+    def _head(self, target: Control) -> tuple[str, list[Control]]:
+        """Words for the target, and all the controls that they fit."""
+        has_twins = self._uses[target.name.lower()] > 1 and target.name not in self._texts
+        if target.name and len(target.name) < 25 and self._random.random() < (0.8 if has_twins else 0.2):
+            return self._named(target), [c for c in self._targets if c.name == target.name]
+        adjective = self._random.choice(_ADJECTIVES) * (not self._language and self._random.random() < 0.2)
+        return self._the(adjective, self._kind(target)), [c for c in self._targets if c.tag == target.tag]
+
+    def _neighbour(self, target: Control) -> Pointed | None:
+        random, box = self._random, target.element.box
+        sides: list[Relation] = ["right", "left", "below", "above"]
+        side = random.choices(sides, [5, 2.5, 2, 1])[0]
+        near = _in_line(_OPPOSITE[side], box, [c for c in self._controls if c is not target])
+        anchor = next((c for c in near[: random.choice([1, 1, 3])] if self._is_a_landmark(c)), None)
+        if anchor is None or distance(anchor.element.box, box) > REACH * max(16, anchor.element.box.height):
+            return None
+        head, peers = self._head(target)
+        peers = [peer for peer in peers if peer is not anchor]
+        # Words about a label mean its own control first.
+        is_anothers = any(c.name == anchor.name and c is not target for c in peers)
+        if is_anothers or _in_line(side, anchor.element.box, peers)[:1] != [target]:
+            return None
+        relation: str = side
+        if side in ("right", "left") and _in_line("beside", anchor.element.box, peers)[:1] == [target]:
+            relation = random.choice(
+                [side, "beside", "beside", "of" if side == "right" and anchor.tag != "icon" else side]
+            )
+        if random.random() < 0.1:
+            return f"{head} {self._word('relations', relation)} {random.choice(_STRANGERS)}", None
+        return f"{head} {self._word('relations', relation)} {self._named(anchor)}", target
+
+    def _between(self, target: Control) -> Pointed | None:
+        others = [control for control in self._controls if control is not target]
+        ends = [
+            *_in_line("left", target.element.box, others)[:1],
+            *_in_line("right", target.element.box, others)[:1],
         ]
-    )
-    gaps = {e: gap(relation, e.box, anchor.box) for e in page.elements}  # type: ignore[arg-type]
-    near = sorted((pixels, e.box, e.tag) for e, pixels in gaps.items() if pixels is not None and pixels < 60)
-    if not near:
-        return None
-    target = next(element for element in page.elements if element.box == near[0][1])
-    noun = random.choice([*KIND_WORDS.get(target.tag, ["text"]), "one"])
-    return f"the {noun} {words} {anchor.name.split(' / ')[0].lower()}", target
+        if len(ends) < 2 or not all(self._is_a_landmark(end) and end.name != target.name for end in ends):
+            return None
+        joint = ("and", "und", "y", "et", "e")[self._language]
+        between = (
+            f"{self._word('relations', 'between')} {self._named(ends[0])} {joint} {self._named(ends[1])}"
+        )
+        return f"{self._the(self._kind(target))} {between}", target
+
+    def _part(self, _: Control) -> Pointed | None:
+        parts = [
+            c for c in self._targets if c.element.role in _PART_VERBS and self._uses[c.holder.lower()] == 1
+        ]
+        if not parts or not (part := self._random.choice(parts)).holder:
+            return None
+        holder = self._named(next(c for c in self._controls if c.name.lower() == part.holder.lower()))
+        verb = self._random.choice(_PART_VERBS[part.element.role])
+        if not self._language and self._random.random() < 0.35:
+            return f"{verb} {holder}", part
+        head = f"the {verb.split()[0]} button" if not self._language and self._random.random() < 0.3 else ""
+        relation = self._word("relations", self._random.choice(["of", "of", "in", "beside"]))
+        return f"{head or self._the(self._kind(part))} {relation} {holder}", part
+
+    def _in_a_row(self, target: Control) -> Pointed | None:
+        head, peers = self._head(target)
+        cells = [
+            c for c in _in_line("row", target.element.box, self._controls) if c.tag in ("td", "text", "a")
+        ]
+        anchor = next(
+            (c for c in self._random.sample(cells[:4], len(cells[:4])) if self._is_a_landmark(c)), None
+        )
+        if (
+            anchor is None
+            or len(peers) < 3
+            or any(c.name == anchor.name for c in peers)
+            or _in_line("row", anchor.element.box, peers) != [target]
+        ):
+            return None
+        name, meant = (
+            (self._random.choice(_STRANGERS), None) if self._random.random() < 0.12 else (anchor.name, target)
+        )
+        if target.name and peers[0].name == peers[-1].name and self._random.random() < 0.4:
+            return f"{target.name.lower()} {name}", meant
+        row = f"{self._word('relations', 'in')} {self._the(self._word('relations', 'row'))}"
+        return f"{head} {self._random.choice([row, self._word('relations', 'of')])} {name}", meant
+
+    def _in_a_section(self, target: Control) -> Pointed | None:
+        if target.section not in self._texts:
+            return None
+        members = [c for c in self._targets if c.section == target.section]
+        head, peers = self._head(target)
+        if len(peers := [peer for peer in peers if peer in members]) > 1:
+            peers = [c for c in members if c.tag == target.tag]
+            head = self._the(self._order(target, peers), self._kind(target))
+        words = [target.section, self._word("kinds", "panel")]
+        section = self._the(*(words if self._language < 2 else words[::-1]))
+        relation = self._random.choice(["in", "in", "of", "below"])
+        return (f"{head} {self._word('relations', relation)} {section}", target) if len(peers) <= 10 else None
+
+    def _order(self, target: Control, peers: list[Control]) -> str:
+        place = [peers[at] for at in reading_order([peer.element.box for peer in peers])].index(target) + 1
+        is_last = place == len(peers) and self._random.random() < 0.7
+        return self._word("ordinals", -1 if is_last else min(place, 10))
+
+    def _counted(self, target: Control) -> Pointed | None:
+        twins = [c for c in self._targets if target.name and (c.name, c.tag) == (target.name, target.tag)]
+        if 1 < len(twins) < 10 and target.tag != "td":
+            if self._random.random() < 0.15:
+                return self._named(target, self._word("ordinals", len(twins) + 1)), None
+            return self._named(target, self._order(target, twins)), target
+        alike = [c for c in self._targets if (c.tag, c.element.role) == (target.tag, target.element.role)]
+        peers, area = [c for c in alike if c.group == target.group], _AREAS.get(target.group[0])
+        first = next(c for c in alike if not area or _AREAS.get(c.group[0]) == area)
+        if len(peers) < 2 or first.group != target.group or not (area or len(peers) == len(alike)):
+            return None
+        target = self._random.choice([peers[0], peers[-1], *peers[:6]])
+        head = self._the(self._order(target, peers), self._kind(target))
+        is_plain = len(peers) == len(alike) and self._random.random() < 0.6
+        where = f" {self._word('relations', 'in')} {self._the(self._word('kinds', area))}" if area else ""
+        return (
+            (head if is_plain else head + where, target) if len(peers) <= 10 or target in peers[:6] else None
+        )
+
+    def _placed(self, target: Control) -> Pointed | None:
+        head, peers = self._head(target)
+        across, down = self._random.choice([-1, 1, None]), self._random.choice([-1, 1, None])
+        errors = (
+            sorted(
+                (misplacement(c.element.box, (across, down), self._frame), at) for at, c in enumerate(peers)
+            )
+            if across or down
+            else []
+        )
+        if (
+            not errors
+            or (len(errors) > 1 and errors[1][0] - errors[0][0] < 0.012)
+            or 0.35 < errors[0][0] < (0.7 if len(errors) == 1 else 2)
+        ):
+            return None
+        sides = [self._word(table, side) for table, side in (("down", down), ("across", across)) if side]
+        lead = ("at the", "", "", "en", "")[self._language]
+        return " ".join(filter(None, (head, lead, *sides))), peers[errors[0][1]] if errors[0][
+            0
+        ] < 0.5 else None
 
 
-def _by_count(page: Page, random: Random) -> tuple[str, Element] | None:
-    icons = [e for e in page.elements if e.tag == "icon" and page.regions[e.region or 0].kind == "toolbar"]
-    place = random.randrange(min(len(icons), len(ORDINALS)))
-    return f"the {ORDINALS[place]} {random.choice(['icon', 'button'])} in the toolbar", icons[place]
+_OPPOSITE: dict[Relation, Relation] = {"right": "left", "left": "right", "above": "below", "below": "above"}
+_STRANGERS = [
+    "Telephone",
+    "Cedar Inc",
+    "Invoice 1002",
+    "Budget",
+    "Omar Haddad",
+    "Altitude",
+    "the Weather tab",
+    "Lyrics",
+]
 
 
-def _of_a_tab(page: Page, random: Random) -> tuple[str, Element] | None:
-    if (
-        not page.tabs
-        or sum(element.tag == "tab" and element not in page.actions for element in page.elements) > 3
-    ):
-        return None
-    place = random.randrange(len(page.tabs))
-    tab, cross = page.tabs[place]
-    which = random.choice([ORDINALS[place], tab.text.partition(".")[0]])
-    return f"the {random.choice(['close button of', 'cross on', 'close icon on'])} the {which} tab", cross
+def _in_line(side: Relation, anchor: Box, controls: Sequence[Control]) -> list[Control]:
+    """Those on one side of a box, nearest first."""
+    gaps = [
+        (pixels, at)
+        for at, c in enumerate(controls)
+        if (pixels := gap(side, c.element.box, anchor)) is not None
+    ]
+    return [controls[at] for _, at in sorted(gaps)]
 
 
-def _a_result(page: Page, random: Random) -> tuple[str, Element] | None:
-    if len(page.headlines) != 4 or page.headlines[0].box.x1 > SIZE[0] / 2:
-        return None
-    place = random.choice([0, 0, 1, 2])
-    which = random.choice([ORDINALS[place], "most relevant", "best"]) if place == 0 else ORDINALS[place]
-    noun = random.choice(["search result", "link in the results", "article", "result to read it"])
-    return f"the {which} {noun}", page.headlines[place]
-
-
-def _by_part(page: Page, random: Random) -> tuple[str, Element] | None:
-    """A line or an entry, by some of its words."""
-    element = random.choice(
-        [e for e in page.elements[1:] if e not in page.actions and e.text] or page.elements
-    )
-    words = element.text.split()
-    if element.tag == "button" or not words or sum(other.text == element.text for other in page.elements) > 1:
-        return None
-    part = " ".join(words[random.randrange(2) :][:5] if len(words) > 3 else words)
-    form = random.choice(
-        ["the link about {}", "the entry named {} in the list", "{} to see more", 'the "{}" result']
-    )
-    return form.format(part), element
+@cache
+def _words() -> dict[str, Any]:
+    return tomllib.loads(files("deskhand.ranking").joinpath("vocabulary.toml").read_text("utf-8"))

@@ -15,20 +15,20 @@ EDGES = (0, 0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 1.001)
 
 def summary(outcomes: Sequence[Outcome]) -> str:
     lines = []
-    for source in dict.fromkeys(outcome.source for outcome in outcomes):
-        if own := [outcome for outcome in outcomes if outcome.source == source and outcome.present]:
-            first, second = np.mean([(outcome.first_right, outcome.right) for outcome in own], axis=0)
-            lines.append(f"{source}: {len(own)} cases, top-1 {first:.1%}, {second:.1%} after the reranker")
-    judged = [outcome for outcome in outcomes if outcome.by_meaning]
-    found = [outcome for outcome in judged if outcome.confidence >= SURE and not outcome.doubtful]
-    error = sum(count * abs(said - seen) for said, seen, count in _bins(outcomes)) / len(judged)
-    lines += [
-        f"by meaning: {len(judged)} cases, {sum(not o.present for o in judged)} without a target",
-        f"found: {len(found)}, of which {sum(o.right for o in found)} are right",
-        f"found without a target: {sum(not o.present for o in found)}",
-        f"expected calibration error: {error:.1%}",
-    ]
-    return "\n".join(lines)
+    groups = {
+        source: [o for o in outcomes if o.source == source] for source in sorted({o.source for o in outcomes})
+    }
+    groups |= {"by meaning": [o for o in outcomes if o.lead is not None], "all": list(outcomes)}
+    for name, own in groups.items():
+        found = [o.right for o in own if o.confidence >= SURE and not o.doubtful]
+        present, right = sum(o.present for o in own), sum(o.right for o in own)
+        lines.append(
+            f"{name}: {len(own)} cases, {present} with a target, {right} first, "
+            f"{len(found)} found, {sum(found)} rightly"
+        )
+    bins = _bins(outcomes)
+    error = sum(count * abs(said - seen) for said, seen, count in bins) / sum(count for _, _, count in bins)
+    return "\n".join([*lines, f"expected calibration error: {error:.1%}"])
 
 
 def plot(outcomes: Sequence[Outcome], path: Path) -> None:
@@ -52,7 +52,7 @@ def plot(outcomes: Sequence[Outcome], path: Path) -> None:
 
 def _bins(outcomes: Sequence[Outcome]) -> list[tuple[float, float, int]]:
     """The mean confidence, the share that is right, and the count."""
-    said, seen = np.array([(o.confidence, o.right) for o in outcomes if o.by_meaning]).T
+    said, seen = np.array([(o.confidence, o.right) for o in outcomes if o.lead is not None]).T
     places = np.digitize(said, EDGES)
     return [
         (float(said[places == p].mean()), float(seen[places == p].mean()), int((places == p).sum()))

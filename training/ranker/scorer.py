@@ -1,113 +1,108 @@
-"""Trains the first scorer, the reranker and the calibration, each on what the one before has not seen."""
+"""Fits the networks for single steps and for goals, and calibrates them on apps that they have not seen."""
 
 from __future__ import annotations
 
-import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from random import Random
 
 import numpy as np
 
-from deskhand.ranking.features import Evidence
-from deskhand.ranking.meanings import Scores
-from deskhand.ranking.stages import BEAMS, Net, Scorer, beams_of, lead_features, overruled, with_beam
+from deskhand.ranking.features import HEARD, Evidence
+from deskhand.ranking.goals import GoalEvidence
+from deskhand.ranking.layout import Scores
+from deskhand.ranking.literal import Resolver
+from deskhand.ranking.models import Embedder
+from deskhand.ranking.stages import LEAD_FEATURES, Net, Stages, chance, lead_features
 from deskhand.ranking.vetoes import is_vetoed
-from training.ranker.cases import FAMILIAR, Case
+from training.ranker.cases import Case
 from training.ranker.fitting import Choice, fit
 
-FOLDS = 3
-OTHER_KIND = 0.1  # the weight of a single step for the scorer of goals
-MAX_ITEMS = 20  # of a case; of those that fit worse, a sample is enough
+LIKELY, OTHERS = 16, 5  # of a screen's items, those that fit best and a sample of the rest
+WEIGHTS = {"labelled": 2.0, "mind2web": 2.0}
+
+
+class Examples:
+    """The rows of many cases. A column is known from the first case that has it."""
+
+    def __init__(self) -> None:
+        self.names: dict[str, None] = {}
+        self._choices: list[Choice] = []
+
+    def add(self, case: Case, evidence: Evidence, random: Random) -> None:
+        whole = evidence.blocks[0].features
+        terms = (
+            "fit",
+            "sketch",
+            f"{HEARD} purpose",
+            f"{HEARD} look",
+            "counted among peers",
+            "counted headline",
+            "near goal share",
+        )
+        promise = np.zeros(len(case.scene.items)) + sum(whole.get(term, 0) for term in terms)
+        order = np.argsort(-promise).tolist()
+        kept = {*case.right, *order[:LIKELY], *random.sample(order, min(OTHERS, len(order)))}
+        beam = sorted(kept.union(*(block.items.tolist() for block in evidence.blocks[1:])))
+        self.names |= dict.fromkeys(evidence.names())
+        rows = np.isin(evidence.owners, list(kept)) | (np.arange(len(evidence.owners)) >= len(order))
+        table = evidence.table(list(self.names), beam)[rows].astype(np.float16)
+        self._choices.append(
+            Choice(table, np.isin(evidence.owners[rows], case.right), WEIGHTS.get(case.source, 1))
+        )
+
+    def choices(self) -> list[Choice]:
+        width = len(self.names)
+        return [
+            replace(c, table=np.pad(c.table, ((0, 0), (0, width - c.table.shape[1])))) for c in self._choices
+        ]
+
+
+def examples_of(cases: Iterable[Case], embedder: Embedder) -> tuple[Examples, Examples]:
+    """For single steps and for goals. Some wishes look like goals, so those teach both."""
+    steps, goals, random = Examples(), Examples(), Random(0)
+    for case in cases:
+        if case.request.is_goal:
+            goals.add(case, GoalEvidence(case.request, case.scene, embedder), random)
+        if not case.request.history and case.source not in ("goal", "mind2web"):
+            steps.add(case, Evidence(case.request, case.scene, embedder), random)
+    return steps, goals
+
+
+def fit_steps(examples: Examples) -> Net:
+    return fit(list(examples.names), examples.choices(), hidden=(64, 24), epochs=12, rate=4e-3, decay=0.3)
+
+
+def fit_goals(examples: Examples) -> Net:
+    return fit(list(examples.names), examples.choices(), hidden=(16,), epochs=12, rate=5e-3, decay=1.0)
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """Of one case, by networks that were fitted without it."""
+    """Of one case from an app that is held out."""
 
     source: str
     present: bool
-    first_right: bool
     right: bool
-    confidence: float
-    by_meaning: bool
-    """Whether the words are new, and `locate` would go by this confidence, and not by a literal match."""
+    lead: Scores | None
+    """None where the words settle it, and no model is asked."""
     doubtful: bool
+    confidence: float = 1.0
 
 
-def train_scorer(cases: Sequence[Case], evidence: Sequence[Evidence]) -> tuple[Scorer, list[Outcome]]:
-    folds = [zlib.crc32(case.family.encode()) % FOLDS for case in cases]
-    pairs = list(zip(cases, evidence, strict=True))
+def outcome_of(case: Case, stages: Stages) -> Outcome:
+    present, answer = bool(case.right), Resolver(case.scene).answer(case.request.readings, field=False)
+    if answer and answer.sure:
+        is_right = case.scene.items.index(answer.items[0]) in case.right
+        return Outcome(case.source, present, is_right, None, len(answer.items) > 1)
+    scored = stages.run(case.request, case.scene)
+    is_right, lead = int(scored.scores.argmax()) in case.right, lead_features(scored.scores, case.scene)
+    return Outcome(case.source, present, is_right, lead, is_vetoed(scored))
 
-    lists = [(_first_choice(case, each), case.request.is_goal) for case, each in pairs]
-    steps = [replace(choice, weight=float(not is_goal)) for choice, is_goal in lists]
-    goals = [replace(choice, weight=1 if is_goal else OTHER_KIND) for choice, is_goal in lists]
-    first, for_steps = _cross_fitted(steps, folds, hidden=12, decay=1.5e-2)
-    goal, for_goals = _cross_fitted(goals, folds, hidden=12, decay=1e-2)
-    firsts = [
-        (for_goals if each.request.is_goal else for_steps)[place](each.cheap)
-        for place, each in enumerate(evidence)
+
+def calibrated(outcomes: Sequence[Outcome]) -> tuple[Net, list[Outcome]]:
+    choices = [Choice(o.lead.astype(np.float16), np.array([o.right])) for o in outcomes if o.lead is not None]
+    net = fit(LEAD_FEATURES, choices, hidden=(), epochs=40, rate=0.05, decay=0)
+    return net, [
+        o if o.lead is None else replace(o, confidence=chance(float(net(o.lead)[0]))) for o in outcomes
     ]
-
-    beams = [next(beams_of(case.scene, scores, BEAMS)) for case, scores in zip(cases, firsts, strict=True)]
-    choices = [
-        _beam_choice(*pair, scores, beam) for pair, scores, beam in zip(pairs, firsts, beams, strict=True)
-    ]
-    reranker, others = _cross_fitted(choices, folds, hidden=6, decay=2e-2)
-    seconds = [
-        with_beam(scores, beam, overruled(choice.start, choice.start + net(choice.features)))
-        for scores, beam, choice, net in zip(firsts, beams, choices, others, strict=True)
-    ]
-
-    hits = [int(scores.argmax()) in case.right for case, scores in zip(cases, seconds, strict=True)]
-    by_meaning = [
-        not (case.source == FAMILIAR or each.request.listed or (each.literal and each.literal.sure))
-        for case, each in pairs
-    ]
-    leads = [
-        Choice(lead_features(scores, each.cheap), np.zeros(1), [0] if hit else [], float(counts))
-        for scores, each, hit, counts in zip(seconds, evidence, hits, by_meaning, strict=True)
-    ]
-    calibration, others = _cross_fitted(leads, folds, hidden=0, decay=1e-4)
-    outcomes = [
-        Outcome(
-            case.source,
-            bool(case.right),
-            int(firsts[place].argmax()) in case.right,
-            hits[place],
-            Scorer(first, goal, reranker, others[place]).confidence(seconds[place], each.cheap),
-            by_meaning[place],
-            is_vetoed(each, int(seconds[place].argmax())),
-        )
-        for place, (case, each) in enumerate(pairs)
-    ]
-    return Scorer(first, goal, reranker, calibration), outcomes
-
-
-def _cross_fitted(
-    choices: Sequence[Choice], folds: Sequence[int], *, hidden: int, decay: float
-) -> tuple[Net, list[Net]]:
-    """The network fitted to all, and for each choice one that was fitted without its fold."""
-    nets = [
-        fit(
-            [c for c, own in zip(choices, folds, strict=True) if own != fold and c.weight],
-            hidden=hidden,
-            decay=decay,
-        )
-        for fold in range(FOLDS + 1)
-    ]
-    return nets[FOLDS], [nets[fold] for fold in folds]
-
-
-def _first_choice(case: Case, evidence: Evidence) -> Choice:
-    promise = evidence.fits + evidence.cheap["purpose"] + evidence.cheap["counted"]
-    order = np.argsort(-promise).tolist()
-    kept = sorted({*case.right, *order[:MAX_ITEMS], *order[MAX_ITEMS::5]})
-    features = {name: column[kept] for name, column in evidence.cheap.items()}
-    right = [place for place, index in enumerate(kept) if index in case.right]
-    return Choice(features, np.zeros(len(kept)), right)
-
-
-def _beam_choice(case: Case, evidence: Evidence, scores: Scores, beam: list[int]) -> Choice:
-    right = [place for place, index in enumerate(beam) if index in case.right]
-    weight = float(bool(right) or not case.right)  # it can learn nothing where the beam lost the answer
-    return Choice(evidence.close(beam), scores[beam], right, weight)

@@ -29,7 +29,7 @@ class Stock:
         for action in actions:
             self.regions.setdefault(action.region, []).append(action)
         self.with_icons = [action for action in actions if as_icon(action)]
-        self.prose = [saying for action in actions if action.fetched for saying in action.taught][::2]
+        self.prose = [saying for action in actions if action.fetched for saying in action.sayings][::2]
         self.prose = self.prose or [
             f"{title} opens in {city}" for title in values("title") for city in values("city")
         ]
@@ -53,7 +53,7 @@ class Page:
         self._menu_bar()
         self._toolbar([focus] if on_toolbar else [])
         parts = [self._table, self._prose, self._list, self._other_controls, self._tabs, self._results]
-        places = [(20 + 420 * (n % 3), 110 + 390 * (n // 3)) for n in range(3 * clutter + 3)]
+        places = [(20 + 420 * (n % 3), 110 + 390 * (n // 3)) for n in range(3 * clutter + 5)]
         random.shuffle(places)
         for place in places[3:]:
             random.choice(parts)(*place)

@@ -14,6 +14,7 @@ from deskhand.core.errors import BadInputError
 from deskhand.core.keys import Chord, parse_chord
 
 LARGEST_FILE = 64 * 1024
+EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 NO_CHOOSER = "off"
 
 
@@ -82,11 +83,16 @@ class InputSettings(Section):
     key_delay: float = Field(default=0.008, ge=0, le=2)
 
 
+def _current_embedder(name: str) -> str:
+    """A file that spells out the earlier default still gets the embedder that the ranker was fitted to."""
+    return EMBEDDER if name == "sentence-transformers/all-MiniLM-L12-v2" else name
+
+
 class ModelSettings(Section):
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     parser: str = Field(default="builtin", min_length=1)
     ranker: str = Field(default="builtin", min_length=1)
-    embedder: str = Field(default="sentence-transformers/all-MiniLM-L12-v2", min_length=1)
+    embedder: Annotated[str, AfterValidator(_current_embedder)] = Field(default=EMBEDDER, min_length=1)
     chooser: str = Field(default=NO_CHOOSER, min_length=1)
     chooser_url: Annotated[str, AfterValidator(_web_address)] = ""
     chooser_candidates: int = Field(default=10, ge=2, le=10)

@@ -13,10 +13,12 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 
 Floats = NDArray[np.float32]
+Words = Callable[[Sequence[int]], Floats]
 
 GRAPH_VERSION = 4  # raise it whenever `write_graph` writes something else
 MAX_WEIGHT = 64
 """Not 127: without VNNI, x86 adds pairs of products in 16 bits, and larger weights would overflow them."""
+_CHUNK = 2048  # tokens
 _RUNTIME, _RUNTIME_OWN = "com.microsoft", ("MultiHeadAttention", "Gelu", "MatMulIntegerToFloat")
 
 
@@ -45,14 +47,36 @@ class Weights:
         return np.array([table[token] for token in tokens], np.float32).reshape(-1, table.get_shape()[1])
 
 
-def forward(session: Any, weights: Weights) -> Callable[[dict[str, NDArray[np.int64]]], Floats]:
+def write_words(folder: Path, rows: Sequence[int], output: Path) -> None:
+    """Writes some tokens' vectors in int8, each with its scale, for `read_words`."""
+    width = Weights(folder).words([0]).shape[1]
+    table = np.zeros(len(rows), [("levels", np.int8, width), ("scale", np.float32)])
+    for start in range(0, len(rows), _CHUNK):
+        # Opened anew, since what was read of a mapped file counts as memory until it is closed.
+        words, part = Weights(folder).words(rows[start : start + _CHUNK]), table[start : start + _CHUNK]
+        part["scale"] = np.abs(words).max(axis=1) / 127
+        part["levels"] = np.rint(words / part["scale"][:, None])
+    np.save(output, table)
+
+
+def read_words(path: Path) -> Words:
+    table = np.load(path, mmap_mode="r")
+
+    def words(tokens: Sequence[int]) -> Floats:
+        rows = table[tokens]
+        return np.asarray(rows["levels"] * rows["scale"][:, None])
+
+    return words
+
+
+def forward(session: Any, weights: Weights, words: Words) -> Callable[[dict[str, NDArray[np.int64]]], Floats]:
     """Returns a function from a batch to the mean token vector of each of its texts."""
     places = weights["embeddings.position_embeddings.weight"]
     places = places + weights["embeddings.token_type_embeddings.weight"][0]
 
     def run(batch: dict[str, NDArray[np.int64]]) -> Floats:
         ids, mask = batch["input_ids"], batch["attention_mask"].astype(np.int32)
-        tokens = weights.words(ids.ravel().tolist()).reshape(*ids.shape, -1) + places[: ids.shape[1]]
+        tokens = words(ids.ravel().tolist()).reshape(*ids.shape, -1) + places[: ids.shape[1]]
         states = session.run(None, {"tokens": tokens, "mask": mask})[0]
         return np.asarray((states * mask[..., None]).sum(1) / mask.sum(1, keepdims=True), np.float32)
 

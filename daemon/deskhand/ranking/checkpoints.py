@@ -9,19 +9,21 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import deskhand_assets
+from deskhand.core.settings import EMBEDDER
 from deskhand_parsers.runtime import hub
 
-BASE = "sentence-transformers/all-MiniLM-L12-v2"
+BASE = EMBEDDER
 """The embedder that our own weights were trained for."""
 # Safetensors only: a pickle or a repository's own code could run anything.
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 ADAPTER = Path(deskhand_assets.__file__).with_name("ranker-adapter.safetensors")
+LEXICON = ADAPTER.with_name("ranker-lexicon.npz")
 PURPOSES = ADAPTER.with_name("ranker-purposes.npz")
 SCORER = ADAPTER.with_name("ranker-scorer.npz")
 
 _SAMPLE = 1 << 20
-_BASE_SAMPLE = "92faddd8b2e6c02c"
+_BASE_SAMPLE = "1291ab6470363831"
 _ALWAYS = ("config.json", "tokenizer.json", "tokenizer_config.json")
 _WHOLE, _TEMPLATE = "model.safetensors", "chat_template.jinja"
 

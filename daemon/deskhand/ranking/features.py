@@ -1,339 +1,444 @@
-"""What the learnt scorers know of a request and a scene's items: shared words, position and history.
+"""What the scorer knows of each way to read a request, and of each item that it could then mean.
 
-The position features follow GUI-JEPA's click reranker.
+A row of its table is one item under one reading, and, if the reading has a landmark, beside one item that may
+be that landmark. Features that start with HEARD need our embedder's vector of the words, and those with READ
+its vector of the item's name. The scorer was trained with and without each group.
 """
 
 from __future__ import annotations
 
-import math
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from deskhand.core.text import likeness, mentions, other_number, squashed, stems, words_of
-from deskhand.ranking import vocabulary as v
-from deskhand.ranking.headlines import Entry, entries_of
-from deskhand.ranking.layout import counted, lines_of
+from deskhand.core.text import same_stem
+from deskhand.ranking.layout import Flags, Offsets, Scores, ranks
+from deskhand.ranking.lexicon import Rows, cosines_to, lexicon
 from deskhand.ranking.literal import Answer, Resolver
-from deskhand.ranking.markup import state
-from deskhand.ranking.meanings import Meanings, Scores
 from deskhand.ranking.models import Embedder
-from deskhand.ranking.purposes import Purposes
-from deskhand.ranking.request import Request
-from deskhand.ranking.scene import Item, Scene
-from deskhand.ranking.signals import TERMS, Signals
-from deskhand_parsers.screen import FIELD_TAGS
+from deskhand.ranking.purposes import purposes
+from deskhand.ranking.request import Description, Request, Split
+from deskhand.ranking.scene import Scene
+from deskhand.ranking.survey import Features, Survey, survey_of
+from deskhand.ranking.vocabulary import ARROW, poles_in
 
-_LOW, _HIGH = "(?:small|low|old|cheap|earl|short|a\\b)\\w*", "(?:large|big|high|new|late|long|z\\b)\\w*"
-MAX_ACTIONS = 30
-_ACTION = re.compile(r"(?:\[[^\]]*\])?(.*?)(?:->[^:]*:?(.*))?", re.DOTALL)
-Features = dict[str, Scores]
-
-_KEPT = ("is text", "is icon", "is button", "is field", "is nameless", "asks ")
-_FAMILIES = {
-    "text": ("text", "td"),
-    "icon": ("icon",),
-    "button": ("button",),
-    "option": ("a", "tab", "menuitem"),
-    "field": ("input", "textarea", "select"),
-    "toggle": ("checkbox", "radio"),
-}
-
-
-class Shared(NamedTuple):
-    share: float
-    """Of the name's words, those that the request has."""
-    places: frozenset[int]
-    """Where the request has them."""
+HEARD, READ = "heard", "read"
+MAX_ANCHORS = 3  # items that may be a reading's landmark
+MAX_NEIGHBOURS = 14  # items that are considered beside each
+WEAKEST_ANCHOR, ANCHOR_MARGIN, PEER_MARGIN = 0.4, 0.15, 0.12
+WEAKEST_NAME = 0.55
+UNLIKE = 0.5  # what a purpose loses as the name gets unlike that of the standard control
+_SIDES = {"beside": ("right", "left"), "row": ("right", "left"), "column": ("below",)}
+_PARTICLES = {"in": "out", "out": "in", "on": "off", "off": "on"}  # opposites only after the same word
+_OF_AN_ANCHOR = (
+    "fit",
+    "request shared",
+    "name shared",
+    "sketch",
+    "kind fits",
+    "other number",
+    "counted among peers",
+)
 
 
-def shared(request: Request, names: Sequence[str]) -> Shared:
-    """Compares the request with the name that shares most words with it."""
-    best = Shared(0.0, frozenset())
-    for name in names:
-        places = [request.place_of(word) for word in stems(name)]
-        found = frozenset(place for place in places if place is not None)
-        to_beat = len(best.places & request.content), best.share
-        if found and (len(found & request.content), len(found) / len(places)) > to_beat:
-            best = Shared(len(found) / len(places), found)
-    return best
+@dataclass(frozen=True)
+class Block:
+    """The rows of one reading with one landmark, or with none."""
 
-
-def is_opposite(request: Request, item: Item) -> bool:
-    """Whether the name has the opposite of a word of the request, and the request lacks the name's own."""
-    ours, names = {*request.words, *_orders(request)}, [words_of(name) for name in item.names[:1]]
-    theirs = {word for name in names for word in name}
-    pairs = {pair for name in names for pair in pairwise(name)}
-    return (
-        any(
-            ours & one and theirs & other and not (ours & other or theirs & one)
-            for pair in v.OPPOSITES
-            for one, other in (pair, pair[::-1])
-        )
-        or any((word, v.PARTICLES.get(particle)) in pairs for word, particle in pairwise(request.words))
-        or any(
-            prefix + word in others
-            for own, others in ((ours - theirs, theirs - ours), (theirs - ours, ours - theirs))
-            for word in own
-            for prefix in ("un", "dis", "de")
-        )
-    )
-
-
-def _orders(request: Request) -> list[str]:
-    """Names the sort order that is asked for: an embedding can't tell "high to low" from its reverse."""
-    text = " ".join(request.words)
-    forms = {"ascending": rf"\b{_LOW} to {_HIGH}", "descending": rf"\b{_HIGH} to {_LOW}"}
-    return [order for order, form in forms.items() if re.search(form, text)]
-
-
-def _features(columns: Mapping[str, object]) -> Features:
-    return {name: np.array(column, dtype=np.float64) for name, column in columns.items()}
-
-
-def wording_features(request: Request, scene: Scene, shares: Sequence[Shared]) -> Features:
-    items, content = scene.items, request.content
-    holders = np.zeros(len(request.words))
-    for found in shares:
-        holders[list(found.places)] += 1
-    # A word that many items have says little.
-    worth = np.array([(place in content) / max(1.0, count) ** 0.5 for place, count in enumerate(holders)])
-    around = {context: shared(request, [context]).places for context in set(scene.contexts)}
-    hinted = {phrase.name for phrase in request.hints}
-    opposite = {item.names[:1]: item for item in items}
-    opposed = {names for names, item in opposite.items() if is_opposite(request, item)}
-    columns = {
-        "name shared": [found.share for found in shares],
-        "whole name shared": [found.share == 1 and bool(found.places & content) for found in shares],
-        "request shared": [len(found.places & content) / max(1, len(content)) for found in shares],
-        "rare words shared": [min(3.0, worth[list(found.places)].sum()) for found in shares],
-        "shared early": [
-            1 / (1 + sum(c < min(f.places) for c in content)) if f.places else 0 for f in shares
-        ],
-        "context shared": [
-            min(2, len(around[context] & content - found.places))
-            for context, found in zip(scene.contexts, shares, strict=True)
-        ],
-        "hinted": [any(item.match(name) for name in hinted) for item in items],
-        "holds a hint": [any(mentions(own, name) for name in hinted for own in item.names) for item in items],
-        "holds the request": [bool(content) and content <= found.places for found in shares],
-        "opposite": [item.names[:1] in opposed for item in items],
-        "other number": [other_number(request.text, " ".join(item.names)) for item in items],
-        "name length": [np.log1p(len(stems(item.names[0]))) if item.names else 0 for item in items],
-    }
-    return _features(columns)
-
-
-def count_features(request: Request, scene: Scene, entries: Sequence[Entry]) -> Features:
-    """Counts among things that look alike: "the third picture" skips the icons between them."""
-    counts, alike = np.zeros((2, len(scene.items)))
-    groups: dict[tuple[str, int, int], list[int]] = {}
-    for index, item in enumerate(scene.items if request.ordinals else ()):
-        width = 0 if item.tag in ("text", "a", "td") else _size_class(item.box.width)
-        groups.setdefault((item.tag, width, _size_class(item.box.height)), []).append(index)
-    for members in groups.values():
-        alike[members] = math.log(len(members))
-        if len(members) > 1:
-            counts[[members[i] for i in _counted(request, [scene.items[i] for i in members])]] = 1
-    return {"counted": counts, "look-alikes": alike, "result": _results(request, scene, entries)}
-
-
-def _results(request: Request, scene: Scene, entries: Sequence[Entry]) -> Scores:
-    """Marks the headlines, for words such as "the first result"."""
-    fits = np.zeros(len(scene.items))
-    if not v.RESULTS.isdisjoint(request.words):
-        headlines = [scene.items.index(entry.headline) for entry in entries]
-        fits[headlines] = 0.5
-        fits[counted(headlines, next((number for number, _ in request.ordinals), 1))] = 1
-    return fits
-
-
-def _size_class(pixels: int) -> int:
-    return round(3 * math.log2(max(1, pixels)))
-
-
-def _counted(request: Request, items: list[Item]) -> list[int]:
-    lines = lines_of([item.box for item in items])
-    row = next((number for number, word in request.ordinals if word in ("row", "line")), None)
-    number = next((number for number, word in request.ordinals if word not in ("row", "line")), None)
-    across, down = request.sides if "from" in request.words else (0, 0)
-    backwards = across > 0 or (down > 0 and not (across or row))
-    lines = [line[::-1] if backwards else line for line in (lines[::-1] if down > 0 else lines)]
-    order = [index for line in (counted(lines, row) if row else lines) for index in line]
-    return counted(order, number) if number else order
-
-
-def place_features(request: Request, scene: Scene, indices: Sequence[int]) -> Features:
-    items, frame = [scene.items[index] for index in indices], scene.frame
-    width, height = max(1, frame.width), max(1, frame.height)
-    drawn = np.array([item.box.area > 0 for item in items])
-    x = drawn * np.array([2 * (item.box.centre[0] - frame.x1) / width - 1 for item in items]).clip(-1, 1)
-    y = drawn * np.array([2 * (item.box.centre[1] - frame.y1) / height - 1 for item in items]).clip(-1, 1)
-    across, down = request.sides
-    columns = {
-        # Only real layouts can teach where targets tend to be, and those that we have are lists.
-        "x": x * request.listed,
-        "y": y * request.listed,
-        "on the named side": across * x,
-        "at the named end": down * y,
-        "off centre": np.hypot(x, y) * bool({"middle", "centre", "center"} & set(request.words)),
-        "width": [min(1.0, item.box.width / width) ** 0.5 for item in items],
-        "height": [min(1.0, item.box.height / height) ** 0.5 for item in items],
-        "squareness": [
-            min(item.box.width, item.box.height) / max(1, item.box.width, item.box.height) for item in items
-        ],
-        "editable": [item.tag in FIELD_TAGS for item in items],
-        "checked": ["checked" in item.element.state for item in items],
-        "disabled": ["disabled" in item.element.state for item in items],
-    }
-    return _features(columns)
-
-
-def actions_of(history: Sequence[str]) -> list[tuple[str, str]]:
-    """The name of each control that was used, and what was typed or selected there."""
-    parts = (_ACTION.fullmatch(line.strip()[:400]) for line in history[-MAX_ACTIONS:])
-    return [(part[1].strip(), (part[2] or "").strip()) for part in parts if part]
-
-
-def already_used(scene: Scene, history: Sequence[str]) -> Scores:
-    """Marks the controls that an earlier step used, where a goal's next step seldom is."""
-    used = {squashed(name) for name, _ in actions_of(history)}
-    return np.array([float(any(squashed(name) in used for name in item.names)) for item in scene.items])
-
-
-def history_features(request: Request, scene: Scene, shares: Sequence[Shared]) -> Features:
-    # The steps of a task on the desktop each have their own words, so only a goal is used up by its history.
-    history = request.history if request.is_goal else ()
-    actions, count = actions_of(history), len(scene.items)
-    spent = {place for action in actions for text in action for place in shared(request, [text]).places}
-    left = request.content - spent
-    typed = actions[-1][1] if actions else ""
-    last = np.flatnonzero(already_used(scene, history[-1:]))
-    steps_on = np.arange(count) - (last[0] if len(last) else count)
-    used = already_used(scene, history)
-    empty = [
-        i for i, item in enumerate(scene.items) if request.is_goal and item.tag == "input" and not used[i]
-    ]
-    columns = {
-        "first empty field": np.isin(np.arange(count), empty[:1]),
-        "started": [bool(actions)] * count,
-        "just typed": [bool(typed)] * count,
-        "goal left": [len(left) / max(1, len(request.content)) if actions else 1] * count,
-        "used": used,
-        "spent words": [bool(found.places & spent) and not found.places & left for found in shares],
-        "open words": [found.share * bool(actions and found.places & left) for found in shares],
-        "suggests": [max((likeness(typed, name) for name in item.names), default=0) for item in scene.items],
-        "follows": np.where(steps_on > 0, 1 / np.maximum(1, steps_on) ** 0.5, 0),
-    }
-    return _features(columns)
+    description: Description
+    items: NDArray[np.intp]
+    features: Features
+    split: Split | None = None
+    anchor: int | None = None
 
 
 class Evidence:
-    def __init__(self, request: Request, scene: Scene, embedder: Embedder, purposes: Purposes | None) -> None:
-        self.request, self.scene = request, scene
-        self._text = request.gist
-        self._state = state(self._text, request.history if request.is_goal else ())
-        self._meanings = Meanings(scene, embedder, purposes)
-        self._meanings.prepare([self._text, self._state, *request.names])
-        self._signals = Signals(scene, self._meanings)
-        self.fits, self.suited = self._signals.best(request.all_readings)
-        """Each item's score by fixed weights, and the reading that gives it."""
+    def __init__(self, request: Request, scene: Scene, embedder: Embedder | None) -> None:
+        """`embedder` is ours, or None."""
+        self.request, self.scene, self._embedder = request, scene, embedder
+        self.survey = survey_of(scene)
+        self.overlap = Overlap(request, self.survey)
+        self._described: dict[tuple[Description, str], Features] = {}
 
     @cached_property
     def literal(self) -> Answer | None:
+        """What fits a strict reading of the words."""
         return Resolver(self.scene).answer(self.request.readings, field=self.request.field)
 
     @cached_property
-    def entries(self) -> list[Entry]:
-        may_matter = self.scene.chrome.address or not v.RESULTS.isdisjoint(self.request.words)
-        return entries_of(self.scene) if may_matter and not self.request.listed else []
+    def blocks(self) -> list[Block]:
+        """The first has every item, with all the words as its description."""
+        request = self.request
+        splits = [*request.splits, *self._implied()] if self.scene.frame.area else []
+        if self._embedder:
+            names = (each.name for split in splits for each in (split.head, *split.landmarks))
+            self._embedder.vectors([request.gist.lower(), request.whole.name, *names])  # in one run
+        shared = self.survey.features | self._request_features()
+        related = [block for split in splits for block in self._related(split, shared)]
+        fits = [float(block.features["anchor fit"]) for block in related if block.split in request.splits]
+        whole = shared | self.described(request.whole, request.gist.lower())
+        whole |= {"unsplit": 1.0, "landmark elsewhere": max(fits, default=0.0)}
+        return [Block(request.whole, np.arange(len(self.scene.items)), whole), *related]
 
     @cached_property
-    def cheap(self) -> Features:
-        """The features of every item. They need only the embeddings of names, which are mostly cached."""
-        request, scene = self.request, self.scene
-        shares = [shared(request, item.names) for item in scene.items]
-        return (
-            self._reading_features()
-            | self._meaning_features()
-            | self._item_features()
-            | wording_features(request, scene, shares)
-            | history_features(request, scene, shares)
-            | count_features(request, scene, self.entries)
+    def owners(self) -> NDArray[np.intp]:
+        """The item of each row."""
+        return np.concatenate([block.items for block in self.blocks])
+
+    def table(self, names: Sequence[str], beam: Sequence[int] = ()) -> Scores:
+        """A column for each name. With a beam, it embeds the names of those items and fills READ."""
+        columns, table = (
+            {name: at for at, name in enumerate(names)},
+            np.zeros((len(names), len(self.owners)), "f"),
         )
+        start = 0
+        for block, read in zip(self.blocks, self._read(beam), strict=True):
+            end = start + len(block.items)
+            for name, values in (block.features | read).items():
+                if name in columns:
+                    table[columns[name], start:end] = values
+            start = end
+        return table.T
 
-    def close(self, beam: Sequence[int]) -> Features:
-        """Returns the reranker's features for the items of a beam."""
-        cosines = self.in_context(beam)
-        kept = {name: column[beam] for name, column in self.cheap.items() if name.startswith(_KEPT)}
-        return (
-            kept
-            | place_features(self.request, self.scene, beam)
-            | {"html": cosines, "html over name": cosines - self.cheap["state"][beam]}
-        )
+    def names(self) -> list[str]:
+        """Of the features that it has. Any other is 0."""
+        groups = (*(block.features for block in self.blocks), *self._read([0]))
+        return [name for group in groups for name in group]
 
-    def in_context(self, beam: Sequence[int]) -> Scores:
-        return self._meanings.in_context(self._state, beam)
+    def row(self, number: int) -> tuple[Block, int]:
+        """The block of a row, and the row's place in it."""
+        for block in self.blocks:
+            if number < len(block.items):
+                return block, number
+            number -= len(block.items)
+        raise IndexError(number)
 
-    def _reading_features(self) -> Features:
-        request, suited, answer = self.request, self.suited, self.literal
-        terms = np.array([self._signals.terms(phrase)[:, index] for index, phrase in enumerate(suited)])
-        literal = np.array([answer is not None and item in answer.items for item in self.scene.items])
-        columns = {
-            "fit": self.fits,
-            "fit behind best": self.fits - self.fits.max(),
-            **{f"{name} fit": terms[:, place] for place, name in enumerate(TERMS)},
-            "relation met": terms[:, TERMS.index("relation")] > 0.4,
-            "read by name": [bool(phrase.name) for phrase in suited],
-            "read by relation": [phrase.relation not in (None, "in", "of") for phrase in suited],
-            "read by hint": [phrase not in request.readings for phrase in suited],
-            "name's share of words": [len(p.name.split()) / max(1, len(request.words)) for p in suited],
-            "landmark": self._signals.landmarks(request.all_readings),
-            "literal": literal,
-            "surely literal": literal & bool(answer and answer.sure),
+    def cosines(self, embedder: Embedder, texts: Sequence[str], beam: Sequence[int]) -> Scores:
+        """For each text and item, the cosine to the item's nearest name. It is 0 outside the beam."""
+        survey = self.survey
+        read = np.flatnonzero(np.isin(survey.owners, beam) & survey.is_named)
+        vectors = embedder.vectors([*texts, *(survey.names[at] for at in read)])
+        cosines = np.zeros((len(texts), len(survey.names)), np.float32)
+        cosines[:, read] = np.einsum("ij,kj->ik", vectors[: len(texts)], vectors[len(texts) :])
+        return survey.best(cosines)
+
+    def _read(self, beam: Sequence[int]) -> list[Features]:
+        if not (self._embedder and len(beam)):
+            return [{} for _ in self.blocks]
+        texts = [self.request.gist.lower(), *(block.description.name for block in self.blocks)]
+        sentence, *names = self.cosines(self._embedder, texts, beam)
+        read: list[Features] = []
+        for block, name in zip(self.blocks, names, strict=True):
+            name = name * bool(block.description.name)
+            both = with_lead(f"{READ} name", name) | with_lead(
+                f"{READ} words", name if block.split else sentence
+            )
+            read.append(_picked(both, block.items) | {READ: 1.0})
+        return read
+
+    def _implied(self) -> Iterator[Split]:
+        """A reading for each name on the screen that the words hold besides something else."""
+        request, overlap = self.request, self.overlap
+        landmarks = [set(each.places) for split in request.splits for each in split.landmarks]
+        for places in overlap.mentions()[:2]:
+            split = request.around(places)
+            if (split.head.content or split.head.kind) and not any(places <= own for own in landmarks):
+                yield split
+
+    def _request_features(self) -> Features:
+        request, survey = self.request, self.survey
+        hinted = np.array([any(map(item.match, request.hinted)) for item in self.scene.items], np.float32)
+        features: Features = {
+            f"says {name}": request.says(name) for name in ("results", "pages", "negations")
         }
-        return _features(columns)
-
-    def _meaning_features(self) -> Features:
-        close, now = self._meanings.to(self._text), self._meanings.to(self._state)
-        said = self._meanings.said_for(self.request.words[place] for place in self.request.content)
-        return {
-            "name": close.name,
-            "name behind best": close.name - close.name.max(),
-            "purpose": close.purpose,
-            "purpose behind best": close.purpose - close.purpose.max(),
-            # Where "Export" fits far better than the "Import" that is there, Export is meant.
-            "purpose behind any": np.clip(close.purpose - close.best_purpose, -0.4, 0),
-            "said for it": said,
-            "said more for another": said - said.max(),
-            "state": now.name,
-            "standard": self._meanings.standard.astype(np.float64),
-        }
-
-    def _item_features(self) -> Features:
-        request, items, frame = self.request, self.scene.items, self.scene.frame
-        columns = {f"is {name}": [item.tag in tags for item in items] for name, tags in _FAMILIES.items()}
-        columns |= {
-            "is nameless": [not item.names for item in items],
-            "is written": [bool(item.element.text.strip()) for item in items],
-            "is guessed": [item.guessed for item in items],
-            "is content": [
-                item.tag in FIELD_TAGS and bool(item.label and item.element.text) for item in items
-            ],
-            "is title": [item.is_title for item in items],
-            "is in front": [item.in_front for item in items],
-            "is huge": [item.box.area > 0.3 * frame.area for item in items],
-            "is hidden": [frame.area > 0 and min(item.box.width, item.box.height) < 5 for item in items],
-            "is the named kind": [item.tag in _FAMILIES.get(request.noun, ()) for item in items],
-        }
-        asks = {noun: request.noun == noun for noun in sorted(set(v.NOUNS.values()))} | {
+        # On a screen, a sure answer never comes to the scorer, which would learn nothing else from it.
+        if (answer := self.literal) and (request.listed or not answer.sure):
+            fits = np.array([item in answer.items for item in self.scene.items])
+            features |= {"literal": fits, "surely literal": fits & answer.sure, "another literal": ~fits}
+        return features | {
+            "hinted": hinted,
+            "another hinted": hinted.max() - hinted,
             "of a list": request.listed,
-            "at length": len(request.content) > 5,
-            "by position": any(p.relation not in (None, "in", "of") or p.place for p in request.readings),
+            "for typing": request.field,
+            "in English": request.vocabulary.language == "en",
+            "gives a direction": any(split.relation not in ("in", "of") for split in request.splits),
+            "asks for the address": survey.features["is the address"] * request.says("address_words"),
+            "asks for the task bar": survey.features["in the task bar"] * request.says("task_bar_words"),
+            "asks for a headline": survey.features["headline"]
+            * (request.says("results") or request.says("pages")),
+            HEARD: self._embedder is not None,
         }
-        columns |= {f"asks {name}": [flag] * len(items) for name, flag in asks.items()}
-        return _features(columns)
+
+    def described(self, description: Description, words: str = "") -> Features:
+        """How well each item fits a description. `words` is all of its text, where that may be a purpose."""
+        if (description, words) not in self._described:
+            features = self.overlap.features(description) | _kind_features(description, self.survey)
+            features |= self._meaning_features(description.name, words or description.name)
+            sure = np.maximum(
+                (features["name shared"] + 2 * features["request shared"]) / 3, features["sketch"]
+            )
+            vague = np.maximum(features.get(f"{HEARD} purpose", 0), 1.5 * features.get(f"{HEARD} look", 0))
+            fit = np.maximum(sure, 0.8 * vague) * (1 - 0.6 * features["other number"])
+            # Words that name nothing on the screen, as in "the little empty box", leave the kind to decide.
+            is_a_name = bool(description.content) and (fit.max() >= WEAKEST_NAME or not description.kind)
+            fit = (fit if is_a_name else 0.25 + 0.2 * fit) + 0.15 * features["kind fits"]
+            fit += 0.15 * features["role fits"]
+            features |= with_lead("fit", fit) | self._place_features(
+                description, fit >= fit.max() - PEER_MARGIN
+            )
+            self._described[description, words] = features
+        return self._described[description, words]
+
+    def _meaning_features(self, name: str, words: str) -> Features:
+        survey, table = self.survey, purposes()
+        if not words:
+            return {"sketch": np.zeros(len(survey.items), np.float32)}
+        sketches = lexicon().vectors([name, words])
+        sketched = np.maximum(*(survey.best(cosines_to(survey.sketches, sketch)) for sketch in sketches))
+        features = with_lead("sketch", sketched) | self._purpose("said", table.by_words(sketches[1]))
+        if self._embedder:
+            vectors = self._embedder.vectors([name or words, words])
+            meant = table.by_meaning(vectors[1])
+            features |= self._purpose(f"{HEARD} purpose", meant)
+            features |= self._purpose(f"{HEARD} name's purpose", table.by_meaning(vectors[0]))
+            features |= self._look(f"{HEARD} look", table.unadapted(vectors[0]))
+            features |= self._look(f"{HEARD} picture", table.picture(meant))
+        return features
+
+    def _purpose(self, name: str, meant: Rows) -> Features:
+        survey = self.survey
+        own = survey.best((meant[survey.actions] - UNLIKE * (1 - survey.likeness)).max(1) * survey.is_named)
+        # Where "Export" fits far better than the "Import" that is there, Export is meant.
+        return with_lead(name, own) | {f"{name} behind any": np.maximum(own - meant.max(), -0.5)}
+
+    def _look(self, name: str, vector: Rows) -> Features:
+        cosines, has_one = cosines_to(self.survey.looks, vector), self.survey.features["has a look"]
+        return {name: cosines, f"{name} behind best": (cosines - cosines.max()) * has_one}
+
+    def _place_features(self, description: Description, peers: Flags) -> Features:
+        survey, (across, down) = self.survey, description.sides
+        features: Features = {
+            "is a peer": peers,
+            "peers": np.log(peers.sum()),
+            "gives a side": bool(across or down),
+        }
+        features["counted among peers"] = 0.0
+        if across or down:
+            outward = across * survey.x + down * survey.y
+            features |= {
+                "on the named side": across * survey.x,
+                "at the named end": down * survey.y,
+                "outward in its window": across * survey.window_x + down * survey.window_y,
+                "outermost peer": 1 / (1 + ranks(-500 * outward, peers)),
+            }
+        if any(
+            self.request.words[place] in self.request.vocabulary["middle"] for place in description.places
+        ):
+            features["off centre"] = np.hypot(survey.x, survey.y) - 0.5
+        if description.ordinal or description.row:
+            ordinal, row = description.ordinal, description.row
+            features |= {"gives a count": 1.0, "counted among peers": survey.counted(peers, ordinal)}
+            features["counted headline"] = survey.counted(survey.features["headline"] > 0, ordinal)
+            for name, (places, sizes) in survey.groups.items():
+                features |= {
+                    f"counted in its {name}": _is_at(places, sizes, ordinal),
+                    f"its {name}": np.log(sizes),
+                }
+            features["in the counted row"] = _is_at(*survey.lines, row)
+        return features
+
+    def _related(self, split: Split, shared: Features) -> Iterator[Block]:
+        survey, head = self.survey, self.described(split.head)
+        landmarks = [self.described(landmark) for landmark in split.landmarks]
+        first, last = (
+            own["fit"] + 0.4 * own["counted among peers"] + 0.2 * own.get("outermost peer", 0)
+            for own in (landmarks[0], landmarks[-1])
+        )
+        anchors = [at for at in np.argsort(-first)[:MAX_ANCHORS] if first[at] >= first.max() - ANCHOR_MARGIN]
+        for anchor in anchors if first.max() >= WEAKEST_ANCHOR else ():
+            features = shared | head | _pair_features(split, survey, anchor, head["fit"])
+            if split.relation == "between":
+                ends = survey.boxes[:, [anchor, last.argmax()]]
+                span = np.concatenate([ends[:2].min(1), ends[2:].max(1)])
+                features["between them"] = Offsets(survey.boxes, span).inside & (last < last.max())
+            features |= {
+                f"anchor {name}": np.broadcast_to(landmarks[0][name], first.shape)[anchor]
+                for name in _OF_AN_ANCHOR
+            }
+            features |= {f"anchor {name}": survey.features[name][anchor] for name in survey.families}
+            features |= {"anchor behind best": first[anchor] - first.max(), "anchors": np.log(len(anchors))}
+            promise = 4 * head["fit"] + features["on that side"] + 2 * features["counted there"]
+            items = np.argsort(0.7 * features["distance"] - promise)[:MAX_NEIGHBOURS]
+            yield Block(split.head, items, _picked(features, items), split, int(anchor))
+
+
+class Overlap:
+    """Compares each word of a request with each word of a scene, by spelling and by the lexicon."""
+
+    def __init__(self, request: Request, survey: Survey) -> None:
+        self._request, self._survey = request, survey
+        same = np.zeros((len(request.words), len(survey.words)), bool)
+        for place, word in enumerate(request.words):
+            same[
+                place, [at for at in survey.starting.get(word[:1], ()) if same_stem(word, survey.words[at])]
+            ] = True
+        near = np.maximum(
+            same, np.einsum("ij,kj->ik", lexicon().vectors(request.spelt), survey.word_sketches)
+        )
+        self._same, self._near = same[:, survey.name_words.places], near[:, survey.name_words.places]
+        self.held: Flags = survey.name_words.best(self._same)
+        """For each word of the request and each name, whether the name has it."""
+        self.nearly: Scores = survey.name_words.best(self._near)
+        self._around = survey.context_words.best(near[:, survey.context_words.places])
+
+    def shares(self, places: Sequence[int]) -> tuple[Scores, Scores]:
+        """For each name, the share of its words that these places have, exactly and nearly."""
+        mean = self._survey.name_words.mean
+        return mean(self._same[list(places)].any(0)), mean(self._near[list(places)].max(0, initial=0))
+
+    def mentions(self) -> list[frozenset[int]]:
+        """Where the request has a whole name of the scene, longest first."""
+        content = set(self._request.whole.content)
+        whole = np.flatnonzero(self.shares(range(len(self._request.words)))[0] == 1)
+        found = dict.fromkeys(frozenset(np.flatnonzero(self.held[:, name]).tolist()) for name in whole)
+        return sorted((places for places in found if places & content), key=len, reverse=True)
+
+    def features(self, description: Description) -> Features:
+        survey, content = self._survey, list(description.content)
+        exactly, nearly = (survey.best(share) for share in self.shares(description.places))
+        held, near = survey.best(self.held[content]), survey.best(self.nearly[content])
+        # A word that many items have says little.
+        worth, count = 1 / np.sqrt(held.sum(1, keepdims=True).clip(1)), max(1, len(content))
+        words = [self._request.words[place] for place in description.places]
+        spare = [
+            term.places[0]
+            for term in self._request.terms
+            if term.part in ("side", "ordinal", "kind", "relation")
+        ]
+        numbers = [place for place in content if self._request.words[place].isdigit()]
+        return {
+            "name shared": exactly,
+            "whole name shared": (exactly == 1) & held.any(0),
+            "request shared": held.sum(0) / count,
+            "rare words shared": np.minimum(3, (held * worth).sum(0)),
+            "first word shared": held[:1].any(0),
+            "grammar shared": survey.best(self.held[[at for at in spare if at in description.places]]).any(0),
+            "nearest word": near.max(0, initial=0),
+            "context adds": (self._around[content] - np.maximum(near, 0.4)).clip(0).sum(0),
+            "other number": ~survey.best(self.held[numbers]).all(0) & (survey.has_a_number | (count <= 2)),
+            "opposite": survey.best(opposed(words, survey)),
+            "words": np.log1p(len(content)),
+            "has a name": bool(content),
+            "points": description.points,
+            **with_lead("name near", nearly),
+            **with_lead("request near", near.sum(0) / count),
+        }
+
+
+def opposed(words: Sequence[str], survey: Survey) -> Flags:
+    """Marks the names that have the opposite of one of the words, where neither has the other's own."""
+    ours = poles_in([*words, *_orders(words)])
+    against = {-pole for pole in ours} - ours
+    turned = {
+        f"{word} {_PARTICLES[particle]}" for word, particle in pairwise(words) if particle in _PARTICLES
+    }
+    prefixed = {prefix + word for word in words for prefix in ("un", "dis", "de")}
+    bare = {word.removeprefix(prefix) for word in words for prefix in ("un", "dis", "de") if len(word) > 5}
+    turned |= (prefixed | bare) - set(words)
+    return np.array(
+        [
+            any(-pole not in poles for pole in poles & against) or not turned.isdisjoint(terms)
+            for poles, terms in survey.senses
+        ]
+    )
+
+
+def _orders(words: Sequence[str]) -> list[str]:
+    """Names the sort order that is asked for: an embedding can't tell "high to low" from its reverse."""
+    low, high = (
+        ("small", "low", "old", "cheap", "earl", "short"),
+        ("large", "big", "high", "new", "late", "long"),
+    )
+    ends = [(one, other) for one, to, other in zip(words, words[1:], words[2:], strict=False) if to == "to"]
+    rises = any(
+        (one, other) == ("a", "z") or (one.startswith(low) and other.startswith(high)) for one, other in ends
+    )
+    falls = any(
+        (one, other) == ("z", "a") or (one.startswith(high) and other.startswith(low)) for one, other in ends
+    )
+    return ["ascending"] * rises + ["descending"] * falls
+
+
+def _kind_features(description: Description, survey: Survey) -> Features:
+    features: Features = {"kind fits": 0.0, "role fits": 0.0}
+    if kind := description.kind:
+        features |= {
+            f"asks {kind.name}": 1.0,
+            "kind fits": survey.tagged(kind.tags),
+            "kind may fit": survey.tagged(kind.tags | kind.mistaken_for),
+            "role fits": survey.playing(kind.role),
+        }
+    if kind is ARROW:
+        features["role fits"] |= survey.best(np.array([name.endswith("arrow") for name in survey.names]))
+    if area := description.area:
+        inside = [any(region.kind in area.regions for region in item.regions[:2]) for item in survey.items]
+        features |= {"gives an area": 1.0, "in that area": np.array(inside)}
+    return features
+
+
+def _pair_features(split: Split, survey: Survey, anchor: int, fit: Scores) -> Features:
+    """How each item stands to the anchor. The anchor itself stands so to its own label."""
+    is_anchor = np.arange(len(survey.items)) == anchor
+    offsets = Offsets(
+        survey.boxes, np.where(is_anchor, survey.labels[:, [anchor]], survey.extents[:, [anchor]])
+    )
+    sides = (
+        [split.relation] if split.relation in offsets.in_line else _SIDES.get(split.relation, offsets.in_line)
+    )
+    with_it = survey.windows == survey.windows[anchor]
+    on_side = np.any([offsets.in_line[side] for side in sides], axis=0) & with_it
+    roughly = np.any([offsets.roughly[side] for side in sides], axis=0) & with_it
+    peers = (fit >= fit[with_it].max() - PEER_MARGIN) & with_it & ~is_anchor
+    headed, ordinal = survey.headed_by(anchor), split.head.ordinal
+    if split.relation in ("in", "of", "implied") and headed.any():
+        counted = survey.counted(peers & headed, ordinal)
+    else:
+        counted = (peers & on_side) * _is_at(
+            1 + ranks(offsets.distance, peers & on_side), (peers & on_side).sum(), ordinal
+        )
+    return {
+        f"relation {split.relation}": 1.0,
+        "is the anchor": is_anchor,
+        "is its labelled control": is_anchor & survey.is_labelled,
+        "in its window": with_it,
+        "in its region": survey.regions == survey.regions[anchor],
+        "under its heading": headed,
+        "inside it": offsets.inside & ~is_anchor,
+        "on that side": on_side,
+        "roughly on that side": roughly,
+        "first on that side": on_side / (1 + ranks(offsets.distance, on_side & ~is_anchor)),
+        "first peer on that side": on_side / (1 + ranks(offsets.distance, on_side & peers)),
+        "first peer roughly there": roughly / (1 + ranks(offsets.distance, roughly & peers)),
+        "nearest peer": 1 / (1 + ranks(offsets.distance, peers)),
+        "counted there": counted,
+        "distance": np.log1p(offsets.distance / survey.line_height),
+        "indent": np.arcsinh(offsets.indent / survey.line_height),
+        "drop": np.arcsinh(offsets.drop / survey.line_height),
+        **{f"in line {side}": flags for side, flags in offsets.in_line.items()},
+    }
+
+
+def _is_at(places: Scores, sizes: Scores, ordinal: int) -> Flags:
+    return np.asarray((places == ordinal) | (places - sizes - 1 == ordinal)) & bool(ordinal)
+
+
+def with_lead(name: str, values: Scores) -> Features:
+    return {name: values, f"{name} behind best": values - values.max()}
+
+
+def _picked(features: Features, items: NDArray[np.intp]) -> Features:
+    return {name: values[items] if np.ndim(values) else values for name, values in features.items()}

@@ -5,10 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from deskhand.ranking.vocabulary import Place, Relation
 from deskhand_parsers.geometry import Box, in_lines
 
 T = TypeVar("T")
+Scores = NDArray[np.float32]
+Flags = NDArray[np.bool_]
 
 
 def gap(relation: Relation, box: Box, anchor: Box) -> float | None:
@@ -55,3 +60,34 @@ def misplacement(box: Box, place: Place, frame: Box) -> float:
         if wanted is not None
     ]
     return min(1.0, (max(errors) + sum(errors) / len(errors)) / 2)
+
+
+class Offsets:
+    """How each of many boxes stands to one anchor. It agrees with `gap` and `distance`."""
+
+    def __init__(self, boxes: Scores, anchors: Scores) -> None:
+        """Both have a row for each of x1, y1, x2 and y2."""
+        (x1, y1, x2, y2), (left, top, right, bottom) = boxes, anchors
+        x, y = (x1 + x2) / 2, (y1 + y2) / 2
+        across, down = np.maximum(x1 - right, left - x2), np.maximum(y1 - bottom, top - y2)
+        self.distance: Scores = np.hypot(across.clip(0), down.clip(0))
+        self.same_line: Flags = -down > 0.5 * np.minimum(y2 - y1, bottom - top)
+        self.same_column: Flags = across < 0
+        self.inside: Flags = (left <= x) & (x < right) & (top <= y) & (y < bottom)
+        self.roughly: dict[str, Flags] = {
+            "right": (x >= right) & (x1 > left),
+            "left": (x < left) & (x2 < right),
+            "above": (y < top) & (y2 < bottom),
+            "below": (y >= bottom) & (y1 > top),
+        }
+        self.in_line: dict[str, Flags] = {
+            side: flags & (self.same_line if side in ("right", "left") else self.same_column)
+            for side, flags in self.roughly.items()
+        }
+        self.indent: Scores = x1 - left
+        self.drop: Scores = y - (top + bottom) / 2
+
+
+def ranks(values: Scores, among: Flags) -> Scores:
+    """From 0 for the smallest value of those that count. Values within two pixels share a rank."""
+    return np.searchsorted(np.sort(values[among]), values - 2).astype(np.float32)

@@ -7,8 +7,9 @@ import os
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import platformdirs
@@ -16,12 +17,11 @@ from numpy.typing import NDArray
 
 from deskhand.ranking import bert
 from deskhand.ranking.checkpoints import ADAPTER, checkpoint, fingerprint, is_base
+from deskhand.ranking.lexicon import MAX_TOKENS, Rows, cosines_to, encodable, lexicon, unit
 from deskhand_parsers.errors import ModelError, model_faults
 from deskhand_parsers.parse_cache import Recent
 from deskhand_parsers.runtime import devices, loaders
 from deskhand_parsers.runtime.devices import Device
-
-Rows = NDArray[np.float32]
 
 
 def cached_vectors(texts: Sequence[str], model: str, embed: Callable[[Sequence[str]], Rows]) -> Rows:
@@ -56,24 +56,16 @@ Forward = Callable[[dict[str, NDArray[np.int64]]], Rows]
 BATCH_TOKENS = 512
 RUN_COST = 20  # in tokens: even the shortest run on a CPU reads all the weights
 CACHED_TEXTS = 8192  # 12 MB at 384 dimensions
-MAX_TOKENS = 64
-
-
-def cosines_to(rows: Rows, vector: Rows) -> Rows:
-    """Multiplies without BLAS, whose threads would spin and slow the next model by a third."""
-    return np.asarray(np.einsum("ij,j->i", rows, vector))
-
-
-def unit(rows: Rows) -> Rows:
-    return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-9))
 
 
 class Embedder:
     def __init__(self, model: str, device: Device) -> None:
         self._model, self._folder = model, checkpoint(model)
-        self._tokenizer = loaders.tokenizer(self._folder / "tokenizer.json", MAX_TOKENS)
         self.adapted = is_base(self._folder)
         """Whether it is our own, so that the weights that were fitted to it apply."""
+        # Our model's whole tokenizer would take more memory than the rest of the daemon.
+        file = self._folder / "tokenizer.json"
+        self._tokenizer = lexicon().tokenizer if self.adapted else loaders.tokenizer(file, MAX_TOKENS)
         source = self._folder, ADAPTER if self.adapted else None
         self._forward = devices.Movable(device, partial(_load, *source))
         self._edition = f"{_edition(*source)} {device}"
@@ -92,11 +84,6 @@ class Embedder:
         """Embeds texts that most screens have, once for all runs."""
         self._kept = dict(zip(texts, cached_vectors(texts, self._edition, self._embed), strict=True))
 
-    def sketches(self, texts: Sequence[str]) -> Rows:
-        """Returns unit vectors from the words alone, at a hundredth of the cost. Only for our embedder."""
-        tokens = (self._tokenizer.encode(text, add_special_tokens=False).ids for text in texts)
-        return unit(np.array([self._weights.words(ids).sum(axis=0) for ids in tokens]))
-
     def forget(self) -> None:
         self._cache.clear()
 
@@ -105,12 +92,9 @@ class Embedder:
         rows = self.vectors([query, *texts])
         return cosines_to(rows[1:], rows[0])
 
-    @cached_property
-    def _weights(self) -> bert.Weights:
-        return bert.Weights(self._folder)
-
     def _embed(self, texts: Sequence[str]) -> Rows:
-        encodings = [self._tokenizer.encode(text) for text in texts]
+        # The lexicon's pieces are all in lower case.
+        encodings = [self._tokenizer.encode(encodable(t.lower() if self.adapted else t)) for t in texts]
         rows: dict[int, Rows] = {}
         for indices in _batches([len(encoding) for encoding in encodings], self._run_cost):
             output = self._forward(loaders.padded([encodings[index] for index in indices]))
@@ -146,20 +130,63 @@ def _load(folder: Path, adapter: Path | None, device: Device) -> Forward:
 
 
 def _onnx(folder: Path, adapter: Path | None) -> Forward:
-    path = _cache_file("embedder", _edition(folder, adapter), ".onnx")
-    if not path.exists():
-        try:
-            _write(path, partial(bert.write_graph, folder, adapter))
-        except OSError as error:
-            raise ModelError(
-                f"Can't write to the model cache {path.parent}: {error}. Make it writable."
-            ) from error
-    return bert.forward(devices.onnx_session(path), bert.Weights(folder))
+    edition, weights = _edition(folder, adapter), bert.Weights(folder)
+    graph = _built(_cache_file("embedder", edition, ".onnx"), partial(bert.write_graph, folder, adapter))
+    words = weights.words
+    if adapter:
+        rows = lexicon().rows
+        path = _cache_file("words", f"{fingerprint(folder)}{zlib.crc32(rows.tobytes())}", ".npy")
+        words = bert.read_words(_built(path, partial(bert.write_words, folder, rows.tolist())))
+    return bert.forward(devices.onnx_session(graph), weights, words)
+
+
+def _built(path: Path, write: Callable[[Path], None]) -> Path:
+    try:
+        if not path.exists():
+            _write(path, write)
+    except OSError as error:
+        raise ModelError(
+            f"Can't write to the model cache {path.parent}: {error}. Make it writable."
+        ) from error
+    return path
 
 
 def _torch(folder: Path, adapter: Path | None, device: Device) -> Forward:
     devices.require_gpu_extra(f"The embedder in {folder} is no plain BERT, so it")
-    from deskhand.ranking.networks import Network
+    import torch
 
-    network = devices.placed(Network(folder, adapter), device)
+    class Pooled(torch.nn.Module):  # type: ignore[misc]
+        """Gives the mean token vector of each text."""
+
+        def __init__(self, model: Any) -> None:
+            super().__init__()
+            self.model = model
+
+        def forward(self, input_ids: Any, attention_mask: Any, _token_type_ids: Any) -> Any:
+            mask = attention_mask.unsqueeze(-1).float()
+            states = self.model(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
+            return (states * mask).sum(1) / mask.sum(1)
+
+    model = loaders.pretrained("AutoModel", folder, "it is no embedder")
+    network = devices.placed(Pooled(_adapted(model, adapter) if adapter else model).eval(), device)
     return lambda batch: devices.forward(network, *batch.values())
+
+
+def _adapted(model: Any, adapter: Path) -> Any:
+    """Keeps only the lexicon's pieces, and merges the adapter in."""
+    import torch
+
+    words = model.get_input_embeddings().weight.data[lexicon().rows]
+    model.set_input_embeddings(torch.nn.Embedding.from_pretrained(words))
+    _merge(adapter, model)
+    return model
+
+
+def _merge(adapter: Path, model: Any) -> None:
+    """Adds each layer's low-rank change to its weights, so that the adapter costs no time."""
+    from safetensors.torch import load_file
+
+    factors = load_file(adapter)
+    for name in {key.rpartition(".")[0] for key in factors}:
+        weight = model.get_submodule(name).weight.data
+        weight += factors[f"{name}.up"].float() @ factors[f"{name}.down"].float()

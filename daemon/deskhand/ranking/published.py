@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from deskhand.ranking.checkpoints import checkpoint
+from deskhand.ranking.lexicon import encodable
 from deskhand.ranking.results import Listed
 from deskhand_parsers.errors import ModelError, model_faults
 from deskhand_parsers.runtime import devices, loaders
@@ -31,7 +32,11 @@ _AS_HTML: dict[str, tuple[str, dict[str, str]]] = {
     "menuitem": ("li", {"role": "menuitem"}),
     "text": ("span", {}),
 }
-_DEBERTA_ATTRIBUTES = ("placeholder", "role", "type", "name", "title", "value", "is_clickable")
+# In its trainer's order.
+_DEBERTA_FIELDS = (
+    "tag candidate_id backend_node_id role type name class title alt aria_label placeholder value "
+    "input_value input_checked is_clickable bounding_box_rect"
+)
 _MAX_TOKENS = 512
 _MAX_CHARACTERS = 16 * _MAX_TOKENS  # spares tokenising a whole page only to cut it off
 _BATCH = 16
@@ -51,14 +56,14 @@ def deberta_pair(task: str, history: Sequence[str], candidate: Listed) -> tuple[
     node = _as_html(candidate)
     box = node.box and f"{node.box.x1},{node.box.y1},{node.box.width},{node.box.height}"
     fields = {
+        **node.attributes,
         "tag": node.tag,
         # It was never shown inner text, so that goes where it does look for a name.
         "aria_label": " ".join(dict.fromkeys(filter(None, (node.label, node.text)))),
-        **{name: node.attributes.get(name) for name in _DEBERTA_ATTRIBUTES},
         "bounding_box_rect": node.attributes.get("bounding_box_rect") or box,
     }
     return (
-        " | ".join(f"{name}: {value}" for name, value in fields.items() if value),
+        " | ".join(f"{name}: {fields[name]}" for name in _DEBERTA_FIELDS.split() if fields.get(name)),
         f"task is: {task}\nPrevious actions: {'; '.join(history[-3:])}",
     )
 
@@ -104,7 +109,9 @@ class PublishedScorer:
     def _logits(self, pairs: Sequence[tuple[str, str]], network: Any) -> list[float]:
         import torch
 
-        encodings = [self._tokenizer.encode(*map(_encodable, pair)) for pair in pairs]
+        encodings = [
+            self._tokenizer.encode(*(encodable(text[:_MAX_CHARACTERS]) for text in pair)) for pair in pairs
+        ]
         inputs = loaders.padded(encodings, network.config.pad_token_id or 0)
         if getattr(network.config, "type_vocab_size", 0) <= 1:
             del inputs["token_type_ids"]
@@ -114,11 +121,6 @@ class PublishedScorer:
         if not all(map(math.isfinite, logits)):
             raise ValueError("it gives no finite numbers")
         return logits
-
-
-def _encodable(text: str) -> str:
-    """Cuts a text and replaces half a surrogate pair, which JSON can carry and a tokenizer refuses."""
-    return text[:_MAX_CHARACTERS].encode(errors="replace").decode()
 
 
 def _format_for(folder: Path) -> Format:

@@ -11,15 +11,17 @@ import numpy as np
 
 from deskhand.core.text import likeness
 from deskhand.ranking.checkpoints import checkpoint
+from deskhand.ranking.conventions import with_implied_names
+from deskhand.ranking.layout import Scores
+from deskhand.ranking.lexicon import cosines_to, lexicon, plain
 from deskhand.ranking.literal import Answer, Resolver
 from deskhand.ranking.models import Embedder
-from deskhand.ranking.priors import with_implied_names
 from deskhand.ranking.published import PublishedScorer
 from deskhand.ranking.request import Request
 from deskhand.ranking.results import Candidate, Listed, Ranking, Status
-from deskhand.ranking.scene import Scene, scene_of
+from deskhand.ranking.scene import Scene, scene_of, scene_of_paths
 from deskhand.ranking.stages import Scored, Stages
-from deskhand.ranking.vetoes import is_its_sibling, is_vetoed
+from deskhand.ranking.vetoes import contradicts, is_its_sibling, is_vetoed
 from deskhand_parsers.runtime.devices import Device
 from deskhand_parsers.screen import FIELD_TAGS, Screen
 
@@ -63,8 +65,9 @@ class Ranker:
         answer = Resolver(scene).answer(request.readings, field=request.field)
         if answer and answer.sure:
             return _by_name(answer, scene)
+        meant = with_implied_names(Scene.of(meant_in) if meant_in and meant_in.elements else scene)
         with self._turn:
-            scored = self.stages.run(request, with_implied_names(Scene.of(meant_in) if meant_in else scene))
+            scored = self.stages.run(request, meant)
             unread = answer is None and scored.evidence.literal is None
             return _by_likeness(scored, hopeless=unread and Resolver(scene).lacks_anchor(request.readings))
 
@@ -80,10 +83,19 @@ class Ranker:
         """For each menu path, the chance that the words mean it. What is left of 1 is "none of these"."""
         if not paths:
             return []
-        scene = scene_of([Listed("menuitem", text=path[-1]) for path in paths])
         with self._turn:
-            scores = self.stages.run(Request(words), scene).scores
-        return [float(chance) for chance in np.exp(scores - np.logaddexp.reduce([0.0, *scores]))]
+            scored = self.stages.run(Request(words), scene_of_paths(paths))
+        chances = _chances(scored.scores)
+        for index in np.flatnonzero(chances > STRETCHED / 2):
+            if scored.confidence is None or contradicts(scored.evidence, index):
+                chances[index] *= STRETCHED
+        return [float(chance) for chance in chances]
+
+    @staticmethod
+    def alike(caption: str, others: Sequence[str]) -> list[float]:
+        """How like a short caption each of the others is, up to 1, in any language. It runs no network."""
+        vectors = lexicon().vectors([plain(text) for text in (caption, *others)])
+        return [float(cosine) for cosine in cosines_to(vectors[1:], vectors[0])]
 
 
 def _load_stages(embedder: str, device: Device, scorer: PublishedScorer | None) -> Stages:
@@ -109,23 +121,27 @@ def _by_name(answer: Answer, scene: Scene) -> Ranking:
     return Ranking(status, confidence, tuple(candidates[:MAX_CANDIDATES]), rivals, literal=True)
 
 
+def _chances(scores: Scores) -> Scores:
+    return np.asarray(np.exp(scores - np.logaddexp.reduce([0.0, *scores])))
+
+
 def _by_likeness(scored: Scored, *, hopeless: bool) -> Ranking:
-    scores, evidence = scored.scores, scored.evidence
+    loosely = scored.evidence.literal
+    scores, request, items = scored.scores, scored.evidence.request, scored.evidence.scene.items
     order = [int(index) for index in np.argsort(-scores, kind="stable")[:MAX_CANDIDATES]]
-    chances = np.exp(scores - np.logaddexp.reduce([0.0, *scores]))
-    candidates = tuple(Candidate(evidence.scene.items[i].element, float(chances[i])) for i in order)
-    # Invoice 1001 is no "did you mean" for Invoice 1004.
-    best = evidence.scene.items[order[0]]
-    if hopeless or (evidence.literal is None and is_its_sibling(evidence.request, best)):
-        return Ranking("not_found", 0.0, candidates)
+    chances = _chances(scores)
+    candidates = tuple(Candidate(items[index].element, float(chances[index])) for index in order)
     confidence = STRETCHED * candidates[0].score if scored.confidence is None else scored.confidence
     if confidence >= SURE:
-        if not is_vetoed(evidence, order[0]):
+        if not is_vetoed(scored):
             return Ranking("found", confidence, candidates)
         confidence = STRETCHED
+    # Invoice 1001 is no "did you mean" for Invoice 1004.
+    if hopeless or (loosely is None and is_its_sibling(request, items[order[0]])):
+        return Ranking("not_found", 0.0, candidates)
     rivals = 0
-    for index in order[:MAX_RIVALS] if scores.max() >= WORTH_OFFERING or evidence.literal else ():
-        unwritable = evidence.request.field and evidence.scene.items[index].tag not in FIELD_TAGS
+    for index in order[:MAX_RIVALS] if scores.max() >= WORTH_OFFERING or loosely else ():
+        unwritable = request.field and items[index].tag not in FIELD_TAGS
         if unwritable or scores[index] < scores.max() - RIVAL_MARGIN:
             break
         rivals += 1

@@ -32,6 +32,7 @@ _KNOWN: dict[Tag, str] = {
     "tab": "tab",
     "menuitem": "menuitem option",
     "a": "a link",
+    "slider": "slider range",
     "td": "td th cell gridcell",
 }
 
@@ -44,7 +45,7 @@ class Item:
     """Innermost first."""
     label_box: Box | None = None
     implied: str = ""
-    """A name that it has only by convention or in translation."""
+    """A name that it has only by convention."""
 
     @property
     def extent(self) -> Box:
@@ -73,6 +74,10 @@ class Item:
         if self.tag in FIELD_TAGS and self.label_box and kind.tags.isdisjoint(FIELD_TAGS):
             return False
         return self.tag in kind.tags | kind.mistaken_for
+
+    def plays(self, role: str) -> bool:
+        """True if it has that role. Any icon that is called Close is a cross."""
+        return self.element.role == role or (role == "cross" and self.tag == "icon" and "close" in self.names)
 
     @cached_property
     def window(self) -> Region | None:
@@ -117,6 +122,11 @@ class Scene:
     @cached_property
     def chrome(self) -> WindowChrome:
         return WindowChrome(self.frame, self.items)
+
+    @cached_property
+    def front(self) -> Region | None:
+        """The window or dialog that has the focus. The parser gives the topmost first."""
+        return next((r for r in self.regions if r.parent is None and r.kind != "menu"), None)
 
     @cached_property
     def contexts(self) -> list[str]:
@@ -225,3 +235,11 @@ def _tag(candidate: Listed) -> Tag:
 def _attribute_name(candidate: Listed) -> str:
     name = next(filter(None, map(candidate.attributes.get, _NAMING_ATTRIBUTES.split())), "")
     return re.sub(r"(?<=[a-z])(?=[A-Z])|[-_]+", " ", name)
+
+
+def scene_of_paths(paths: Sequence[Sequence[str]]) -> Scene:
+    """An item for each menu path, in a region that is named after the menus above it."""
+    parents = dict.fromkeys(" ".join(path[:-1]) for path in paths)
+    regions = {name: Region(place, "panel", _NOWHERE, name) for place, name in enumerate(parents)}
+    items = (Item(Element("menuitem", _NOWHERE, p[-1]), "", (regions[" ".join(p[:-1])],)) for p in paths)
+    return Scene(_NOWHERE, tuple(items))

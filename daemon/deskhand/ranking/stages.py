@@ -1,102 +1,80 @@
-"""Ranking by likeness: cheap scores choose a beam of regions, then the element stage reads its members."""
+"""Ranking by likeness: cheap scores choose a beam of regions, whose best members the embedder then reads."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
+from itertools import count, takewhile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from deskhand.ranking.checkpoints import PURPOSES, SCORER
-from deskhand.ranking.features import Evidence, already_used
-from deskhand.ranking.meanings import Scores
+from deskhand.ranking.checkpoints import SCORER
+from deskhand.ranking.features import Evidence
+from deskhand.ranking.goals import GoalEvidence, already_used
+from deskhand.ranking.layout import Scores
 from deskhand.ranking.models import Embedder
-from deskhand.ranking.priors import with_priors
 from deskhand.ranking.published import PublishedScorer
-from deskhand.ranking.purposes import Purposes
+from deskhand.ranking.purposes import purposes
 from deskhand.ranking.request import Request
 from deskhand.ranking.results import Listed
 from deskhand.ranking.scene import Item, Scene
 from deskhand_parsers.screen import FIELD_TAGS, Region
 
-MARGIN = 0.25
-"""In logits: by how much the reranker must prefer another item to overrule the first choice."""
 Beams = Sequence[tuple[int, int]]
 
-BEAMS: Beams = ((3, 8), (12, 20))
+BEAMS: Beams = ((4, 10), (16, 28))
 """The regions, and the elements within them, that are read at first and after widening."""
+LIST_BEAM: Beams = ((1, 40),)
 PUBLISHED_BEAM: Beams = ((12, 50),)  # as many as Julia-1's author advises
-CONVINCING = 1.0
-OUT_OF_REACH = 2.5
-"""In logits behind the best. The reranker's corrections are far smaller, so such an item isn't read."""
-# All scores are logits against "none of these". These bring the fixed weights to about that scale.
-FIT_SCALE, FIT_OFFSET = 10.0, -6.0
+# All scores are logits against "none of these".
+CONVINCING = 2.0
 ALREADY_USED = 1.0
 NOT_A_FIELD = 8.0
-# Generated goals have one right order, so they teach too little trust in a name that a goal has yet to use.
-STILL_WANTED = 2.0
+OTHER_EMBEDDER = 6.0  # what a cosine of another embedder counts for
 
 
 @dataclass(frozen=True)
 class Net:
-    """A linear model beside one hidden layer. Its scores are logits against "none of these", which has 0."""
+    """A perceptron that gives a logit for each row of a table."""
 
-    names: NDArray[np.str_]
-    direct: Scores
-    inner: Scores
-    offsets: Scores
-    outer: Scores
-    bias: Scores
+    names: Sequence[str]
+    """Of the table's columns."""
+    layers: Sequence[Scores]
+    """Each has its bias as its last row."""
 
-    def __call__(self, features: Mapping[str, Scores]) -> Scores:
-        table = np.array([features[name] for name in self.names]).T
-        hidden = np.tanh(table @ self.inner + self.offsets)
-        return np.asarray(table @ self.direct + hidden @ self.outer + self.bias)
+    def __call__(self, table: Scores) -> Scores:
+        for depth, layer in enumerate(self.layers):
+            table = np.einsum("ij,jk->ik", table.clip(0) if depth else table, layer[:-1]) + layer[-1]
+        return table[:, 0]
+
+    @classmethod
+    def read(cls, file: Mapping[str, Any], name: str) -> Net:
+        keys = takewhile(file.__contains__, (f"{name}.{depth}" for depth in count()))
+        return cls(file[f"{name}.names"].tolist(), [file[key] for key in keys])
 
 
 @dataclass(frozen=True)
 class Scorer:
-    first: Net
-    """Scores every item by its cheap features."""
+    step: Net
+    """Scores the rows of `Evidence`."""
     goal: Net
-    """The same where the words are a whole goal, in which much is not about the next step."""
-    reranker: Net
-    """Corrects the scores of a beam."""
+    """Scores those of `GoalEvidence`."""
     calibration: Net
     """The logit of the chance that the best item is right."""
 
     @classmethod
     def load(cls, path: Path) -> Scorer:
         with np.load(path) as file:
-            return cls(*(Net(*(file[f"{n.name}.{p.name}"] for p in fields(Net))) for n in fields(cls)))
+            return cls(*(Net.read(file, name) for name in ("step", "goal", "calibration")))
 
     def save(self, path: Path) -> None:
-        parts = {f"{n}.{p}": array for n, net in vars(self).items() for p, array in vars(net).items()}
-        np.savez_compressed(path, **parts)
-
-    def confidence(self, scores: Scores, features: Mapping[str, Scores]) -> float:
-        logit = float(self.calibration(lead_features(scores, features))[0])
-        return 0.5 + 0.5 * float(np.tanh(logit / 2))
-
-
-def overruled(first: Scores, second: Scores) -> Scores:
-    """The second scores, unless they prefer another item only narrowly: then the two change places."""
-    scores, ours, theirs = second.copy(), int(first.argmax()), int(second.argmax())
-    if second[theirs] - second[ours] < MARGIN:
-        scores[[ours, theirs]] = second[[theirs, ours]]
-    return scores
-
-
-def lead_features(scores: Scores, features: Mapping[str, Scores]) -> dict[str, Scores]:
-    """How far the best item leads the others and "none of these"."""
-    best = int(scores.argmax())
-    rest = np.logaddexp.reduce([0.0, *np.delete(scores, best)])
-    # Not "said for it": the calibration sees only new words, so it would learn to distrust familiar ones.
-    names = ("purpose behind any", "standard", "name shared", "is text")
-    kept = {name: features[name][[best]] for name in names}
-    return kept | {"lead": np.array([scores[best] - rest]), "score": scores[[best]]}
+        arrays: dict[str, Any] = {f"{name}.names": net.names for name, net in vars(self).items()}
+        arrays |= {
+            f"{name}.{at}": layer for name, net in vars(self).items() for at, layer in enumerate(net.layers)
+        }
+        np.savez_compressed(path, **arrays)
 
 
 @dataclass(frozen=True)
@@ -105,63 +83,78 @@ class Scored:
     confidence: float | None
     """The chance that the best is right. None where the calibration can't tell."""
     evidence: Evidence
+    row: int
+    """The row of the evidence that speaks most for the best item."""
 
 
 class Stages:
     def __init__(
-        self,
-        embedder: Embedder,
-        published: PublishedScorer | None = None,
-        beams: Beams = BEAMS,
-        reach: float = OUT_OF_REACH,
+        self, embedder: Embedder, published: PublishedScorer | None = None, beams: Beams = BEAMS
     ) -> None:
-        self.embedder = embedder
-        self._beams, self._reach = beams, reach
-        self._published = published
-        self._purposes = Purposes.load(PURPOSES) if embedder.adapted else None
-        self._scorer = Scorer.load(SCORER) if embedder.adapted else None
+        self.embedder, self._published, self._beams = embedder, published, beams
+        self.scorer = Scorer.load(SCORER)
 
     def keep_standard_names(self) -> None:
         """They are half of a new menu's, and embedding those takes as long as reading them."""
-        if self._purposes:
-            self.embedder.keep(self._purposes.names)
+        if self.embedder.adapted:
+            self.embedder.keep(sorted(set(purposes().names)))
 
     def run(self, request: Request, scene: Scene, listed: Sequence[Listed] = ()) -> Scored:
-        evidence = Evidence(request, scene, self.embedder, self._purposes)
-        learnt = self._first_scores(evidence)
-        first = with_priors(learnt, evidence)
+        net, kind = (self.scorer.goal, GoalEvidence) if request.is_goal else (self.scorer.step, Evidence)
+        evidence = kind(request, scene, self.embedder if self.embedder.adapted else None)
+        unwritable = NOT_A_FIELD * np.array(
+            [request.field and item.tag not in FIELD_TAGS for item in scene.items]
+        )
+        barred = unwritable + ALREADY_USED * already_used(scene, () if request.is_goal else request.history)
+        rows = net(evidence.table(net.names))
+        scores = first = by_item(rows, evidence.owners) - barred
+        confidence = None
         if self._published:
             beam = next(beams_of(scene, first, PUBLISHED_BEAM))
             candidates = [listed[index] if listed else _as_listed(scene.items[index]) for index in beam]
-            logits = np.array(self._published.score(request.text, request.history, candidates))
+            logits = (
+                np.array(self._published.score(request.text, request.history, candidates)) - unwritable[beam]
+            )
             # Its logits have no fixed zero, so the first stage still says whether anything fits at all.
-            logits -= NOT_A_FIELD * _unwritable(request, scene)[beam]
-            return Scored(with_beam(first, beam, logits - logits.max() + first.max()), None, evidence)
-        if self._scorer is None:
-            return Scored(first, None, evidence)
-        reach = np.inf if request.listed else self._reach
-        for widest in beams_of(scene, first, self._beams):
-            beam = [index for index in widest if first[index] > first.max() - reach]
-            second = first[beam] + self._scorer.reranker(evidence.close(beam))
-            scores = with_beam(first, beam, overruled(first[beam], second))
-            if scores.max() >= CONVINCING:
-                break
-        # The calibration knows nothing of the priors, so they may change the order but add no confidence.
-        unaided = scores - (first - learnt)
-        agreed = unaided.argmax() == scores.argmax()
-        return Scored(scores, self._scorer.confidence(unaided, evidence.cheap) if agreed else None, evidence)
+            scores = with_beam(first, beam, logits - logits.max() + first.max())
+        elif not self.embedder.adapted:
+            beam = next(beams_of(scene, first, self._beams[-1:]))
+            cosines = evidence.cosines(self.embedder, [request.gist.lower()], beam)[0, beam]
+            scores = with_beam(first, beam, first[beam] + OTHER_EMBEDDER * (cosines - cosines.max()))
+        else:
+            for beam in beams_of(scene, first, LIST_BEAM if request.listed else self._beams):
+                rows = net(evidence.table(net.names, beam))
+                scores = with_beam(first, beam, (by_item(rows, evidence.owners) - barred)[beam])
+                if scores.max() >= CONVINCING:
+                    break
+            confidence = chance(float(self.scorer.calibration(lead_features(scores, scene))[0]))
+        own = np.flatnonzero(evidence.owners == scores.argmax())
+        return Scored(scores, confidence, evidence, int(own[rows[own].argmax()]))
 
-    def _first_scores(self, evidence: Evidence) -> Scores:
-        request, scene = evidence.request, evidence.scene
-        if self._scorer and request.is_goal:
-            cheap = evidence.cheap
-            wanted = cheap["name shared"] * cheap["open words"] * (1 - cheap["just typed"])
-            return self._scorer.goal(cheap) + STILL_WANTED * wanted
-        scores = (
-            self._scorer.first(evidence.cheap) if self._scorer else FIT_SCALE * evidence.fits + FIT_OFFSET
-        )
-        used = already_used(scene, request.history)
-        return scores - ALREADY_USED * used - NOT_A_FIELD * _unwritable(request, scene)
+
+def by_item(rows: Scores, owners: Any) -> Scores:
+    """Adds up the odds of each item's rows."""
+    scores = np.full(owners.max() + 1, -np.inf, np.float32)
+    np.logaddexp.at(scores, owners, rows)
+    return scores
+
+
+def chance(logit: float) -> float:
+    return 0.5 + 0.5 * float(np.tanh(logit / 2))
+
+
+LEAD_FEATURES = ("lead", "score", "is guessed")
+
+
+def lead_features(scores: Scores, scene: Scene) -> Scores:
+    """A row of LEAD_FEATURES for the best item. An icon and a menu's entry of one name are no rivals."""
+    best = scene.items[int(scores.argmax())]
+    same = [
+        item is best or (item.tag != best.tag and item.tag != "text" and any(map(item.match, best.names[:1])))
+        for item in scene.items
+    ]
+    lead = np.logaddexp.reduce(scores[same]) - np.logaddexp.reduce([0.0, *scores[np.invert(same)]])
+    return np.array([[lead, scores.max(), best.guessed]], np.float32)
 
 
 def beams_of(scene: Scene, scores: Scores, sizes: Beams) -> Iterator[list[int]]:
@@ -177,14 +170,9 @@ def beams_of(scene: Scene, scores: Scores, sizes: Beams) -> Iterator[list[int]]:
 
 def with_beam(first: Scores, beam: list[int], second: Scores) -> Scores:
     """Puts the beam's new scores among the first ones, so that an item that wasn't read can't win."""
-    outside = np.delete(first, beam).max(initial=-np.inf)
-    scores = first - max(0.0, outside - second.max() + 0.5)
+    scores = np.minimum(first, second.max() - 0.5 - 0.01 * (first.max() - first))
     scores[beam] = second
-    return scores
-
-
-def _unwritable(request: Request, scene: Scene) -> Scores:
-    return np.array([float(request.field and item.tag not in FIELD_TAGS) for item in scene.items])
+    return np.asarray(scores)
 
 
 def _as_listed(item: Item) -> Listed:

@@ -121,7 +121,8 @@ def _adapter(settings: ModelSettings) -> Model:
             raise ModelError("The embedder that it builds on is missing. Run `deskhand models fetch`.")
         Ranker(device, settings.embedder).score(*_QUESTION)
 
-    return _installed("adapter", [checkpoints.ADAPTER, checkpoints.PURPOSES, checkpoints.SCORER], trial)
+    files = [checkpoints.ADAPTER, checkpoints.LEXICON, checkpoints.PURPOSES, checkpoints.SCORER]
+    return _installed("adapter", files, trial)
 
 
 def _chooser(settings: ModelSettings) -> Model:
