@@ -47,7 +47,8 @@ def main(
     # The few sentences that cover the manual and each goal's plainest wordings count twice.
     trainer.fit(lines + [line for line in lines if line.writer.endswith("-00")])
     spelt = np.frombuffer(tokenizer.encode(), np.uint8)
-    arrays = network.arrays() | {"pieces": nibbles, "pieces.scale": scales, "tokenizer": spelt}
+    arrays = network.arrays()
+    arrays |= {"pieces": nibbles, "pieces.scale": scales, "tokenizer": spelt}
     np.savez(output, version=VERSION, **arrays)
 
 

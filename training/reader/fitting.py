@@ -12,7 +12,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from deskhand.language.encoder import HEADS, Pieces
-from deskhand.language.reader import GOALS, LANGUAGES, MAX_WORDS, PARTS, words_in
+from deskhand.language.reader import GOALS, LANGUAGES, PARTS, words_in
 from training.reader.corpus import Line
 from training.reader.network import Network
 from training.reader.variants import Variants
@@ -32,7 +32,7 @@ class Example(NamedTuple):
 
 def example(line: Line, pieces: Pieces) -> Example:
     sentence, readings = line.labels()
-    tokens, words = (each[:MAX_WORDS] for each in words_in(sentence))
+    tokens, words = words_in(sentence)
     outside = UNLABELLED if line.language == "other" else 0
     tags = [[outside, outside, UNLABELLED, LANGUAGES.index(line.language)] for _ in tokens]
 

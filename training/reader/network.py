@@ -25,7 +25,7 @@ _BASE_NAMES = {
 }
 
 
-class Layer(nn.Module):
+class Layer(nn.Module):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self.attention, self.merge = nn.Linear(WIDTH, 3 * WIDTH), nn.Linear(WIDTH, WIDTH)
@@ -40,7 +40,7 @@ class Layer(nn.Module):
         return self.exit(states + functional.dropout(change, DROPOUT, self.training))
 
 
-class Network(nn.Module):
+class Network(nn.Module):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self.places, self.entry = nn.Embedding(PLACES, WIDTH), nn.LayerNorm(WIDTH, 1e-12)

@@ -43,7 +43,7 @@ class Pieces:
 def unpacked(nibbles: NDArray[np.uint8], scales: NDArray[np.float16]) -> Rows:
     """Returns vectors that were stored with four bits a number."""
     levels = np.concatenate([nibbles >> 4, nibbles & 15], axis=-1)
-    return (levels.astype(np.float32) - 7.5) * scales[:, None].astype(np.float32)
+    return np.asarray((levels.astype(np.float32) - 7.5) * scales[:, None], np.float32)
 
 
 class Encoder:
