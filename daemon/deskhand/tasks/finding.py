@@ -52,7 +52,7 @@ def find(runner: StepRunner, intent: Intent) -> bool:
     )
     own = None if is_here else _search_field(start, intent.place)
     view, field = (start, own) if own else _open_search(runner, start)
-    write_into(runner, view, field, text, ["Search"])
+    _enter(runner, view, field, text, ["Search"])
     filled = runner.settled()
     if button := own and _button_beside(filled, own):
         click(runner, filled, button)
@@ -80,7 +80,7 @@ def replace_text(runner: StepRunner, intent: Intent) -> bool:
     for place, text in enumerate((old, new)):
         if len(pair := _pair(before, view)) < 2:
             raise StuckError("the fields for the two texts can't be told apart. Fill them by their names.")
-        write_into(runner, view, pair[place], text, ["Enter the new text", "Replace"][place:])
+        _enter(runner, view, pair[place], text, ["Enter the new text", "Replace"][place:])
         view = runner.settled()
 
     def has_changed(now: View) -> bool:
@@ -96,6 +96,13 @@ def replace_text(runner: StepRunner, intent: Intent) -> bool:
     if not (has_changed(now := runner.look()) or now.snapshot.window(document.id) != document):
         raise StuckError(f"Replace was pressed, but no {quote(old)} was seen to change. Check the text.")
     return True
+
+
+def _enter(runner: StepRunner, view: View, field: Element, text: str, ahead: Sequence[str]) -> None:
+    """Fills a search's field, and reads it back once. Later the app may draw its count of hits in there."""
+    filled = runner.run.filled
+    write_into(runner, view, field, text, ahead)
+    runner.run.filled = filled
 
 
 def _search_field(view: View, place: str = "") -> Element | None:
