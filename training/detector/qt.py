@@ -64,6 +64,14 @@ def _table_parts(table: Any) -> list[tuple[str, QRect]]:
     return frames + [("td", room.adjusted(2, 2, -2, -2)) for room in cells + headers]
 
 
+def _thumb(track: Any) -> Any:
+    option, controls, parts = QtWidgets.QStyleOptionSlider(), QStyle.ComplexControl, QStyle.SubControl
+    track.initStyleOption(option)
+    if isinstance(track, QtWidgets.QSlider):
+        return track.style().subControlRect(controls.CC_Slider, option, parts.SC_SliderHandle, track)
+    return track.style().subControlRect(controls.CC_ScrollBar, option, parts.SC_ScrollBarSlider, track)
+
+
 def _parts(made: Any, spec: Widget) -> list[tuple[str, QRect]]:
     """Each part's kind, and its room within the widget."""
     whole, inner = made.rect(), made.rect().adjusted(3, 3, -3, -3)
@@ -81,11 +89,7 @@ def _parts(made: Any, spec: Widget) -> list[tuple[str, QRect]]:
     if spec.kind == "table":
         return [(kind, room.intersected(whole.adjusted(1, 1, -1, -1))) for kind, room in _table_parts(made)]
     if spec.kind in ("slider", "scrollbar"):
-        option, controls, parts = QtWidgets.QStyleOptionSlider(), QStyle.ComplexControl, QStyle.SubControl
-        made.initStyleOption(option)
-        handle = (controls.CC_ScrollBar, option, parts.SC_ScrollBarSlider)
-        handle = (controls.CC_Slider, option, parts.SC_SliderHandle) if spec.kind == "slider" else handle
-        return [(spec.kind, whole), ("thumb", made.style().subControlRect(*handle, made))]
+        return [(spec.kind, whole), ("thumb", _thumb(made))]
     if spec.kind == "textarea":
         lines = (made.document().findBlockByNumber(number) for number in range(made.blockCount()))
         rooms = [made.blockBoundingGeometry(line).translated(made.contentOffset()).toRect() for line in lines]
@@ -226,7 +230,8 @@ class _Form:
                 made.setEchoMode(QtWidgets.QLineEdit.EchoMode.Password)
         elif spec.kind in ("slider", "switch"):  # Qt has no switch
             spec = Widget("slider" if spec.kind == "slider" else "scrollbar", disabled=spec.disabled)
-            made = (QtWidgets.QSlider if spec.kind == "slider" else QtWidgets.QScrollBar)(pageStep=40)
+            made = (QtWidgets.QSlider if spec.kind == "slider" else QtWidgets.QScrollBar)()
+            made.setPageStep(40)
             made.setOrientation(self.rng.choice([Qt.Orientation.Horizontal] * 2 + [Qt.Orientation.Vertical]))
             made.setValue(self.rng.choice([0, self.rng.randrange(100)]))
             if made.orientation() == Qt.Orientation.Vertical:
