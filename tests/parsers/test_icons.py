@@ -12,9 +12,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
+from deskhand.core.settings import EMBEDDER
 from deskhand.desktop.frame import Frame
 from deskhand.engine.store.icon_names import LearntIcons, with_learnt_names
 from deskhand.engine.view import Snapshot, View
+from deskhand.ranking.models import Embedder
+from deskhand.ranking.purposes import purposes
 from deskhand.risk.policy import assess
 from deskhand_parsers.errors import ModelError
 from deskhand_parsers.geometry import Box
@@ -168,6 +171,20 @@ def test_every_icon_gets_its_look_whether_or_not_it_has_a_name(namer):
     assert all(np.array_equal(icon.look, look) for icon in icons_)
     assert captioned.look is None
     assert namer.looks(image, [Box(0, 0, 8, 8)]) == [None]
+
+
+def test_words_for_a_picture_or_its_colour_are_nearest_to_its_look(namer):
+    embedder = Embedder(EMBEDDER, "cpu")
+
+    def nearest(words, pictures):
+        vector = purposes().unadapted(embedder.vectors([words])[0])
+        return max(pictures, key=lambda key: namer.looks(pictures[key][0], [pictures[key][1]])[0] @ vector)
+
+    shapes = {name: picture(name) for name in DRAWINGS}
+    said = {"floppy disk": "save", "the little house": "home", "trash can": "delete", "la casa": "home"}
+    assert {words: nearest(words, shapes) for words in said} == said
+    inks = {ink: picture("add", theme=("white", ink)) for ink in ("red", "green", "blue")}
+    assert [nearest(f"the {ink} plus", inks) for ink in inks] == list(inks)
 
 
 @pytest.mark.parametrize(
