@@ -14,7 +14,7 @@ from training.predictor.clicks import TAGS, tag_of
 
 
 def right_first(harvest: Path) -> tuple[int, float, float]:
-    """Asks for each control by a tooltip that isn't its name. Returns the count, and top-1 without and with."""
+    """Asks for each control by a tooltip that isn't its name. Gives the count, and top-1 off and on."""
     ranker, answers = Ranker("cpu", EMBEDDER, predictor=True), dict[tuple[str, str], list[bool]]()
     for screen in app_screens(harvest, "validation"):
         nodes = [node for node in screen.nodes if node.role in TAGS and node.name]

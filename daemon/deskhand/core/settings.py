@@ -93,6 +93,7 @@ class ModelSettings(Section):
     parser: str = Field(default="builtin", min_length=1)
     ranker: str = Field(default="builtin", min_length=1)
     embedder: Annotated[str, AfterValidator(_current_embedder)] = Field(default=EMBEDDER, min_length=1)
+    predictor: bool = False
     chooser: str = Field(default=NO_CHOOSER, min_length=1)
     chooser_url: Annotated[str, AfterValidator(_web_address)] = ""
     chooser_candidates: int = Field(default=10, ge=2, le=10)

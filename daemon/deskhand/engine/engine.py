@@ -126,7 +126,12 @@ class Engine:
     def rank(self, step: Input, history: Sequence[str], view: View) -> Ranking:
         wants: Literal["any", "field"] = "field" if step.writes else "any"
         ranking = self.ranker.locate(
-            step.query, view.screen, history=history, wants=wants, meant_in=view.shortlist
+            step.query,
+            view.screen,
+            history=history,
+            wants=wants,
+            meant_in=view.shortlist,
+            image=view.snapshot.frame.image,
         )
         return self.picks.prefer(step.query, step.writes, view, ranking)
 

@@ -16,6 +16,7 @@ from deskhand.ranking.layout import Scores
 from deskhand.ranking.lexicon import cosines_to, lexicon, plain
 from deskhand.ranking.literal import Answer, Resolver
 from deskhand.ranking.models import Embedder
+from deskhand.ranking.predictor import Predictor
 from deskhand.ranking.published import PublishedScorer
 from deskhand.ranking.request import Request
 from deskhand.ranking.results import Candidate, Listed, Ranking, Status
@@ -23,7 +24,7 @@ from deskhand.ranking.scene import Scene, scene_of, scene_of_paths
 from deskhand.ranking.stages import Scored, Stages
 from deskhand.ranking.vetoes import contradicts, is_its_sibling, is_vetoed
 from deskhand_parsers.runtime.devices import Device
-from deskhand_parsers.screen import FIELD_TAGS, Screen
+from deskhand_parsers.screen import FIELD_TAGS, Pixels, Screen
 
 MAX_CANDIDATES = 10
 MAX_RIVALS = 9
@@ -35,10 +36,17 @@ CERTAIN, GUESSED, STRETCHED = 0.97, 0.9, 0.6
 
 class Ranker:
     def __init__(
-        self, device: Device, embedder: str, published: str | None = None, *, lazy: bool = False
+        self,
+        device: Device,
+        embedder: str,
+        published: str | None = None,
+        *,
+        lazy: bool = False,
+        predictor: bool = False,
     ) -> None:
         """A `lazy` ranker fetches its embedder now, and loads it when words first name no control."""
         scorer = PublishedScorer(published, device) if published else None
+        self._predictor = Predictor.load() if predictor else None
         checkpoint(embedder)
         self._load = cache(partial(_load_stages, embedder, device, scorer))
         self._turn = threading.Lock()  # a query may come during a task, and the stages keep caches
@@ -57,6 +65,7 @@ class Ranker:
         history: Sequence[str] = (),
         wants: Literal["any", "field"] = "any",
         meant_in: Screen | None = None,
+        image: Pixels | None = None,
     ) -> Ranking:
         """Ranks the screen's controls for the words. A match by meaning is kept to `meant_in`."""
         scene, request = Scene.of(screen), Request(words, history, field=wants == "field")
@@ -68,6 +77,8 @@ class Ranker:
         meant = with_implied_names(Scene.of(meant_in) if meant_in and meant_in.elements else scene)
         with self._turn:
             scored = self.stages.run(request, meant)
+            if self._predictor and image is not None:
+                scored = self.stages.foreseen(scored, self._predictor, image)
             unread = answer is None and scored.evidence.literal is None
             return _by_likeness(scored, hopeless=unread and Resolver(scene).lacks_anchor(request.readings))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
@@ -15,12 +15,13 @@ from deskhand.ranking.features import Evidence
 from deskhand.ranking.goals import GoalEvidence, already_used
 from deskhand.ranking.layout import Scores
 from deskhand.ranking.models import Embedder
+from deskhand.ranking.predictor import Predictor
 from deskhand.ranking.published import PublishedScorer
 from deskhand.ranking.purposes import purposes
 from deskhand.ranking.request import Request
 from deskhand.ranking.results import Listed
 from deskhand.ranking.scene import Item, Scene
-from deskhand_parsers.screen import FIELD_TAGS, Region
+from deskhand_parsers.screen import FIELD_TAGS, Pixels, Region
 
 Beams = Sequence[tuple[int, int]]
 
@@ -28,6 +29,7 @@ BEAMS: Beams = ((4, 10), (16, 28))
 """The regions, and the elements within them, that are read at first and after widening."""
 LIST_BEAM: Beams = ((1, 40),)
 PUBLISHED_BEAM: Beams = ((12, 50),)  # as many as Julia-1's author advises
+FORESEEN = 5  # how many of the best the predictor looks at
 # All scores are logits against "none of these".
 CONVINCING = 2.0
 ALREADY_USED = 1.0
@@ -130,6 +132,19 @@ class Stages:
             confidence = chance(float(self.scorer.calibration(lead_features(scores, scene))[0]))
         own = np.flatnonzero(evidence.owners == scores.argmax())
         return Scored(scores, confidence, evidence, int(own[rows[own].argmax()]))
+
+    def foreseen(self, scored: Scored, predictor: Predictor, image: Pixels) -> Scored:
+        """Adds to the best few scores how well each click's predicted effect fits the words."""
+        if not self.embedder.adapted:
+            return scored
+        best, items = np.argsort(-scored.scores)[:FORESEEN].tolist(), scored.evidence.scene.items
+        words = purposes().unadapted(self.embedder.vectors([scored.evidence.request.gist.lower()])[0])
+        added = predictor.scores(image, [items[index].element for index in best], words)
+        scores = with_beam(scored.scores, best, scored.scores[best] + added)
+        # The calibration knows nothing of the predictor, so that may change the order but add no confidence.
+        return replace(
+            scored, scores=scores, confidence=scored.confidence if scores.argmax() == best[0] else None
+        )
 
 
 def by_item(rows: Scores, owners: Any) -> Scores:

@@ -32,4 +32,6 @@ class Models:
     def ranker(self) -> Ranker:
         settings = self._settings
         published = None if settings.ranker == BUILTIN else settings.ranker
-        return Ranker(self.device, settings.embedder, published, lazy=self._lazy)
+        return Ranker(
+            self.device, settings.embedder, published, lazy=self._lazy, predictor=settings.predictor
+        )

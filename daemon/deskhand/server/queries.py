@@ -120,7 +120,9 @@ class Queries:
     def _locate(self, query: LocateQuery) -> Message:
         words, writes = target_of(query.instruction)
         view = self._recall(query.image)
-        ranking = self._models.ranker.locate(words, view.screen, wants="field" if writes else "any")
+        ranking = self._models.ranker.locate(
+            words, view.screen, wants="field" if writes else "any", image=view.snapshot.frame.image
+        )
         if query.image is None:
             ranking = Picks(Paths.current().learnt).prefer(words, writes, view, ranking)
         candidates = [_candidate_json(candidate) for candidate in ranking.candidates]
