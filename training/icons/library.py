@@ -26,16 +26,10 @@ MAX_PER_CONCEPT = 14
 MAX_REMOVING = 60
 MAX_PER_NAME = 2
 # In these, a name counts that no other set has. The rest hold thousands of logos, file types and near twins.
-WHOLE = ("adwaita", "gimp", "inkscape", "silk", "codicons", "flat-color", "fluent-color", "fluent-mdl2")
-WHOLE += (
-    "font-awesome",
-    "lucide",
-    "phosphor",
-    "streamline-ultimate",
-    "tabler",
-    "material-community",
-    "fluent",
-)
+WHOLE = (
+    "adwaita", "codicons", "flat-color", "fluent", "fluent-color", "fluent-mdl2", "font-awesome", "gimp",
+    "inkscape", "lucide", "material-community", "phosphor", "silk", "streamline-ultimate", "tabler", *OFFICE,
+)  # fmt: skip
 THEMES_IN_AGREEMENT = 4
 _VARIANT = re.compile(r"-(alt|variant|simple|lg|one|two|rounded|\d)$")
 
@@ -82,7 +76,7 @@ def load(work: Path) -> dict[str, list[Icon]]:
         users = Counter(each for found in listed.values() for each in {d.names[0] for d in found})
         sets = {}
         for name, found in listed.items():
-            least = 1 if name in (*WHOLE, *OFFICE) else THEMES_IN_AGREEMENT if name in DEBIAN else 2
+            least = 1 if name in WHOLE else THEMES_IN_AGREEMENT if name in DEBIAN else 2
             common = [d for d in found if users[d.names[0]] >= least or _concept(d) != OTHER]
             sets[name] = _rendered(common, Random(name))
         kept.write_bytes(pickle.dumps(sets))

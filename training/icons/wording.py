@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 import tomllib
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cache
 from pathlib import Path
 
@@ -44,11 +44,11 @@ class Wording:
 
 def shared(*groups: tuple[float, list[str]]) -> Phrases:
     """Spreads each weight over its phrases."""
-    phrases = Counter[str]()
+    phrases = defaultdict[str, float](float)
     for weight, texts in groups:
         for text in texts:
             if words := re.sub(r"[-_\s]+", " ", text.lower()).split()[:MAX_WORDS]:
-                phrases[" ".join(words)] += weight / len(texts)  # type: ignore[assignment]
+                phrases[" ".join(words)] += weight / len(texts)
     return dict(phrases)
 
 
