@@ -17,7 +17,7 @@ from deskhand_parsers.layout.labels import attach_labels, join_captions, join_wr
 from deskhand_parsers.layout.pictures import PICTURE_KINDS, with_pictures
 from deskhand_parsers.layout.regions import Containers, arrange
 from deskhand_parsers.layout.surfaces import Surface, find_surfaces, window_at
-from deskhand_parsers.layout.tracks import TRACK_KINDS, build_tracks, off_the_tracks
+from deskhand_parsers.layout.tracks import TRACK_KINDS, build_tracks, off_the_thumbs
 from deskhand_parsers.ocr.doubts import Examined, Font
 from deskhand_parsers.ocr.readback import examine_cell, examine_content, read_content
 from deskhand_parsers.ocr.recogniser import UNREAD, Reading, Recogniser
@@ -89,7 +89,7 @@ class Parser:
         memory: Memory | None,
     ) -> list[Element]:
         tracks = build_tracks(cells.others, found.thumbs)
-        ink = list(cells.parted(image, off_the_tracks(found.ink, tracks)))
+        ink = list(cells.parted(image, off_the_thumbs(found.ink, tracks)))
         boxed = [frame for frame in cells.others if frame.kind not in TRACK_KINDS + PICTURE_KINDS]
         boxed = Containers(found.containers).off_the_title_bars(boxed)
         ink, frames = weigh_fading(image, ink, settle_frames(image, boxed, ink, surfaces, windows))

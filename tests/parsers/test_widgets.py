@@ -12,7 +12,7 @@ from deskhand_parsers.layout.frames import settle_frames
 from deskhand_parsers.layout.labels import attach_labels
 from deskhand_parsers.layout.pictures import with_pictures
 from deskhand_parsers.layout.surfaces import Surface
-from deskhand_parsers.layout.tracks import build_tracks, off_the_tracks
+from deskhand_parsers.layout.tracks import build_tracks, off_the_thumbs
 from deskhand_parsers.screen import Element
 
 
@@ -44,10 +44,10 @@ def test_a_track_with_no_thumb_is_no_slider_and_a_long_thumb_alone_is_a_scroll_b
     assert build_tracks([], [seen("thumb", 0, 0, 16, 16)]) == []
 
 
-def test_a_scroll_bar_s_arrows_are_no_icons():
-    bars = build_tracks([seen("scrollbar", 200, 0, 216, 300)], [])
-    arrow, icon = seen("icon", 204, 4, 212, 10), seen("icon", 170, 4, 186, 20)
-    assert off_the_tracks([arrow, icon], bars) == [icon]
+def test_a_thumb_s_grip_is_no_icon_but_a_button_at_the_track_s_end_is():
+    bars = build_tracks([seen("scrollbar", 200, 0, 216, 300)], [seen("thumb", 200, 40, 216, 120)])
+    grip, button = seen("icon", 204, 76, 212, 84), seen("icon", 202, 286, 214, 298)
+    assert off_the_thumbs([grip, button], bars) == [button]
 
 
 def test_a_switch_takes_its_row_s_title_and_a_slider_no_number():
@@ -86,6 +86,13 @@ def test_a_row_s_number_is_parted_from_its_first_cell_only_where_a_rule_shows():
     assert list(cells.parted(image, [run])) == [run]
     image[:, 60] = 180
     assert [(part.box.x1, part.box.x2) for part in cells.parted(image, [run])] == [(48, 59), (62, 100)]
+
+
+def test_overlapping_cells_cut_a_run_once():
+    frames = [seen("cell", 0, 20, 60, 40), seen("header", 30, 20, 61, 40), seen("cell", 60, 20, 120, 40)]
+    image = np.full((60, 180, 3), 255, np.uint8)
+    image[:, 60] = 180
+    assert len(list(Cells(frames).parted(image, [seen("td", 48, 25, 100, 35)]))) == 2
 
 
 def test_a_lone_cell_is_what_else_it_looks_like():

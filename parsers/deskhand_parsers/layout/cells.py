@@ -49,8 +49,9 @@ class Cells:
                 border = Box(cell.x2 - 4, cell.y1 + 2, cell.x2 + 4, cell.y2 - 2)
                 if is_within and border.height > box.height and (rules := rules_across(image, border)):
                     cuts.append(rules[0])
-            for left, right in pairwise([box.x1 - 2, *cuts, box.x2 + 1]):
-                yield replace(run, box=box._replace(x1=left + 2, x2=right - 1)) if cuts else run
+            for left, right in pairwise([box.x1 - 2, *sorted(cuts), box.x2 + 1]):
+                if (part := box._replace(x1=left + 2, x2=right - 1)).area:
+                    yield replace(run, box=part) if cuts else run
 
     def settle(self, elements: list[Element]) -> list[Element]:
         """Makes a cell of the text in each, as wide as its column if nothing else is in it."""

@@ -36,10 +36,10 @@ def build_tracks(frames: Sequence[Detection], thumbs: Sequence[Detection]) -> li
     return elements
 
 
-def off_the_tracks(ink: Sequence[Detection], tracks: Sequence[Element]) -> list[Detection]:
-    """Drops a scroll bar's arrows and grips, and a thumb that also passed for an icon or a letter."""
-    parts = [track.thumb if track.tag == "slider" and track.thumb else track.box for track in tracks]
-    return [run for run in ink if not any(run.box.share_inside(part) > 0.6 for part in parts)]
+def off_the_thumbs(ink: Sequence[Detection], tracks: Sequence[Element]) -> list[Detection]:
+    """Drops a thumb or its grip that also passed for an icon or a letter. Buttons at a track's ends stay."""
+    thumbs = [track.thumb for track in tracks if track.thumb]
+    return [run for run in ink if not any(run.box.share_inside(thumb) > 0.6 for thumb in thumbs)]
 
 
 def _is_long(box: Box) -> bool:
