@@ -14,7 +14,7 @@ from deskhand.actions.widgets.switches import find_switches, with_switches
 from deskhand.core.errors import DeskhandError
 from deskhand.desktop.frame import Frame
 from deskhand_parsers.geometry import Box
-from tests.support.in_memory import App, perform, run_on
+from tests.support.in_memory import App, Still, perform, run_on
 from tests.support.painted import at, painted
 
 
@@ -111,3 +111,18 @@ def test_a_field_beside_the_wanted_number_is_no_slider_that_is_right_already(tex
     field = at("input", text, 145, 100, 230, label="Volume")
     assert not is_meant(None, view, "Volume", [field], Decimal(30))
     assert is_meant(None, view, "Volume", [], Decimal(30))
+
+
+@pytest.mark.parametrize(
+    ("control", "text"),
+    [
+        (at("slider", "", 150, 100, 220, label="Sound"), "30"),
+        (at("checkbox", "", 150, 100, 46, label="Sound", role="switch"), "unchecked"),
+        (at("checkbox", "", 150, 100, 46, label="Sound", role="switch", state={"checked"}), "checked"),
+    ],
+)
+def test_both_are_read_by_their_label_or_their_place(control, text):
+    control = replace(control, state=frozenset(control.state))
+    run = run_on(Still(painted(at("text", "Sound", 20, 100, 70), control, at("text", "30", 385, 100, 40))))
+    for target in ("Sound", {"right_of": "Sound"}):
+        assert perform(run, "read", target=target).text == text

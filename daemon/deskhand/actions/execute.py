@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from decimal import Decimal
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -137,12 +137,7 @@ def _act(runner: StepRunner, locator: Locator) -> None:
     command = runner.command
     match command.action:
         case "fill" | "type":
-            if (number := number_in(command.text)) is not None and (
-                name := _slider_named(runner, locator, number)
-            ):
-                sliders.set_slider(runner, name, number)
-            elif command.text or command.target or command.words:
-                fields.write(runner, locator)
+            _write(runner, locator)
         case "select":
             _given(command.text.strip())
             choices.select(runner, locator)
@@ -165,19 +160,24 @@ def _act(runner: StepRunner, locator: Locator) -> None:
             runner.send(Input.of(command), locator)
 
 
-def _slider_named(runner: StepRunner, locator: Locator, wanted: Decimal) -> str | None:
-    """Waits for the field to fill, and returns its name if it turns out to be a slider."""
-    target = runner.command.target
-    if target is None or not isinstance(name := target.plain(), str):
-        return None
+def _write(runner: StepRunner, locator: Locator) -> None:
+    """Fills a field or a slider, or types. The look that tells the two apart serves the typing too."""
+    command, number = runner.command, number_in(runner.command.text)
+    if (target := command.target) and number is not None and isinstance(name := target.plain(), str):
 
-    def probe(view: View) -> str | None:
-        if sliders.is_meant(runner.reader, view, name, runner.matcher(view).find(target, "write"), wanted):
-            return name
-        locator.element(view)
-        return None
+        def probe(view: View) -> View | None:
+            rivals = runner.matcher(view).find(target, "write")
+            if sliders.is_meant(runner.reader, view, name, rivals, number):
+                return None
+            locator.element(view)
+            return view
 
-    return runner.wait_for(probe)
+        if (seen := runner.wait_for(probe)) is None:
+            sliders.set_slider(runner, name, number)
+        else:
+            fields.write(runner, replace(locator, seen=seen))
+    elif command.text or command.target or command.words:
+        fields.write(runner, locator)
 
 
 def _entry(runner: StepRunner, item: Target) -> tuple[Input, Locator]:

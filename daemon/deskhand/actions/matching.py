@@ -89,7 +89,7 @@ class Matcher:
         if target.named:
             return True
         if purpose == "read":
-            return element.tag in FIELD_TAGS or (bool(element.text) and element.tag in ("text", "td", "a"))
+            return _holds_a_value(element) or (bool(element.text) and element.tag in ("text", "td", "a"))
         return element.interactive or purpose != "press"
 
     def _is_cut(self, element: Element, target: Target) -> bool:
@@ -129,6 +129,10 @@ class Matcher:
         return [element for element in pool if element in chosen]
 
 
+def _holds_a_value(element: Element) -> bool:
+    return element.tag in (*FIELD_TAGS, "slider") or element.role == "switch"
+
+
 def _fits(element: Element, target: Target, purpose: Purpose) -> bool:
     if not (target.text or target.contains or target.regex):
         return True
@@ -155,7 +159,7 @@ def _preferred(pool: list[Element], target: Target, purpose: Purpose) -> list[El
     if purpose == "anchor":
         return [e for e in pool if _shows(e.text, target)] or pool
     if purpose == "read":
-        labelled = [e for e in pool if e.tag in FIELD_TAGS and _shows(e.label, target)]
+        labelled = [e for e in pool if _holds_a_value(e) and _shows(e.label, target)]
         return (labelled if target.text else []) or [e for e in pool if _shows(e.text, target)] or labelled
     controls = [e for e in pool if e.interactive]
     return (

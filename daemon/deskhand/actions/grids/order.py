@@ -29,7 +29,7 @@ def _readings(texts: Sequence[str]) -> list[list[Any]]:
     """Returns the texts as keys to sort by, in each way that they may be meant."""
     if len(sizes := [size for text in texts if (size := _size(text)) is not None]) > 1:
         return [sizes]
-    dates = [(*day, _TIME.findall(text)) for text in texts if (day := _day(text))]
+    dates: list[tuple[Any, ...]] = [(*day, _TIME.findall(text)) for text in texts if (day := _day(text))]
     if 2 * len(dates) > len(texts):
         swapped = [(year, day, month, time) for year, month, day, time in dates]
         return [keys for keys in (dates, swapped) if all(key[1] <= 12 for key in keys)]

@@ -17,6 +17,7 @@ from deskhand.actions.reading import Value, exact, read_value
 from deskhand.actions.run import Filled
 from deskhand.actions.runner import PROOF_TIMEOUT, StepRunner
 from deskhand.actions.widgets.read_back import NotReadBackError, ReadBack, look_of
+from deskhand.actions.widgets.sliders import number_of
 from deskhand.core.errors import BadInputError, DeskhandError
 from deskhand.core.text import same_glyphs, shapes
 from deskhand.core.values import date_as_shown
@@ -174,7 +175,12 @@ def read(runner: StepRunner, locator: Locator) -> str:
         nonlocal copied
         found = locator.proposal(Input("click"), view)
         assert found.target is not None
-        value = read_value(runner.reader, view.snapshot, found.target, pattern)
+        if found.target.tag == "slider":
+            value = exact(str(number_of(runner.reader, view, found.target)), "tree", pattern)
+        elif found.target.role == "switch":
+            value = exact("checked" if "checked" in found.target.state else "unchecked", "tree", pattern)
+        else:
+            value = read_value(runner.reader, view.snapshot, found.target, pattern)
         if value.doubt not in ("", "masked") and _may_copy(found, value) and not copied:
             copied = True
             # Were the focus to stay elsewhere, another field's text would be copied.

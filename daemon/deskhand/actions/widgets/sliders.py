@@ -70,6 +70,18 @@ def find_slider(reader: ScreenReader, view: View, name: str) -> Slider | None:
     return None
 
 
+def number_of(reader: ScreenReader, view: View, slider: Element) -> Decimal:
+    """Returns where a slider of the parse stands. Raises Miss unless the tree or a text beside it tells."""
+    if (node := view.screen.node_at(slider.box.centre, "slider")) and node.number is not None:
+        return Decimal(f"{node.number:g}")
+    middle, reach = slider.box.centre[1], max(LEAST_REACH, slider.box.height // 2)
+    value = _number_near(reader, slider.box._replace(y1=middle - reach, y2=middle + reach), view)
+    if value is None:
+        fix = "Turn on the app's accessibility support."
+        raise Miss(f"The slider {quote(slider.label)} shows no number", fix, marks=[slider.box])
+    return value
+
+
 def is_meant(reader: ScreenReader, view: View, name: str, fields: Sequence[Element], wanted: Decimal) -> bool:
     """Whether that name is a slider's. The parser may take a track for a field, and its thumb for letters."""
     if len(fields) > 1 or any(f.tag != "input" or not re.fullmatch(r"\D{0,2}", f.text) for f in fields):
@@ -120,11 +132,11 @@ def _number_near(reader: ScreenReader, track: Box, view: View) -> Decimal | None
         track.x1 - 5 * track.height, track.y1 - track.height, track.x2 + 5 * track.height, track.y2 + 6
     )
     beside = (e for e in view.screen.elements if near.holds(e.box.centre) and not track.holds(e.box.centre))
-    beside = (e for e in beside if e.tag not in FIELD_TAGS or e.box.same_line(track))
-    texts = [
-        e.text or reader.read(view.snapshot, e.box.grown(3)).text for e in beside
-    ]  # pale, it may pass for an icon
-    numbers = [number for text in texts if (number := number_in(text)) is not None]
+    parts = [e for e in beside if e.tag not in FIELD_TAGS or e.box.same_line(track)]
+    numbers = [number for e in parts if (number := number_in(e.text)) is not None]
+    if not numbers:  # pale, it may pass for an icon
+        texts = (reader.examine_cell(view.snapshot, e.box.grown(3)).text for e in parts if not e.text)
+        numbers = [number for text in texts if (number := number_in(text)) is not None]
     return numbers[0] if len(numbers) == 1 else None
 
 
