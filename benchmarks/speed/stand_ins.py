@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 from unittest import mock
 
+from benchmarks.speed.baseline import CROSS_ENCODER
 from deskhand.ranking import published
-from deskhand.ranking.lexicon import lexicon
+from deskhand.ranking.checkpoints import checkpoint
 from deskhand.ranking.results import Listed
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.published.files import CaptionerFiles
@@ -27,6 +28,7 @@ def work_published_sizes(
     from deskhand_parsers.published import captioner as published_captioner
     from deskhand_parsers.published import detector as published_detector
 
+    tokenizer = checkpoint(CROSS_ENCODER) / "tokenizer.json"
     with (
         tempfile.TemporaryDirectory() as name,
         mock.patch.object(published_detector, "load_checkpoint", lambda _: (_yolo(), {"imgsz": 1280})),
@@ -35,8 +37,7 @@ def work_published_sizes(
     ):
         folder = Path(name)
         (folder / "config.json").write_text(json.dumps({"model_type": "modernbert"}))
-        tokenizer = folder / "tokenizer.json"
-        lexicon().tokenizer.save(str(tokenizer))
+        (folder / "tokenizer.json").write_bytes(tokenizer.read_bytes())
         (folder / "model.safetensors").touch()
         detector = published_detector.PublishedDetector(
             folder, published_detector.OMNIPARSER_THRESHOLDS, device

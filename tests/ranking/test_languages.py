@@ -2,6 +2,7 @@
 
 import pytest
 
+from deskhand.ranking.lexicon import lexicon
 from deskhand.ranking.vocabulary import ordinal_of, vocabularies_for
 from tests.ranking.screens import DIALOG, FORM, TABLE, buttons
 
@@ -96,9 +97,7 @@ def test_ordinals():
     ]
 
 
-def test_captions_are_alike_across_languages(ranker):
+def test_the_lexicon_knows_a_caption_in_every_language():
+    english = lexicon().vectors(COMMANDS["en"])[[0, 4, 5]]
     for shown in COMMANDS.values():
-        for place in (0, 4, 5):
-            cosines = ranker.alike(COMMANDS["en"][place], shown)
-            assert cosines.index(max(cosines)) == place
-    assert ranker.alike("Print", []) == []
+        assert (english @ lexicon().vectors(shown).T).argmax(1).tolist() == [0, 4, 5]

@@ -18,7 +18,9 @@ from deskhand.ranking.ranker import Ranker
 from deskhand_parsers.errors import ModelError
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.parse_cache import Recent
+from deskhand_parsers.runtime import loaders
 from deskhand_parsers.screen import Element, Screen
+from tests.published import tiny
 
 # Unequal lengths, so that padding is compared too.
 TEXTS = ["Save", "Zoom In", "Größe ändern", "", "Send a copy of this message to everyone on the list " * 20]
@@ -75,12 +77,22 @@ def test_the_earlier_default_stands_for_the_present_one():
     assert ModelSettings(embedder="some/model").embedder == "some/model"
 
 
-@pytest.mark.parametrize(
-    "text", ["größe ändern", "où est l'aperçu", "configurações", "打印预览", "сохранить файл"]
-)
-def test_the_kept_pieces_spell_common_words(text):
-    assert "".join(lexicon().tokenizer.encode(text).tokens[1:-1]).replace("▁", " ").strip() == text
-    assert UNKNOWN not in lexicon().tokenizer.encode(text).ids
+def test_the_kept_pieces_cut_common_words_as_the_whole_tokenizer_does():
+    whole = loaders.tokenizer(checkpoint(EMBEDDER) / "tokenizer.json")
+    for text in (
+        "größe ändern",
+        "où est l'aperçu",
+        "as configurações",
+        "打印预览",
+        "сохранить файл",
+        "",
+        "zoom 100%",
+    ):
+        assert (
+            lexicon().rows[lexicon().pieces.of(text.upper() if text.isascii() else text)].tolist()
+            == whole.encode(text).ids
+        )
+    assert lexicon().pieces.of("\ud83d\U000f0000").count(UNKNOWN) == 1
 
 
 def test_a_copy_of_the_base_model_gets_the_adapter_and_a_changed_one_does_not(tmp_path):
@@ -143,7 +155,7 @@ def test_broken_files_in_a_folder(tmp_path):
         Embedder(str(tmp_path), "cpu")
     before = fingerprint(tmp_path)
     shutil.copy(checkpoint(EMBEDDER) / "config.json", tmp_path)
-    lexicon().tokenizer.save(str(tmp_path / "tokenizer.json"))
+    tiny.tokenizer().save(str(tmp_path / "tokenizer.json"))
     assert fingerprint(tmp_path) != before
     with pytest.raises(ModelError, match="files are whole"):
         Embedder(str(tmp_path), "cpu")

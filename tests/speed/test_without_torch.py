@@ -15,7 +15,6 @@ import deskhand_assets
 from deskhand.core.settings import ModelSettings
 from deskhand.ranking import bert, models
 from deskhand.ranking.checkpoints import BASE, checkpoint
-from deskhand.ranking.lexicon import lexicon
 from deskhand.ranking.llm import load_chooser
 from deskhand.server.models import Models
 from deskhand_parsers.detect import detector
@@ -25,6 +24,7 @@ from deskhand_parsers.ocr import line_models, network, recogniser
 from deskhand_parsers.ocr.strokes import lift
 from deskhand_parsers.parse_cache import Memory
 from deskhand_parsers.runtime import devices
+from tests.published import tiny
 from tests.speed.desks import Desk
 
 FORM = np.ascontiguousarray(Desk(Random(0)).picture()[24:184, 36:356])
@@ -53,12 +53,11 @@ def test_the_quick_look_agrees_with_torch(parser):
 def tiny_embedder(folder, config):
     torch.manual_seed(0)
     transformers.AutoModel.from_config(config).save_pretrained(folder)
-    lexicon().tokenizer.save(str(folder / "tokenizer.json"))
+    tiny.tokenizer().save(str(folder / "tokenizer.json"))
     return str(folder)
 
 
 SIZES = {"hidden_size": 48, "num_hidden_layers": 2, "num_attention_heads": 4, "intermediate_size": 80}
-SIZES["vocab_size"] = 50_000
 
 
 def test_any_bert_is_built_without_torch(tmp_path, monkeypatch):

@@ -28,7 +28,7 @@ class Tower:
     """BERT over texts that are laid end to end, so that no time goes into padding."""
 
     def __init__(self, lexicon: Lexicon) -> None:
-        self._tokenizer = lexicon.tokenizer
+        self._pieces = lexicon.pieces
         self._weights = load_file(checkpoint(BASE) / "model.safetensors")
         self._words = self._weights.pop("embeddings.word_embeddings.weight")[lexicon.rows]
         self._lower: dict[str, Any] = {}
@@ -39,9 +39,6 @@ class Tower:
             outputs, inputs = self._weights[f"{name}.weight"].shape
             self.factors[f"{name}.down"] = (torch.randn(RANK, inputs) / inputs**0.5).requires_grad_()
             self.factors[f"{name}.up"] = torch.zeros(outputs, RANK, requires_grad=True)
-
-    def load(self, adapter: Path) -> None:
-        self.factors = {name: factor.float().requires_grad_() for name, factor in load_file(adapter).items()}
 
     def __call__(self, texts: Sequence[str]) -> Any:
         """Returns unit vectors."""
@@ -58,7 +55,7 @@ class Tower:
 
     @torch.no_grad()  # type: ignore[untyped-decorator]
     def _read(self, texts: list[str]) -> None:
-        ids = {text: self._tokenizer.encode(text).ids for text in texts}
+        ids = {text: self._pieces.of(text) for text in texts}
         texts = sorted(texts, key=lambda text: len(ids[text]))
         lengths, weights = [len(ids[text]) for text in texts], self._weights
         states = self._words[[token for text in texts for token in ids[text]]]

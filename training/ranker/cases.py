@@ -222,12 +222,14 @@ def goal_cases(actions: Sequence[Action], count: int, random: Random) -> Iterato
         task, moves = draw_goal(pattern, random)
         related = [pattern, *random.choices(range(len(patterns())), k=3)]
         strangers = [move for other in related for move in draw_goal(other, random)[1]]
-        for place in random.sample(range(len(moves)), 2):
+        # The step after typing is the one where the goal's open words mislead most.
+        after_typing = [place + 1 for place, move in enumerate(moves[:-1]) if move.tag == "input"]
+        for place in [*random.sample(range(len(moves)), 2), *after_typing[-1:]]:
             rivals = [_listed(move.tag, move.caption, random) for move in random.sample(strangers, 7)]
             if random.random() < 0.5:
                 # The steps just before and after are often on the same page; the others seldom.
                 shown = [
-                    m for i, m in enumerate(moves) if random.random() < (1, 0.8, 0.4)[min(2, abs(i - place))]
+                    m for i, m in enumerate(moves) if random.random() < (1, 0.9, 0.7)[min(2, abs(i - place))]
                 ]
                 rivals = [each for move in shown for each in _with_rivals(move, random)]
                 rivals += [

@@ -18,7 +18,7 @@ from tokenizers import Tokenizer
 from torch.nn import functional
 
 from deskhand.ranking.checkpoints import BASE, checkpoint
-from deskhand.ranking.lexicon import UNKNOWN, piece_tokenizer
+from deskhand.ranking.lexicon import UNKNOWN, Pieces
 from training.ranker.actions import Action
 from training.ranker.app_texts import unpacked
 from training.ranker.lessons import Group, Lessons, batches, by_the_clock, held_out_accuracy, listwise_loss
@@ -75,8 +75,8 @@ class Bags:
         self.projection = (0.5 * axes).contiguous().requires_grad_()
         self.changes = torch.zeros(len(pieces), DIMENSIONS, requires_grad=True)
         self.dropped = DROPPED
-        tokenizer = piece_tokenizer([_vocabulary()[piece] for piece in pieces])
-        self._ids = cache(lambda text: tokenizer.encode(text.lower()).ids[1:-1])
+        cutter = Pieces(*zip(*(_vocabulary()[piece] for piece in pieces), strict=True))
+        self._ids = cache(lambda text: cutter.of(text)[1:-1])
 
     def __call__(self, texts: Sequence[str]) -> Any:
         ids = [self._ids(text) for text in texts]

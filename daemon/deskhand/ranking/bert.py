@@ -60,10 +60,10 @@ def write_words(folder: Path, rows: Sequence[int], output: Path) -> None:
 
 
 def read_words(path: Path) -> Words:
-    table = np.load(path, mmap_mode="r")
+    """The file is mapped only during each call, so that the rows that were read take no memory afterwards."""
 
     def words(tokens: Sequence[int]) -> Floats:
-        rows = table[tokens]
+        rows = np.load(path, mmap_mode="r")[tokens]
         return np.asarray(rows["levels"] * rows["scale"][:, None])
 
     return words

@@ -31,6 +31,7 @@ MAX_ANCHORS = 3  # items that may be a reading's landmark
 MAX_NEIGHBOURS = 14  # items that are considered beside each
 WEAKEST_ANCHOR, ANCHOR_MARGIN, PEER_MARGIN = 0.4, 0.15, 0.12
 WEAKEST_NAME = 0.55
+SAME_CAPTION, SYNONYM = 0.98, 0.9  # cosines in the lexicon
 UNLIKE = 0.5  # what a purpose loses as the name gets unlike that of the standard control
 _SIDES = {"beside": ("right", "left"), "row": ("right", "left"), "column": ("below",)}
 _PARTICLES = {"in": "out", "out": "in", "on": "off", "off": "on"}  # opposites only after the same word
@@ -199,6 +200,9 @@ class Evidence:
             return {"sketch": np.zeros(len(survey.items), np.float32)}
         sketches = lexicon().vectors([name, words])
         sketched = np.maximum(*(survey.best(cosines_to(survey.sketches, sketch)) for sketch in sketches))
+        # Surname and Last name are one standard control, however far apart the lexicon has them.
+        is_the_same = np.isin(survey.actions, table.called(name)) & (survey.likeness > SAME_CAPTION)
+        sketched = np.maximum(sketched, SYNONYM * survey.best(is_the_same.any(1)))
         features = with_lead("sketch", sketched) | self._purpose("said", table.by_words(sketches[1]))
         if self._embedder:
             vectors = self._embedder.vectors([name or words, words])

@@ -6,9 +6,10 @@ own translations, so it knows that Ebene, calque and layer are one thing.
 
 from __future__ import annotations
 
+import unicodedata
+from array import array
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +20,7 @@ from deskhand.ranking.checkpoints import LEXICON
 Rows = NDArray[np.float32]
 
 MAX_NAME = 80  # characters
-MAX_TOKENS = 64
+MAX_CHARACTERS, MAX_TOKENS = 600, 64
 START, END, UNKNOWN = 0, 2, 3
 
 
@@ -32,11 +33,6 @@ def key_of(caption: str) -> str:
     return squashed(undecorated(caption))
 
 
-def encodable(text: str) -> str:
-    """Replaces half a surrogate pair, which JSON can carry and a tokenizer refuses."""
-    return text.encode(errors="replace").decode()
-
-
 def unit(rows: Rows) -> Rows:
     return np.asarray(rows / np.linalg.norm(rows, axis=-1, keepdims=True).clip(1e-9))
 
@@ -46,25 +42,39 @@ def cosines_to(rows: Rows, vector: Rows) -> Rows:
     return np.asarray(np.einsum("ij,j->i", rows, vector))
 
 
-def piece_tokenizer(vocabulary: Sequence[tuple[str, float]]) -> Any:
-    """Returns the base model's tokenizer, for some of its pieces and their scores."""
-    from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
+class Pieces:
+    """Cuts text into the likeliest pieces, as the base model's unigram tokenizer does.
 
-    tokenizer = Tokenizer(models.Unigram(list(vocabulary), UNKNOWN))
-    tokenizer.normalizer = normalizers.NFKC()
-    splits = [pre_tokenizers.WhitespaceSplit(), pre_tokenizers.Metaspace()]
-    tokenizer.pre_tokenizer = pre_tokenizers.Sequence(splits)
-    ends = [("<s>", START), ("</s>", END)]
-    tokenizer.post_processor = processors.TemplateProcessing("<s> $A </s>", special_tokens=ends)
-    tokenizer.enable_truncation(MAX_TOKENS)
-    return tokenizer
+    That library would keep 40 MB for these pieces, where this keeps 5.
+    """
+
+    def __init__(self, texts: Sequence[str], scores: Sequence[float]) -> None:
+        self._places, self._scores = {text: place for place, text in enumerate(texts)}, array("f", scores)
+        self._longest, self._unknown = max(map(len, texts)), min(scores) - 10
+        self._word = lru_cache(maxsize=4096)(self._cut)
+
+    def of(self, text: str) -> list[int]:
+        """The numbers of a text's pieces, in lower case, between START and END."""
+        words = unicodedata.normalize("NFKC", text[:MAX_CHARACTERS].lower()).split()
+        return [START, *[piece for word in words for piece in self._word(f"▁{word}")][: MAX_TOKENS - 2], END]
+
+    def _cut(self, word: str) -> tuple[int, ...]:
+        best: list[tuple[float, tuple[int, ...]]] = [(0.0, ())]
+        for end in range(1, len(word) + 1):
+            score, before = best[-1]
+            # A run of unknown characters is one piece.
+            ways = [(score + self._unknown, before if before[-1:] == (UNKNOWN,) else (*before, UNKNOWN))]
+            for start in range(max(0, end - self._longest), end):
+                if (piece := self._places.get(word[start:end], 0)) > UNKNOWN:
+                    ways.append((best[start][0] + self._scores[piece], (*best[start][1], piece)))
+            best.append(max(ways, key=lambda way: way[0]))
+        return best[-1][1]
 
 
 class Lexicon:
     def __init__(self) -> None:
         with np.load(LEXICON) as file:
-            pieces = file["pieces"].tobytes().decode().split("\n")
-            self.tokenizer = piece_tokenizer(list(zip(pieces, file["scores"].tolist(), strict=True)))
+            self.pieces = Pieces(file["pieces"].tobytes().decode().split("\n"), file["scores"].tolist())
             self.rows: NDArray[np.intp] = np.cumsum(file["steps"], dtype=np.intp)
             """Where the base model has each piece."""
             self._levels, self._scales = file["levels"], file["scales"].astype(np.float32)
@@ -75,7 +85,7 @@ class Lexicon:
         return np.array([self._vector(text) for text in texts], np.float32).reshape(-1, self._levels.shape[1])
 
     def _summed(self, text: str) -> Rows:
-        ids = self.tokenizer.encode(encodable(text.lower())).ids[1:-1]
+        ids = self.pieces.of(text)[1:-1]
         return unit(np.einsum("i,ij->j", self._scales[ids], self._levels[ids]))
 
 

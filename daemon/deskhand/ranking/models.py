@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from deskhand.ranking import bert
 from deskhand.ranking.checkpoints import ADAPTER, checkpoint, fingerprint, is_base
-from deskhand.ranking.lexicon import MAX_TOKENS, Rows, cosines_to, encodable, lexicon, unit
+from deskhand.ranking.lexicon import MAX_TOKENS, Rows, cosines_to, lexicon, unit
 from deskhand_parsers.errors import ModelError, model_faults
 from deskhand_parsers.parse_cache import Recent
 from deskhand_parsers.runtime import devices, loaders
@@ -64,8 +64,7 @@ class Embedder:
         self.adapted = is_base(self._folder)
         """Whether it is our own, so that the weights that were fitted to it apply."""
         # Our model's whole tokenizer would take more memory than the rest of the daemon.
-        file = self._folder / "tokenizer.json"
-        self._tokenizer = lexicon().tokenizer if self.adapted else loaders.tokenizer(file, MAX_TOKENS)
+        self._tokens = lexicon().pieces.of if self.adapted else _tokenizer(self._folder / "tokenizer.json")
         source = self._folder, ADAPTER if self.adapted else None
         self._forward = devices.Movable(device, partial(_load, *source))
         self._edition = f"{_edition(*source)} {device}"
@@ -93,15 +92,26 @@ class Embedder:
         return cosines_to(rows[1:], rows[0])
 
     def _embed(self, texts: Sequence[str]) -> Rows:
-        # The lexicon's pieces are all in lower case.
-        encodings = [self._tokenizer.encode(encodable(t.lower() if self.adapted else t)) for t in texts]
+        tokens = list(map(self._tokens, texts))
         rows: dict[int, Rows] = {}
-        for indices in _batches([len(encoding) for encoding in encodings], self._run_cost):
-            output = self._forward(loaders.padded([encodings[index] for index in indices]))
+        for indices in _batches(list(map(len, tokens)), self._run_cost):
+            output = self._forward(_padded([tokens[index] for index in indices]))
             if not np.isfinite(output).all():
                 raise ModelError(f"The model {self._model} gives no finite numbers. Choose another one.")
             rows.update(zip(indices, output, strict=True))
         return unit(np.array([rows[index] for index in range(len(texts))], dtype=np.float32))
+
+
+def _tokenizer(file: Path) -> Callable[[str], list[int]]:
+    tokenizer = loaders.tokenizer(file, MAX_TOKENS)
+    return lambda text: list(tokenizer.encode(text).ids)
+
+
+def _padded(texts: Sequence[list[int]]) -> dict[str, NDArray[np.int64]]:
+    ids, mask = np.zeros((2, len(texts), max(map(len, texts))), np.int64)
+    for row, tokens in enumerate(texts):
+        ids[row, : len(tokens)], mask[row, : len(tokens)] = tokens, 1
+    return {"input_ids": ids, "attention_mask": mask}
 
 
 def _batches(lengths: Sequence[int], run_cost: int) -> Iterator[list[int]]:
@@ -162,7 +172,7 @@ def _torch(folder: Path, adapter: Path | None, device: Device) -> Forward:
             super().__init__()
             self.model = model
 
-        def forward(self, input_ids: Any, attention_mask: Any, _token_type_ids: Any) -> Any:
+        def forward(self, input_ids: Any, attention_mask: Any) -> Any:
             mask = attention_mask.unsqueeze(-1).float()
             states = self.model(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
             return (states * mask).sum(1) / mask.sum(1)

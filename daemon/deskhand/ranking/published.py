@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any
 
 from deskhand.ranking.checkpoints import checkpoint
-from deskhand.ranking.lexicon import encodable
 from deskhand.ranking.results import Listed
 from deskhand_parsers.errors import ModelError, model_faults
 from deskhand_parsers.runtime import devices, loaders
@@ -109,9 +108,7 @@ class PublishedScorer:
     def _logits(self, pairs: Sequence[tuple[str, str]], network: Any) -> list[float]:
         import torch
 
-        encodings = [
-            self._tokenizer.encode(*(encodable(text[:_MAX_CHARACTERS]) for text in pair)) for pair in pairs
-        ]
+        encodings = [self._tokenizer.encode(*map(_encodable, pair)) for pair in pairs]
         inputs = loaders.padded(encodings, network.config.pad_token_id or 0)
         if getattr(network.config, "type_vocab_size", 0) <= 1:
             del inputs["token_type_ids"]
@@ -121,6 +118,11 @@ class PublishedScorer:
         if not all(map(math.isfinite, logits)):
             raise ValueError("it gives no finite numbers")
         return logits
+
+
+def _encodable(text: str) -> str:
+    """Cuts a text and replaces half a surrogate pair, which JSON can carry and a tokenizer refuses."""
+    return text[:_MAX_CHARACTERS].encode(errors="replace").decode()
 
 
 def _format_for(folder: Path) -> Format:

@@ -31,8 +31,9 @@ class Known(NamedTuple):
 class Purposes:
     def __init__(self, table: Mapping[str, Any]) -> None:
         """The table has a row an action in `captions`, `is_look`, `sketches`, `pictures` and `starts`."""
-        self._sayings, self._starts = unit(table["sayings"].astype(np.float32)), table["starts"]
-        self._means = unit(np.add.reduceat(self._sayings, self._starts))
+        self._sayings, self._starts = table["sayings"], table["starts"]  # in int8, for the memory
+        self._lengths = np.sqrt(np.einsum("ij,ij->i", self._sayings, self._sayings, dtype=np.float32))
+        self._means = unit(np.array([own.sum(0) for own in np.split(self._sayings, self._starts[1:])], "f"))
         self._axes, self._unadapt = (table[name].astype(np.float32) for name in ("axes", "unadapt"))
         self._sketches, self._pictures = (unit(table[n].astype(np.float32)) for n in ("sketches", "pictures"))
         captions = [str(lines).splitlines() for lines in table["captions"]]
@@ -43,10 +44,14 @@ class Purposes:
         self._long = {key_of(name): name for name in self.names if len(key_of(name)) >= SHORTEST_REPAIRED}
         self.known = lru_cache(maxsize=8192)(self._known)
 
+    def called(self, name: str) -> NDArray[np.intp]:
+        """The actions that have this caption."""
+        return self._owners[[place for place, own in enumerate(self.names) if own == name]]
+
     def by_meaning(self, vector: Rows) -> Rows:
         """For each action, between the cosine to its nearest saying and that to their mean."""
         narrow = cosines_to(self._axes, vector)
-        nearest = np.maximum.reduceat(cosines_to(self._sayings, narrow), self._starts)
+        nearest = np.maximum.reduceat(cosines_to(self._sayings, narrow) / self._lengths, self._starts)
         return np.asarray((nearest + cosines_to(self._means, narrow)) / 2)
 
     def by_words(self, sketch: Rows) -> Rows:

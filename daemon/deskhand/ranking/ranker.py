@@ -13,7 +13,6 @@ from deskhand.core.text import likeness
 from deskhand.ranking.checkpoints import checkpoint
 from deskhand.ranking.conventions import with_implied_names
 from deskhand.ranking.layout import Scores
-from deskhand.ranking.lexicon import cosines_to, lexicon, plain
 from deskhand.ranking.literal import Answer, Resolver
 from deskhand.ranking.models import Embedder
 from deskhand.ranking.predictor import Predictor
@@ -101,12 +100,6 @@ class Ranker:
             if scored.confidence is None or contradicts(scored.evidence, index):
                 chances[index] *= STRETCHED
         return [float(chance) for chance in chances]
-
-    @staticmethod
-    def alike(caption: str, others: Sequence[str]) -> list[float]:
-        """How like a short caption each of the others is, up to 1, in any language. It runs no network."""
-        vectors = lexicon().vectors([plain(text) for text in (caption, *others)])
-        return [float(cosine) for cosine in cosines_to(vectors[1:], vectors[0])]
 
 
 def _load_stages(embedder: str, device: Device, scorer: PublishedScorer | None) -> Stages:
