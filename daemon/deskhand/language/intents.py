@@ -49,6 +49,7 @@ _REPEATABLE: tuple[Goal, ...] = (
     *("undo", "redo", "paste", "press", "zoom_in", "zoom_out"),
     *("back", "forward", "new_tab", "next_tab", "previous_tab"),
 )
+_WITHOUT_TEXT: tuple[Goal, ...] = ("print", "save", "select_all", "reload", "zoom_in", "zoom_out")
 _TEXT: tuple[Part, ...] = ("value", "secret")
 _NEEDS: dict[tuple[Goal, ...], tuple[tuple[Part, ...], ...]] = {
     ("on", "off", "expand", "collapse", "open", "launch", "switch_to"): (("target",),),
@@ -264,6 +265,7 @@ def _is_whole(said: Said) -> bool:
     """Whether the goal is likely and has what it needs. Otherwise the words go to the ranker as they are."""
     needs = (parts for goals, groups in _NEEDS.items() if said.reading.goal in goals for parts in groups)
     is_understood = said.reading.chance >= LIKELY and said.language != "other"
-    if max(len(said.spans("old")), len(said.spans("new"))) > 1:
+    drops_a_text = said.reading.goal in _WITHOUT_TEXT and said.spans(*_TEXT)
+    if drops_a_text or max(len(said.spans("old")), len(said.spans("new"))) > 1:
         return False
     return is_understood and said.reading.goal not in STEP_GOALS and all(said.spans(*p) for p in needs)

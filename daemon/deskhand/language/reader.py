@@ -73,6 +73,8 @@ class Reader:
                 f"A part of the task has over {MAX_WORDS} words.",
                 fix='Put long text in quotes, and "then" between the parts.',
             )
+        # After a full stop, a capital is no sign of a caption.
+        words = [w.lower() if at and words[at - 1] == "." else w for at, w in enumerate(words)]
         tags = self._encoder.tag(words)
         readings = []
         for _, first, end in list(_runs(tags["edge"])) or [(0, 0, len(words))]:
