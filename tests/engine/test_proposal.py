@@ -43,7 +43,7 @@ def test_a_guest_cannot_hide_its_text_from_the_person():
 @pytest.mark.parametrize("words", ["enter hunter2 into Password", "set Password to hunter2"])
 def test_words_that_give_text_are_no_click_on_the_field(words):
     with pytest.raises(BadInputError, match="in quotes"):
-        require_fit(proposed(words, PASSWORD))
+        require_fit(Proposal.at(Input("click", words), FORM, PASSWORD))
 
 
 @pytest.mark.parametrize(
