@@ -101,7 +101,8 @@ def test_learnt_icons_and_picks(paths):
 
 
 def test_menus(paths):
-    assert MenuMemory(paths.menus).recall("mousepad") == {("File",): [("Open…", False), ("Recent", True)]}
+    entries = [("Open…", False, ""), ("Recent", True, "")]  # no shortcuts were stored then
+    assert MenuMemory(paths.menus).recall("mousepad") == {("File",): entries}
 
 
 def test_recent_tasks(paths):

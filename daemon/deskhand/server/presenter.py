@@ -139,7 +139,7 @@ class Presenter:
             "more_steps": (question.more_steps or bool(question.progress.upcoming)) and not several,
             "done": list(question.progress.done),
             "upcoming": list(question.progress.upcoming),
-            "destination": first.destination and list(frame.box_to_pointer(first.destination.box)),
+            "destination": list(frame.box_to_pointer(first.destination.box)) if first.destination else None,
         }
         self._working_at = None
         self._showing_on = self.await_ui()

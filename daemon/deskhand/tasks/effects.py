@@ -110,7 +110,8 @@ def has_tick(row: Element, view: View) -> bool:
     line = row.box._replace(x1=row.box.x1 - 3 * row.box.height, x2=row.box.x1 + 16 * row.box.height)
     beside = (e for e in view.screen.elements if line.holds(e.box.centre))
     boxes = [e for e in beside if view.snapshot.window_at(e.box.centre) == window]
-    return is_ticked(row, view) or any("checked" in each.state for each in (*boxes, *filter(None, [node])))
+    is_told = node is not None and "checked" in node.state
+    return is_told or is_ticked(row, view) or any("checked" in box.state for box in boxes)
 
 
 def accepting_button(view: View) -> Element | None:

@@ -72,9 +72,10 @@ class Overlay(QObject):
             self._work(event["words"], monitor, monitor.to_qt(box))
         elif event["event"] == "hide":
             self._clear()
-        if "token" in event and event["event"] != "preview":
-            self._tokens.append(event["token"])
-            self._ack_timer.start()
+        match event:
+            case {"event": "prompt" | "proposal" | "working" | "hide", "token": int(token)}:
+                self._tokens.append(token)
+                self._ack_timer.start()
 
     def reset(self) -> None:
         """Clears the screen when the daemon has gone, and drops its tokens."""
