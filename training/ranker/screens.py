@@ -42,9 +42,6 @@ class Page:
     def __init__(self, stock: Stock, focus: Action, random: Random, *, clutter: int = 1) -> None:
         self._stock, self._random = stock, random
         self.elements: list[Element] = []
-        self.headlines: list[Element] = []
-        self.tabs: list[tuple[Element, Element]] = []
-        """Each with its closing cross."""
         self.actions: dict[Element, Action] = {}
         title = f"{random.choice(stock.words)} - {random.choice(['Editor', 'Browser', 'Viewer', 'Files'])}"
         self.regions = [Region(0, "window", Box(0, 0, *SIZE), title)]
@@ -159,14 +156,13 @@ class Page:
         return "".join(chr(self._random.randrange(0x4E00, 0x9000)) for _ in line[::4])
 
     def _tabs(self, x: int, y: int) -> None:
-        region, self.tabs = self._region("toolbar", Box(x, y, x + 400, y + LINE)), []
+        region = self._region("toolbar", Box(x, y, x + 400, y + LINE))
         for name in self._random.sample(FILE_NAMES, self._random.randrange(2, 4)):
             self._add("tab", x, y, name, region)
             x = self.elements[-1].box.x2 + self._random.choice([-14, 4])
             self.elements.append(
                 Element("icon", Box(x, y + 4, x + 14, y + 18), "", CROSS, source="icon", region=region)
             )
-            self.tabs.append((self.elements[-2], self.elements[-1]))
             x += 24
 
     def _results(self, x: int, y: int) -> None:
@@ -176,7 +172,6 @@ class Page:
             top, title = y + 80 * place, random.choice(prose)[:42]
             headline = Element("text", Box(x, top, x + 9 * len(title), top + LINE), title, region=region)
             self.elements.append(headline)
-            self.headlines.append(headline)
             self._add("text", x, top + 32, ". ".join(random.sample(prose, 5))[:52], region)
 
     def _list(self, x: int, y: int) -> None:
