@@ -40,10 +40,10 @@ def test_a_guest_cannot_hide_its_text_from_the_person():
     assert "mine" not in Proposal.at_focus(Input.of(commands_in('type "mine"')[0]), FORM).summary
 
 
-@pytest.mark.parametrize("words", ["enter hunter2 into Password", "set Password to hunter2"])
-def test_words_that_give_text_are_no_click_on_the_field(words):
+def test_words_that_give_text_are_no_click_on_the_field():
+    assert proposed("enter hunter2 into Password", PASSWORD).step.text == "hunter2"
     with pytest.raises(BadInputError, match="in quotes"):
-        require_fit(Proposal.at(Input("click", words), FORM, PASSWORD))
+        require_fit(proposed("set Password to hunter2", PASSWORD))
 
 
 @pytest.mark.parametrize(
