@@ -1,7 +1,10 @@
+import sys
+
 import numpy as np
 import pytest
 
-from deskhand.ranking import models
+from deskhand.ranking import bert, models
+from deskhand.ranking.checkpoints import BASE, checkpoint
 from deskhand.ranking.models import cached_vectors
 
 
@@ -37,3 +40,12 @@ def test_a_kept_vector_is_the_one_that_the_model_gives(ranker):
     embedder, names = ranker.stages.embedder, ["save as", "zoom in", "left arrow"]
     assert set(names) <= set(embedder._kept)
     assert np.allclose(embedder.vectors(names), embedder._embed(names), atol=1e-3)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows doesn't let an open file be deleted")
+def test_word_vectors_outlast_their_cache_file(tmp_path):
+    path, rows = tmp_path / "words.npy", [5, 900, 70_000]
+    bert.write_words(checkpoint(BASE), rows, path)
+    words = bert.read_words(path)
+    path.unlink()
+    np.testing.assert_allclose(words([2, 0]), bert.Weights(checkpoint(BASE)).words([70_000, 5]), atol=0.01)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+import weakref
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -60,12 +61,16 @@ def write_words(folder: Path, rows: Sequence[int], output: Path) -> None:
 
 
 def read_words(path: Path) -> Words:
-    """The file is mapped only during each call, so that the rows that were read take no memory afterwards."""
+    """Keeps the file open, since a cache may be emptied while the daemon runs."""
+    table, file = np.load(path, mmap_mode="r"), path.open("rb")
+    kind, start = table.dtype, table.offset
 
     def words(tokens: Sequence[int]) -> Floats:
-        rows = np.load(path, mmap_mode="r")[tokens]
+        # Mapped only during the call, so that the rows that were read take no memory afterwards.
+        rows = np.memmap(file, kind, "r", start)[tokens]
         return np.asarray(rows["levels"] * rows["scale"][:, None])
 
+    weakref.finalize(words, file.close)
     return words
 
 
