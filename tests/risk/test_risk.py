@@ -235,6 +235,13 @@ def test_delete_only_empties_the_cells_of_a_sheet():
     assert press(screen_of(*letters, at("td", "Ada Brown", 10, 130)), "delete")
 
 
+@pytest.mark.parametrize(("guess", "risky"), [("close / remove", False), ("delete / trash / remove", True)])
+def test_enter_presses_no_cross_but_may_press_another_pictured_button(guess, risky):
+    field = at("input", "12", 100, 100, "Size")
+    screen = screen_of(field, Element("button", Box(200, 100, 224, 124), "", guess, source="icon"))
+    assert bool(press(screen, "enter", target=field)) == risky
+
+
 def test_delete_keys():
     screen = form("Name")
     assert press(screen, "delete") == "Delete may delete what is selected"

@@ -173,7 +173,8 @@ def _accepts(who: str, context: Context) -> str:
 
 def _can_take_enter(element: Element, screen: Screen) -> bool:
     kinds = {region.kind for region in screen.regions_of(element)}
-    if "disabled" in element.state or not element.name or element.name in CROSSES or "toolbar" in kinds:
+    is_a_cross = element.name in CROSSES or (element.source == "icon" and element.label.startswith("close"))
+    if "disabled" in element.state or not element.name or is_a_cross or "toolbar" in kinds:
         return False
     return element.tag == "button" or "menu" in kinds
 
