@@ -49,6 +49,12 @@ _PLACE = re.compile(
     rf"\b(?P<noun>(?i:{_LINE})) (?:\d+|[A-Z])(?:{_TO}(?:\d+|[A-Z]))?\b"
 )
 _LETTERS = re.compile(r"[a-z]|a[a-z]")
+# The manual's own wordings.
+_NOUN = "(?:(?:the|die|la|a) )?(?:cells?|range|zelle|celda|cellule|c[ée]lula)"
+_CELL = rf"(?:{_NOUN} )?([a-z]{{1,3}}\d+(?: ?(?::| to | through ) ?[a-z]{{1,3}}\d+)?)"
+_ONE_CELL = r"(?:(?:the )?cell )?([a-z]{1,3}\d+)"
+_WRITING = "(?:put|type|enter|write|insert|input|schreibe?|escribe|pon|[ée]cris|mets|tape|escrev[ae])"
+_CLICKS = {"double": "double_click", "right": "right_click", "": "click"}
 
 
 class Area(NamedTuple):
@@ -166,13 +172,6 @@ def _lettered(said: list[str]) -> list[Span]:
     if set(joints) <= AND:
         return [Span(number, number) for number in numbers]
     return [Span(min(numbers), max(numbers))] if len(joints) == 1 and joints[0] in GLUE else []
-
-
-_NOUN = "(?:(?:the|die|la|a) )?(?:cells?|range|zelle|celda|cellule|c[ée]lula)"
-_CELL = rf"(?:{_NOUN} )?([a-z]{{1,3}}\d+(?: ?(?::| to | through ) ?[a-z]{{1,3}}\d+)?)"
-_ONE_CELL = r"(?:(?:the )?cell )?([a-z]{1,3}\d+)"
-_WRITING = "(?:put|type|enter|write|insert|input|schreibe?|escribe|pon|[ée]cris|mets|tape|escrev[ae])"
-_CLICKS = {"double": "double_click", "right": "right_click", "": "click"}
 
 
 def cell_command(words: str) -> Command | None:
