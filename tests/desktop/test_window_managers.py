@@ -89,7 +89,10 @@ def test_windows_dialogs_menus_and_the_focus(managed):
 
     managed.ask("root.withdraw()" if managed.name == "i3" else "root.iconify()")  # i3 minimises nothing
     assert until(lambda: not titled("Probe ż"))
-    managed.ask("root.deiconify()")
+    if managed.name == "i3":
+        managed.ask("root.deiconify()")
+    else:  # mutter leaves a minimised window mapped, so the app's own request to map it does nothing
+        windows.activate(main.id)
     _arrange_and_close(managed, until(lambda: titled("Probe ż")).id)
 
 
