@@ -236,10 +236,11 @@ def test_delete_only_empties_the_cells_of_a_sheet():
 
 
 @pytest.mark.parametrize(("guess", "risky"), [("close / remove", False), ("delete / trash / remove", True)])
-def test_enter_presses_no_cross_but_may_press_another_pictured_button(guess, risky):
+def test_a_pictured_button_is_no_default_but_may_have_the_focus(guess, risky):
     field = at("input", "12", 100, 100, "Size")
     screen = screen_of(field, Element("button", Box(200, 100, 224, 124), "", guess, source="icon"))
-    assert bool(press(screen, "enter", target=field)) == risky
+    assert press(screen, "enter", target=field) == ""
+    assert bool(press(screen, "enter")) == risky
 
 
 def test_delete_keys():

@@ -148,6 +148,9 @@ def _activating(who: str, target: Element | None, screen: Screen, window: Window
     if target:
         # From a field, Enter goes to the form's first submit button, not to a "Delete" beside it.
         buttons = [button for button in buttons if button.box.y2 > target.box.y1]
+        if not any(region.kind == "dialog" for region in screen.regions_of(target)):
+            # A main window's default button is never a mere picture.
+            buttons = [button for button in buttons if button.source != "icon"]
         stores = [group("saving").begin(b.name) or group("confirming").begin(b.name) for b in buttons]
         if any(stores):
             buttons = buttons[: stores.index(True) + 1]
