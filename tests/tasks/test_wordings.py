@@ -11,6 +11,7 @@ from deskhand.language.intents import commands_in, read_intents
     [
         ("replace cat with dog and mat with rug", "replace replace"),
         ("undo twice", "undo undo"),
+        ("oops, undo that", "undo"),
         ("click Next twice", "click click"),
         ("show the grid and archive orders", "on command"),
         ("open the File menu and click Save", "click click"),

@@ -21,6 +21,8 @@ _TEACHING = re.compile(
     r"|(?:retiens|mémorise) (?:ça|cela) (?:comme|sous)|lembr[ae] isso como) (.+)",
     re.I,
 )
+# Alone, each of these is a request: "oops" undoes, and "ok" is a button.
+_INTERJECTION = re.compile(r"(?:[Ww]?h?[Oo]+u?ps|[Uu]ps|[Hh]oppla|[Oo]k(?:ay)?|[Aa]lright|[Rr]ight|[Nn]o), ")
 _JOINER = re.compile(r"(?:[,;.]|,? and(?: also)?) $", re.I)
 _THANKS = re.compile(r",? please[.!]?$|, thank(?:s| you)[.!]?$")
 _NEGATION = re.compile(r"\b(?:not|never|don['’]?t|nicht|nie|no|nunca|ne|pas|não|nao)\W*$", re.I)
@@ -56,6 +58,8 @@ def clauses_in(part: Clause) -> list[Said]:
     found, language = shipped_reader().read(part)
     if _EXACT.match(part.outline):
         found[0] = replace(found[0], start=0)
+    if len(found) > 1 and _INTERJECTION.match(part.outline) and " " not in part.outline[: found[0].end]:
+        del found[0]
     readings = found[:1]
     for reading in found[1:]:
         if _belongs_to(readings[-1], reading, part):
