@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
+from deskhand_parsers.detect.grid import Detection
 from deskhand_parsers.geometry import Box
+from deskhand_parsers.layout.controls import build_elements
 from deskhand_parsers.parser import Parser
 
 LIGHT, DARK = ("#f0f0f0", "white", "#202020"), ("#2b2b2b", "#1c1c1c", "#e8e8e8")
@@ -119,3 +121,18 @@ def test_an_underline_that_touches_its_letter_does_not_change_it(parser, caption
     sheet.pen.text((40, 60), caption, sheet.ink, sheet.font, "ls")
     sheet.pen.line((40, 60, 39 + sheet.font.getlength(caption[0]), 60), sheet.ink)
     assert [e.text for e in parser.parse(np.array(sheet.image)).elements] == [caption]
+
+
+def test_a_caption_that_was_seen_in_overlapping_pieces_is_read_once(parser):
+    sheet = Sheet()
+    sheet.button("Log in", 200, 110)
+
+    def seen(kind, *box):
+        return Detection(Box(*box), {"icon": 0.0, kind: 1.0}, 0.9, 0, 0, 0)
+
+    ink, frame = (
+        [seen("text", 218, 104, 250, 119), seen("text", 246, 104, 261, 116)],
+        seen("button", 200, 95, 278, 126),
+    )
+    (button,) = build_elements(np.array(sheet.image), ink, [frame], (), parser._recogniser)
+    assert button.text == "Log in"

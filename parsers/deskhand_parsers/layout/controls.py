@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import cast
 
@@ -68,13 +68,16 @@ def build_elements(
     whole = Box.of(image)
     runs = [_Run(found, _frame_around(found, frames)) for found in ink]
     runs += [_Run(_middle_of(frame), frame) for frame in frames if _is_bare_button(frame, runs)]
-    for run in runs:
-        if _may_be_text(run):
-            box, frame = run.found.box, run.frame
-            room = frame.box.grown(-1) if frame else showing_part(box.grown(40), run.found.window, windows)
-            in_field = bool(frame and frame.kind in ("input", "textarea"))
-            run.strokes = lift(image, box, Box.around([room, box]), in_field=in_field, memory=memory)
-    runs = _without_repeats([part for run in runs for part in _parts(run)])
+
+    def strokes_of(run: _Run) -> Strokes | None:
+        box, frame = run.found.box, run.frame
+        room = frame.box.grown(-1) if frame else showing_part(box.grown(40), run.found.window, windows)
+        in_field = bool(frame and frame.kind in ("input", "textarea"))
+        return lift(image, box, Box.around([room, box]), in_field=in_field, memory=memory)
+
+    for run in filter(_may_be_text, runs):
+        run.strokes = strokes_of(run)
+    runs = _rejoined(_without_repeats([part for run in runs for part in _parts(run)]), strokes_of)
     arrows_of_menus = _settle_menu_marks(runs, windows)
     lifted = [(run, _on_its_line(run.strokes, run.frame)) for run in runs if run.strokes]
     minor = {at for at, (run, _) in enumerate(lifted) if run.box in arrows_of_menus or _is_cut(run, windows)}
@@ -139,6 +142,24 @@ def _without_repeats(runs: list[_Run]) -> list[_Run]:
             kept.append(run)
             for band in range(box.y1 // _BAND, box.y2 // _BAND + 1) if run.strokes else ():
                 by_band[band].append(box)
+    return kept
+
+
+def _rejoined(runs: list[_Run], strokes_of: Callable[[_Run], Strokes | None]) -> list[_Run]:
+    """Joins the pieces of a control's line that share a letter, which would be read twice."""
+    kept: list[_Run] = []
+    by_frame: dict[int, list[_Run]] = defaultdict(list)
+    for run in runs:
+        if run.frame and run.strokes and run.found.kind != "icon":
+            own = by_frame[id(run.frame)]
+            if first := next(
+                (r for r in own if r.box.overlap(run.box).area and r.box.same_line(run.box)), None
+            ):
+                first.found = replace(first.found, box=Box.around([first.box, run.box]))
+                first.strokes = strokes_of(first)
+                continue
+            own.append(run)
+        kept.append(run)
     return kept
 
 
