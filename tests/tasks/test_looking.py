@@ -11,7 +11,7 @@ from deskhand.actions.words import named, without_echo
 from deskhand.core.command import Command
 from deskhand.core.errors import DeskhandError
 from deskhand.engine.store.menus import Entry, MenuMemory
-from deskhand.engine.view import clocks_in
+from deskhand.engine.view import again, clocks_in
 from deskhand.language.spans import SpanRanker
 from deskhand.language.values import Value
 from deskhand.tasks.dialogs import require_no_complaint
@@ -146,3 +146,11 @@ def test_menus_are_remembered_by_app_and_forgotten(tmp_path):
     assert (memory.recall("Studio"), memory.recall("Other")) == (menus, {})
     memory.forget("Studio")
     assert not memory.apps()
+
+
+def test_a_control_is_the_same_where_only_its_reading_has_changed():
+    before = painted(button := at("button", "Log in", 10, 10))
+    reread = replace(button, text="Log i in")
+    assert again(button, before, before.only([reread])) == reread
+    with pytest.raises(DeskhandError, match="moved or went"):
+        again(button, before, painted(replace(button, text="Log out")))

@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from deskhand.core.errors import NotFoundError
 from deskhand.desktop.frame import Frame
 from deskhand_parsers.geometry import Box, Point
@@ -84,10 +86,14 @@ def again(element: Element, before: View, now: View) -> Element:
     alike = [
         e for e in now.screen.elements if e.name == element.name and e.interactive == element.interactive
     ]
+    # Two readings of the very same pixels may differ.
+    is_misread = not alike and np.array_equal(*(view.snapshot.crop(element.box) for view in (before, now)))
+    if is_misread:
+        alike = [e for e in now.screen.elements if e.tag == element.tag and e.box.iou(element.box) > 0.8]
     had_twins = sum(e.name == element.name and e.tag == element.tag for e in before.screen.elements) > 1
     window = before.snapshot.window_at(element.box.centre)
     alike = [e for e in alike if _id(now.snapshot.window_at(e.box.centre)) == _id(window)]
-    if had_twins or len(alike) > 1 or not element.name:
+    if is_misread or had_twins or len(alike) > 1 or not element.name:
         alike = [e for e in alike if e.box.iou(element.box) > 0.6 and _line(e, now) == _line(element, before)]
     if len(alike) != 1:
         raise NotFoundError(

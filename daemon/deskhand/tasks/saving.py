@@ -199,7 +199,8 @@ def _name_field(view: View) -> Element | None:
     holding = [f for f in fields if f.tag == "input" and _FILE_NAME.fullmatch(f.value or f.text)]
     typable = [f for f in fields if f.tag == "input" and f.box.width > 6 * f.box.height]
     lists_files = len(typable) == 1 and sum(e.tag in ("td", "text") for e in in_front(view)) > 5
-    is_options = any(e.tag in ("tab", "radio", "slider") for e in in_front(view))
+    tags = [element.tag for element in in_front(view)]
+    is_options = not {"tab", "radio", "slider"}.isdisjoint(tags) or tags.count("checkbox") > 2
     return next(iter(labelled or holding or (typable if lists_files and not is_options else [])), None)
 
 
