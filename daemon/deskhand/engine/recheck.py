@@ -153,11 +153,24 @@ def _target_change(target: Element, before: View, now: View) -> str:
     twin = _counterpart(target, now)
     if twin and "disabled" in twin.state and _faded(target, before.snapshot, now.snapshot):
         return "it was disabled"
-    if drawn_alike(target, before.snapshot, now.snapshot):
+    if drawn_alike(target, before.snapshot, now.snapshot) or _is_lit_as_a_button(target, before, now):
         return ""
     if twin is None or not (target.text or target.tag in FIELD_TAGS | {"checkbox", "radio"}):
         return "it moved or changed"
     return ""
+
+
+def _is_lit_as_a_button(toggle: Element, before: View, now: View) -> bool:
+    """Under the pointer, a check box and its label can look like one button of that name."""
+    if not (toggle.tag in TOGGLE_TAGS and toggle.label and _relit(toggle.box, before.snapshot, now.snapshot)):
+        return False
+    start = toggle.box.grown(toggle.box.height)
+    return any(
+        other.tag == "button"
+        and _key(other.text) == _key(toggle.label)
+        and start.holds((other.box.x1, other.box.centre[1]))
+        for other in now.screen.elements
+    )
 
 
 def _counterpart(element: Element, view: View) -> Element | None:
