@@ -79,10 +79,3 @@ def test_only_the_menu_entry_is_asked_about_and_a_no_closes_the_menu(person, stu
     person.keys("ctrl+alt+Return")
     assert person.outcome(command)[0] == 0
     until(lambda: studio() == ["PNG"])
-
-
-def test_the_prompt_opens_over_a_menu_and_its_entry_can_be_named(person, studio):
-    person.do_all("click File")
-    assert person.say("click Sync")["summary"] == "Click menu item “Sync”"
-    person.keys("ctrl+alt+Return")
-    until(lambda: studio() == ["ignored"])

@@ -44,6 +44,16 @@ def test_mousepad(person, launch, tmp_path):
     assert until(lambda: note.read_text("utf-8")).strip() == "Zoë was here"
 
 
+def test_the_prompt_opens_over_a_menu_and_its_entry_can_be_named(person, launch, tmp_path):
+    note = tmp_path / "draft.txt"
+    note.write_text("")
+    launch("draft.txt", "mousepad", "--disable-server", note)
+    person.do_all('type "kept" into the text area', "click File")
+    assert person.say("click Save")["summary"] == "Click menu item “Save”"
+    person.keys("ctrl+alt+Return")
+    assert until(lambda: note.read_text("utf-8")).strip() == "kept"
+
+
 def test_galculator(person, launch):
     launch("galculator", "galculator")
     person.do_all("click 7, click 7, click +, click 5, click =, press ctrl+c")
