@@ -11,6 +11,7 @@ install:
 	scripts/system-packages run $(if $(WAYLAND_DISPLAY),wayland)
 	$(MAKE) --no-print-directory $(VENV)/installed
 
+# With two workers, numpy's own threads would only spin.
 test:
 	scripts/system-packages run test
 	$(MAKE) --no-print-directory $(VENV)/installed-dev $(VENV)/temporal
@@ -18,7 +19,7 @@ test:
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -n 2 --dist loadfile
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
 
 bench:
 	scripts/system-packages run test

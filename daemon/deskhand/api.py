@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, NoReturn, Self, TypedDict, Unpac
 from deskhand.core.errors import BadInputError, translate_errors
 
 if TYPE_CHECKING:
-    from deskhand.core.command import Arrangement, Command, Reply
+    from deskhand.core.command import Command, Reply
     from deskhand.jobs.rows.batch import Entry
     from deskhand.jobs.run.script import ScriptRun
 
@@ -316,7 +316,13 @@ class Desktop:
         """Starts an installed app, by its name or its kind, and waits for its window."""
         self._perform("start_app", options, text=name)
 
-    def arrange(self, how: Arrangement, **options: Unpack[_Options]) -> None:
+    def arrange(
+        self,
+        how: Literal[
+            "front", "maximize", "minimize", "restore", "full_screen", "tile_left", "tile_right", "close"
+        ],
+        **options: Unpack[_Options],
+    ) -> None:
         """Raises, resizes or closes the `window`, or else the focused one."""
         self._perform("arrange", options, arrangement=how)
 
