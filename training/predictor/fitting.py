@@ -28,14 +28,16 @@ WEIGHTS_TRIED = np.arange(0, 4, 0.25, dtype=np.float32)
 def fit(clicks: Sequence[Click], texts: Texts) -> Predictor:
     effects = np.array([click.effect for click in clicks])
     usual = np.stack([effects.mean(0), effects.std(0)])
-    predictor = Predictor(*_layers(clicks), usual, np.empty(0, np.float32), np.array(0, np.float32))
+    first, second, last = _layers(clicks)
+    predictor = Predictor(first, second, last, usual, np.empty(0, np.float32), np.array(0, np.float32))
     named = [click for click in clicks if click.words and len(click.controls) > RIVALS]
     words = texts.vectors(click.words for click in named)
     wanted = (np.array([click.effect for click in named]) - usual[0]) / usual[1]
     # The weight is chosen on apps whose words the map hasn't seen, or it would be trusted too much.
     folds = np.unique([click.app for click in named], return_inverse=True)[1] % FOLDS
     unseen = [replace(predictor, target=_ridge(words[folds != f], wanted[folds != f])) for f in range(FOLDS)]
-    cosines = np.array([agreements(unseen[f], *each) for f, *each in zip(folds, named, words, strict=True)])
+    cases = zip(folds, named, words, strict=True)
+    cosines = np.array([agreements(unseen[fold], click, vector) for fold, click, vector in cases])
     losses = [np.mean(np.logaddexp.reduce(w * cosines, axis=1) - w * cosines[:, 0]) for w in WEIGHTS_TRIED]
     return replace(predictor, target=_ridge(words, wanted), weight=WEIGHTS_TRIED[np.argmin(losses)])
 

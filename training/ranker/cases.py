@@ -97,7 +97,7 @@ class Asker:
         named.sort(
             key=lambda c: random.random() - 0.4 * (c.element.box in in_front) - 0.1 * (c.tag == "icon")
         )
-        asked = []
+        asked: list[tuple[str, list[Element]]] = []
         for control in named:
             if len(asked) < 6 and (request := self._about(control.name, control.tag, control.tip)):
                 source, words, keys = request
@@ -140,9 +140,9 @@ class Asker:
         elif random.random() < 0.12:
             why = random.choice([*action.sayings[:1], random.choice(self._sayings)])
             options.append(("sentence", name, in_a_sentence(own, why, random)))
-        elif len(words := name.split()) > 2 and random.random() < 0.2:
+        elif len(parts := name.split()) > 2 and random.random() < 0.2:
             options.append(
-                ("part", name, naming(own, " ".join(random.choice([words[1:], words[:-1]])), random))
+                ("part", name, naming(own, " ".join(random.choice([parts[1:], parts[:-1]])), random))
             )
         if (
             translated := self._lessons.translated(name.rstrip(".…:"), language)

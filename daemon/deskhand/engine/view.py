@@ -87,7 +87,8 @@ def again(element: Element, before: View, now: View) -> Element:
         e for e in now.screen.elements if e.name == element.name and e.interactive == element.interactive
     ]
     # Two readings of the very same pixels may differ.
-    is_misread = not alike and np.array_equal(*(view.snapshot.crop(element.box) for view in (before, now)))
+    old, new = (view.snapshot.crop(element.box) for view in (before, now))
+    is_misread = not alike and np.array_equal(old, new)
     if is_misread:
         alike = [e for e in now.screen.elements if e.tag == element.tag and e.box.iou(element.box) > 0.8]
     had_twins = sum(e.name == element.name and e.tag == element.tag for e in before.screen.elements) > 1

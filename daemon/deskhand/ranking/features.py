@@ -125,7 +125,7 @@ class Evidence:
         vectors = embedder.vectors([*texts, *(survey.names[at] for at in read)])
         cosines = np.zeros((len(texts), len(survey.names)), np.float32)
         cosines[:, read] = np.einsum("ij,kj->ik", vectors[: len(texts)], vectors[len(texts) :])
-        return survey.best(cosines)
+        return np.asarray(survey.best(cosines))
 
     def _read(self, beam: Sequence[int]) -> list[Features]:
         if not (self._embedder and len(beam)):
@@ -437,7 +437,7 @@ def _pair_features(split: Split, survey: Survey, anchor: int, fit: Scores) -> Fe
 
 
 def _is_at(places: Scores, sizes: Scores, ordinal: int) -> Flags:
-    return np.asarray((places == ordinal) | (places - sizes - 1 == ordinal)) & bool(ordinal)
+    return np.asarray(((places == ordinal) | (places - sizes - 1 == ordinal)) & bool(ordinal))
 
 
 def with_lead(name: str, values: Scores) -> Features:

@@ -142,7 +142,7 @@ def _load(folder: Path, adapter: Path | None, device: Device) -> Forward:
 def _onnx(folder: Path, adapter: Path | None) -> Forward:
     edition, weights = _edition(folder, adapter), bert.Weights(folder)
     graph = _built(_cache_file("embedder", edition, ".onnx"), partial(bert.write_graph, folder, adapter))
-    words = weights.words
+    words: Callable[[Sequence[int]], bert.Floats] = weights.words
     if adapter:
         rows = lexicon().rows
         path = _cache_file("words", f"{fingerprint(folder)}{zlib.crc32(rows.tobytes())}", ".npy")

@@ -96,7 +96,7 @@ class Ranker:
         with self._turn:
             scored = self.stages.run(Request(words), scene_of_paths(paths))
         chances = _chances(scored.scores)
-        for index in np.flatnonzero(chances > STRETCHED / 2):
+        for index in np.flatnonzero(chances > STRETCHED / 2).tolist():
             if scored.confidence is None or contradicts(scored.evidence, index):
                 chances[index] *= STRETCHED
         return [float(chance) for chance in chances]
