@@ -103,7 +103,11 @@ def expand(runner: StepRunner, intent: Intent) -> bool:
     """Unfolds or folds a section or a tree's row. False if none of that name is on view."""
     view, name = runner.settled(), intent.name
     step = Command.click(name, after_verb=True)
-    if matcher_for(runner, step).shows(view):
+    found = matcher_for(runner, step).surely(view)[1]
+    if len(found) == 1 and _is_expanded(view, found[0]) == intent.on:
+        runner.said.append(f"{quote(found[0].name)} is {'open' if intent.on else 'closed'} already.")
+        return True
+    if found:
         result = point(runner, step)
     elif len(sections := headings(view, name)) == 1:
         result = click(runner, view, sections[0], words=name)
@@ -125,6 +129,12 @@ def expand(runner: StepRunner, intent: Intent) -> bool:
         runner.steps[-1].verified = False
         raise unseen(done.summary)
     return True
+
+
+def _is_expanded(view: View, element: Element) -> bool | None:
+    """Returns what the accessibility tree says of it, or None if it says nothing."""
+    there = [n for n in view.screen.nodes if n.expanded is not None and n.box.holds(element.box.centre)]
+    return min(there, key=lambda node: node.box.area).expanded if there else None
 
 
 def headings(view: View, noun: str) -> list[Element]:
