@@ -289,7 +289,6 @@ def left_over(intent: Intent, shown: str) -> list[str]:
 
 
 HANDLERS: dict[Goal, Handler] = {
-    "command": run,
     "create": create,
     "go_to": go_to,
     "log_in": log_in,

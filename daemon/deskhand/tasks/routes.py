@@ -65,7 +65,7 @@ def follow_route(runner: StepRunner, intent: Intent, *, checked: bool) -> None:
     elif any(
         table[intent.goal](runner, intent)
         for table in (CONTENT if is_step else (*CONTENT, *OTHERS))
-        if intent.goal in table and intent.goal != "command"
+        if intent.goal in table
     ):
         return
     elif is_step:
