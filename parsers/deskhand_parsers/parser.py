@@ -14,6 +14,7 @@ from deskhand_parsers.layout.controls import build_elements
 from deskhand_parsers.layout.fading import weigh_fading
 from deskhand_parsers.layout.frames import settle_frames
 from deskhand_parsers.layout.labels import attach_labels, join_captions, join_wrapped
+from deskhand_parsers.layout.look_alikes import told_apart
 from deskhand_parsers.layout.pictures import PICTURE_KINDS, with_pictures
 from deskhand_parsers.layout.regions import Containers, arrange
 from deskhand_parsers.layout.surfaces import Surface, find_surfaces, window_at
@@ -52,11 +53,13 @@ class Parser:
         windows: Sequence[Window] = (),
         tree: Sequence[TreeNode] | Callable[[], Sequence[TreeNode]] = (),
         memory: Memory | None = None,
+        skim: bool = False,
     ) -> Screen:
         """Parses the image, or an `area` of it. `windows` come topmost first; boxes are in its pixels.
 
         A `tree` that is a function is called late, so that its walk runs beside the work on the pixels.
         With the `memory` of earlier parses, the result is the same and comes sooner.
+        A `skim` leaves the long lines of documents unread, which are most of a parse's work.
         """
         size = image.shape[1], image.shape[0]
         area = Box(0, 0, *size).overlap(area or Box(0, 0, *size))
@@ -66,7 +69,7 @@ class Parser:
         found = self._detector.detect(image, area, windows, memory)
         surfaces, containers, cells = finding.result(), found.containers, Cells(found.frames)
         by_window: list[list[Element]] = [[] for _ in range(len(windows) + 1)]
-        for element in self._elements(image, found, cells, surfaces, windows, memory):
+        for element in self._elements(image, found, cells, surfaces, windows, memory, skim):
             by_window[window_at(element.box.centre, windows)].append(element)
         if self._published:
             by_window = self._published.controls(image, area, windows, by_window)
@@ -87,14 +90,15 @@ class Parser:
         surfaces: list[Surface],
         windows: Sequence[Window],
         memory: Memory | None,
+        skim: bool,
     ) -> list[Element]:
         tracks = build_tracks(cells.others, found.thumbs)
         ink = list(cells.parted(image, off_the_thumbs(found.ink, tracks)))
         boxed = [frame for frame in cells.others if frame.kind not in TRACK_KINDS + PICTURE_KINDS]
         boxed = Containers(found.containers).off_the_title_bars(boxed)
         ink, frames = weigh_fading(image, ink, settle_frames(image, boxed, ink, surfaces, windows))
-        elements = build_elements(image, ink, frames, windows, self._recogniser, memory)
-        return with_pictures(cells.settle(elements), cells.others) + tracks
+        elements = build_elements(image, ink, frames, windows, self._recogniser, memory, skim=skim)
+        return with_pictures(cells.settle(told_apart(elements)), cells.others) + tracks
 
     def read(self, image: Pixels, box: Box) -> Reading:
         """Reads one field or cell. A masked field gives no text and no confidence."""

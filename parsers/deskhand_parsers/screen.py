@@ -25,6 +25,8 @@ State = Literal["disabled", "checked", "password"]
 Source = Literal["pixels", "tree", "icon", "tooltip"]
 RegionKind = Literal["window", "dialog", "menu", "toolbar", "panel", "form", "row"]
 
+SKIMMED = "⋯"
+"""The text of a line that a skim left unread."""
 FIELD_TAGS: frozenset[Tag] = frozenset({"input", "textarea", "select"})
 TOGGLE_TAGS: frozenset[Tag] = frozenset({"checkbox", "radio"})
 

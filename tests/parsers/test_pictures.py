@@ -136,3 +136,28 @@ def test_a_caption_that_was_seen_in_overlapping_pieces_is_read_once(parser):
     )
     (button,) = build_elements(np.array(sheet.image), ink, [frame], (), parser._recogniser)
     assert button.text == "Log in"
+
+
+@pytest.mark.parametrize(("colours", "faint"), [(LIGHT, "#9c9c9c"), (DARK, "#808080")])
+def test_only_the_button_with_a_faint_caption_is_disabled(parser, colours, faint):
+    sheet = Sheet(colours=colours)
+    sheet.field("Name", 50)
+    sheet.button("Cancel", 200, 110)
+    sheet.ink = faint
+    sheet.button("Apply", 320, 110)
+    elements = parser.parse(np.array(sheet.image)).elements
+    assert {e.name: "disabled" in e.state for e in elements if e.interactive} == {
+        "Name": False,
+        "Cancel": False,
+        "Apply": True,
+    }
+
+
+def test_a_wide_tinted_field_with_no_border_is_found(parser):
+    sheet = Sheet((1000, 120))
+    sheet.text(8, 40, "Title:")
+    sheet.pen.rounded_rectangle((60, 23, 990, 57), 6, "#dedede")
+    sheet.text(70, 40, "Minutes")
+    (field,) = (e for e in parser.parse(np.array(sheet.image)).elements if e.interactive)
+    assert (field.tag, field.label, field.text) == ("input", "Title", "Minutes")
+    assert field.box.iou(Box(60, 23, 991, 58)) > 0.85

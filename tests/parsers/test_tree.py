@@ -169,3 +169,21 @@ def test_a_sign_in_a_node_of_its_own_is_not_lost():
     parts = [("-", Box(10, 10, 15, 26)), ("1200.50", Box(15, 10, 90, 26))]
     nodes = [TreeNode("text", text, box, role="static_text", value=text) for text, box in parts]
     assert fuse([Element("text", Box(9, 10, 90, 26), "-1200.50")], nodes, WINDOW)[0].value is None
+
+
+def test_a_hidden_twin_of_each_caption_doesnt_unseat_the_tree():
+    seen = [ICON, Element("menuitem", Box(10, 10, 40, 26), "File")]
+    twins = [TreeNode("menuitem", "File", Box(5, y, 45, y + 20), window="Editor") for y in (8, 200)]
+    assert fuse(seen, [OPEN, *twins], WINDOW)[0].label == "Open"
+
+
+@pytest.mark.parametrize(
+    ("shown", "focused", "is_added"),
+    [("notes.txt", False, True), ("Other", True, True), ("Other", False, False)],
+)
+def test_a_field_that_the_pixels_missed_needs_a_witness(shown, focused, is_added):
+    node = TreeNode(
+        "input", "Name", Box(10, 100, 390, 130), window="Editor", value="notes.txt", focused=focused
+    )
+    fused = fuse([Element("tab", Box(14, 108, 80, 122), shown)], [node], WINDOW)
+    assert [(e.tag, e.name) for e in fused] == [("input", "Name") if is_added else ("tab", shown)]

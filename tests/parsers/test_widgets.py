@@ -1,5 +1,7 @@
 """From detections to sliders, scroll bars, switches, cells and pictures, with no model."""
 
+from dataclasses import replace
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,11 +10,13 @@ from deskhand_parsers.detect import grid
 from deskhand_parsers.detect.grid import Detection
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.layout.cells import Cells
+from deskhand_parsers.layout.controls import is_masked
 from deskhand_parsers.layout.frames import settle_frames
 from deskhand_parsers.layout.labels import attach_labels
 from deskhand_parsers.layout.pictures import with_pictures
 from deskhand_parsers.layout.surfaces import Surface
 from deskhand_parsers.layout.tracks import build_tracks, off_the_thumbs
+from deskhand_parsers.ocr.recogniser import Reading
 from deskhand_parsers.screen import Element
 
 
@@ -115,3 +119,28 @@ def test_a_page_with_a_button_among_its_lines_is_no_text_area():
         return [frame.kind for frame in settled]
 
     assert [kinds(), kinds(seen("button", 20, 220, 100, 250))] == [["textarea"], ["button"]]
+
+
+def test_a_box_around_many_lines_does_not_make_them_one_caption():
+    image, lines = (
+        np.full((90, 200, 3), 255, np.uint8),
+        [seen("text", 20, y, 90, y + 10) for y in (12, 28, 44)],
+    )
+    frame = seen("button", 10, 5, 100, 60, confidence=0.8)
+    assert [each.kind for each in settle_frames(image, [frame], lines[:2], [], [])] == ["button"]
+    assert "button" not in [each.kind for each in settle_frames(image, [frame], lines, [], [])]
+
+
+def test_a_grey_slider_is_not_called_disabled():
+    track = replace(seen("slider", 0, 10, 240, 26), disabled=0.9)
+    assert [each.state for each in build_tracks([track], [seen("thumb", 10, 10, 26, 26)])] == [frozenset()]
+
+
+def test_an_empty_time_or_date_is_no_password():
+    texts = ["--:-- --", "--/--/----", "•••••", "-----"]
+    assert [is_masked(seen("dots", 0, 0, 60, 8), Reading(each, 0.8)) for each in texts] == [
+        False,
+        False,
+        True,
+        True,
+    ]

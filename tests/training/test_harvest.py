@@ -97,6 +97,15 @@ def test_of_stacked_pages_only_the_one_that_shows_is_labelled():
     assert [node.name for node in labels.nodes[1:]] == ["Appearance"]
 
 
+def test_the_start_of_a_misplaced_row_s_caption_is_no_arrow():
+    drawing = Drawing()
+    drawing.pen.polygon([(26, 24), (32, 29), (26, 34)], "black")
+    drawing.text(42, 22, "Letters")
+    drawing.text(28, 52, "Memos")
+    rows = [Widget("item", Box(40, y, 200, y + 20), "", expanded=False) for y in (20, 50)]
+    assert only(drawing.label(*rows), "expander").box == Box(26, 24, 33, 35)
+
+
 def test_ink_with_no_label_is_ignored_and_a_rule_is_not():
     drawing = Drawing()
     stray = drawing.text(25, 25, "Unlisted")

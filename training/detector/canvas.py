@@ -43,12 +43,14 @@ class Canvas:
         self.pad = round(self.size * rng.uniform(0.4, 1.1))
         self.radius = rng.choice([0, 0, 0, 2, 3, 4, 6, self.row // 2 if rng.random() < 0.4 else 5])
         self.line = 2 if self.size > 20 or rng.random() < 0.08 else 1
-        self.style = rng.choices(["outline", "bevel", "shaded", "filled"], [4, 2, 2, 1.5])[0]
+        self.style = rng.choices(["outline", "bevel", "shaded", "filled", "tinted"], [4, 2, 2, 1.5, 3.5])[0]
         if rng.random() < 0.2:
             self.colours, self.radius, self.style = rng.choice(materials.SYSTEM_LOOKS)
         if like_windows:
             self.colours, self.radius, self.style = rng.choices(materials.SYSTEM_LOOKS, [1, 6, 4, 2, 1, 1])[0]
         self.icon_size = round(self.size / 13 * rng.choice([16, 16, 16, 20, 22, 24, 24, 32]))
+        self.fade, self.greys_icons = rng.uniform(0.3, 0.55), rng.random() < 0.55
+        self.spin_look = rng.choice(["plain", "plain", "ruled", "framed", "framed"])
         self.bare_fields = rng.choices(["", "underline", "tint"], [10, 1, 1])[0]
         self.image = Image.new("RGB", (width, height), self.colours.window)
         self.pen = ImageDraw.Draw(self.image)
@@ -91,21 +93,12 @@ class Canvas:
     def logo(self, x: int, middle: int, size: int) -> None:
         self.paste(materials.logo(self.rng, size), x, middle)
 
-    def paste(
-        self,
-        icon: Image.Image,
-        x: int,
-        middle: int,
-        disabled: bool = False,
-        fade: float = 0,
-        grey: bool = True,
-    ) -> None:
+    def paste(self, icon: Image.Image, x: int, middle: int, disabled: bool = False) -> None:
         size, alpha = icon.width, icon.getchannel("A")
         ink = alpha.point(lambda level: 255 * (level > 70)).getbbox() or (0, 0, size, size)
         if disabled:
-            fade = fade or 0.28 + self.row % 5 * 0.06
-            icon = icon.convert("L").convert("RGB") if grey else icon
-            alpha = alpha.point(lambda level: level * fade)
+            icon = icon.convert("L").convert("RGB") if self.greys_icons else icon
+            alpha = alpha.point(lambda level: level * self.fade)
         self.image.paste(icon, (x, middle - size // 2), alpha)
         self.marks.append(Mark("icon", Box(*ink).moved(x, middle - size // 2), disabled))
 
@@ -201,6 +194,11 @@ class Canvas:
             self.fill(box.grown(-thick), colour)
             if focused:
                 self.fill(box.grown(1), None, colours.text)
+        elif self.style == "tinted":  # as libadwaita, whose fields and buttons are alike
+            tint = mix(colours.window, colours.text, (0.07 + self.row % 3 * 0.02) * (0.5 if faded else 1))
+            face = colour if colour == colours.accent else tint
+            self.smooth(box, mix(colours.accent, tint, 0.45) if focused else face, max(5, radius))
+            self.smooth(box.grown(-2), face, max(3, radius - 2))
         elif self.style == "filled" and not focused:
             plain = max(abs(a - b) for a, b in zip(colour, colours.window, strict=True)) < 14
             self.fill(box, mix(colours.window, colours.text, 0.1) if plain else colour, None, radius)
@@ -250,7 +248,7 @@ class Canvas:
                 y = box.centre[1] + self.size // 2
                 self.pen.line([(ink.x1, y), (ink.x2, y)], blue)
         elif widget.kind == "label":
-            self.text(box.x1, box.centre[1], widget.text, "text")
+            self.text(box.x1, box.centre[1], widget.text, "text", colour)
         else:
             self._field(widget, box, colour)
 
@@ -282,7 +280,7 @@ class Canvas:
     def _field(self, widget: Widget, box: Box, colour: Colour) -> None:
         rng, colours, y = self.rng, self.colours, box.centre[1]
         raised = widget.kind == "select" and rng.random() < 0.6
-        focused = not widget.disabled and rng.random() < 0.25
+        focused = not widget.disabled and rng.random() < 0.3
         face = colours.window if widget.disabled else colours.button if raised else colours.field
         if self.bare_fields and not raised:
             self._bare_field(box, focused, widget.disabled)
@@ -291,20 +289,25 @@ class Canvas:
         self.marks.append(Mark("select" if widget.kind == "select" else "input", box, widget.disabled))
         inset = max(3, self.pad // 2, self.radius // 2)
         room = box.width - 2 * inset - (widget.kind in ("select", "spin")) * round(1.5 * self.size)
-        if widget.kind == "input" and box.width > 10 * self.size and rng.random() < 0.2:
-            size, leads = min(self.size + 3, box.height - 5), rng.random() < 0.4
+        if widget.kind == "input" and box.width > 10 * self.size and rng.random() < 0.35:
+            size, leads = min(self.size + 3, box.height - 5), rng.random() < 0.55
             self.icon(box.x1 + inset if leads else box.x2 - inset - size, y, size, widget.disabled)
             room, inset = room - size - 5, inset + leads * (size + 5)
         text, kind = widget.text, "hint" if widget.hint else "text"
+        if widget.kind == "spin":
+            text += rng.choice(["", "", "", ".0", ".00", " px", " %"])
         if widget.kind == "password":
             text, kind = rng.choice("**••●" if "DejaVu" in self.family else "*••") * len(text), "dots"
         while self.measure(text) > room and text:
             text = text[:-1]
-        x = box.x1 + inset + (room - self.measure(text) if not raised and rng.random() < 0.12 else 0)
+        is_gauge = widget.kind == "spin" and widget.width > 10 and rng.random() < 0.6
+        if is_gauge:
+            self._gauge(box._replace(x2=box.x1 + inset + room), room - self.measure(text), face, colour)
+        is_at_right = is_gauge or (not raised and rng.random() < (0.3 if widget.kind == "spin" else 0.12))
+        x = box.x1 + inset + (room - self.measure(text)) * is_at_right
         end, half = x + self.measure(text), round(self.size * 0.62)
-        if focused and not raised and not widget.hint and rng.random() < 0.3:
-            self.fill(Box(x, y - half, end, y + half), colours.accent)
-            colour = WHITE
+        if focused and not raised and not widget.hint and rng.random() < 0.5:
+            colour = self._select(Box(x, y - half, end, y + half), face) or colour
         self.text(x, y, text, kind, colours.faint if widget.hint else colour)
         if widget.kind == "select":
             if rng.random() < 0.4:
@@ -313,13 +316,39 @@ class Canvas:
                 box.x2 - round(0.85 * self.size), y, colours.faint if widget.disabled else colours.text
             )
         elif widget.kind == "spin":
-            for turn in (1, -1):
-                self.arrow(
-                    box.x2 - round(0.7 * self.size), y + turn * box.height // 5, colours.text, 0.8 * turn
-                )
+            self._steppers(box._replace(x1=box.x2 - round(self.size * rng.uniform(1, 1.45))), colour)
         elif focused:
             caret = x if widget.hint else end
             self.fill(Box(caret, y - half, caret + rng.choice([1, 1, 2]), y + half), colours.text)
+
+    def _select(self, text: Box, face: Colour) -> Colour | None:
+        """Draws a selection, and gives the colour that it turns its text. A pale one may hold only a part."""
+        if self.rng.random() < 0.5:
+            self.fill(text, self.colours.accent)
+            return WHITE
+        end = self.rng.choice([text.x2, text.x2 - text.width // 3])
+        self.fill(text._replace(x2=end), mix(self.colours.accent, face, 0.65))
+        return None
+
+    def _gauge(self, box: Box, room: int, face: Colour, colour: Colour) -> None:
+        """A spin box that is filled as far as its value, with its title inside."""
+        bar = box.grown(-2)._replace(x2=self.rng.randint(box.x1, box.x2))
+        self.fill(bar, mix(face, self.rng.choice([self.colours.accent, self.colours.text]), 0.3))
+        title = self.fitted(scenes.phrase(self.rng, 2), room - 2 * self.size)
+        self.text(box.x1 + 5, box.centre[1], title, "text", colour)
+
+    def _steppers(self, box: Box, colour: Colour) -> None:
+        """A spin box's two arrows, which alone tell it from a drop-down."""
+        (x, y), apart = box.centre, max(3, box.height // self.rng.choice([4, 4, 5, 6]))
+        for turn, half in ((1, box._replace(y1=y)), (-1, box._replace(y2=y + 1))):
+            if self.spin_look == "framed":
+                self.frame(half, self.colours.button, sunken=False)
+                apart = box.height // 4
+            elif self.spin_look == "ruled":
+                self.fill(half._replace(x2=half.x1 + 1), self.colours.border)
+            at_its_limit = self.rng.random() < 0.15
+            ink = self.colours.faint if at_its_limit else colour
+            self.arrow(x, y + turn * apart, ink, turn * (0.6 + self.pad % 3 * 0.12))
 
     def _bare_field(self, box: Box, focused: bool, disabled: bool) -> None:
         """A field with no border: only a line under it, or a faint tint."""

@@ -12,8 +12,8 @@ from training.detector import materials
 from training.detector.display import photograph, private_display
 from training.detector.page import Mark, Page, scaled
 
-THEMES = ["Adwaita"] * 7 + ["Adwaita:dark"] * 3
-THEMES += ["Arc", "Arc-Dark", "Breeze", "Breeze-Dark", "Greybird", "Greybird-dark", "Numix", "Materia"]
+THEMES = ["Adwaita"] * 6 + ["Adwaita:dark"] * 4 + ["Arc", "Breeze", "Greybird", "Numix", "Materia"]
+THEMES += ["Arc-Dark", "Breeze-Dark", "Greybird-dark", "Materia-dark"]
 HELD_BACK = ["Yaru", "Yaru-dark"]
 PAGES_PER_THEME = 10
 

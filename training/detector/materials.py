@@ -68,7 +68,7 @@ def any_colour(rng: Random, saturation: float, brightness: float) -> Colour:
 
 
 def random_palette(rng: Random) -> Palette:
-    dark, tint = rng.random() < 0.25, rng.choice([0, 0, 0.02, 0.08])
+    dark, tint = rng.random() < 0.35, rng.choice([0, 0, 0.02, 0.08])
     white, black = (255, 255, 255), (0, 0, 0)
     if dark:
         window, text = (

@@ -81,6 +81,21 @@ def sheet(c: Canvas, y: int) -> int:
     return y + rows * tall
 
 
+def chart(c: Canvas, y: int) -> int:
+    """A grid of small squares with a sign in most, as a character map or a calendar is."""
+    rng, side = c.rng, round(c.size * c.rng.uniform(1.5, 2.6))
+    line, rows = mix(c.colours.field, c.colours.text, rng.uniform(0.1, 0.35)), rng.randint(3, 5)
+    blank, columns = rng.choice([c.colours.field, c.colours.window, c.colours.button]), rng.randint(7, 20)
+    first, last = rng.randrange(columns), rng.randint(columns, rows * columns)
+    for row, column in product(range(rows), range(columns)):
+        cell = Box(0, 0, side, side).moved(8 + column * side, y + row * side)
+        sign = rng.choice(scenes.KEYS)[:2] * (first <= row * columns + column < last)
+        c.fill(Box(*cell[:2], cell.x2 + 1, cell.y2 + 1), c.colours.field if sign else blank, line)
+        c.marks.append(Mark("cell", cell))
+        c.text(cell.centre[0] - c.measure(sign) // 2, cell.centre[1], sign, "td")
+    return y + rows * side + 2
+
+
 def gallery(c: Canvas, y: int) -> int:
     rng, width = c.rng, c.rng.choice([48, 64, 96, 128, c.rng.randint(50, 240)])
     height, gap = round(width * rng.choice([0.56, 0.66, 0.75, 1, 1.3])), rng.choice([3, 6, 12, 20, 40])
@@ -118,7 +133,7 @@ def palette(c: Canvas, y: int) -> int:
 def toolbox(c: Canvas, y: int) -> int:
     """A docked panel: a title with a cross, and tools set closely in rows."""
     rng, size = c.rng, c.rng.choice([14, 16, 16, 18, 22, 24])
-    step, left, columns = size + rng.randint(3, 14), rng.randint(2, 200), rng.choice([1, 2, 4, 6, 9])
+    step, left, columns = size + rng.randint(1, 12), rng.randint(2, 200), rng.choice([1, 2, 4, 6, 9])
     right = left + max(columns * step, 10 * c.size)
     c.fill(Box(left, y, right, y + c.row), mix(c.colours.window, c.colours.text, rng.choice([0, 0.08])))
     c.text(left + 4, y + c.row // 2, c.fitted(scenes.phrase(rng, 2), 6 * c.size), "text")
@@ -150,9 +165,29 @@ def settings(c: Canvas, y: int) -> int:
     return y + 2
 
 
+def field_bars(c: Canvas, y: int) -> int:
+    """Fields that take all the room there is, as for a search or a file's name, perhaps under a title bar."""
+    rng, gap = c.rng, c.rng.choice([0, 1, 4, 8])
+    y = caption_bar(c, y) if rng.random() < 0.4 else y
+    for _ in range(rng.randint(1, 3)):
+        x, right, y = rng.choice([0, 6]), c.image.width - rng.choice([0, 1, 6, 40]), y + gap
+        if rng.random() < 0.6:
+            x = c.text(x, y + c.row // 2, scenes.phrase(rng, 1) + ":", "text").x2 + rng.randint(6, 16)
+        for kind in rng.choices(["icon_button", "button"], k=rng.choice([0, 0, 1, 2, 3])):
+            button = scenes.Widget(kind, scenes.phrase(rng, 1), disabled=rng.random() < 0.3)
+            if (left := right - c.width_of(button)) - x > 12 * c.size:
+                c.widget(button, Box(left, y, right, y + c.row))
+                right = left - 6
+        text = rng.choice(["", scenes.value(rng), scenes.phrase(rng), f"{scenes.word(rng)}.txt"])
+        field = scenes.Widget("input", text, hint=bool(text) and rng.random() < 0.3)
+        c.widget(field, Box(x, y, max(right, x + 60), y := y + c.row))
+        y += 4
+    return y
+
+
 def caption_bar(c: Canvas, y: int) -> int:
     """The title of a window or a dock, with small buttons set closely."""
-    rng, tall, right = c.rng, c.rng.randint(17, 28), c.rng.randint(240, c.image.width)
+    rng, tall, right = c.rng, c.rng.randint(17, 28), c.rng.randint(200, c.image.width)
     face = rng.choice([c.colours.window, c.colours.accent, materials.any_colour(rng, rng.random() / 2, 0.25)])
     ink, shine = (
         mix(WHITE if sum(face) < 450 else BLACK, face, rng.uniform(0, 0.3)),
@@ -166,7 +201,8 @@ def caption_bar(c: Canvas, y: int) -> int:
         c.text(
             rng.choice([6, right // 4]), middle, c.fitted(scenes.phrase(rng), right // 2 - 30), "text", ink
         )
-    step, look = 2 * half + rng.randint(4, 12), rng.choice(["plain", "plain", "arrows", "boxed"])
+    look = rng.choice(["plain", "plain", "arrows", "boxed", "boxed"])
+    step = 2 * half + rng.choice([3, 4, 4, 5, 8] if look == "boxed" else range(4, 13))
     for place in range(2 if look == "boxed" else rng.choice([3, 3, 4])):
         x = right - half - 6 - place * step
         box = Box(x, middle, x + 1, middle + 1).grown(half)
@@ -186,40 +222,28 @@ def caption_bar(c: Canvas, y: int) -> int:
         c.marks.append(Mark("icon" if place else "cross", box.grown(look == "boxed").at_least(6)))
     if look != "boxed":
         c.marks.append(Mark("window", Box(0, y, right, y + tall)))
+    elif c.size < tall - 3:
+        c.text(right + rng.randint(4, 14), middle, scenes.phrase(rng), "text")  # the next dock's title
     return y + tall
 
 
 def idle_tools(c: Canvas, y: int) -> int:
     """A toolbar in which whole groups are disabled, as they are before a document is opened."""
     rng, size, x, off = c.rng, c.rng.choice([16, 16, 22, 24, 24, 32]), 6, False
-    gap, fade = rng.randint(7, 22), rng.uniform(0.3, 0.55)
-    is_grey, is_framed = rng.random() < 0.5, rng.random() < 0.25
+    gap, is_framed = rng.randint(7, 22), rng.random() < 0.25
     while x < c.image.width - size:
         off = off != (rng.random() < 0.35)
         box = Box(x, y + 8, x + size, y + 8 + size).grown(gap // 2)
         if is_framed:
             c.frame(box, c.colours.window if off else c.colours.button, sunken=False, faded=off)
             c.marks.append(Mark("button", box, off))
-        icon = materials.random_icon(rng, size, c.colours.text)
-        c.paste(icon, x, box.centre[1], off, fade, is_grey)
+        c.icon(x, box.centre[1], size, off)
         x += size + gap
     return y + size + 20
 
 
-PANES = [
-    caption_bar,
-    caption_bar,
-    idle_tools,
-    idle_tools,
-    tree,
-    tree,
-    tree,
-    sheet,
-    sheet,
-    gallery,
-    gallery,
-    palette,
-    toolbox,
-    settings,
-    settings,
-]
+PANES = (
+    [tree, field_bars] * 3
+    + [caption_bar, idle_tools, sheet, gallery, settings] * 2
+    + [chart, palette, toolbox]
+)

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from deskhand_parsers.detect.grid import FRAME_KINDS, INK_KINDS
 from deskhand_parsers.geometry import Box
-from training.detector.page import Mark, Page, load_image, load_marks
+from training.detector.page import Page, load_image, load_marks
 
-SHARES = {"apps": 25, "sites": 22, "office": 14, "drawn": 16, "gtk": 6, "qt": 7, "tk": 7, "web": 3}
+SHARES = {"apps": 23, "sites": 17, "office": 13, "drawn": 26, "gtk": 11, "qt": 10, "tk": 5, "web": 2}
 """Of the crops, by source. `apps` and `sites` are harvested."""
 _EVENNESS = 0.45
 """An app's controls of one kind are drawn by their number to this power, so that rare ones are seen."""
@@ -27,41 +27,28 @@ class Spot(NamedTuple):
 
 
 class Pool:
-    """A folder of pages named `SOURCE-APP-NUMBER`, which may grow."""
+    """A folder of pages named `SOURCE-APP-NUMBER`."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._marks: dict[Path, list[Mark]] = {}
-        self._names: set[str] = set()
-        self._groups: dict[tuple[str, str, str, bool], list[tuple[Path, Box]]] = defaultdict(list)
-        self._choices: list[list[tuple[Path, Box]]] = []
-        self._odds: list[float] = []
-
-    def __len__(self) -> int:
-        return len(self._marks)
-
-    def refresh(self) -> None:
         gc.disable()  # it would walk a million marks again and again
-        for path in sorted(path for path in self._folder.glob("*.json") if path.name not in self._names):
-            self._names.add(path.name)
-            self._marks[path] = load_marks(path)
+        self._marks = {path: load_marks(path) for path in sorted(folder.glob("*.json"))}
+        groups: dict[tuple[str, str, str, bool], list[tuple[Path, Box]]] = defaultdict(list)
+        for path, marks in self._marks.items():
             source, app, _ = path.stem.split("-", 2)
-            for mark in self._marks[path]:
+            for mark in marks:
                 if not mark.repeated and mark.kind in INK_KINDS + FRAME_KINDS:
-                    self._groups[source, app, mark.kind, mark.disabled].append((path, mark.box))
+                    groups[source, app, mark.kind, mark.disabled].append((path, mark.box))
         gc.freeze()
         gc.enable()
-        weights = [(source, len(group) ** _EVENNESS) for (source, *_), group in self._groups.items()]
+        weights = [(source, len(group) ** _EVENNESS) for (source, *_), group in groups.items()]
         totals: dict[str, float] = defaultdict(float)
         for source, weight in weights:
             totals[source] += weight
-        # A source that has few pages so far would be learnt by heart.
-        pages = Counter(name.split("-")[0] for name in self._names)
-        shares = {
-            source: SHARES[source] * min(1, count / (20 * SHARES[source])) for source, count in pages.items()
-        }
+        # A source that has few pages would be learnt by heart.
+        pages = Counter(path.name.split("-")[0] for path in self._marks)
+        shares = {source: min(SHARES[source], count / 20) for source, count in pages.items()}
         self._odds = list(accumulate(shares[source] * weight / totals[source] for source, weight in weights))
-        self._choices = list(self._groups.values())
+        self._choices = list(groups.values())
 
     def spot(self, rng: Random) -> Spot:
         """Mostly on something, since blank areas teach little."""

@@ -24,7 +24,7 @@ def render(rng: Random) -> Generator[Page, None, None]:
         colours = materials.random_palette(rng)
         QApplication.setStyle(rng.choice(["Fusion"] * 3 + ["Windows"]))
         QApplication.setPalette(
-            _palette(colours) if rng.random() < 0.5 else QApplication.style().standardPalette()
+            _palette(colours) if rng.random() < 0.7 else QApplication.style().standardPalette()
         )
         font = QFont(materials.random_family(rng, 0.03))
         font.setPixelSize(rng.choice([12, 12, 13, 13, 14, 15, 16, 20]))
@@ -64,6 +64,15 @@ def _table_parts(table: Any) -> list[tuple[str, QRect]]:
     return frames + [("td", room.adjusted(2, 2, -2, -2)) for room in cells + headers]
 
 
+def _dock_parts(dock: Any) -> list[tuple[str, QRect]]:
+    buttons = {
+        kind: dock.findChild(QtWidgets.QAbstractButton, f"qt_dockwidget_{name}button").geometry()
+        for kind, name in (("icon", "float"), ("cross", "close"))
+    }
+    title = QRect(3, 2, buttons["icon"].x() - 8, dock.widget().y() - 4)
+    return [("text", title), *buttons.items()]
+
+
 def _thumb(track: Any) -> Any:
     option, controls, parts = QtWidgets.QStyleOptionSlider(), QStyle.ComplexControl, QStyle.SubControl
     track.initStyleOption(option)
@@ -86,6 +95,8 @@ def _parts(made: Any, spec: Widget) -> list[tuple[str, QRect]]:
         return [("menuitem", made.actionGeometry(action).adjusted(2, 1, -2, -2)) for action in made.actions()]
     if spec.kind == "tabs":
         return [part for index in range(made.count()) for part in _tab_parts(made, index)]
+    if spec.kind == "dock":
+        return _dock_parts(made)
     if spec.kind == "table":
         return [(kind, room.intersected(whole.adjusted(1, 1, -1, -1))) for kind, room in _table_parts(made)]
     if spec.kind in ("slider", "scrollbar"):
@@ -120,12 +131,18 @@ class _Form:
                 bar.addMenu(f"&{title}")
             column.setMenuBar(self._note(bar, Widget("menubar")))
         for block in scene.blocks:
-            column.addWidget(self._block(block))
+            made = self._block(block)
+            column.addWidget(self._docked(made) if self.rng.random() < 0.2 else made)
         window.resize(self.rng.randint(400, 600), 10)
         page = self._photograph(window).with_rows()
         if scene.menu:
             page.paste(self._menu(scene), self.rng.randint(0, 200), self.rng.randint(20, 40))
         return page
+
+    def _docked(self, content: QWidget) -> Any:
+        dock = QtWidgets.QDockWidget(scenes.phrase(self.rng))
+        dock.setWidget(content)
+        return self._note(dock, Widget("dock"))
 
     def _menu(self, scene: Scene) -> Page:
         menu = QtWidgets.QMenu()
@@ -248,5 +265,5 @@ class _Form:
             if spec.width == 3:
                 made.setFixedWidth(56)
         else:
-            made, spec = QtWidgets.QLabel(spec.text), Widget("label")
+            made, spec = QtWidgets.QLabel(spec.text), Widget("label", disabled=spec.disabled)
         return self._note(made, spec)

@@ -110,7 +110,7 @@ def _widget(rng: Random, kind: str) -> Widget:
         made.hint = kind == "input" and bool(made.text) and not made.disabled and rng.random() < 0.15
         made.text = made.text[: rng.randint(3, 14)] if kind == "password" else made.text
     elif kind == "spin":
-        made.text, made.width = str(rng.randint(0, 999)), rng.randint(4, 10)
+        made.text, made.width = str(rng.randint(0, 999)), rng.choice([rng.randint(4, 10)] * 3 + [16, 24])
     elif kind == "select":
         made.text, made.width = value(rng)[:18] if rng.random() < 0.75 else "", rng.choice([0, 0, 20, 28])
     elif kind == "button":
@@ -123,8 +123,9 @@ def _form(rng: Random) -> Block:
     kinds = ["input", "password", "spin", "select", "checkbox", "switch", "slider", "label"]
     colon, above = rng.choice(["", ":"]), rng.random() < 0.25
     rows = []
-    for kind in rng.choices(kinds, [10, 2.5, 1.5, 4, 2, 2.5, 2.5, 1], k=rng.randint(2, 5)):
-        label, control = Widget("label", phrase(rng) + colon), _widget(rng, kind)
+    for kind in rng.choices(kinds, [10, 2, 4, 4, 2, 2.5, 3, 1], k=rng.randint(2, 5)):
+        control = _widget(rng, kind)
+        label = Widget("label", phrase(rng) + colon, disabled=control.disabled and rng.random() < 0.6)
         extra = [_widget(rng, rng.choice(["button", "icon_button", "label"]))] if rng.random() < 0.2 else []
         rows += [[label], [control]] if above else [[label, control, *extra]]
     return Block("form", rows)
@@ -152,6 +153,14 @@ def _keypad(rng: Random) -> Block:
     return Block("keypad", [[key() for _ in range(columns)] for _ in range(rng.randint(1, 4))])
 
 
+def _toolbar(rng: Random) -> Block:
+    """Whole groups are disabled, as they are before a document is opened."""
+    tools, off = [_widget(rng, "icon_button") for _ in range(rng.randint(3, 16))], rng.random() < 0.3
+    for tool in tools:
+        tool.disabled = off = off != (rng.random() < (0.4 if off else 0.25))
+    return Block("toolbar", [tools])
+
+
 def _widget_rows(rng: Random, kind: str) -> list[list[Widget]]:
     if kind == "toggles":
         toggle, across = rng.choice(["checkbox", "checkbox", "radio"]), rng.choice([1, 1, 2, 3])
@@ -170,7 +179,7 @@ def _block(rng: Random, kind: str) -> Block:
     if kind in ("form", "table", "keypad"):
         return {"form": _form, "table": _table, "keypad": _keypad}[kind](rng)
     if kind == "toolbar":
-        return Block(kind, [[_widget(rng, "icon_button") for _ in range(rng.randint(3, 16))]])
+        return _toolbar(rng)
     if kind == "tabs":
         return Block(kind, texts=[[phrase(rng, 2) for _ in range(rng.randint(2, 6))]])
     if kind in ("textarea", "prose"):
@@ -181,7 +190,7 @@ def _block(rng: Random, kind: str) -> Block:
 
 def random_scene(rng: Random) -> Scene:
     odds = {"form": 5, "toggles": 3, "records": 1.2, "buttons": 3, "mixed": 3, "keypad": 1.3}
-    odds |= {"toolbar": 1.2, "tabs": 1.5, "table": 2, "textarea": 2, "prose": 1.7}
+    odds |= {"toolbar": 2.5, "tabs": 1.5, "table": 2, "textarea": 2, "prose": 1.7}
     kinds = rng.choices(list(odds), list(odds.values()), k=rng.randint(4, 7))
     if rng.random() < 0.12:
         kinds = ["textarea"]

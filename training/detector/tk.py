@@ -193,7 +193,7 @@ class _Form:
     def _marks(self, made: Any, spec: Widget, plain: Page) -> Iterator[Mark]:
         box, width, tall = _box(made), self.font.measure(spec.text), self.font.metrics("linespace")
         if spec.kind in ("label", "link", "menuitem"):
-            yield Mark("menuitem" if spec.kind == "menuitem" else "text", box.grown(-1))
+            yield Mark("menuitem" if spec.kind == "menuitem" else "text", box.grown(-1), spec.disabled)
         elif spec.kind == "button":
             yield Mark("button", box, spec.disabled, text=spec.text)
             yield Mark(

@@ -1,9 +1,8 @@
-"""Trains the detector: `python -m training.detector.train PAGES OUTPUT MINUTES [START_WEIGHTS]`."""
+"""Trains the detector: `python -m training.detector.train PAGES OUTPUT STEPS [START_WEIGHTS]`."""
 
 from __future__ import annotations
 
 import sys
-import time
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -13,7 +12,7 @@ from typing import Any
 import cv2
 import numpy as np
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import save_file
 from torch.nn import functional
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
@@ -26,7 +25,7 @@ BATCH = 16
 REPLAYED = 2
 """So many of a batch's hardest spots come again later, and only once, since some are wrongly labelled."""
 SIZES = [(256, 192), (256, 160), (320, 128), (192, 224)]
-PEAK_RATE = 0.009
+PEAK_RATE = 0.007
 STEPS_BETWEEN_SAVES = 100
 
 
@@ -51,7 +50,7 @@ def losses(cells: Any, wanted: Any, incomplete: Any) -> Any:
     scores = said[:, grid.FIRST_KIND : grid.DISABLED]
     kind = functional.cross_entropy(scores, truth[:, samples.KIND].long(), reduction="none")
     states = truth[:, samples.IS_DISABLED : samples.IS_CHECKED + 1]
-    state = entropy(said[:, grid.DISABLED :], states, reduction="none") @ torch.tensor([1.5, 2.0])
+    state = entropy(said[:, grid.DISABLED :], states, reduction="none") @ torch.tensor([2.5, 2.0])
     own = torch.stack([0.85 * edges, 0.7 * kind, state], 1) * weight[:, None]
     return (
         torch.cat([1.2 * presence[:, None], own.new_zeros(len(cells), 3).index_add(0, held[0], own)], 1)
@@ -91,16 +90,14 @@ def _batch(rng: Random, pool: Pool, again: list[Spot]) -> tuple[list[Spot], Any,
     return spots, inputs.permute(0, 3, 1, 2), wanted, from_apps
 
 
-def _start_from(network: Any, weights: Path | None) -> None:
-    """Takes over earlier weights. Kinds that they lack begin as unlikely."""
-    for branch in network.yolo.model[-1].cv3:
-        branch[-1].bias.data.fill_(-2)
-    own = network.yolo.state_dict()
-    for name, known in load_file(weights).items() if weights else ():
-        if known.shape == own[name].shape:
-            own[name].copy_(known)
-        else:
-            own[name][: len(known) - 2], own[name][-2:] = known[:-2], known[-2:]
+def _network(start: Path | None) -> Any:
+    network = build_network(start).train().to(memory_format=torch.channels_last)
+    for branch in () if start else network.yolo.model[-1].cv3:
+        branch[-1].bias.data.fill_(-2)  # most cells show nothing
+    for layer in network.modules():
+        if isinstance(layer, torch.nn.ReLU):
+            layer.inplace = True
+    return network
 
 
 def _save(network: Any, output: Path) -> None:
@@ -110,15 +107,11 @@ def _save(network: Any, output: Path) -> None:
     partial.replace(output)
 
 
-def train(folder: Path, output: Path, minutes: float, start: Path | None = None) -> None:
-    """The rate falls to nothing as the time runs out. New pages in `folder` are taken in on the way."""
+def train(folder: Path, output: Path, steps: int, start: Path | None = None) -> None:
+    """Saves a running average of the weights. The rate falls to nothing by the last step."""
     torch.manual_seed(0)
     cv2.setNumThreads(0)
-    network = build_network(None).train().to(memory_format=torch.channels_last)
-    _start_from(network, start)
-    for layer in network.modules():
-        if isinstance(layer, torch.nn.ReLU):
-            layer.inplace = True
+    network = _network(start)
     weights = [weight for weight in network.parameters() if weight.requires_grad]
     is_hidden = [weight.ndim == 4 and (weight.shape[0] > 16 or weight.shape[-1] > 1) for weight in weights]
     muon = Muon([weight for weight, hidden in zip(weights, is_hidden, strict=True) if hidden])
@@ -126,32 +119,29 @@ def train(folder: Path, output: Path, minutes: float, start: Path | None = None)
     average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(0.96), use_buffers=True)
     rng, pool, hard = Random(output.name), Pool(folder), deque[Spot]()
     reader = ThreadPoolExecutor(1)  # so that a step never waits for the disk
-    began, step, done = time.monotonic(), 0, 0.0
-    while done < 1:
-        reader.submit(pool.refresh).result()
-        coming, recent = reader.submit(_batch, rng, pool, []), torch.zeros(4)
-        for _ in range(STEPS_BETWEEN_SAVES):
-            step, done = step + 1, (time.monotonic() - began) / (60 * minutes)
-            rate = PEAK_RATE * min(step / 30, 1, max(0.01, 1.15 * (1 - done)))
-            again = [hard.popleft() for _ in range(REPLAYED) if len(hard) > 300]
-            spots, inputs, wanted, from_apps = coming.result()
-            coming = reader.submit(_batch, rng, pool, again)
-            layers = len(grid.LAYERS) - bool(
-                step % 4
-            )  # containers are simple, and take an eighth of the time
-            parts = losses(network(inputs, layers), wanted[:, :layers], from_apps)
-            network.zero_grad()
-            parts.sum().backward()
-            adam.param_groups[0]["lr"] = rate / 3
-            adam.step()
-            muon.step(rate)
-            if not step % 5:
-                average.update_parameters(network)
-            hard += [spots[index] for index in parts[: len(spots)].sum(1).topk(REPLAYED).indices]
-            recent += parts.detach().sum(0) / STEPS_BETWEEN_SAVES
-        _save(average.module, output)
-        print(f"{done:.0%} step {step}, {len(pool)} pages, losses {recent.numpy().round(3)}", flush=True)
+    coming, recent = reader.submit(_batch, rng, pool, []), torch.zeros(4)
+    for step in range(1, steps + 1):
+        rate = PEAK_RATE * min(step / 30, 1, max(0.01, 1.15 * (1 - step / steps)))
+        again = [hard.popleft() for _ in range(REPLAYED) if len(hard) > 300]
+        spots, inputs, wanted, from_apps = coming.result()
+        coming = reader.submit(_batch, rng, pool, again)
+        layers = len(grid.LAYERS) - bool(step % 4)  # containers are simple, and take an eighth of the time
+        parts = losses(network(inputs, layers), wanted[:, :layers], from_apps)
+        network.zero_grad()
+        parts.sum().backward()
+        adam.param_groups[0]["lr"] = rate / 3
+        adam.step()
+        muon.step(rate)
+        if not step % 5:
+            average.update_parameters(network)
+        hard += [spots[index] for index in parts[: len(spots)].sum(1).topk(REPLAYED).indices]
+        recent += parts.detach().sum(0) / STEPS_BETWEEN_SAVES
+        if not step % STEPS_BETWEEN_SAVES:
+            _save(average.module, output)
+            print(f"Step {step} of {steps}, losses {recent.numpy().round(3)}", flush=True)
+            recent.zero_()
+    _save(average.module, output)
 
 
 if __name__ == "__main__":
-    train(Path(sys.argv[1]), Path(sys.argv[2]), float(sys.argv[3]), *map(Path, sys.argv[4:]))
+    train(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]), *map(Path, sys.argv[4:]))

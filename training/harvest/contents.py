@@ -243,7 +243,8 @@ class _Window:
     def _add_expander(self, row: Node, parent: int | None) -> None:
         room = row.box._replace(x1=max(0, row.box.x1 - round(20 * self._scale)), x2=row.box.x1 + 1)
         ink = [] if uncovered(room, self._covers) != room else pixels.strokes(self._image, room, 1)
-        if ink and 4 <= (box := Box.around(ink)).width <= 1.3 * self._em >= box.height:
+        # Where the tree has a row too far to the right, the room holds the start of its caption.
+        if ink and 4 <= (box := Box.around(ink)).width <= 1.3 * self._em >= box.height and box.x2 < room.x2:
             self._put("expander", ink, row, parent)
 
     def _fill(self, widget: Widget, node: Node, box: Box, parent: int | None) -> None:

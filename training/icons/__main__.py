@@ -27,33 +27,34 @@ from training.icons.wording import Wording
 
 WORK = Path(__file__).parents[1] / "work" / "icons"
 HARVEST = WORK.with_name("harvest")
-CHECKPOINT = WORK / WEIGHTS.name
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training.icons", description=__doc__)
-    parser.add_argument("--minutes", type=float, default=40, help="0 only tunes and measures the checkpoint")
+    parser.add_argument("--steps", type=int, default=4400, help="0 only tunes and measures the checkpoint")
     parser.add_argument("--harvest", type=Path, default=HARVEST, help="what training.harvest wrote")
+    parser.add_argument("--work", type=Path, default=WORK, help="where downloads and the checkpoint go")
     parser.add_argument("--resume", action="store_true", help="start from the shipped weights")
     options = parser.parse_args()
-    if options.minutes <= 0 and not CHECKPOINT.exists():
-        parser.error(f"there is no checkpoint at {CHECKPOINT}; give --minutes above 0")
+    checkpoint = options.work / WEIGHTS.name
+    if options.steps <= 0 and not checkpoint.exists():
+        parser.error(f"there is no checkpoint at {checkpoint}; give --steps above 0")
     if not (asked := measure.questions(options.harvest)):
         parser.error(f"{options.harvest} has no held-out app with icons; run python -m training.harvest")
     torch.set_num_threads(1)
     cv2.setNumThreads(0)
-    sets, texts = library.load(WORK), Texts(WORK)
+    sets, texts = library.load(options.work), Texts(options.work)
     learnt = {name: icons for name, icons in sets.items() if name not in TUNING + TESTING}
-    if options.minutes > 0:
-        lessons = Lessons(learnt, harvested.crops(options.harvest, "train"), Wording(WORK))
-        train(lessons, texts, WEIGHTS if options.resume else None, CHECKPOINT, options.minutes)
+    if options.steps > 0:
+        lessons = Lessons(learnt, harvested.crops(options.harvest, "train"), Wording(options.work))
+        train(lessons, texts, WEIGHTS if options.resume else None, checkpoint, options.steps)
     # Themes borrow from each other, and a borrowed icon is not unseen.
     seen = {icon.pixels.tobytes() for icons in learnt.values() for icon in icons}
     unseen = {name: [i for i in sets[name] if i.pixels.tobytes() not in seen] for name in TUNING + TESTING}
-    network = load_network(CHECKPOINT)
+    network = load_network(checkpoint)
     tuning = measure.trial(network, [unseen[name] for name in TUNING])
     vocabulary = measure.tuned(tuning)
-    shutil.copyfile(CHECKPOINT, WEIGHTS)
+    shutil.copyfile(checkpoint, WEIGHTS)
     write_graph()
     VOCABULARY.write_text(json.dumps(asdict(vocabulary), indent=1) + "\n", "utf-8")
     print(f"Least chance {vocabulary.least_chance}, most risk {vocabulary.most_risk}")

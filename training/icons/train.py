@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable
-from itertools import count
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -142,8 +140,8 @@ def name_loss(logits: Any, tiles: Any, wanted: Any, teacher: Any) -> Any:
     return (loss + functional.cross_entropy(logits[:FOR_NAMES], chances)) / 2
 
 
-def train(lessons: Lessons, texts: Texts, start: Path | None, output: Path, minutes: float) -> None:
-    """Goes on from the weights at `start`, if any. The rate falls to nothing as the time runs out."""
+def train(lessons: Lessons, texts: Texts, start: Path | None, output: Path, steps: int) -> None:
+    """Goes on from the weights at `start`, if any. The rate falls to nothing by the last step."""
     torch.set_flush_denormal(True)  # sharp softmaxes give tiny gradients, which a CPU is very slow with
     speaker = Speaker(lessons.phrases, texts)
     pools = Pool(lessons.for_names, speaker, FOR_NAMES), Pool(lessons.for_looks, speaker, FOR_LOOKS)
@@ -155,8 +153,8 @@ def train(lessons: Lessons, texts: Texts, start: Path | None, output: Path, minu
     muon = Muon(_blocks([weight for weight in inner if weight.ndim > 1]))
     scales = [weight for weight in inner if weight.ndim == 1]
     adam = torch.optim.AdamW([*scales, *network.head.parameters()], weight_decay=0.02)
-    began, recent, earlier = time.monotonic(), torch.zeros(2), torch.empty(0, LOOK_SIZE)
-    for step in count(1):
+    recent, earlier = torch.zeros(2), torch.empty(0, LOOK_SIZE)
+    for step in range(1, steps + 1):
         tiles, wanted, colours, rows = map(torch.cat, zip(*(pool.batch() for pool in pools), strict=True))
         said = speaker.vectors(rows.flatten(), colours.repeat_interleave(PHRASES_PER_TILE))
         logits, looks = network(tiles)
@@ -164,17 +162,13 @@ def train(lessons: Lessons, texts: Texts, start: Path | None, output: Path, minu
         losses, earlier = torch.stack([names, look_loss(looks, said, earlier)]), said
         network.zero_grad(set_to_none=False)
         (NAMES_WEIGHT * losses[0] + losses[1]).backward()
-        done = (time.monotonic() - began) / (60 * minutes)
-        rate = PEAK_RATE * min(step / 30, 1, max(0.01, 1.25 * (1 - done)))
+        rate = PEAK_RATE * min(step / 30, 1, max(0.01, 1.25 * (1 - step / steps)))
         adam.param_groups[0]["lr"] = rate / 4
         adam.step()
         muon.step(rate)
         recent += losses.detach() / STEPS_BETWEEN_SAVES
-        if done >= 1:
-            break
         if step % STEPS_BETWEEN_SAVES == 0:
             _save(network, output)
-            print(f"{done:.0%} step {step}, names' loss {recent[0]:.3f}, looks' {recent[1]:.3f}", flush=True)
+            print(f"Step {step}, names' loss {recent[0]:.3f}, looks' {recent[1]:.3f}", flush=True)
             recent.zero_()
     _save(network, output)
-    print(f"Trained for {step} steps", flush=True)

@@ -12,6 +12,7 @@ from deskhand_parsers.runtime import loaders
 
 ARCHITECTURE = Path(deskhand_assets.__file__).with_name("detector.yaml")
 WEIGHTS = ARCHITECTURE.with_suffix(".safetensors")
+FADING = WEIGHTS.with_name("detector-fading.npz")
 
 STAGES = (
     Stage("fine", (PICTURE,), stride=8, reach=32, step=8),
@@ -21,7 +22,7 @@ STAGES = (
     Stage("cells", ("joined", "fine"), stride=8, reach=16, step=16),
 )
 STAGE_FILES = {stage: WEIGHTS.with_name(f"detector-{stage.name}.onnx") for stage in STAGES}
-FILES = (WEIGHTS, ARCHITECTURE, *STAGE_FILES.values())
+FILES = (WEIGHTS, ARCHITECTURE, FADING, *STAGE_FILES.values())
 _LAST_LAYERS = (3, 5, 7, 11)
 """Of each stage but the last, in the architecture's file."""
 AT_ONCE = Stage("cells", (PICTURE,), stride=8, reach=sum(stage.reach for stage in STAGES), step=32)

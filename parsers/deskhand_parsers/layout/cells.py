@@ -82,8 +82,8 @@ class Cells:
             above = [headers[at] for at in np.flatnonzero(_meeting(header_edges, Box(x, 0, x + 1, box.y1)))]
             before = [texts[at] for at in np.flatnonzero(_meeting(text_edges, Box(0, y, box.x1, y + 1)))]
             column = max(above, key=lambda header: header.box.y1, default=None)
-            named = replace(Element("td", box), label=_name(column, before, headers))
-            blanks.append(replace(named, region=column.region if column else None))
+            label, region = _name(column, before, headers), column.region if column else None
+            blanks.append(Element("td", box, label=label, region=region))
         return tuple(sorted(blanks, key=lambda blank: (blank.box.centre[1] // 8, blank.box)))
 
 

@@ -5,23 +5,27 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import pairwise
 
+import cv2
+import numpy as np
+
 from deskhand_parsers.geometry import Box, in_lines
 from deskhand_parsers.layout.entries import widen_entries
 from deskhand_parsers.layout.surfaces import rules_across
 from deskhand_parsers.screen import TOGGLE_TAGS, Element, Pixels, Tag, Window
 
 _BARE = ("text", "menuitem", "tab", "td")
+_FAINTEST_BORDER = 12
 _WIDEST_MARGIN = 250
 """Between a column's title and the table's side."""
 
 
 def settle_bare_text(image: Pixels, elements: list[Element], window: Window | None) -> list[Element]:
     """Corrects the tags of one window's unframed text."""
-    return widen_entries(image, _settled(image, _without_lone_radios(elements), window), window)
+    return widen_entries(image, _settled(image, _without_lone_radios(image, elements), window), window)
 
 
-def _without_lone_radios(elements: list[Element]) -> list[Element]:
-    """Turns a round mark with no other near it into an icon, since no choice has only one option."""
+def _without_lone_radios(image: Pixels, elements: list[Element]) -> list[Element]:
+    """No choice has only one option, so a lone one is an icon or, if it is square, a checkbox."""
     toggles = [element for element in elements if element.tag in TOGGLE_TAGS]
 
     def has_a_rival(radio: Element) -> bool:
@@ -31,7 +35,18 @@ def _without_lone_radios(elements: list[Element]) -> list[Element]:
             for other in toggles
         )
 
-    return [Element("icon", e.box) if e.tag == "radio" and not has_a_rival(e) else e for e in elements]
+    def settled(radio: Element) -> Element:
+        return replace(radio, tag="checkbox") if _is_square(image, radio.box) else Element("icon", radio.box)
+
+    return [settled(e) if e.tag == "radio" and not has_a_rival(e) else e for e in elements]
+
+
+def _is_square(image: Pixels, box: Box) -> bool:
+    grey = image[box.grown(2).slices].mean(axis=2)
+    drawn = np.argwhere(np.abs(grey - grey[0, 0]) > _FAINTEST_BORDER).astype(np.int32)
+    if len(drawn) < 4:
+        return False
+    return bool(cv2.contourArea(cv2.convexHull(drawn)) > 0.95 * np.ptp(drawn, axis=0).prod())
 
 
 def _settled(image: Pixels, elements: list[Element], window: Window | None) -> list[Element]:

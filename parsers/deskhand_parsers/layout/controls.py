@@ -18,11 +18,12 @@ from deskhand_parsers.ocr.recogniser import UNREAD, Reading, Recogniser
 from deskhand_parsers.ocr.scripts import UNREADABLE
 from deskhand_parsers.ocr.strokes import Ink, Strokes, lift, split_at_wide_gaps
 from deskhand_parsers.parse_cache import Memory
-from deskhand_parsers.screen import Element, Pixels, State, Tag, Window
+from deskhand_parsers.screen import SKIMMED, Element, Pixels, State, Tag, Window
 
 _SURE = 0.75
 _SMALLEST_ICON = 10
 _BAND = 16
+_LONGEST_CAPTION = 10  # in heights of its line
 _SIGNS = frozenset("+-=×÷*/%.,()<>")
 _MASKS = frozenset("*•●·∙")
 _ARROWS = " ▼▾▽⌄∨√"
@@ -63,6 +64,8 @@ def build_elements(
     windows: Sequence[Window],
     recogniser: Recogniser,
     memory: Memory | None = None,
+    *,
+    skim: bool = False,
 ) -> list[Element]:
     """Reads the ink and joins it with the frames, which come smallest first."""
     whole = Box.of(image)
@@ -79,7 +82,10 @@ def build_elements(
         run.strokes = strokes_of(run)
     runs = _rejoined(_without_repeats([part for run in runs for part in _parts(run)]), strokes_of)
     arrows_of_menus = _settle_menu_marks(runs, windows)
-    lifted = [(run, _on_its_line(run.strokes, run.frame)) for run in runs if run.strokes]
+    for run in filter(_is_prose, runs if skim else ()):
+        run.reading = Reading(SKIMMED, 1.0)
+    unread = [run for run in runs if run.reading is UNREAD]
+    lifted = [(run, _on_its_line(run.strokes, run.frame)) for run in unread if run.strokes]
     minor = {at for at, (run, _) in enumerate(lifted) if run.box in arrows_of_menus or _is_cut(run, windows)}
     for (run, _), reading in zip(lifted, recogniser.read([line for _, line in lifted], minor), strict=True):
         run.reading = reading
@@ -109,6 +115,12 @@ def _settle_menu_marks(runs: list[_Run], windows: Sequence[Window]) -> set[Box]:
         for run in (own[box] for box in icons):
             run.found, run.strokes = replace(run.found, odds={"icon": 1.0}), None
     return after
+
+
+def _is_prose(run: _Run) -> bool:
+    """True for a long line of a document."""
+    is_in_a_document = run.frame is not None and run.frame.kind == "textarea" and run.strokes is not None
+    return is_in_a_document and run.box.width > _LONGEST_CAPTION * run.box.height
 
 
 def _is_cut(run: _Run, windows: Sequence[Window]) -> bool:
@@ -260,7 +272,9 @@ def _framed(frame: Detection, runs: list[_Run]) -> Element | None:
 def is_masked(found: Detection, reading: Reading) -> bool:
     shown = set(reading.text) - {" "}
     if found.kind == "dots":
-        return not (reading.confidence > 0.9 and any(c.isalnum() for c in shown) and len(shown) > 1)
+        is_blank_form = "-" in shown and not shown.isdisjoint(":/")  # such as a time's --:--
+        is_text = reading.confidence > 0.9 and any(c.isalnum() for c in shown) and len(shown) > 1
+        return not (is_blank_form or is_text)
     return bool(shown) and shown <= _MASKS and len(reading.text) > 2
 
 

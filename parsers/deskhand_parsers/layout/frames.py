@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from deskhand_parsers.detect.grid import FRAME_KINDS, TOGGLE_KINDS, Detection
-from deskhand_parsers.geometry import Box
+from deskhand_parsers.geometry import Box, in_lines
 from deskhand_parsers.layout.surfaces import Surface, rules_across, showing_part
 from deskhand_parsers.screen import Pixels, Window
 
@@ -28,6 +28,7 @@ def settle_frames(
     whole = Box.of(image)
     controls: list[Detection] = []
     frames = [_field_or_button(frame, ink) for frame in frames if not _is_a_row_of_a_menu(frame, windows)]
+    frames = [replace(f, odds={"textarea": 1.0}) if _is_a_group(f, ink) else f for f in frames]
     # A doubtful frame would swallow what it holds, which is surely there.
     frames = [
         f for f in frames if f.kind not in _ONE_LINE or f.confidence > _LIKELY or not _ink_in(f.box, ink)
@@ -62,6 +63,14 @@ def _field_or_button(frame: Detection, ink: list[Detection]) -> Detection:
         return frame
     is_centred = abs(Box.around(run.box for run in words).centre[0] - frame.centre[0]) <= 3
     return frame.other_than("input") if is_centred else frame
+
+
+def _is_a_group(frame: Detection, ink: list[Detection]) -> bool:
+    """True for a box around three lines or more, which must stay apart."""
+    if frame.kind not in _ONE_LINE or frame.box.height < 36 or frame.confidence > _VERY_SURE:
+        return False
+    words = [run for run in _ink_in(frame.box, ink) if run.kind != "icon"]
+    return len(in_lines(words, lambda run: run.box)) >= 3
 
 
 def _is_a_row_of_a_menu(frame: Detection, windows: Sequence[Window]) -> bool:

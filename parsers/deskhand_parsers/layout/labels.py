@@ -35,7 +35,9 @@ def join_captions(elements: list[Element]) -> list[Element]:
     result = list(elements)
     for icon in filter(_is_a_picture, elements):
         whole, lines = icon.box, list[Element]()
-        under = (e for e in result if e.box.y1 >= icon.box.y2 - 4 and _may_caption(e, icon))
+        left, _, right, bottom = whole.grown(4)
+        below = (e for e in result if e.box.y1 >= bottom - 8 and e.box.x1 < right and e.box.x2 > left)
+        under = (e for e in below if _may_caption(e, icon))
         for line in sorted(under, key=lambda e: e.box.y1):
             if len(lines) < _MAX_LINES and _hangs_under(line.box, whole, close=bool(lines)):
                 whole = Box.around([whole, line.box])

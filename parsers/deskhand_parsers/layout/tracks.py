@@ -1,4 +1,7 @@
-"""Makes sliders and scroll bars of the tracks and thumbs that the detector saw."""
+"""Makes sliders and scroll bars of the tracks and thumbs that the detector saw.
+
+None is called disabled: many themes draw an enabled one just as grey.
+"""
 
 from __future__ import annotations
 
@@ -27,12 +30,7 @@ def build_tracks(frames: Sequence[Detection], thumbs: Sequence[Detection]) -> li
         # A progress bar or a rule looks like a track too.
         if _is_long(track.box) and (thumb or (track.kind == "scrollbar" and track.confidence > _SURE)):
             box = Box.around([track.box, thumb or track.box])
-            is_off = track.kind == "slider" and track.disabled > 0.5
-            elements.append(
-                Element(
-                    cast(Tag, track.kind), box, state=frozenset({"disabled"} if is_off else ()), thumb=thumb
-                )
-            )
+            elements.append(Element(cast(Tag, track.kind), box, thumb=thumb))
     return elements
 
 

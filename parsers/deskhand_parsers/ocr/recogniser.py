@@ -235,7 +235,7 @@ def _is_beyond_doubt(read: _Read, line: Ink) -> bool:
 
 def _is_convincing(spelt: Reading) -> bool:
     """True if the second reader's line can't be Latin. One doubtful letter doesn't show that."""
-    evidence = sum(map(has_evidence, spelt.text))
+    evidence = sum(map(has_evidence, set(spelt.text)))
     return UNREADABLE in spelt.text or evidence > (spelt.confidence < 0.5)
 
 

@@ -43,6 +43,7 @@ def fuse(elements: list[Element], nodes: Sequence[TreeNode]) -> list[Element]:
     """Enriches one window's elements with the nodes that `place` gave for it."""
     controls = [node for node in nodes if node.tag != "text"]
     texts = [node for node in nodes if node.role == "static_text" and node.value]
+    elements = _with_missed_fields(elements, controls)
     pairs = [(element, _node_for(element, controls)) for element in elements]
     claims = Counter(id(node) for element, node in pairs if element.tag == "icon")
     return [
@@ -51,6 +52,22 @@ def fuse(elements: list[Element], nodes: Sequence[TreeNode]) -> list[Element]:
         else _with_exact_text(element, texts)
         for element, node in pairs
     ]
+
+
+def _with_missed_fields(elements: list[Element], controls: Sequence[TreeNode]) -> list[Element]:
+    """Adds the fields whose frames the pixels missed. A node may be covered, so it needs a witness."""
+    for node in (node for node in controls if node.tag == "input"):
+        others = (e.box for e in elements if e.tag in ("input", "select"))
+        if any(max(box.share_inside(node.box), node.box.share_inside(box)) > 0.5 for box in others):
+            continue
+        inside = [e for e in elements if e.box.share_inside(node.box.grown(2)) > 0.5]
+        words = [e for e in inside if e.tag != "icon"]
+        shown = " ".join(e.text for e in words)
+        has_a_hint = node.value == "" and len(inside) > len(words) and all(e.tag == "text" for e in words)
+        if node.focused or has_a_hint or (shown and _agree(shown, node.value or node.name)):
+            field = Element("input", node.box, shown if node.value else "", "" if node.value else shown)
+            elements = [*(e for e in elements if e not in words), field]
+    return elements
 
 
 def _may_be_a_password(node: TreeNode, elements: list[Element]) -> bool:
@@ -101,13 +118,13 @@ def _agree(seen: str, name: str) -> bool:
 
 
 def _is_in_place(nodes: list[TreeNode], elements: list[Element]) -> bool:
-    """Whether most captions lie where the pixels show them."""
-    votes = []
+    """Whether most captions lie where the pixels show them. An app may keep a hidden twin of each."""
+    votes: dict[str, bool] = {}
     for node in nodes:
         twins = [e for e in elements if e.text and e.text == node.name] if node.tag in _CAPTIONED else []
         if twins:
-            votes.append(any(node.box.holds(twin.box.centre) for twin in twins))
-    return sum(votes) >= 0.6 * len(votes)
+            votes[node.name] = votes.get(node.name) or any(node.box.holds(twin.box.centre) for twin in twins)
+    return sum(votes.values()) >= 0.6 * len(votes)
 
 
 def _fits(element: Element, node: TreeNode) -> bool:

@@ -1,7 +1,4 @@
-"""Asks AT-SPI itself for what xa11y doesn't give: a table's rows in view, and places within a window.
-
-xa11y can only list all of a table's children, and a sheet has a billion.
-"""
+"""Reads a table's rows in view from AT-SPI. xa11y can only list all cells, and a sheet has a billion."""
 
 from __future__ import annotations
 
@@ -10,15 +7,12 @@ from contextlib import suppress
 from itertools import takewhile
 from typing import Any
 
-from jeepney import DBusAddress, DBusErrorResponse, Properties, new_method_call
-from jeepney.io.blocking import open_dbus_connection
-from jeepney.wrappers import unwrap_msg
-
 from deskhand_parsers.geometry import Box
+from deskhand_parsers.tree.bus import CHECKED, ON_SCREEN, App
+from deskhand_parsers.tree.nodes import EMBEDDED
 
 _NOTHING = "/org/a11y/atspi/null"
 _APPLICATION = "/org/a11y/atspi/accessible/root"
-_EMBEDDED = "\ufffc"
 _FIELD_ROLES = ("entry", "text", "combo box", "spin button")
 _HEADER_ROLES = ("column header", "table column header", "row header", "table row header")
 _MAX_COLUMNS = 64
@@ -26,68 +20,56 @@ _MAX_COLUMNS = 64
 _MAX_ROWS = 120
 _MAX_DEPTH = 4
 _PROBES = 6
-_ON_SCREEN, _IN_WINDOW = 0, 1
 _NOWHERE = -(2**30)
-_CHECKED = 1 << 4
 
 
-def describe_tables(tables: Sequence[tuple[Any, str]]) -> list[dict[str, Any]]:
-    """Gives the fields of a TreeTable for each of xa11y's table nodes, given with its window's title."""
-    if not tables:
-        return []
+class _NoAnswerError(Exception):
+    """An object has gone, or lacks what it was asked for."""
+
+
+def describe_tables(app: App, tables: Sequence[tuple[str, str]]) -> list[dict[str, Any]]:
+    """Gives the fields of a TreeTable for each table, given by its path and its window's title."""
     described = []
-    with open_bus() as bus:
-        for node, window in tables:
-            with suppress(DBusErrorResponse):  # it has gone, or only calls itself a table
-                table = _Table(_Object(bus, node.raw["bus_name"], node.raw["object_path"]))
-                described.append(table.describe() | {"window": window})
+    for path, window in tables:
+        with suppress(_NoAnswerError):
+            described.append(_Table(app, path).describe() | {"window": window})
     return described
 
 
-def boxes_in_window(nodes: Sequence[Any]) -> list[Box]:
-    """Where xa11y's nodes lie, counted from their window's corner."""
-    with open_bus() as bus:
-        return [_Object(bus, node.raw["bus_name"], node.raw["object_path"]).box(_IN_WINDOW) for node in nodes]
-
-
-def open_bus() -> Any:
-    with open_dbus_connection("SESSION") as session:
-        ask = new_method_call(DBusAddress("/org/a11y/bus", "org.a11y.Bus", "org.a11y.Bus"), "GetAddress")
-        (address,) = unwrap_msg(session.send_and_get_reply(ask))
-    return open_dbus_connection(address)
+def _answered(answer: Any) -> Any:
+    if answer is None:
+        raise _NoAnswerError
+    return answer
 
 
 class _Object:
     """One accessible object."""
 
-    def __init__(self, bus: Any, name: str, path: str) -> None:
-        self._bus, self._name, self.path = bus, name, path
+    def __init__(self, app: App, path: str) -> None:
+        self._app, self.path = app, path
 
     def call(self, member: str, signature: str | None = None, *arguments: object) -> Any:
-        interface, method = member.split(".")
-        message = new_method_call(self._address(interface), method, signature, arguments)
-        return unwrap_msg(self._bus.send_and_get_reply(message))[0]
+        return _answered(self._app.call([self.path], member, signature, *arguments)[0])
 
     def get(self, member: str) -> Any:
-        interface, name = member.split(".")
-        return unwrap_msg(self._bus.send_and_get_reply(Properties(self._address(interface)).get(name)))[0][1]
+        return _answered(self._app.get([self.path], member)[0])
 
     def follow(self, member: str, signature: str | None = None, *arguments: object) -> _Object | None:
         """The object that a method answers with."""
-        with suppress(DBusErrorResponse):
+        with suppress(_NoAnswerError):
             if (path := self.call(member, signature, *arguments)[1]) != _NOTHING:
-                return _Object(self._bus, self._name, path)
+                return _Object(self._app, path)
         return None
 
     def parent(self) -> _Object | None:
         path = self.get("Accessible.Parent")[1]
-        return None if path in (_NOTHING, _APPLICATION) else _Object(self._bus, self._name, path)
+        return None if path in (_NOTHING, _APPLICATION) else _Object(self._app, path)
 
     def children(self) -> list[_Object]:
-        return [_Object(self._bus, self._name, path) for _, path in self.call("Accessible.GetChildren")]
+        return [_Object(self._app, path) for _, path in self.call("Accessible.GetChildren")]
 
-    def box(self, origin: int = _ON_SCREEN) -> Box:
-        x, y, width, height = self.call("Component.GetExtents", "u", origin)
+    def box(self) -> Box:
+        x, y, width, height = self.call("Component.GetExtents", "u", ON_SCREEN)
         return Box(x, y, x + width, y + height)
 
     def content(self, depth: int = 0) -> tuple[str, str]:
@@ -97,10 +79,10 @@ class _Object:
             return "", "password"
         kind = "header" if role in _HEADER_ROLES else "field" if role in _FIELD_ROLES else ""
         if role in ("check box", "radio button", "toggle button"):
-            return "checked" if self.call("Accessible.GetState")[0] & _CHECKED else "unchecked", "toggle"
+            return "checked" if self.call("Accessible.GetState")[0] & CHECKED else "unchecked", "toggle"
         has_text = "org.a11y.atspi.Text" in self.call("Accessible.GetInterfaces")
         text = self.call("Text.GetText", "ii", 0, -1) if has_text else ""
-        if depth < _MAX_DEPTH and (_EMBEDDED in text or not (text or kind == "field")):
+        if depth < _MAX_DEPTH and (EMBEDDED in text or not (text or kind == "field")):
             parts = [child.content(depth + 1) for child in self.children()]
             kind = kind or next((own for _, own in parts if own), "")
             if parts:
@@ -112,7 +94,7 @@ class _Object:
         """The text with each embedded child's own text in its place."""
         if not text:
             return " ".join(filter(None, parts))
-        first, *rest = text.split(_EMBEDDED)
+        first, *rest = text.split(EMBEDDED)
         if len(parts) != len(rest):  # browsers list the runs of plain text among the children too
             return first + "".join(self._embedded(index) + after for index, after in enumerate(rest))
         return first + "".join(part + after for part, after in zip(parts, rest, strict=True))
@@ -120,15 +102,13 @@ class _Object:
     def _embedded(self, index: int) -> str:
         link = self.follow("Hypertext.GetLink", "i", index)
         child = link and link.follow("Hyperlink.GetObject", "i", 0)
-        return child.content(_MAX_DEPTH - 1)[0] if child else _EMBEDDED
-
-    def _address(self, interface: str) -> Any:
-        return DBusAddress(self.path, self._name, f"org.a11y.atspi.{interface}")
+        return child.content(_MAX_DEPTH - 1)[0] if child else EMBEDDED
 
 
 class _Table:
-    def __init__(self, table: _Object) -> None:
-        self._table, self._box = table, table.box()
+    def __init__(self, app: App, path: str) -> None:
+        self._app, self._table = app, (table := _Object(app, path))
+        self._box = table.box()
         self._rows, self._columns = table.get("Table.NRows"), table.get("Table.NColumns")
         self._pane = self._shown_part()
 
@@ -140,10 +120,7 @@ class _Table:
             columns = self._around(column, self._columns, lambda other: self._is_in_view(row, other))
 
         def content(cell: _Object | None) -> tuple[str, str]:
-            if cell is None:
-                return "", ""
-            # A sheet shows hundreds of cells, and holds nothing but text.
-            text, kind = (cell.call("Text.GetText", "ii", 0, -1), "") if is_sheet else cell.content()
+            text, kind = cell.content() if cell else ("", "")
             return text.strip(), kind
 
         def heading(of: str, index: int) -> str:
@@ -162,8 +139,18 @@ class _Table:
             "box": self._pane,
             "columns": [[c, heading("Column", c), b.x1, b.x2] for c, b in zip(columns, spans, strict=True)],
             "rows": [[r, heading("Row", r), b.y1, b.y2] for r, b in zip(rows, bands, strict=True)],
-            "cells": [[content(self._cell(r, c)) for c in columns] for r in rows],
+            "cells": [
+                self._texts(r, columns) if is_sheet else [content(self._cell(r, c)) for c in columns]
+                for r in rows
+            ],
         }
+
+    def _texts(self, row: int, columns: Sequence[int]) -> list[tuple[str, str]]:
+        """A sheet shows hundreds of cells, which hold nothing but text, so a row is asked for at once."""
+        places = [(self._table.path, row, column) for column in columns]
+        cells = self._app.call_each("Table.GetAccessibleAt", "ii", places)
+        texts = self._app.call([_answered(cell)[1] for cell in cells], "Text.GetText", "ii", 0, -1)
+        return [(_answered(text).strip(), "") for text in texts]
 
     def _cell(self, row: int, column: int) -> _Object | None:
         return self._table.follow("Table.GetAccessibleAt", "ii", row, column)
@@ -172,7 +159,7 @@ class _Table:
         """A web page's table is as tall as all its rows, and what holds it cuts it."""
         box, node = self._box, self._table.parent()
         while node:
-            with suppress(DBusErrorResponse):
+            with suppress(_NoAnswerError):
                 box = box.overlap(outer) if (outer := node.box()).area else box
             node = node.parent()
         return box
