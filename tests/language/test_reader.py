@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from deskhand.core.errors import BadInputError
 from deskhand.language import sentences
 from deskhand.language.clauses import Clause
+from deskhand.language.content import passage_within
 from deskhand.language.encoder import Encoder, Pieces, unpacked
 from deskhand.language.intents import commands_in, read_intents
 from deskhand.language.key_names import chord_in
@@ -192,3 +193,31 @@ def test_the_corpus_and_its_variants_are_well_marked():
     for line in [*lines, *map(variants.of, lines[::10])]:
         for reading in line.labels()[1]:
             assert reading.goal in GOALS and {span.part for span in reading.spans} <= set(PARTS)
+
+
+def test_text_that_is_added_at_the_end_never_joins_the_last_word(hearing):
+    hearing(Reading("type", 0, 18, (Span("value", 4, 7), Span("place", 11, 18))))
+    assert commands_in("add tea at the end")[-1].text == " tea"
+
+
+def test_two_numbers_with_by_are_a_width_and_a_height(hearing):
+    hearing(Reading("command", 0, 21, (Span("value", 11, 14), Span("value", 18, 21))))
+    assert [value.label for value in read_intents("make it be 640 by 480")[0].values] == ["width", "height"]
+
+
+@pytest.mark.parametrize(
+    ("clause", "parts"),
+    [
+        ("align the last line to the right", ("the last line", "align to the right")),
+        ("set the size of the first paragraph to 9", ("the first paragraph", "set the size to 9")),
+        ("apply the Heading 1 style", None),
+        ("change the line spacing", None),
+        ("add a title", None),
+    ],
+)
+def test_a_command_s_passage_is_told_from_its_own_words(clause, parts):
+    assert passage_within(clause, "en") == parts
+
+
+def test_a_bare_number_is_a_caption():
+    assert {commands_in(str(number))[0].action for number in range(0, 120, 7)} == {"click"}

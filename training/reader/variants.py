@@ -21,12 +21,21 @@ LITERAL = ("value", "secret", "old", "new")
 _MARK = re.compile(r"([{\[]\w+ |[}\]])")
 
 
+def _around(marked: str) -> tuple[str, str]:
+    """Returns the courtesies and reasons before a line's clauses, and after them."""
+    return marked[: marked.index("{")], marked[marked.rindex("}") + 1 :]
+
+
 class Variants:
     def __init__(self, lines: Sequence[Line], seed: int = 0) -> None:
         self._random = random.Random(seed)
         self._spans: dict[tuple[str, str, str], list[str]] = defaultdict(list)
         self._clauses: dict[str, list[str]] = defaultdict(list)
+        self._asides: dict[tuple[str, int], list[str]] = defaultdict(list)
         for line in lines:
+            for end, aside in enumerate(_around(line.marked)):
+                if len(aside.split()) > 1:
+                    self._asides[line.language, end].append(aside)
             for clause in CLAUSE.finditer(line.marked):
                 if clause[1] != "none":
                     self._clauses[line.language].append(clause[0])
@@ -42,6 +51,10 @@ class Variants:
                 marked += choice(self._clauses[line.language])
         elif marked.count("{") > 1 and chance() < 0.2:
             marked = choice([clause[0] for clause in CLAUSE.finditer(marked)])
+        if line.language != "other" and "{none" not in marked:
+            before, after = (choice(self._asides[line.language, end] or [""]) for end in (0, 1))
+            marked = before * (marked[0] == "{" and chance() < 0.1) + marked
+            marked += after * (marked[-1] == "}" and chance() < 0.07)
         marked = CLAUSE.sub(lambda clause: self._with_other_spans(line, clause), marked)
         return replace(line, marked=self._retyped(marked))
 

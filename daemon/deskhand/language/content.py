@@ -52,6 +52,10 @@ _ABOUT = vocabulary(
     mit uber con sobre que avec sur qui com"""
 )
 _DOCUMENT = vocabulary("text document letter dokument dokuments brief texto documento carta texte lettre")
+_ARTICLES = vocabulary("the der die das den dem des el la los las le les l")
+_OF = vocabulary("of for von de")
+_PARTS_OF_APPS = vocabulary("header headers kopfzeile encabezado cabecalho style bar case slide page")
+LONGEST_PASSAGE_NAME = 4  # words
 _ITEMS = vocabulary(
     """file files folder folders directory document picture photo image item datei dateien ordner verzeichnis
     dokument bild foto archivo archivos fichero carpeta documento imagen fichier fichiers dossier repertoire
@@ -140,6 +144,22 @@ def passage_in(words: str, language: Language) -> Passage | None:
             return Passage(unit, spans[0])
         if said & nouns and unit != "word" and not _ABOUT.isdisjoint(tokens(words)):
             return Passage(unit, Span(0, 0), without(words, nouns | _ABOUT))
+    return None
+
+
+def passage_within(clause: str, language: Language) -> tuple[str, str] | None:
+    """Cuts "align the last line to the right" into the passage that it names, and the command for that."""
+    said, articles = clause.split(), _ARTICLES | vocabulary("o a os as" * (language == "pt"))
+    for start in (at for at, word in enumerate(said) if articles.intersection(tokens(word)[:1])):
+        for end in range(min(len(said), start + LONGEST_PASSAGE_NAME), start + 1, -1):
+            name, after = " ".join(said[start:end]), tokens(" ".join(said[end:]))[:1]
+            passage, last = passage_in(name, language), tokens(said[end - 1])
+            # "The Heading 1 style" is no part of the text, and nor is the page's header.
+            is_a_caption = any(word.isdecimal() or word in _PARTS_OF_APPS for word in (*after, *last))
+            is_whole = not set(last) <= GLUE and not (is_a_caption and passage and passage.unit == "heading")
+            if passage and not passage.about and is_whole and (rest := said[:start] + said[end:]):
+                before = start - (start > 1 and set(tokens(said[start - 1])) <= _OF)
+                return name, " ".join(rest[:before] + rest[start:])
     return None
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from deskhand.language.unigram import END, START, Unigram
 from deskhand_parsers.errors import ModelError
 
 Rows = NDArray[np.float32]
@@ -18,26 +20,24 @@ LAYERS = 4
 ATTENTION_HEADS = 12
 HEADS = ("edge", "role", "goal", "language")
 MAX_PIECES_OF_A_WORD = 6
-FIRST, LAST = 0, 2  # the pieces that open and close a sentence
+MAX_LETTERS = 200  # of a word
 
 
 class Pieces:
     """Cuts words into the pieces that the network has vectors for."""
 
     def __init__(self, description: str) -> None:
-        from tokenizers import Tokenizer
-
-        self._tokenizer = Tokenizer.from_str(description)
+        self._unigram = Unigram(*zip(*json.loads(description)["model"]["vocab"], strict=True))
 
     def of(self, words: Sequence[str]) -> tuple[list[int], list[int]]:
         """Returns a sentence's pieces, and where each word starts among them."""
-        pieces, starts = [FIRST], []
+        pieces, starts = [START], []
         for word in words:
             starts.append(len(pieces))
-            own = self._tokenizer.encode(word, add_special_tokens=False).ids or [LAST]
+            own = self._unigram.of(word[:MAX_LETTERS]) or [END]
             half = MAX_PIECES_OF_A_WORD // 2
             pieces += own if len(own) <= MAX_PIECES_OF_A_WORD else own[:half] + own[-half:]
-        return [*pieces, LAST], starts
+        return [*pieces, END], starts
 
 
 def unpacked(nibbles: NDArray[np.uint8], scales: NDArray[np.float16]) -> Rows:

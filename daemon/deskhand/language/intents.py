@@ -13,7 +13,7 @@ from deskhand.language.clauses import BLANK, split, unquoted
 from deskhand.language.goals import Goal, Language
 from deskhand.language.numbers import count_in
 from deskhand.language.reader import Part
-from deskhand.language.sentences import Said, clauses_in
+from deskhand.language.sentences import SURE, Said, clauses_in
 from deskhand.language.steps import SCROLLING, STEP_GOALS, exact_step, goal_of, learnt_step
 from deskhand.language.values import Value, secrets_named_in, values_in
 from deskhand.language.verbs import checked, name_in, path_in
@@ -32,8 +32,10 @@ _EDGE = re.compile(
     re.I,
 )
 _LINE = re.compile(
-    r"\b(?:line|paragraph|zeile|absatz|línea|párrafo|ligne|paragraphe|linha|parágrafo)\b", re.I
+    r"\b(?:line|paragraph|list[ae]?|bottom|top|zeile|absatz|línea|párrafo|ligne|paragraphe|linha|parágrafo)\b",
+    re.I,
 )
+_THERE = re.compile(r"(?:in(?:to)? )?(?:it|there|that)?|dort(?:hin)?|hinein|ahí|allí|dedans|lá", re.I)
 _KINDS: dict[Goal, Kind] = {
     "choose": "choose",
     "select": "choose",
@@ -50,6 +52,11 @@ _REPEATABLE: tuple[Goal, ...] = (
     *("back", "forward", "new_tab", "next_tab", "previous_tab"),
 )
 _WITHOUT_TEXT: tuple[Goal, ...] = ("print", "save", "select_all", "reload", "zoom_in", "zoom_out")
+_ALWAYS_POSSIBLE: tuple[Goal, ...] = (
+    *("top", "bottom", "reload", "next_tab", "previous_tab", "close_tab", "close_window"),
+    *("switch_to", "maximize", "minimize", "restore", "tile_left", "tile_right"),
+)
+"""No screen can show that these were misheard."""
 _TEXT: tuple[Part, ...] = ("value", "secret")
 _NEEDS: dict[tuple[Goal, ...], tuple[tuple[Part, ...], ...]] = {
     ("on", "off", "expand", "collapse", "open", "launch", "switch_to"): (("target",),),
@@ -57,7 +64,8 @@ _NEEDS: dict[tuple[Goal, ...], tuple[tuple[Part, ...], ...]] = {
     ("choose", "select", "go_to"): (("target", "value"),),
     ("set",): (("target",), _TEXT),
     ("replace",): (("old",), ("new",)),
-    ("visit", "move", "copy_to"): (("place",),),
+    ("visit",): (("place",),),
+    ("move", "copy_to"): (("place", "target"),),
 }
 """The spans without which a goal means nothing: one of each group."""
 
@@ -117,6 +125,14 @@ def read_intents(words: str) -> list[Intent]:
     return [intent for _, intents in _parts(words) for intent in intents]
 
 
+def intent_for(words: str, language: Language) -> Intent:
+    """Reads what is left of a clause once the content that it names has been selected."""
+    first, *more = read_intents(words)
+    if first.goal in ("command", "set") and first.kind != "step" and not more:
+        return first
+    return Intent("command", words, Command.click(words), language=language)
+
+
 def commands_in(words: str) -> list[Command]:
     """Returns the words as commands, with no planning. A part that has no exact step names one control."""
     commands: list[Command] = []
@@ -161,11 +177,12 @@ def _parts(words: str) -> list[tuple[str, list[Intent]]]:
     parts: list[tuple[str, list[Intent]]] = []
     last: Intent | None = None
     for part in split(checked(words))[: MAX_CLAUSES + 1]:
-        intents = []
+        intents: list[Intent] = []
         for said in clauses_in(part):
             count, once = _repeats(said)
             last = _as_a_caption(once, last) or _intent(once)
             last = replace(last, unclear=not last.exact and _is_unclear(once))
+            last = _with_new_place(last, [*(each for _, earlier in parts for each in earlier), *intents])
             intents += _with_caret_placed(last) * count
         is_alone = len(intents) == 1 and len(intents[0].words) > len(part.text) / 2
         parts.append((intents[0].words if is_alone else part.text, intents))
@@ -205,6 +222,8 @@ def _intent(said: Said) -> Intent:
     words, goal, values = said.clause.text, said.reading.goal, values_in(said)
     if path := path_in(said.clause):
         return Intent("path", words, name=path)
+    if words.isdecimal():  # a key of a keypad, or a control's number
+        return Intent("command", words, Command.click(words))
     exact = exact_step(said)
     if command := exact or (learnt_step(said) if said.reading.chance >= LIKELY else None):
         name, place = command.words or "", command.to_words or ""
@@ -247,13 +266,29 @@ def _is_unclear(said: Said) -> bool:
     )
 
 
+def _with_new_place(intent: Intent, earlier: list[Intent]) -> Intent:
+    """Takes the "it" of "make a folder Trips and put this in it" for what was just made."""
+    made = earlier[-1].value if earlier and earlier[-1].goal == "create" else ""
+    is_open = intent.goal in ("move", "copy_to") and _THERE.fullmatch(intent.place)
+    return replace(intent, place=made) if made and is_open else intent
+
+
 def _with_caret_placed(intent: Intent) -> list[Intent]:
     """Spells out typing "at the end of the document", which names no field."""
-    if intent.goal != "type" or intent.exact or not (place := _EDGE.fullmatch(intent.name)):
+    if (
+        intent.goal != "type"
+        or intent.exact
+        or not intent.value
+        or not (place := _EDGE.fullmatch(intent.name))
+    ):
         return [intent]
     text, chord = intent.value, EDITING.text_end if place["end"] else EDITING.text_start
-    if _LINE.search(intent.words.replace(text, "")):
-        text = f"\n{text}" if place["end"] else f"{text}\n"
+    gap = (
+        "\n"
+        if _LINE.search(intent.words.replace(text, ""))
+        else " " * text[0 if place["end"] else -1].isalnum()
+    )
+    text = gap + text if place["end"] else text + gap
     press = Command(action="press", text="+".join(chord), after_verb=True)
     return [
         Intent("step", f"press {press.text}", press, goal="press", exact=True),
@@ -264,7 +299,9 @@ def _with_caret_placed(intent: Intent) -> list[Intent]:
 def _is_whole(said: Said) -> bool:
     """Whether the goal is likely and has what it needs. Otherwise the words go to the ranker as they are."""
     needs = (parts for goals, groups in _NEEDS.items() if said.reading.goal in goals for parts in groups)
-    is_understood = said.reading.chance >= LIKELY and said.language != "other"
+    is_long = len(said.clause.text.split()) > MAX_CAPTION_WORDS
+    least = SURE if is_long and said.reading.goal in _ALWAYS_POSSIBLE else LIKELY
+    is_understood = said.reading.chance >= least and said.language != "other"
     drops_a_text = said.reading.goal in _WITHOUT_TEXT and said.spans(*_TEXT)
     if drops_a_text or max(len(said.spans("old")), len(said.spans("new"))) > 1:
         return False

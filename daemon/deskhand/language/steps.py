@@ -54,7 +54,8 @@ def learnt_step(said: Said) -> Command | None:
         return Command(action="drag", words=target, to_words=place, after_verb=True)
     if goal == "press" and (chord := chord_in(text)):
         return Command(action="press", text=chord, after_verb=True)
-    if goal == "type" and len(said.spans("value", "secret")) == 1:
+    # With no word about typing, the words are a caption.
+    if goal == "type" and len(said.spans("value", "secret")) == 1 and text != said.clause.text:
         return Command(action="type", words=target or place or None, text=text)
     if goal == "focus" and (target or place):
         return Command(action="type", words=target or place)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from deskhand.core.secrets import SECRET_NAME
 from deskhand.core.values import iso_date
@@ -21,6 +21,7 @@ _ROLES: dict[Goal, Role] = {
     "create": "name",
     "rename": "name",
 }
+_BY = re.compile(r"(?<=\d) ?(?:by|x|×|mal|por|sur) ?", re.I)
 # A plain word there is more likely a caption's, as in "password settings".
 _NAMED_SECRET = re.compile(
     rf"(?:{SECRET_NAME.pattern})(?::| is)? "
@@ -49,6 +50,8 @@ def values_in(said: Said) -> tuple[Value, ...]:
         label = said.clause.text[own.start : own.end] if own else ""
         role = _role(said.reading.goal, span, text, label)
         values.append(Value(text, span.start + (text != raw), span.end - (text != raw), role, label))
+    if len(values) == 2 and _BY.fullmatch(said.clause.text, values[0].end, values[1].start):
+        return replace(values[0], label="width"), replace(values[1], label="height")
     return tuple(values)
 
 
