@@ -3,7 +3,8 @@
 import pytest
 
 from deskhand.ranking.lexicon import lexicon
-from deskhand.ranking.vocabulary import ordinal_of, vocabularies_for
+from deskhand.ranking.request import Request
+from deskhand.ranking.vocabulary import vocabularies_for
 from tests.ranking.screens import DIALOG, FORM, TABLE, buttons
 
 COMMANDS = {
@@ -87,13 +88,12 @@ def test_the_language_is_told_by_its_small_words(words, language):
     assert vocabularies_for(words)[0].language == language
 
 
-def test_ordinals():
-    assert [ordinal_of(word) for word in ("Third", "fünften", "última", "deuxième", "page")] == [
-        3,
-        5,
-        -1,
-        2,
-        None,
+def test_a_portuguese_preposition_is_no_negation():
+    assert [
+        Request(words).says("negations") for words in ("quero abrir em outro programa", "não quero isso")
+    ] == [
+        False,
+        True,
     ]
 
 

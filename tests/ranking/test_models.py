@@ -10,9 +10,10 @@ import numpy as np
 import pytest
 
 from deskhand.core.settings import EMBEDDER, ModelSettings
+from deskhand.language.unigram import UNKNOWN
 from deskhand.ranking import models
 from deskhand.ranking.checkpoints import FILES, checkpoint, fingerprint, is_base
-from deskhand.ranking.lexicon import UNKNOWN, lexicon
+from deskhand.ranking.lexicon import lexicon
 from deskhand.ranking.models import Embedder
 from deskhand.ranking.ranker import Ranker
 from deskhand_parsers.errors import ModelError
@@ -89,10 +90,10 @@ def test_the_kept_pieces_cut_common_words_as_the_whole_tokenizer_does():
         "zoom 100%",
     ):
         assert (
-            lexicon().rows[lexicon().pieces.of(text.upper() if text.isascii() else text)].tolist()
+            lexicon().rows[lexicon().tokens(text.upper() if text.isascii() else text)].tolist()
             == whole.encode(text).ids
         )
-    assert lexicon().pieces.of("\ud83d\U000f0000").count(UNKNOWN) == 1
+    assert lexicon().tokens("\ud83d\U000f0000").count(UNKNOWN) == 1
 
 
 def test_a_copy_of_the_base_model_gets_the_adapter_and_a_changed_one_does_not(tmp_path):

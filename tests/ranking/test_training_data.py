@@ -37,8 +37,8 @@ def test_a_help_text_loses_its_markup_and_all_but_its_first_sentence():
 
 def test_only_the_cases_of_an_absent_target_have_no_answer():
     cases = [*islice(screen_cases(ACTIONS, Random(0)), 60), *goal_cases(ACTIONS, 20, Random(0))]
-    assert {case.source for case in cases} == {"generated", "absent", "goal"}
-    assert {case.source for case in cases if not case.right} == {"absent"}
+    assert {case.source for case in cases} == {"generated", "lacking", "goal"}
+    assert {case.source for case in cases if not case.right} == {"lacking"}
 
 
 def test_a_generated_position_means_what_the_strict_grammar_takes_it_for(ranker):

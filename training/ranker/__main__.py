@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from random import Random
@@ -17,8 +18,9 @@ from deskhand.core.errors import BadInputError
 from deskhand.ranking.checkpoints import ADAPTER, BASE, LEXICON, PURPOSES, SCORER
 from deskhand.ranking.lexicon import Rows, lexicon
 from deskhand.ranking.models import Embedder
+from deskhand.ranking.purposes import purposes
 from deskhand.ranking.stages import LEAD_FEATURES, Net, Scorer, Stages
-from deskhand_parsers.icons.namer import IconNamer
+from deskhand.ranking.vocabulary import LANGUAGES
 from training.harvest import records
 from training.ranker import cases, scorer
 from training.ranker.actions import Action, written_actions
@@ -32,46 +34,25 @@ from training.ranker.report import plot, summary
 ROOT = Path(__file__).parents[2]
 PLOT = ROOT / "docs" / "ranking-reliability.png"
 LEXICON_MINUTES, ADAPTER_MINUTES = 2.5, 11
-SCREENS = {"train": 480, "validation": 150}
-GOALS, BROWSERS, MENU_CASES = 500, 50, 12
+GOALS, BROWSERS = 200, 80
 MAX_STEPS = 1500  # of Mind2Web
 
 
-def held_out_helps(texts: AppTexts, random: Random) -> list[Action]:
+def held_out_helps(texts: AppTexts, random: Random) -> Iterator[Action]:
     """Each with its help text, and with one translation of that."""
-    actions = []
     for app in APPS["held_out"]:
         for name, text in texts.helps[app]:
-            others = [(own, language) for language, own in texts.translations[app].get(text, {}).items()]
-            other = dict(
-                random.sample(
-                    [pair for pair in others if pair[1] in ("de", "es", "fr", "pt")] or [(text, "")], 1
-                )
-            )
-            actions.append(
-                Action(
-                    app,
-                    "menuitem",
-                    [name],
-                    [*{text: "", **other}],
-                    True,
-                    {k: v for k, v in other.items() if v},
-                )
-            )
-    return actions
+            translations = texts.translations[app].get(text, {})
+            others = [(own, language) for language, own in translations.items() if language in LANGUAGES]
+            other = dict(random.sample(others, min(1, len(others))))
+            yield Action(app, "menuitem", [name], [text, *other], fetched=True, languages=other)
 
 
-def harvest_cases(
-    harvest: Path, split: records.Split, asker: cases.Asker, random: Random
-) -> Iterator[cases.Case]:
-    screens = list(records.screens(harvest, split))
-    # Generated pages are many and alike.
-    screens.sort(key=lambda screen: random.random() * (2 if screen.toolkit == "web" else 1))
-    yield from asker.screens(screens[: SCREENS[split]], IconNamer("cpu"))
-    for commands in {
-        run.partition(".")[0]: own for run, own in records.commands(harvest, split) if ".en." in run
-    }.values():
-        yield from asker.menus(commands, MENU_CASES) if commands else ()
+def harvest_cases(harvest: Path, asker: cases.Asker) -> Iterator[cases.Case]:
+    for record, screen, written in cases.written_screens(harvest, "train"):
+        yield from (*written, *asker.varied(written, screen), *asker.sparse(written, screen))
+        yield from (*asker.sentences(screen), *asker.strangers(screen))
+        yield from (*asker.pointing(record, screen), *asker.naming(record, screen))
 
 
 def write_purposes(
@@ -87,6 +68,7 @@ def write_purposes(
     np.savez_compressed(
         PURPOSES, **purpose_table(actions, lessons, embedder.vectors, base, everything=everything)
     )
+    purposes.cache_clear()
 
 
 def rebuild_scorer(
@@ -96,22 +78,24 @@ def rebuild_scorer(
     write_purposes(actions, lessons, embedder, everything=False)
     known = [*actions, *held_out_helps(texts, random)]
     taught = chain(
-        harvest_cases(harvest, "train", cases.Asker(actions, lessons, random), random),
-        cases.screen_cases(known, random),
+        harvest_cases(harvest, cases.Asker(actions, lessons, random)),
+        cases.screen_cases(random.sample(known, len(known) // 3), random),
         cases.browser_cases(known, lessons, BROWSERS, random),
+        cases.errand_cases(random),
         cases.goal_cases(actions, GOALS, random),
         given,
     )
     steps, goals = scorer.examples_of(taught, embedder)
     nets = scorer.fit_steps(steps), scorer.fit_goals(goals)
     Scorer(*nets, Net(LEAD_FEATURES, [np.zeros((len(LEAD_FEATURES) + 1, 1), np.float32)])).save(SCORER)
-    stages, unseen = (
-        Stages(embedder),
-        harvest_cases(harvest, "validation", cases.Asker(actions, lessons, random), random),
-    )
-    calibration, outcomes = scorer.calibrated([scorer.outcome_of(case, stages) for case in unseen])
-    Scorer(*nets, calibration).save(SCORER)
     write_purposes(actions, lessons, embedder, everything=True)
+
+
+def calibrate(harvest: Path) -> None:
+    stages = Stages(Embedder(BASE, "cpu"))
+    unseen = (case for _, _, written in cases.written_screens(harvest, "validation") for case in written)
+    calibration, outcomes = scorer.calibrated([scorer.outcome_of(case, stages) for case in unseen])
+    replace(stages.scorer, calibration=calibration).save(SCORER)
     print(summary(outcomes))
     plot(outcomes, PLOT)
 
@@ -127,11 +111,18 @@ def main() -> None:
     parser.add_argument(
         "--keep-adapter", action="store_true", help="keep it and the lexicon, and fit the rest"
     )
+    parser.add_argument("--only-calibrate", action="store_true", help="keep all else, as after a new parser")
     options, random = parser.parse_args(), Random(2)
     if not all(any(records.screens(options.harvest, split)) for split in ("train", "validation")):
         sys.exit(
             f"{options.harvest} lacks screens to train or to validate on. Run `python -m training.harvest`."
         )
+    if not options.only_calibrate:
+        rebuild(options, random)
+    calibrate(options.harvest)
+
+
+def rebuild(options: argparse.Namespace, random: Random) -> None:
     try:
         given = cases.labelled_cases(options.labelled) if options.labelled else []
         steps = [cases.trimmed(step, random) for step in read_steps(options.mind2web) if step.positives]
@@ -145,6 +136,7 @@ def main() -> None:
         train_lexicon(
             chosen_pieces(lessons.texts(), options.work), actions, lessons, LEXICON_MINUTES, LEXICON
         )
+        lexicon.cache_clear()
         train_adapter(Tower(lexicon()), actions, lessons, ADAPTER_MINUTES, ADAPTER)
     rebuild_scorer(actions, texts, lessons, options.harvest, given)
 

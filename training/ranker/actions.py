@@ -20,6 +20,7 @@ from deskhand.ranking.lexicon import key_of
 from deskhand.ranking.vocabulary import LANGUAGES
 
 PHRASES = Path(__file__).with_name("phrases")
+ADDITIONS = ("languages", "wishes")  # read last, since a control's first line gives its tag
 TAGS = {
     "a": "a",
     "b": "button",
@@ -66,7 +67,7 @@ class Action:
 
 def written_actions() -> list[Action]:
     actions: dict[tuple[str, str], Action] = {}
-    for path in sorted(PHRASES.glob("*.txt"), key=lambda path: (path.stem == "languages", path)):
+    for path in sorted(PHRASES.glob("*.txt"), key=lambda path: (path.stem in ADDITIONS, path)):
         region = tag = ""
         for line in path.read_text("utf-8").splitlines():
             if heading := re.fullmatch(r"\[(\w+)\] (.+)", line):
@@ -75,6 +76,7 @@ def written_actions() -> list[Action]:
                 captions = re.split(r" [|/] " if tag == "icon" else r" \| ", entry[2])
                 action = Action(region, TAGS.get(entry[1], tag), captions)
                 action = actions.setdefault((region, captions[0]), action)
+                action.captions += [caption for caption in captions if caption not in action.captions]
                 english, *others = entry[3].split(" // ")
                 action.sayings += english.split("; ") + others
                 action.languages |= dict(zip(others, LANGUAGES[1:], strict=False))

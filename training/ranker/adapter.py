@@ -28,7 +28,7 @@ class Tower:
     """BERT over texts that are laid end to end, so that no time goes into padding."""
 
     def __init__(self, lexicon: Lexicon) -> None:
-        self._pieces = lexicon.pieces
+        self._tokens = lexicon.tokens
         self._weights = load_file(checkpoint(BASE) / "model.safetensors")
         self._words = self._weights.pop("embeddings.word_embeddings.weight")[lexicon.rows]
         self._lower: dict[str, Any] = {}
@@ -55,7 +55,7 @@ class Tower:
 
     @torch.no_grad()  # type: ignore[untyped-decorator]
     def _read(self, texts: list[str]) -> None:
-        ids = {text: self._pieces.of(text) for text in texts}
+        ids = {text: self._tokens(text) for text in texts}
         texts = sorted(texts, key=lambda text: len(ids[text]))
         lengths, weights = [len(ids[text]) for text in texts], self._weights
         states = self._words[[token for text in texts for token in ids[text]]]

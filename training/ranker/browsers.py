@@ -20,6 +20,16 @@ _HEADLINES = [
 _SITES = ["wanderwell", "newsday", "helpwise", "bookline", "shopmart", "learnly", "videohub"]
 _NAVIGATION = ["back", "forward", "refresh"]
 _WINDOW_BUTTONS = ("minimize", 1110), ("maximize", 1140), ("close / remove", 1170)
+_ANY_RESULT = [
+    "look through the search results",
+    "pick one of the results",
+    "open a relevant result and read it",
+    "choose a suitable page in the results",
+    "click the first website in the list",
+    "see what the results say about {}",
+    "view the information on {}",
+    "enter the official site of {}",
+]
 _PAGE_TABS = ["Images", "Videos", "News", "Maps", "Shopping"]
 
 
@@ -45,6 +55,7 @@ class Browser:
             name: self._text(random.choice(["text", "a", "tab"]), shown(name), 100 + 90 * n, 150)
             for n, name in enumerate(_PAGE_TABS)
         }
+        self._text("text", f"About {random.randrange(999)},000 results", 100, 176)
         self._results = []
         for place, (form, site) in enumerate(
             zip(random.sample(_HEADLINES, 4), random.sample(_SITES, 4), strict=True)
@@ -75,6 +86,7 @@ class Browser:
             choice([f"go to the website of {site}", f"open the {site} link", f"the result from {site}"]),
             [headline],
         )
+        yield choice(_ANY_RESULT).format(topic), [title for title, _ in self._results[:2]]
         if about:
             yield (
                 choice(

@@ -7,37 +7,44 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from benchmarks.mind2web.reader import Step
 from deskhand.core.errors import BadInputError
+from deskhand.core.text import likeness
 from deskhand.ranking.conventions import with_implied_names
 from deskhand.ranking.lexicon import key_of
 from deskhand.ranking.request import Request
 from deskhand.ranking.results import Listed
-from deskhand.ranking.scene import Scene, scene_of, scene_of_paths
+from deskhand.ranking.scene import Scene, scene_of
 from deskhand.ranking.vocabulary import LANGUAGES
+from deskhand.server.queries import target_of
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.icons.namer import IconNamer
+from deskhand_parsers.parser import Parser
 from deskhand_parsers.screen import Element, Screen
 from training.harvest import records
 from training.ranker.actions import Action, as_icon
 from training.ranker.browsers import Browser
-from training.ranker.goals import Move, draw_goal, patterns
-from training.ranker.harvested import Control, Labelled, labelled, with_another_window
+from training.ranker.goals import Move, draw_goal, errands, patterns
+from training.ranker.harvested import Control, controls_of, is_within, translated, without
 from training.ranker.lessons import SCREEN_LANGUAGES, Lessons
 from training.ranker.pointing import Pointer
 from training.ranker.screens import Page, Stock
 from training.ranker.wording import KIND_WORDS, altered, in_a_sentence, naming, wish
+from training.ranker.written import KINDS, Paragraph, boxes_of, paragraphs
 
 ABSENT = 0.3
-TRANSLATED = 0.15  # of the English screens, those that are shown in another language
+REMOVED, TRANSLATED = 0.15, 0.15  # of the written requests, those that are asked again so
+SPARSE = 0.8  # of the purposes, those that are asked again among few controls
+POINTINGS, NAMINGS, SENTENCES = 26, 4, 5  # for each screen
 MAX_USES = 3  # of one saying, tip or name; a window's buttons would otherwise be most of the cases
-MAX_NODES = 450
 WEB_REGIONS = ("Account", "Shop", "Travel", "Site", "Social")
 NEAR = 20
+WEIGHTS = dict.fromkeys((*KINDS.values(), "absent", "removed", "translated"), 1.5)
+WEIGHTS |= {"generated": 0.7, "lacking": 0.7, "goal": 0.5, "mind2web": 2.0}
 
 
 @dataclass(frozen=True)
@@ -48,6 +55,10 @@ class Case:
     right: list[int]
     """Empty where "none of these" is right."""
 
+    @property
+    def weight(self) -> float:
+        return WEIGHTS.get(self.source.partition(",")[0], 1.0)
+
 
 def _case(source: str, words: str, scene: Scene, meant: Iterable[Element]) -> Case:
     boxes = [element.box for element in meant]
@@ -56,8 +67,35 @@ def _case(source: str, words: str, scene: Scene, meant: Iterable[Element]) -> Ca
     return Case(source, Request(words), scene, right)
 
 
+def _seen_case(source: str, words: str, scene: Scene, boxes: list[Box]) -> Case:
+    """On a parsed screen, whose boxes are only near the true ones."""
+    right = [at for at, item in enumerate(scene.items) if is_within(item.box, boxes)]
+    return Case(source, Request(words), scene, right)
+
+
 def _scene(screen: Screen) -> Scene:
     return with_implied_names(Scene.of(screen))
+
+
+def written_screens(
+    harvest: Path, split: records.Split
+) -> Iterator[tuple[records.Screen, Screen, list[Case]]]:
+    """For each paragraph of written requests, its screen, what the parser makes of that, and the cases."""
+    screens, parser = list(records.screens(harvest, split)), Parser("cpu")
+    for paragraph in paragraphs(split):
+        if (record := paragraph.screen_among(screens)) and (screen := parser.parse(record.image())).elements:
+            yield record, screen, list(written_cases(paragraph, record, screen))
+
+
+def written_cases(paragraph: Paragraph, record: records.Screen, screen: Screen) -> Iterator[Case]:
+    """The words go through the reader first, as they do in `deskhand locate`."""
+    scene = _scene(screen)
+    for request in paragraph.requests:
+        boxes = [] if request.kind == "absent" else boxes_of(request.target, record)
+        if boxes or request.kind == "absent":
+            source = request.kind if request.language == "en" else f"{request.kind}, not in English"
+            words, writes = target_of(request.words)
+            yield replace(_seen_case(source, words, scene, boxes), request=Request(words, field=writes))
 
 
 class Asker:
@@ -73,46 +111,75 @@ class Asker:
             for key in action.keys:
                 self._actions.setdefault(key, []).append(action)
 
-    def screens(self, harvested: Iterable[records.Screen], namer: IconNamer) -> Iterator[Case]:
-        random, last = self._random, None
-        for record in (record for record in harvested if 5 < len(record.nodes) < MAX_NODES):
-            language = random.choice(SCREEN_LANGUAGES) if random.random() < TRANSLATED else "en"
-            seen = labelled(record, namer, partial(self._lessons.translated, language=language), random)
-            screen = (
-                with_another_window(seen.screen, last) if last and random.random() < 0.06 else seen.screen
-            )
-            last = seen.screen
-            if screen.elements:
-                yield from self._on(replace(seen, screen=screen), points=language == "en")
-
-    def _on(self, seen: Labelled, *, points: bool) -> Iterator[Case]:
-        random, screen, scene = self._random, seen.screen, _scene(seen.screen)
-        shown = {element.box for element in screen.elements}
-        named = [
-            c
-            for c in seen.controls
-            if c.tag in KIND_WORDS and 1 < len(c.name) < 40 and c.element.box in shown
+    def varied(self, written: Sequence[Case], screen: Screen) -> Iterator[Case]:
+        """Some of a screen's cases again: without their targets, and with its captions translated."""
+        random = self._random
+        meant = [
+            (case, [case.scene.items[at].box for at in case.right])
+            for case in written
+            if case.right and case.source not in ("position", "name")
         ]
-        in_front = {item.box for item in scene.items if item.in_front}
-        named.sort(
-            key=lambda c: random.random() - 0.4 * (c.element.box in in_front) - 0.1 * (c.tag == "icon")
-        )
-        asked: list[tuple[str, list[Element]]] = []
-        for control in named:
-            if len(asked) < 6 and (request := self._about(control.name, control.tag, control.tip)):
-                source, words, keys = request
-                meant = [c.element for c in seen.controls if self._is_meant(c, control, keys)]
-                asked.append((words, meant))
-                yield _case(source, words, scene, [e for e in meant if e.box in in_front] or meant)
-        pointer = Pointer(seen.controls, Box(0, 0, *screen.size), random)
-        for words, target in filter(None, (pointer.draw() for _ in range(10 * points))):
-            case = _case("position" if target else "absent", words, scene, [target.element] if target else [])
-            # Where the parser missed the target, its neighbour must not be taken for it.
-            yield case if case.right else replace(case, source="absent")
-        gone = {element.box for _, meant in asked[:2] for element in meant}
-        if gone and (left := tuple(element for element in screen.elements if element.box not in gone)):
-            lacking = _scene(replace(screen, elements=left))
-            yield from (_case("absent", words, lacking, []) for words, _ in asked[:2])
+        for share, source in ((REMOVED, "removed"), (TRANSLATED, "translated")):
+            chosen = [pair for pair in meant if random.random() < share]
+            gone = [box for _, boxes in chosen for box in boxes] if source == "removed" else []
+            shown = partial(self._lessons.shown, language=random.choice(SCREEN_LANGUAGES))
+            scene = _scene(without(screen, gone) if gone else translated(screen, shown))
+            if scene.items:
+                yield from (_seen_case(source, case.request.text, scene, boxes) for case, boxes in chosen)
+
+    def sparse(self, written: Sequence[Case], screen: Screen) -> Iterator[Case]:
+        """Among a few controls, as in a small dialog, the best is far ahead even where it is wrong."""
+        random = self._random
+        named = [element for element in screen.elements if element.text and element.interactive]
+        for case in written:
+            if case.source.startswith("purpose") and case.right and random.random() < SPARSE:
+                meant = [case.scene.items[at].element for at in case.right]
+                others = random.sample(named, min(len(named), random.randrange(2, 9)))
+                is_there = random.random() < 0.5
+                kept = [e for e in screen.elements if (is_there if e in meant else e in others)]
+                shown = partial(self._lessons.shown, language=random.choice(["en", "en", *LANGUAGES]))
+                scene = _scene(translated(replace(screen, elements=tuple(kept)), shown))
+                if scene.items:
+                    yield _case("sparse", case.request.text, scene, meant)
+
+    def strangers(self, screen: Screen) -> Iterator[Case]:
+        """Requests for a kind of control that is there, by a name that isn't."""
+        random, scene = self._random, _scene(screen)
+        tags = sorted({item.tag for item in scene.items} & KIND_WORDS.keys() - {"icon"})
+        for tag in random.sample(tags, min(2, len(tags))):
+            name = random.choice(self._actions[random.choice(list(self._actions))]).captions[0]
+            if not any(likeness(name, own) for item in scene.items for own in item.names):
+                yield _case("stranger", naming(Action("", tag, [name]), name, random), scene, [])
+
+    def pointing(self, record: records.Screen, screen: Screen) -> Iterator[Case]:
+        pointer, scene = Pointer(controls_of(record), Box(0, 0, *screen.size), self._random), _scene(screen)
+        for words, target in filter(None, (pointer.draw() for _ in range(POINTINGS))):
+            # Where the parser missed the target, none is right: its neighbour must not be taken for it.
+            yield _seen_case("pointing", words, scene, [target.element.box] if target else [])
+
+    def naming(self, record: records.Screen, screen: Screen) -> Iterator[Case]:
+        random, scene, controls = self._random, _scene(screen), controls_of(record)
+        named = [c for c in controls if c.tag in KIND_WORDS and 1 < len(c.name) < 40]
+        named.sort(key=lambda c: random.random() - 0.3 * (c.group[0] in ("menu", "dialog")))
+        asked = ((control, self._about(control.name, control.tag, control.tip)) for control in named)
+        for control, (_, words, keys) in islice(((c, about) for c, about in asked if about), NAMINGS):
+            boxes = [c.element.box for c in controls if self._is_meant(c, control, keys)]
+            if (case := _seen_case("naming", words, scene, boxes)).right:
+                yield case
+
+    def sentences(self, screen: Screen) -> Iterator[Case]:
+        """Requests that hold a caption, or a part of one, among words that may mislead."""
+        random, scene = self._random, _scene(screen)
+        written = [i for i in scene.items if i.tag in KIND_WORDS and i.names and not i.guessed]
+        written = [i for i in written if 3 < len(i.names[0]) < 40 and i.names[0][:3].isalpha()]
+        written.sort(key=lambda item: random.random() - 0.4 * item.in_front)
+        for item in written[:SENTENCES]:
+            words = item.names[0].split()
+            said = random.choice([words, words, words[1:], words[:-1]]) if len(words) > 2 else words
+            action = Action("", item.tag, [" ".join(said)])
+            right = [at for at, other in enumerate(scene.items) if other.match(item.names[0])]
+            request = Request(in_a_sentence(action, random.choice(self._sayings), random))
+            yield Case("sentence", request, scene, right)
 
     @staticmethod
     def _is_meant(other: Control, control: Control, keys: frozenset[str]) -> bool:
@@ -137,13 +204,6 @@ class Asker:
             )
         if tag == "icon":
             options.append(("icon", name, random.choice([name.lower(), naming(own, name, random)])))
-        elif random.random() < 0.12:
-            why = random.choice([*action.sayings[:1], random.choice(self._sayings)])
-            options.append(("sentence", name, in_a_sentence(own, why, random)))
-        elif len(parts := name.split()) > 2 and random.random() < 0.2:
-            options.append(
-                ("part", name, naming(own, " ".join(random.choice([parts[1:], parts[:-1]])), random))
-            )
         if (
             translated := self._lessons.translated(name.rstrip(".…:"), language)
         ) not in name and random.random() < 0.1:
@@ -153,25 +213,6 @@ class Asker:
         source, used, words = random.choice(options)
         self._uses[used] += 1
         return source, words, action.keys | own.keys
-
-    def menus(self, commands: Sequence[records.Command], count: int) -> Iterator[Case]:
-        random, paths = self._random, [command.path for command in commands]
-        asked = (
-            self._about(c.path[-1], "menuitem", c.description) for c in random.sample(commands, len(commands))
-        )
-        requests = [request for request, _ in zip(filter(None, asked), range(count), strict=False)]
-        gone = frozenset().union(*(keys for _, _, keys in requests[::4]))
-        for kept in (paths, [path for path in paths if key_of(path[-1]) not in gone]):
-            scene = scene_of_paths(kept)
-            for _, words, keys in requests if kept is paths else requests[::4]:
-                right = [at for at, path in enumerate(kept) if key_of(path[-1]) in keys]
-                yield from (
-                    [Case("menus" if right else "absent", Request(words), scene, right)] if kept else ()
-                )
-        scene = scene_of_paths(paths)
-        for at in random.sample(range(len(paths)), min(count // 4, len(paths))):
-            if len(paths[at]) > 2:
-                yield Case("menus", Request(" ".join(random.sample(paths[at][-2:], 2)).lower()), scene, [at])
 
 
 def screen_cases(actions: Sequence[Action], random: Random, *, clutter: int = 0) -> Iterator[Case]:
@@ -188,7 +229,7 @@ def screen_cases(actions: Sequence[Action], random: Random, *, clutter: int = 0)
                 case = replace(case, request=Request(saying, listed=True), scene=scene_of(listed))
             yield case
             if random.random() < ABSENT:
-                yield _case("absent", case.request.text, _scene(page.screen(without=meant)), [])
+                yield _case("lacking", case.request.text, _scene(page.screen(without=meant)), [])
 
 
 def browser_cases(actions: Sequence[Action], lessons: Lessons, count: int, random: Random) -> Iterator[Case]:
@@ -241,6 +282,20 @@ def goal_cases(actions: Sequence[Action], count: int, random: Random) -> Iterato
             yield Case(
                 "goal", Request(task, [move.done for move in moves[:place]], listed=True), scene, right
             )
+
+
+def errand_cases(random: Random) -> Iterator[Case]:
+    """Each step stands among steps of its site's other errands, and now and then among its own neighbours."""
+    for site in errands():
+        for task, moves in site:
+            strangers = [move for other, own in site if other != task for move in own]
+            for place, move in 2 * list(enumerate(moves)):
+                # After typing, the goal's open words mislead most.
+                has_typed = bool(place and moves[place - 1].value)
+                near = moves[max(0, place - 2) : place + 4] * (random.random() < (0.8 if has_typed else 0.25))
+                rivals = [m for m in (*random.sample(strangers, 14), *near) if m.caption != move.caption]
+                scene = scene_of([Listed(each.tag, text=each.caption) for each in (move, *rivals)])
+                yield Case("errand", Request(task, [m.done for m in moves[:place]], listed=True), scene, [0])
 
 
 def _with_rivals(move: Move, random: Random) -> list[Listed]:

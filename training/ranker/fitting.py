@@ -11,8 +11,10 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch.nn import functional
 
 from deskhand.ranking.features import HEARD, READ
+from deskhand.ranking.layout import Scores
 from deskhand.ranking.stages import Net
 
 BATCH = 64
@@ -25,6 +27,8 @@ class Choice:
     table: NDArray[np.float16]
     right: NDArray[np.bool_]
     weight: float = 1.0
+    counts: Scores | float = 1.0
+    """How many rows each stands for, where the unlikely ones are only a sample."""
 
 
 def fit(
@@ -35,9 +39,11 @@ def fit(
     epochs: int,
     rate: float,
     decay: float,
+    dropout: float = 0,
+    seed: int = 0,
 ) -> Net:
-    torch.manual_seed(0)
-    random, steps = Random(0), 1 + epochs * len(choices) // BATCH
+    torch.manual_seed(seed)
+    random, steps = Random(seed), 1 + epochs * len(choices) // BATCH
     sample = np.concatenate([choice.table for choice in choices[:: 1 + len(choices) // 2000]]).astype(
         np.float32
     )
@@ -60,7 +66,7 @@ def fit(
             torch.from_numpy(np.concatenate([choice.table for choice in batch])).float() * shown - mean
         ) / spread
         for depth, layer in enumerate(layers):
-            rows = layer(rows.relu() if depth else rows)
+            rows = layer(functional.dropout(rows.relu(), dropout) if depth else rows)
         optimiser.param_groups[0]["lr"] = rate * min((step + 1) / 30, 1 - step / steps)
         _loss(rows[:, 0], owner, batch).backward()
         optimiser.step()
@@ -72,12 +78,25 @@ def fit(
     )
 
 
+def averaged(nets: Sequence[Net]) -> Net:
+    """One network that has the others side by side, and gives the mean of their logits."""
+    first, *middle, last = zip(*(net.layers for net in nets), strict=True)
+    layers = [np.hstack(first)]
+    for own in middle:
+        weights = torch.block_diag(*(torch.from_numpy(layer[:-1]) for layer in own)).numpy()
+        layers.append(np.vstack([weights, np.hstack([layer[-1] for layer in own])]))
+    bias = np.sum([layer[-1] for layer in last], 0)
+    return Net(nets[0].names, [*layers, np.vstack([*(layer[:-1] for layer in last), bias]) / len(nets)])
+
+
 def _loss(scores: Any, owner: Any, batch: Sequence[Choice]) -> Any:
     """The odds of the right rows, or of "none of these", against those of all."""
     odds, right = (
         scores.clamp(-40, 40).exp(),
         torch.from_numpy(np.concatenate([choice.right for choice in batch])),
     )
+    counts = np.concatenate([np.broadcast_to(choice.counts, len(choice.right)) for choice in batch])
+    odds = odds * torch.from_numpy(counts).float()
     absent = torch.tensor([float(not choice.right.any()) for choice in batch])
     chances = absent.index_add(0, owner, odds * right) / torch.ones_like(absent).index_add(0, owner, odds)
     return -(chances.log() * torch.tensor([choice.weight for choice in batch])).mean()

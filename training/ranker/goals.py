@@ -1,4 +1,4 @@
-"""Whole goals on web sites with the steps that reach them, drawn from phrases/goals.toml."""
+"""Whole goals on web sites with the steps that reach them, written out, or drawn from phrases/goals.toml."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from random import Random
 from typing import Any
 
 from training.ranker.actions import PHRASES
+from training.ranker.written import REQUESTS
 
 ROLES = {"a": "link", "input": "textbox", "select": "combobox", "td": "gridcell", "li": "option"}
 
@@ -25,8 +26,25 @@ class Move:
     @property
     def done(self) -> str:
         """As Mind2Web writes a previous action."""
-        verb = f"{'SELECT' if self.tag == 'select' else 'TYPE'}: {self.value}" if self.value else "CLICK"
+        verb = (
+            f"{'SELECT' if self.tag in ('select', 'combobox') else 'TYPE'}: {self.value}"
+            if self.value
+            else "CLICK"
+        )
         return f"[{ROLES.get(self.tag, self.tag)}]  {self.caption} -> {verb}"
+
+
+def errands() -> list[list[tuple[str, list[Move]]]]:
+    """For each site of requests/errands.txt, its goals with their steps."""
+    sites = (REQUESTS / "errands.txt").read_text("utf-8").split("\n\n")[1:]
+    return [list(map(_errand, site.splitlines())) for site in sites]
+
+
+def _errand(line: str) -> tuple[str, list[Move]]:
+    goal, _, steps = line.partition(" >> ")
+    parts = (step.split(" = ") for step in steps.split("; "))
+    controls = ((control.partition(" "), "".join(value)) for control, *value in parts)
+    return goal, [Move(tag, caption, value, []) for (tag, _, caption), value in controls]
 
 
 def patterns() -> list[dict[str, list[str]]]:

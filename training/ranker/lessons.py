@@ -67,6 +67,12 @@ class Lessons:
         """As some app has it in that language, or else in English."""
         return self.random.choice(self.translations.get(text.lower(), {}).get(language, [text])) or text
 
+    def shown(self, caption: str, language: str) -> str:
+        """The same each time, so that a label and its field keep one name."""
+        return (
+            self.translations.get(caption.rstrip(".…: ").lower(), {}).get(language, [caption])[0] or caption
+        )
+
     def sayings(self) -> Iterator[Group]:
         """One pass over every taught saying, two of an action at a time, so that it meets many neighbours."""
         random = self.random

@@ -17,8 +17,9 @@ from safetensors import safe_open
 from tokenizers import Tokenizer
 from torch.nn import functional
 
+from deskhand.language.unigram import UNKNOWN, Unigram
 from deskhand.ranking.checkpoints import BASE, checkpoint
-from deskhand.ranking.lexicon import UNKNOWN, Pieces
+from deskhand.ranking.lexicon import tokens_of
 from training.ranker.actions import Action
 from training.ranker.app_texts import unpacked
 from training.ranker.lessons import Group, Lessons, batches, by_the_clock, held_out_accuracy, listwise_loss
@@ -75,8 +76,8 @@ class Bags:
         self.projection = (0.5 * axes).contiguous().requires_grad_()
         self.changes = torch.zeros(len(pieces), DIMENSIONS, requires_grad=True)
         self.dropped = DROPPED
-        cutter = Pieces(*zip(*(_vocabulary()[piece] for piece in pieces), strict=True))
-        self._ids = cache(lambda text: cutter.of(text)[1:-1])
+        cutter = _cutter(pieces)
+        self._ids = cache(lambda text: tokens_of(text, cutter)[1:-1])
 
     def __call__(self, texts: Sequence[str]) -> Any:
         ids = [self._ids(text) for text in texts]
@@ -117,16 +118,18 @@ def _batches(lessons: Lessons) -> Iterator[Group]:
 
 
 def _save(pieces: Sequence[int], table: Any, output: Path) -> None:
-    texts, scores = zip(*(_vocabulary()[piece] for piece in pieces), strict=True)
     scales = np.abs(table).max(1).clip(1e-4) / LEVELS
     np.savez_compressed(
         output,
-        pieces=np.frombuffer("\n".join(texts).encode(), np.uint8),
-        scores=np.array(scores, np.float16),
+        **_cutter(pieces).arrays(),
         steps=np.diff(pieces, prepend=0).astype(np.uint16),
         levels=np.rint(table / scales[:, None]).astype(np.int8),
         scales=scales.astype(np.float16),
     )
+
+
+def _cutter(pieces: Sequence[int]) -> Unigram:
+    return Unigram(*zip(*(_vocabulary()[piece] for piece in pieces), strict=True))
 
 
 @cache

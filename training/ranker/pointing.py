@@ -80,7 +80,7 @@ class Pointer:
         random = self._random
         ways: list[Callable[[Control], Pointed | None]] = [self._neighbour, self._part, self._counted]
         ways += [self._placed, self._in_a_section, self._in_a_row, self._between]
-        way = random.choices(ways, [10, 3, 2.5, 1.5, 2, 2, 0.7])[0]
+        way = random.choices(ways, [10, 3, 2.5, 1.5, 2, 4, 0.7])[0]
         self._language = random.choices(range(len(LANGUAGES)), [8, 1, 1, 1, 1])[0]
         for target in random.choices(self._targets, self._weights, k=8) if self._targets else ():
             if pointed := way(target):
@@ -113,7 +113,7 @@ class Pointer:
         return self._the(order, *(words if self._language < 2 else words[::-1]))
 
     def _is_a_landmark(self, control: Control) -> bool:
-        is_read = control.tag != "icon" or self._random.random() < 0.35
+        is_read = control.tag != "icon" or self._random.random() < 0.6
         labels = control.tag == "text" and self._uses[control.name.lower()] == 2
         return is_read and 1 < len(control.name) < 30 and (self._uses[control.name.lower()] == 1 or labels)
 
@@ -168,7 +168,11 @@ class Pointer:
         ]
         if not parts or not (part := self._random.choice(parts)).holder:
             return None
-        holder = self._named(next(c for c in self._controls if c.name.lower() == part.holder.lower()))
+        owner = next(c for c in self._controls if c.name.lower() == part.holder.lower())
+        holder = self._named(owner)
+        tabs = [c for c in self._targets if c.tag == "tab" and c.group == owner.group]
+        if owner in tabs and self._random.random() < 0.4:
+            holder = self._the(self._order(owner, tabs), self._word("kinds", "tab"))
         verb = self._random.choice(_PART_VERBS[part.element.role])
         if not self._language and self._random.random() < 0.35:
             return f"{verb} {holder}", part
@@ -186,7 +190,7 @@ class Pointer:
         )
         if (
             anchor is None
-            or len(peers) < 3
+            or len(peers) < 2
             or any(c.name == anchor.name for c in peers)
             or _in_line("row", anchor.element.box, peers) != [target]
         ):
@@ -196,6 +200,8 @@ class Pointer:
         )
         if target.name and peers[0].name == peers[-1].name and self._random.random() < 0.4:
             return f"{target.name.lower()} {name}", meant
+        if not self._language and self._random.random() < 0.35:
+            return f"{head} {self._random.choice(['on', 'in'])} the {name.rstrip(':')} row", meant
         row = f"{self._word('relations', 'in')} {self._the(self._word('relations', 'row'))}"
         return f"{head} {self._random.choice([row, self._word('relations', 'of')])} {name}", meant
 

@@ -9,10 +9,11 @@ import numpy as np
 
 from deskhand.ranking.lexicon import Rows, key_of, lexicon, plain, unit
 from training.ranker.actions import Action
+from training.ranker.head import trained_head
 from training.ranker.lessons import Lessons
 
-DIMENSIONS = 160
 MAX_HELPS = 3  # of real apps, for one action
+MAX_HELP_WORDS = 10
 RIDGE = 0.3
 
 Vectors = Callable[[Sequence[str]], Rows]
@@ -23,9 +24,9 @@ def purpose_table(
 ) -> dict[str, Any]:
     """Without the held-out sayings while the scorer is fitted, and with them in the end."""
     helps: dict[str, list[str]] = {}
-    for name, text in (pair for pairs in lessons.helps.values() for pair in pairs):
-        if len(text.split()) <= 10:
-            helps.setdefault(key_of(name), []).append(text)
+    pairs = [pair for own in lessons.helps.values() for pair in own if len(pair[1].split()) <= MAX_HELP_WORDS]
+    for name, text in pairs:
+        helps.setdefault(key_of(name), []).append(text)
     known = [action for action in actions if everything or action.taught]
     texts = [
         [
@@ -36,13 +37,15 @@ def purpose_table(
         for a in known
     ]
     vectors = adapted([text.lower() for own in texts for text in own])
-    axes = np.linalg.eigh(vectors.T @ vectors)[1][:, -DIMENSIONS:].T
+    starts = np.cumsum([0, *map(len, texts[:-1])])
+    sides = (adapted([text.lower() for text in side]) for side in zip(*pairs, strict=True))
+    head = trained_head(np.split(vectors, starts[1:]), *sides)
     names = sorted({plain(caption) for action in actions for caption in action.captions})
     ours, theirs, ridge = adapted(names), base(names), RIDGE * np.eye(vectors.shape[1])
     return {
-        "sayings": _levels(vectors @ axes.T),
-        "starts": np.cumsum([0, *map(len, texts[:-1])]),
-        "axes": axes.astype(np.float16),
+        "sayings": _levels(head(vectors)),
+        "starts": starts,
+        **{name: part.astype(np.float16) for name, part in head._asdict().items()},
         "captions": ["\n".join(action.captions) for action in known],
         "is_look": [action.tag == "icon" for action in known],
         "sketches": _levels(np.array([lexicon().vectors(own).sum(0) for own in texts])),

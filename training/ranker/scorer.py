@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from random import Random
 
 import numpy as np
@@ -16,10 +17,10 @@ from deskhand.ranking.models import Embedder
 from deskhand.ranking.stages import LEAD_FEATURES, Net, Stages, chance, lead_features
 from deskhand.ranking.vetoes import is_vetoed
 from training.ranker.cases import Case
-from training.ranker.fitting import Choice, fit
+from training.ranker.fitting import Choice, averaged, fit
 
-LIKELY, OTHERS = 16, 5  # of a screen's items, those that fit best and a sample of the rest
-WEIGHTS = {"labelled": 2.0, "mind2web": 2.0}
+LIKELY, OTHERS = 16, 8  # of a screen's items, those that fit best and a sample of the rest
+MEMBERS = 3  # networks whose logits are averaged
 
 
 class Examples:
@@ -36,20 +37,23 @@ class Examples:
             "sketch",
             f"{HEARD} purpose",
             f"{HEARD} look",
+            f"{HEARD} picture",
             "counted among peers",
             "counted headline",
             "near goal share",
         )
         promise = np.zeros(len(case.scene.items)) + sum(whole.get(term, 0) for term in terms)
         order = np.argsort(-promise).tolist()
-        kept = {*case.right, *order[:LIKELY], *random.sample(order, min(OTHERS, len(order)))}
+        rest = [index for index in order[LIKELY:] if index not in case.right]
+        drawn = random.sample(rest, min(OTHERS, len(rest)))
+        kept, counts = {*case.right, *order[:LIKELY], *drawn}, np.ones(len(evidence.owners), np.float32)
+        counts[drawn] = len(rest) / max(1, len(drawn))
         beam = sorted(kept.union(*(block.items.tolist() for block in evidence.blocks[1:])))
         self.names |= dict.fromkeys(evidence.names())
         rows = np.isin(evidence.owners, list(kept)) | (np.arange(len(evidence.owners)) >= len(order))
         table = evidence.table(list(self.names), beam)[rows].astype(np.float16)
-        self._choices.append(
-            Choice(table, np.isin(evidence.owners[rows], case.right), WEIGHTS.get(case.source, 1))
-        )
+        right = np.isin(evidence.owners[rows], case.right)
+        self._choices.append(Choice(table, right, case.weight, counts[rows]))
 
     def choices(self) -> list[Choice]:
         width = len(self.names)
@@ -64,17 +68,19 @@ def examples_of(cases: Iterable[Case], embedder: Embedder) -> tuple[Examples, Ex
     for case in cases:
         if case.request.is_goal:
             goals.add(case, GoalEvidence(case.request, case.scene, embedder), random)
-        if not case.request.history and case.source not in ("goal", "mind2web"):
+        if not case.request.history and case.source not in ("goal", "errand", "mind2web"):
             steps.add(case, Evidence(case.request, case.scene, embedder), random)
     return steps, goals
 
 
 def fit_steps(examples: Examples) -> Net:
-    return fit(list(examples.names), examples.choices(), hidden=(64, 24), epochs=12, rate=4e-3, decay=0.3)
+    one = partial(fit, list(examples.names), examples.choices(), hidden=(40, 16), epochs=9, rate=4e-3)
+    return averaged([one(decay=0.5, dropout=0.1, seed=seed) for seed in range(MEMBERS)])
 
 
 def fit_goals(examples: Examples) -> Net:
-    return fit(list(examples.names), examples.choices(), hidden=(16,), epochs=12, rate=5e-3, decay=1.0)
+    one = partial(fit, list(examples.names), examples.choices(), hidden=(24,), epochs=10, rate=5e-3)
+    return averaged([one(decay=1.0, dropout=0.3, seed=seed) for seed in range(MEMBERS)])
 
 
 @dataclass(frozen=True)
@@ -91,7 +97,8 @@ class Outcome:
 
 
 def outcome_of(case: Case, stages: Stages) -> Outcome:
-    present, answer = bool(case.right), Resolver(case.scene).answer(case.request.readings, field=False)
+    request, present = case.request, case.source != "absent"  # also where the parser missed the target
+    answer = Resolver(case.scene).answer(request.readings, field=request.field)
     if answer and answer.sure:
         is_right = case.scene.items.index(answer.items[0]) in case.right
         return Outcome(case.source, present, is_right, None, len(answer.items) > 1)

@@ -35,8 +35,7 @@ SENTENCES = [
     "{it} to {why}",
     "{it} and {why}",
     "to {why}, {it}",
-    "{it} in the {region} {area}",
-    "in the {region} {area}, {it}",
+    "in the main {area}, {it}",
     "{it} on the {area}",
     "{it} in the {area} that appears",
     "look at the {area} and {it}",
@@ -44,6 +43,16 @@ SENTENCES = [
     "{it} (it lets you {why})",
     "once the {area} has loaded, {it}",
     "{it} on the current {area} so that you can {why}",
+    "{it} in the pop-up {area}",
+    "{it} from the drop-down menu",
+    "use {name} for this",
+    "I want {name}",
+    "make it {name}",
+    "set it to {name} and carry on",
+    "the {name} one",
+    "{name} in the {area}",
+    "show me the {name} options",
+    "turn on {name} for me",
 ]
 AREAS = ["menu", "window", "dialog", "page", "toolbar", "list", "panel", "context menu", "application"]
 SLIPS = [("l", "I"), ("m", "rn"), ("o", "0"), (" ", ""), ("i", "l"), ("e", "c"), ("t", "")]
@@ -81,8 +90,13 @@ def naming(action: Action, caption: str, random: Random) -> str:
 
 def in_a_sentence(action: Action, why: str, random: Random) -> str:
     """A request that names the control, and gives a purpose that may be that of a later step."""
-    it = naming(action, random.choice(action.captions).rstrip(".…:"), random)
-    return random.choice(SENTENCES).format(it=it, why=why, region=action.region, area=random.choice(AREAS))
+    name = random.choice(action.captions).rstrip(".…:")
+    return random.choice(SENTENCES).format(
+        it=naming(action, name, random),
+        name=random.choice([name, name.lower()]),
+        why=why,
+        area=random.choice(AREAS),
+    )
 
 
 def misread(caption: str, random: Random) -> str:

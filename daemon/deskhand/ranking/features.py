@@ -14,13 +14,14 @@ from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz import fuzz
 
-from deskhand.core.text import same_stem
+from deskhand.core.text import same_stem, squashed
 from deskhand.ranking.layout import Flags, Offsets, Scores, ranks
-from deskhand.ranking.lexicon import Rows, cosines_to, lexicon
+from deskhand.ranking.lexicon import Rows, cosines_to, lexicon, products
 from deskhand.ranking.literal import Answer, Resolver
 from deskhand.ranking.models import Embedder
-from deskhand.ranking.purposes import purposes
+from deskhand.ranking.purposes import SHARPNESS, Head, purposes
 from deskhand.ranking.request import Description, Request, Split
 from deskhand.ranking.scene import Scene
 from deskhand.ranking.survey import Features, Survey, survey_of
@@ -32,6 +33,8 @@ MAX_NEIGHBOURS = 14  # items that are considered beside each
 WEAKEST_ANCHOR, ANCHOR_MARGIN, PEER_MARGIN = 0.4, 0.15, 0.12
 WEAKEST_NAME = 0.55
 SAME_CAPTION, SYNONYM = 0.98, 0.9  # cosines in the lexicon
+LOOK_SHARPNESS = 40.0  # that of the icon model
+SHORTEST_RUN = 5  # letters that must agree where spaces and endings are in doubt
 UNLIKE = 0.5  # what a purpose loses as the name gets unlike that of the standard control
 _SIDES = {"beside": ("right", "left"), "row": ("right", "left"), "column": ("below",)}
 _PARTICLES = {"in": "out", "out": "in", "on": "off", "off": "on"}  # opposites only after the same word
@@ -83,6 +86,8 @@ class Evidence:
         fits = [float(block.features["anchor fit"]) for block in related if block.split in request.splits]
         whole = shared | self.described(request.whole, request.gist.lower())
         whole |= {"unsplit": 1.0, "landmark elsewhere": max(fits, default=0.0)}
+        whole |= {"fit of its entry": self.survey.under_headlines(whole["fit"])}
+        whole |= with_lead("spelt in it", self._spelt_in(request.gist))
         return [Block(request.whole, np.arange(len(self.scene.items)), whole), *related]
 
     @cached_property
@@ -118,28 +123,46 @@ class Evidence:
             number -= len(block.items)
         raise IndexError(number)
 
-    def cosines(self, embedder: Embedder, texts: Sequence[str], beam: Sequence[int]) -> Scores:
+    def cosines(
+        self, embedder: Embedder, texts: Sequence[str], beam: Sequence[int], head: Head | None = None
+    ) -> Scores:
         """For each text and item, the cosine to the item's nearest name. It is 0 outside the beam."""
         survey = self.survey
         read = np.flatnonzero(np.isin(survey.owners, beam) & survey.is_named)
         vectors = embedder.vectors([*texts, *(survey.names[at] for at in read)])
+        vectors = head(vectors) if head else vectors
         cosines = np.zeros((len(texts), len(survey.names)), np.float32)
-        cosines[:, read] = np.einsum("ij,kj->ik", vectors[: len(texts)], vectors[len(texts) :])
+        cosines[:, read] = products(vectors[: len(texts)], vectors[len(texts) :])
         return np.asarray(survey.best(cosines))
 
     def _read(self, beam: Sequence[int]) -> list[Features]:
         if not (self._embedder and len(beam)):
             return [{} for _ in self.blocks]
         texts = [self.request.gist.lower(), *(block.description.name for block in self.blocks)]
-        sentence, *names = self.cosines(self._embedder, texts, beam)
-        read: list[Features] = []
-        for block, name in zip(self.blocks, names, strict=True):
-            name = name * bool(block.description.name)
-            both = with_lead(f"{READ} name", name) | with_lead(
-                f"{READ} words", name if block.split else sentence
-            )
-            read.append(_picked(both, block.items) | {READ: 1.0})
+        read: list[Features] = [{READ: 1.0} for _ in self.blocks]
+        for way, head in ((READ, None), (f"{READ} finely", purposes().head)):
+            sentence, *names = self.cosines(self._embedder, texts, beam, head)
+            for features, block, name in zip(read, self.blocks, names, strict=True):
+                name = name * bool(block.description.name)
+                both = with_lead(f"{way} name", name)
+                both |= with_lead(f"{way} words", name if block.split else sentence)
+                features |= _picked(both, block.items)
         return read
+
+    def _spelt_in(self, text: str) -> Scores:
+        """How well each name occurs in the text, whatever its spaces, and if it was cut off or misread."""
+        said = squashed(text)
+        return np.asarray(
+            self.survey.best(
+                [
+                    fuzz.partial_ratio(key, said, score_cutoff=75) / 100 * min(1, len(key) / 10)
+                    if SHORTEST_RUN <= len(key) <= len(said)
+                    else 0
+                    for key in self.survey.keys
+                ]
+            ),
+            np.float32,
+        )
 
     def _implied(self) -> Iterator[Split]:
         """A reading for each name on the screen that the words hold besides something else."""
@@ -165,6 +188,7 @@ class Evidence:
             "another hinted": hinted.max() - hinted,
             "of a list": request.listed,
             "for typing": request.field,
+            "names something": bool(request.named),
             "in English": request.vocabulary.language == "en",
             "gives a direction": any(split.relation not in ("in", "of") for split in request.splits),
             "asks for the address": survey.features["is the address"] * request.says("address_words"),
@@ -191,6 +215,8 @@ class Evidence:
             features |= with_lead("fit", fit) | self._place_features(
                 description, fit >= fit.max() - PEER_MARGIN
             )
+            for side, (others, nearness) in self.survey.neighbours.items():
+                features[f"fit {side}"] = nearness * (sure * self.survey.features["is written"])[others]
             self._described[description, words] = features
         return self._described[description, words]
 
@@ -210,7 +236,7 @@ class Evidence:
             features |= self._purpose(f"{HEARD} purpose", meant)
             features |= self._purpose(f"{HEARD} name's purpose", table.by_meaning(vectors[0]))
             features |= self._look(f"{HEARD} look", table.unadapted(vectors[0]))
-            features |= self._look(f"{HEARD} picture", table.picture(meant))
+            features |= self._look(f"{HEARD} picture", table.picture(meant)) | self._resemblance(meant)
         return features
 
     def _purpose(self, name: str, meant: Rows) -> Features:
@@ -220,8 +246,24 @@ class Evidence:
         return with_lead(name, own) | {f"{name} behind any": np.maximum(own - meant.max(), -0.5)}
 
     def _look(self, name: str, vector: Rows) -> Features:
-        cosines, has_one = cosines_to(self.survey.looks, vector), self.survey.features["has a look"]
-        return {name: cosines, f"{name} behind best": (cosines - cosines.max()) * has_one}
+        cosines = cosines_to(self.survey.looks, vector)
+        return self._of_looks(name, cosines) | {f"{name} chance": self._chances(LOOK_SHARPNESS * cosines)}
+
+    def _of_looks(self, name: str, values: Scores) -> Features:
+        return {key: own * self.survey.features["has a look"] for key, own in with_lead(name, values).items()}
+
+    def _chances(self, logits: Scores) -> Scores:
+        """Among the items that have a look."""
+        own = logits[self.survey.pictured]
+        return self.survey.of_pictured(np.exp(own - np.logaddexp.reduce(own)))
+
+    def _resemblance(self, meant: Rows) -> Features:
+        """Takes what an icon looks like as its name."""
+        survey = self.survey
+        weights = np.exp(LOOK_SHARPNESS * (survey.look_likeness - survey.look_likeness[:, :1]))
+        wanted = meant[survey.look_actions] - meant.max()
+        shares = (weights * np.exp(SHARPNESS * wanted)).sum(1) / weights.sum(1)
+        return self._of_looks(f"{HEARD} resemblance", survey.of_pictured(1 + np.log(shares + 1e-4) / 10))
 
     def _place_features(self, description: Description, peers: Flags) -> Features:
         survey, (across, down) = self.survey, description.sides
@@ -287,12 +329,9 @@ class Overlap:
         self._request, self._survey = request, survey
         same = np.zeros((len(request.words), len(survey.words)), bool)
         for place, word in enumerate(request.words):
-            same[
-                place, [at for at in survey.starting.get(word[:1], ()) if same_stem(word, survey.words[at])]
-            ] = True
-        near = np.maximum(
-            same, np.einsum("ij,kj->ik", lexicon().vectors(request.spelt), survey.word_sketches)
-        )
+            alike = (at for at in survey.starting.get(word[:1], ()) if _are_kin(word, survey.words[at]))
+            same[place, list(alike)] = True
+        near = np.maximum(same, products(lexicon().vectors(request.spelt), survey.word_sketches))
         self._same, self._near = same[:, survey.name_words.places], near[:, survey.name_words.places]
         self.held: Flags = survey.name_words.best(self._same)
         """For each word of the request and each name, whether the name has it."""
@@ -341,6 +380,12 @@ class Overlap:
             **with_lead("name near", nearly),
             **with_lead("request near", near.sum(0) / count),
         }
+
+
+def _are_kin(one: str, other: str) -> bool:
+    """True for two forms of a word, and for Install and installation."""
+    short, long = sorted((one, other), key=len)
+    return same_stem(one, other) or (len(short) > SHORTEST_RUN and short.isalpha() and long.startswith(short))
 
 
 def opposed(words: Sequence[str], survey: Survey) -> Flags:
@@ -441,7 +486,9 @@ def _is_at(places: Scores, sizes: Scores, ordinal: int) -> Flags:
 
 
 def with_lead(name: str, values: Scores) -> Features:
-    return {name: values, f"{name} behind best": values - values.max()}
+    """The values, and by how much each leads the best of the others."""
+    second, best = np.sort(np.append(values, 0))[-2:]
+    return {name: values, f"{name} lead": values - np.where(values == best, second, best)}
 
 
 def _picked(features: Features, items: NDArray[np.intp]) -> Features:

@@ -12,10 +12,11 @@ from functools import cached_property
 
 import numpy as np
 
-from deskhand.core.text import likeness, squashed, stems
+from deskhand.core.text import likeness, mentions, squashed, stems
 from deskhand.ranking.features import READ, Block, Evidence, with_lead
 from deskhand.ranking.layout import Flags, Scores
 from deskhand.ranking.lexicon import cosines_to, lexicon, plain
+from deskhand.ranking.purposes import purposes
 from deskhand.ranking.scene import Scene
 from deskhand.ranking.survey import Features
 
@@ -36,6 +37,13 @@ def already_used(scene: Scene, history: Sequence[str]) -> Flags:
     """Marks the controls that an earlier step used, where the next step seldom is."""
     used = {squashed(name) for name, _ in actions_of(history)}
     return np.array([any(squashed(name) in used for name in item.names) for item in scene.items])
+
+
+def sends_the_text(scene: Scene, history: Sequence[str]) -> Flags:
+    """Marks a button that is named like the field just typed into, as Search is for "Search the shop"."""
+    name, typed = next(reversed(actions_of(history)), ("", ""))
+    verb = next(iter(stems(name)), "") if typed else ""
+    return np.array([item.tag == "button" and bool(item.match(verb)) for item in scene.items])
 
 
 class GoalEvidence(Evidence):
@@ -76,10 +84,22 @@ class GoalEvidence(Evidence):
             "has a number": survey.has_a_number,
             "goal has a number": any(re.search(r"\d", request.words[place]) for place in self._open),
         }
+        rivals = still_open.sum(1, keepdims=True).clip(1)
+        features |= with_lead("rare open words", (still_open / rivals).sum(0).clip(0, 3))
+        features |= with_lead("spelt in it", self._spelt_in(request.gist))
+        features |= with_lead("holds the text", self._holding(typed))
+        features["is a number"] = survey.best(np.array([key.isdigit() for key in survey.keys]))
         # What was typed is mostly sent or picked from a list before the goal's other words come up.
         for name in ("goes on", "open share", "open words"):
             features[f"{name} after typing"] = features[name] * bool(typed)
         return [Block(request.whole, np.arange(len(survey.items)), features)]
+
+    def _holding(self, typed: str) -> Scores:
+        """The share of the typed words that each item has, as a suggestion for them would."""
+        words, names = stems(typed), (" ".join(item.names) for item in self.survey.items)
+        return np.array(
+            [sum(mentions(name, word) for word in words) / max(1, len(words)) for name in names], "f"
+        )
 
     def _read(self, beam: Sequence[int]) -> list[Features]:
         if not (self._embedder and len(beam)):
@@ -96,6 +116,7 @@ class GoalEvidence(Evidence):
             "word": cosines[2:].max(0, initial=0),
             "open word": cosines[2:][is_open].max(0, initial=0),
         }
+        columns["goal finely"] = self.cosines(self._embedder, texts[:1], beam, purposes().head)[0]
         return [
             {READ: 1.0} | {k: v for n, c in columns.items() for k, v in with_lead(f"{READ} {n}", c).items()}
         ]

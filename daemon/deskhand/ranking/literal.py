@@ -109,6 +109,8 @@ class Resolver:
         if phrase.name and item.label and item.tag in FIELD_TAGS and not match(phrase.name, item.label):
             # The field has another name. Its content will do for a click, but not for typing.
             return bool(item.match(phrase.name)) and not (field or phrase.typed_into)
+        if item.guessed and phrase.kind and phrase.kind.tags and "icon" not in phrase.kind.tags:
+            return phrase.kind is v.MENU  # "the last checkbox" is no icon that looks like Last
         # Unless it is a key, a cross is more likely to close something than to multiply.
         is_a_cross = item.tag != "button" and match("times", item.element.text)
         if is_a_cross and item.match(phrase.name) is Match.VARIANT:

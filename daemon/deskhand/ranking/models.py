@@ -64,7 +64,7 @@ class Embedder:
         self.adapted = is_base(self._folder)
         """Whether it is our own, so that the weights that were fitted to it apply."""
         # Our model's whole tokenizer would take more memory than the rest of the daemon.
-        self._tokens = lexicon().pieces.of if self.adapted else _tokenizer(self._folder / "tokenizer.json")
+        self._tokens = lexicon().tokens if self.adapted else _tokenizer(self._folder / "tokenizer.json")
         source = self._folder, ADAPTER if self.adapted else None
         self._forward = devices.Movable(device, partial(_load, *source))
         self._edition = f"{_edition(*source)} {device}"

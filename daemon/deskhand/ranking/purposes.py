@@ -12,11 +12,13 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from deskhand.ranking.checkpoints import PURPOSES
-from deskhand.ranking.lexicon import Rows, cosines_to, key_of, lexicon, plain, unit
+from deskhand.ranking.lexicon import Rows, cosines_to, key_of, lexicon, plain, products, unit
 
 NEAREST = 4  # standard captions that a name is compared through
+RESEMBLED = 6  # and those that a look is
 SHORTEST_REPAIRED = 6  # letters; in a shorter caption, another letter makes another word
 SHARPNESS = 20.0
+SHORTLIST = 48  # actions whose sayings are compared one by one
 
 
 class Known(NamedTuple):
@@ -28,13 +30,26 @@ class Known(NamedTuple):
     """Of the name and each of those actions' captions, in whatever language."""
 
 
+class Head(NamedTuple):
+    """A small network over the embedder's vectors. Each matrix has a row for each of its outputs."""
+
+    axes: Rows
+    widen: Rows
+    bias: Rows
+    narrow: Rows
+
+    def __call__(self, vectors: Rows) -> Rows:
+        hidden = (products(vectors, self.widen) + self.bias).clip(0)
+        return unit(products(vectors, self.axes) + products(hidden, self.narrow))
+
+
 class Purposes:
     def __init__(self, table: Mapping[str, Any]) -> None:
         """The table has a row an action in `captions`, `is_look`, `sketches`, `pictures` and `starts`."""
-        self._sayings, self._starts = table["sayings"], table["starts"]  # in int8, for the memory
-        self._lengths = np.sqrt(np.einsum("ij,ij->i", self._sayings, self._sayings, dtype=np.float32))
-        self._means = unit(np.array([own.sum(0) for own in np.split(self._sayings, self._starts[1:])], "f"))
-        self._axes, self._unadapt = (table[name].astype(np.float32) for name in ("axes", "unadapt"))
+        self._sayings = np.split(table["sayings"], table["starts"][1:])  # in int8, for the memory
+        self._means = unit(np.array([own.sum(0) for own in self._sayings], np.float32))
+        self.head = Head(*(table[name].astype(np.float32) for name in Head._fields))
+        self._unadapt = table["unadapt"].astype(np.float32)
         self._sketches, self._pictures = (unit(table[n].astype(np.float32)) for n in ("sketches", "pictures"))
         captions = [str(lines).splitlines() for lines in table["captions"]]
         self.names = [plain(caption) for own in captions for caption in own]
@@ -43,16 +58,29 @@ class Purposes:
         self._is_look, self._vectors = table["is_look"][self._owners], lexicon().vectors(self.names)
         self._long = {key_of(name): name for name in self.names if len(key_of(name)) >= SHORTEST_REPAIRED}
         self.known = lru_cache(maxsize=8192)(self._known)
+        self._resembled = lru_cache(maxsize=512)(self._nearest_pictures)
+        self._called: dict[str, list[int]] = {}
+        for name, owner in zip(self.names, self._owners.tolist(), strict=True):
+            self._called.setdefault(name, []).append(owner)
 
-    def called(self, name: str) -> NDArray[np.intp]:
+    def called(self, name: str) -> list[int]:
         """The actions that have this caption."""
-        return self._owners[[place for place, own in enumerate(self.names) if own == name]]
+        return self._called.get(name, [])
 
     def by_meaning(self, vector: Rows) -> Rows:
         """For each action, between the cosine to its nearest saying and that to their mean."""
-        narrow = cosines_to(self._axes, vector)
-        nearest = np.maximum.reduceat(cosines_to(self._sayings, narrow) / self._lengths, self._starts)
-        return np.asarray((nearest + cosines_to(self._means, narrow)) / 2)
+        narrow = self.head(vector[None])[0]
+        cosines = cosines_to(self._means, narrow)
+        best = np.argsort(-cosines)[:SHORTLIST]
+        sayings = [self._sayings[action] for action in best]
+        each = cosines_to(unit(np.concatenate(sayings, dtype=np.float32)), narrow)
+        nearest = np.maximum.reduceat(each, np.cumsum([0, *map(len, sayings[:-1])]))
+        cosines[best] = (cosines[best] + nearest) / 2
+        return cosines
+
+    def for_names(self, values: Rows) -> Rows:
+        """From a value for each action to one for each of `names`."""
+        return values[self._owners]
 
     def by_words(self, sketch: Rows) -> Rows:
         """For each action, the cosine between a vector of the lexicon and that of its sayings."""
@@ -66,6 +94,15 @@ class Purposes:
         """In that space, the captions of the actions that are meant most."""
         best = np.argsort(-meant)[:NEAREST]
         return unit(cosines_to(self._pictures[best].T, np.exp(SHARPNESS * (meant[best] - meant.max()))))
+
+    def resembled(self, look: Rows) -> Known:
+        """The actions whose captions an icon looks most like."""
+        return self._resembled(look.astype(np.float32).tobytes())
+
+    def _nearest_pictures(self, look: bytes) -> Known:
+        cosines = cosines_to(self._pictures, np.frombuffer(look, np.float32))
+        best = np.argsort(-cosines)[:RESEMBLED]
+        return Known("", best.copy(), cosines[best])
 
     def _known(self, name: str, is_a_picture: bool) -> Known:
         key = key_of(name)

@@ -15,19 +15,20 @@ from deskhand.ranking.conventions import with_implied_names
 from deskhand.ranking.layout import Scores
 from deskhand.ranking.literal import Answer, Resolver
 from deskhand.ranking.models import Embedder
+from deskhand.ranking.paths import path_scorer
 from deskhand.ranking.predictor import Predictor
 from deskhand.ranking.published import PublishedScorer
 from deskhand.ranking.request import Request
 from deskhand.ranking.results import Candidate, Listed, Ranking, Status
-from deskhand.ranking.scene import Scene, scene_of, scene_of_paths
+from deskhand.ranking.scene import Scene, scene_of
 from deskhand.ranking.stages import Scored, Stages
-from deskhand.ranking.vetoes import contradicts, is_its_sibling, is_vetoed
+from deskhand.ranking.vetoes import is_its_sibling, is_vetoed, shares_a_word
 from deskhand_parsers.runtime.devices import Device
 from deskhand_parsers.screen import FIELD_TAGS, Pixels, Screen
 
 MAX_CANDIDATES = 10
 MAX_RIVALS = 9
-SURE = 0.8  # the confidence from which a match by meaning is found
+SURE = 0.85  # the confidence from which a match by meaning is found
 WORTH_OFFERING = -1.0  # a logit against "none of these"
 RIVAL_MARGIN = 2.0
 CERTAIN, GUESSED, STRETCHED = 0.97, 0.9, 0.6
@@ -70,7 +71,8 @@ class Ranker:
         scene, request = Scene.of(screen), Request(words, history, field=wants == "field")
         if not scene.items:
             return Ranking("not_found", 0.0, ())
-        answer = Resolver(scene).answer(request.readings, field=request.field)
+        resolver = Resolver(scene)
+        answer = resolver.answer(request.readings, field=request.field)
         if answer and answer.sure:
             return _by_name(answer, scene)
         meant = with_implied_names(Scene.of(meant_in) if meant_in and meant_in.elements else scene)
@@ -79,7 +81,7 @@ class Ranker:
             if self._predictor and image is not None:
                 scored = self.stages.foreseen(scored, self._predictor, image)
             unread = answer is None and scored.evidence.literal is None
-            return _by_likeness(scored, hopeless=unread and Resolver(scene).lacks_anchor(request.readings))
+            return _by_likeness(scored, hopeless=unread and resolver.lacks_anchor(request.readings))
 
     def score(self, task: str, history: Sequence[str], candidates: Sequence[Listed]) -> list[float]:
         """A score for each candidate, in their order; higher is better."""
@@ -94,12 +96,7 @@ class Ranker:
         if not paths:
             return []
         with self._turn:
-            scored = self.stages.run(Request(words), scene_of_paths(paths))
-        chances = _chances(scored.scores)
-        for index in np.flatnonzero(chances > STRETCHED / 2).tolist():
-            if scored.confidence is None or contradicts(scored.evidence, index):
-                chances[index] *= STRETCHED
-        return [float(chance) for chance in chances]
+            return path_scorer().rank(Request(words), paths, self.stages.embedder)
 
 
 def _load_stages(embedder: str, device: Device, scorer: PublishedScorer | None) -> Stages:
@@ -143,8 +140,12 @@ def _by_likeness(scored: Scored, *, hopeless: bool) -> Ranking:
     # Invoice 1001 is no "did you mean" for Invoice 1004.
     if hopeless or (loosely is None and is_its_sibling(request, items[order[0]])):
         return Ranking("not_found", 0.0, candidates)
-    rivals = 0
-    for index in order[:MAX_RIVALS] if scores.max() >= WORTH_OFFERING or loosely else ():
+    # A nameless icon, or a control of another name than the words give, must be likelier than none.
+    is_a_stretch = not items[order[0]].names or (
+        request.named and not shares_a_word(request, items[order[0]])
+    )
+    rivals, is_worth_offering = 0, loosely or scores.max() >= (0 if is_a_stretch else WORTH_OFFERING)
+    for index in order[:MAX_RIVALS] if is_worth_offering else ():
         unwritable = request.field and items[index].tag not in FIELD_TAGS
         if unwritable or scores[index] < scores.max() - RIVAL_MARGIN:
             break

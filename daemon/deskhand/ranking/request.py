@@ -26,6 +26,8 @@ _FIND_A_CONTROL = re.compile(
 )
 _QUOTATION = re.compile(r"""["“„«]([^"“”„«»]+)["”“»]|(?<!\w)['‘](.+?)['’](?!\w)""")
 _WORD = re.compile(r"[^\W_]+(?:['’](?!s\b)[^\W_]+)*|[+×÷=%√←→]")
+_QUOTED_OR_NUMBER = r"""\d+|(?<=["“„«])[^"”“»]+(?=["”“»])"""
+PROPER = r"(?<=\s)[A-Z]\w+"
 _POSSESSIVE = re.compile(r"['’]s\b")
 _NO_CAPTION_WORDS = ("button", "icon", "field", "box", "link", "item", "screen")
 
@@ -229,6 +231,12 @@ class Request:
             (across, down),
             bool(terms) and terms[0].part != "name" and terms[0].key not in v["courtesies"] | v["fillers"],
         )
+
+    @cached_property
+    def named(self) -> list[str]:
+        """Its quotations, numbers and proper names. German gives every noun a capital."""
+        proper = "" if self.vocabulary.language == "de" else f"|{PROPER}"
+        return re.findall(_QUOTED_OR_NUMBER + proper, self.text[:MAX_CHARACTERS])
 
     def says(self, name: str) -> bool:
         """Whether it has a word of one of the vocabulary's lists."""

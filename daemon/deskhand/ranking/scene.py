@@ -158,7 +158,8 @@ class Scene:
                 if text := _text_after(control, free):
                     folded |= {control: _joined(control, text), text: None}
         entries = [item for item in items if item.tag == "menuitem" and item.names]
-        folded |= {item: None for item in items if item.guessed and any(_adorns(item, e) for e in entries)}
+        pictures = [item for item in items if item.guessed or (item.tag == "icon" and not item.names)]
+        folded |= {item: None for item in pictures if any(_adorns(item, entry) for entry in entries)}
         kept = (folded.get(item, item) for item in items)
         return cls(frame, tuple(item for item in kept if item), screen.regions)
 

@@ -11,12 +11,13 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from deskhand.core.text import FILLERS, match, squashed, words_of
-from deskhand.ranking.conventions import entries_of, is_the_pointer, shows_a_search
-from deskhand.ranking.layout import Flags, Scores, counted, lines_of, reading_order
+from deskhand.ranking.conventions import Entry, entries_of, is_the_pointer, shows_a_search
+from deskhand.ranking.layout import Flags, Offsets, Scores, counted, lines_of, reading_order
 from deskhand.ranking.lexicon import lexicon, plain
-from deskhand.ranking.purposes import purposes
+from deskhand.ranking.purposes import RESEMBLED, purposes
 from deskhand.ranking.scene import Item, Scene
 from deskhand.ranking.vocabulary import GLYPHS, poles_in
 from deskhand_parsers.screen import FIELD_TAGS
@@ -99,6 +100,11 @@ class Survey:
 
         items, nothing = self.items, np.zeros(LOOK_SIZE, np.float32)
         self.looks = np.array([nothing if item.element.look is None else item.element.look for item in items])
+        self.pictured = np.flatnonzero(self.looks.any(1))
+        alike = [purposes().resembled(self.looks[at]) for at in self.pictured]
+        self.look_actions = np.array([k.actions for k in alike], np.intp).reshape(-1, RESEMBLED)
+        self.look_likeness = np.array([k.likeness for k in alike], np.float32).reshape(-1, RESEMBLED)
+        self.keys = list(map(squashed, self.names))
         self.boxes, self.extents = (
             _columns(item.box for item in items),
             _columns(item.extent for item in items),
@@ -119,6 +125,12 @@ class Survey:
     def best(self, values: Any) -> Any:
         """From a value for each name to the highest for each item."""
         return np.maximum.reduceat(values, self._starts, axis=-1)
+
+    def of_pictured(self, values: Scores) -> Scores:
+        """From a value for each item that has a look to one for each item."""
+        spread = np.zeros(len(self.items), np.float32)
+        spread[self.pictured] = values
+        return spread
 
     def tagged(self, tags: Iterable[str]) -> Flags:
         wanted = frozenset(tags)
@@ -151,6 +163,27 @@ class Survey:
         return np.array([any(region.id in meant for region in item.regions) for item in self.items])
 
     @cached_property
+    def neighbours(self) -> dict[str, tuple[NDArray[np.intp], Scores]]:
+        """For each item, the one before and the one after it on its line, and how near, from 1 down to 0."""
+        before, after = np.tile(np.arange(len(self.items)), (2, 1))
+        for line in self._lines:
+            before[line[1:]], after[line[:-1]] = line[:-1], line[1:]
+        return {
+            side: (others, self._nearness(others)) for side, others in (("before", before), ("after", after))
+        }
+
+    def _nearness(self, others: NDArray[np.intp]) -> Scores:
+        offsets = Offsets(self.boxes, self.boxes[:, others])
+        is_beside = (
+            offsets.same_line & (others != np.arange(len(others))) & (self.windows == self.windows[others])
+        )
+        return np.asarray(is_beside / (1 + offsets.distance / (3 * self.line_height)), np.float32)
+
+    @cached_property
+    def _lines(self) -> list[list[int]]:
+        return lines_of([item.box for item in self.items])
+
+    @cached_property
     def features(self) -> Features:
         scene, items = self._scene, self.items
         width, height = (self.boxes[2:] - self.boxes[:2]).clip(0)
@@ -161,8 +194,23 @@ class Survey:
             f"is a {role}": self.playing(role) for role in ("cross", "expander", "thumbnail", "header")
         }
         columns |= {
+            f"in a {kind}": [any(region.kind == kind for region in item.regions[:2]) for item in items]
+            for kind in ("menu", "dialog", "toolbar", "row")
+        }
+        written = np.array([bool(item.element.text.strip()) for item in items])
+        for side, (others, nearness) in self.neighbours.items():
+            columns |= {
+                f"caption {side}": nearness * written[others],
+                f"icon {side}": nearness * columns["is icon"][others],
+            }
+        columns |= {
+            "is a label": [item.element.text.endswith(":") for item in items],
+            "is a sign": [0 < len(item.element.text) < 3 for item in items],
+            "familiar look": self.of_pictured(self.look_likeness[:, 0]),
+            "across": self.x,
+            "down": self.y,
             "is nameless": [not item.names for item in items],
-            "is written": [bool(item.element.text.strip()) for item in items],
+            "is written": written,
             "is guessed": [item.guessed for item in items],
             "is implied": [bool(item.implied) for item in items],
             "is content": [item.tag in FIELD_TAGS and bool(item.element.text) for item in items],
@@ -189,9 +237,19 @@ class Survey:
             name: np.asarray(column, np.float32) for name, column in (columns | self._conventions()).items()
         }
 
+    @cached_property
+    def _entries(self) -> list[Entry]:
+        return entries_of(self._scene) if self._scene.chrome.address else []
+
+    def under_headlines(self, values: Scores) -> Scores:
+        """Gives each headline the highest value among the other lines of its entry."""
+        best = np.zeros(len(self.items), np.float32)
+        for headline, body in self._entries:
+            best[self.items.index(headline)] = max(values[self.items.index(line)] for line in body)
+        return best
+
     def _conventions(self) -> Features:
-        scene, chrome = self._scene, self._scene.chrome
-        entries = entries_of(scene) if chrome.address else []
+        scene, chrome, entries = self._scene, self._scene.chrome, self._entries
         groups: dict[str, Sequence[Item | None]] = {
             "is the address": [chrome.address],
             "is the pointer": [item for item in self.items if is_the_pointer(item, scene)],
@@ -215,11 +273,7 @@ class Survey:
         """For several ways to count, each item's place from 1 among its own, and how many those are."""
         kinds = [(item.tag, window) for item, window in zip(self.items, self.windows, strict=True)]
         step = self.line_height / 2
-        lines = {
-            at: number
-            for number, line in enumerate(lines_of([item.box for item in self.items]))
-            for at in line
-        }
+        lines = {at: number for number, line in enumerate(self._lines) for at in line}
         keys: dict[str, Iterable[Hashable]] = {
             "kind": self._looks,
             "line": [(kind, lines[at]) for at, kind in enumerate(kinds)],

@@ -9,18 +9,19 @@ from typing import NamedTuple
 import numpy as np
 
 from deskhand.core.text import likeness, mentions, other_number, stems, words_of
-from deskhand.ranking.features import Block, Evidence
+from deskhand.ranking.features import HEARD, Block, Evidence, opposed
 from deskhand.ranking.lexicon import key_of
-from deskhand.ranking.request import Request
-from deskhand.ranking.scene import Item
+from deskhand.ranking.purposes import purposes
+from deskhand.ranking.request import PROPER, Request
+from deskhand.ranking.scene import Item, scene_of_paths
 from deskhand.ranking.stages import Scored
-from deskhand.ranking.vocabulary import LANGUAGES, vocabulary
+from deskhand.ranking.survey import Survey
+from deskhand.ranking.vocabulary import LANGUAGES, TEXT, vocabulary
 from deskhand_parsers.screen import FIELD_TAGS
 
 MAX_CAPTION_LENGTH = 2  # words; more than that is a description
+WEAKEST_PURPOSE = 0.42  # a cosine to what is said for a standard control
 STANDARD = 0.9  # the likeness from which a name is that of a standard control
-_QUOTED_OR_NUMBER = r"""\d+|(?<=["“„«])[^"”“»]+(?=["”“»])"""
-_PROPER = r"(?<=\s)[A-Z]\w+"
 
 
 class Shared(NamedTuple):
@@ -48,12 +49,13 @@ def is_vetoed(scored: Scored) -> bool:
     item = evidence.scene.items[index]
     # "Align Left" has its side in its name.
     is_placed = bool(said.ordinal or said.row or any(said.sides)) and not row["grammar shared"]
+    is_named = item.tag == "td" and row["whole name shared"]
     return (
         request.field  # text goes only into a field that was named
         or item.is_title
         or bool(item.implied)
-        or (item.tag in ("text", "td", "textarea") and row["standard"] < STANDARD)
-        or bool(loosely and (said.content or loosely.items != (item,)))
+        or (item.tag in ("text", "td", "textarea") and row["standard"] < STANDARD and not is_named)
+        or bool(loosely and (loosely.items != (item,) or (said.content and not item.guessed)))
         or row["another hinted"] > 0
         or _is_an_unwanted_field(request, item)
         or (is_placed and _is_misplaced(block, row, item))
@@ -61,17 +63,17 @@ def is_vetoed(scored: Scored) -> bool:
         or _is_negated(request, item)
         or row["opposite"] > 0
         or (
-            _is_off_its_landmark(block, row)
+            _is_off_its_landmark(request, block, row)
             if block.split
             else _is_doubtful_alone(evidence, index, row, is_placed)
         )
     )
 
 
-def contradicts(evidence: Evidence, index: int) -> bool:
-    """Whether an item's name says the opposite of the words, or has another number."""
-    request, item = evidence.request, evidence.scene.items[index]
-    opposite = _Row(evidence.blocks[0], index)["opposite"] > 0
+def contradicts(request: Request, path: Sequence[str]) -> bool:
+    """Whether a menu entry says the opposite of the words, or has another number."""
+    scene = scene_of_paths([path])
+    item, opposite = scene.items[0], bool(opposed(request.words, Survey(scene)).any())
     return opposite or _is_negated(request, item) or is_its_sibling(request, item)
 
 
@@ -79,7 +81,11 @@ def is_its_sibling(request: Request, item: Item) -> bool:
     """Whether the request has the item's name, but with another number."""
     name = " ".join(item.names)
     numbered = all(re.search(r"\w \d", text) for text in (name, request.text))
-    return numbered and other_number(request.text, name) and bool(_shared(request, item.names).places)
+    return numbered and other_number(request.text, name) and shares_a_word(request, item)
+
+
+def shares_a_word(request: Request, item: Item) -> bool:
+    return bool(_shared(request, item.names).places)
 
 
 def _shared(request: Request, names: Sequence[str]) -> Shared:
@@ -105,13 +111,17 @@ def _is_misplaced(block: Block, row: _Row, item: Item) -> bool:
     )
 
 
-def _is_off_its_landmark(block: Block, row: _Row) -> bool:
+def _is_off_its_landmark(request: Request, block: Block, row: _Row) -> bool:
     """True if the landmark is only something like the one named, or something else stands between them."""
     assert block.split
     said, landmark = block.description, block.split.landmarks[0]
     if landmark.content and (row["anchor request shared"] < 1 or row["anchor other number"]):
         return True
-    if (landmark.ordinal and not row["anchor counted among peers"]) or 0 < row["name shared"] < 1:
+    # With a capital, the First of "First name" is no count.
+    is_a_name = any(request.vocabulary.key(name) in request.vocabulary.ordinals for name in request.named)
+    if (landmark.ordinal and (is_a_name or not row["anchor counted among peers"])) or 0 < row[
+        "name shared"
+    ] < 1:
         return True
     if block.split.relation in ("in", "of", "implied", "row", "column"):
         return not any(
@@ -124,15 +134,20 @@ def _is_off_its_landmark(block: Block, row: _Row) -> bool:
 def _is_doubtful_alone(evidence: Evidence, index: int, row: _Row, is_placed: bool) -> bool:
     """For a reading without a landmark."""
     request, scene, item = evidence.request, evidence.scene, evidence.scene.items[index]
+    says_which = request.whole.name or is_placed or len(request.content) > 1
+    has_twins = not item.guessed and any(
+        other is not item and _are_twins(item, other) for other in scene.items
+    )
     return (
-        not ((request.whole.name or is_placed) and (item.names or row["has a look"]))
+        not (says_which and (item.names or row["has a look"]))
         or any(
             _asks_by_place(request, split.head.content, item)
             for split in request.splits
             if split.relation not in ("in", "of")
         )
-        or (not is_placed and any(other is not item and _are_twins(item, other) for other in scene.items))
-        or (not is_placed and _is_another_caption(request, item))
+        or (not is_placed and (has_twins or _is_another_caption(request, item, row)))
+        or _is_far_fetched(item, row)
+        or _drops_a_kind(request, item, row)
         or _names_another(request, item, evidence, index)
         or (row["standard"] < STANDARD and _shares_only_a_name(request, item))
     )
@@ -141,6 +156,20 @@ def _is_doubtful_alone(evidence: Evidence, index: int, row: _Row, is_placed: boo
 def _asks_by_place(request: Request, head: Sequence[int], item: Item) -> bool:
     """True if the words before a relation already say which control, so that the relation has to hold."""
     return set(head) <= _shared(request, item.names).places
+
+
+def _is_far_fetched(item: Item, row: _Row) -> bool:
+    """True for a standard control that leads only for want of a rival, as Sort does for "order a pizza"."""
+    is_unrelated = not row["request shared"] and 0 < row[f"{HEARD} purpose"] < WEAKEST_PURPOSE
+    return is_unrelated and row["standard"] >= STANDARD and not item.guessed
+
+
+def _drops_a_kind(request: Request, item: Item, row: _Row) -> bool:
+    """True if the words add only a kind of control that the item isn't: "close the tab" is no plain Close."""
+    kind = request.whole.kind
+    if kind is None or kind is TEXT or not kind.tags or item.guessed or item.tag in kind.tags:
+        return False
+    return item.may_be(kind) and row["request shared"] == 1 and len(_shared(request, item.names).places) == 1
 
 
 def _are_twins(one: Item, other: Item) -> bool:
@@ -158,10 +187,18 @@ def _is_an_unwanted_field(request: Request, item: Item) -> bool:
 
 
 def _says_more(request: Request, item: Item, block: Block) -> bool:
-    """True if the words hold a second wish."""
-    joints = request.vocabulary["conjunctions"] - request.vocabulary["articles"]
-    words = {request.words[place] for place in block.description.places} & joints
-    return not all(mentions(" ".join(item.names), word) for word in words)
+    """True if the words hold a second wish. "Black and white" is only one."""
+    v, words = request.vocabulary, request.words
+    joints = [at for at in block.description.places if words[at] in v["conjunctions"] - v["articles"]]
+    return any(_starts_a_wish(request, at) and not mentions(" ".join(item.names), words[at]) for at in joints)
+
+
+def _starts_a_wish(request: Request, joint: int) -> bool:
+    """Whether a command's name follows, or a word with an object. Only English is known so well."""
+    after = request.words[joint + 1 : joint + 3]
+    if request.words[joint] != "and" or not after:
+        return True
+    return bool(purposes().called(after[0])) or not request.vocabulary.empty.isdisjoint(after)
 
 
 def _is_negated(request: Request, item: Item) -> bool:
@@ -169,36 +206,32 @@ def _is_negated(request: Request, item: Item) -> bool:
     name = words_of(next(iter(item.names), ""))
     theirs = any(not vocabulary(language)["negations"].isdisjoint(name) for language in LANGUAGES)
     # In two languages, the words and the name share nothing, though one may be the other's negation.
-    shares = bool(_shared(request, item.names).places) or request.vocabulary.language != "en"
+    shares = shares_a_word(request, item) or request.vocabulary.language != "en"
     return request.says("negations") != theirs and (shares or theirs)
 
 
-def _is_another_caption(request: Request, item: Item) -> bool:
+def _is_another_caption(request: Request, item: Item, row: _Row) -> bool:
     """True if the words are a shorter or longer caption: "Save" doesn't mean "Save as"."""
     found = _shared(request, item.names)
     if request.content <= found.places:
-        return found.share < 1 or len(request.words) <= MAX_CAPTION_LENGTH
+        return found.share < 1 or (len(request.words) <= MAX_CAPTION_LENGTH and not item.guessed)
     words = " ".join(request.words[place] for place in sorted(request.content))
     is_caption = len(request.content) <= MAX_CAPTION_LENGTH and request.vocabulary["articles"].isdisjoint(
         request.words[1:]
     )
-    return is_caption and any(likeness(words, name) > 0 for name in item.names)
-
-
-def _named(request: Request) -> list[str]:
-    """Its quotations, numbers and proper names. German gives every noun a capital."""
-    proper = "" if request.vocabulary.language == "de" else f"|{_PROPER}"
-    return re.findall(_QUOTED_OR_NUMBER + proper, request.text)
+    return is_caption and (row["name shared"] > 0 or any(likeness(words, name) > 0 for name in item.names))
 
 
 def _names_another(request: Request, item: Item, evidence: Evidence, index: int) -> bool:
     """Whether the words hold a quotation, a proper name or a number that is not this item's."""
-    titles = [region.name for region in evidence.scene.regions if region.kind == "window"]
-    own = " ".join((*item.names, evidence.scene.contexts[index], *titles))
-    return not all(mentions(own, name) for name in _named(request))
+    scene = evidence.scene
+    titles = [region.name for region in scene.regions if region.kind == "window"]
+    titles += scene.chrome.title.names if scene.chrome.title else ()
+    own = " ".join((*item.names, scene.contexts[index], *titles))
+    return not all(mentions(own, name) for name in request.named)
 
 
 def _shares_only_a_name(request: Request, item: Item) -> bool:
     """True if only a proper name is shared, as between "close Atlas" and "About Atlas"."""
-    found, named = _shared(request, item.names), words_of(" ".join(re.findall(_PROPER, request.text)))
+    found, named = _shared(request, item.names), words_of(" ".join(re.findall(PROPER, request.text)))
     return 0 < found.share < 1 and all(request.words[place] in named for place in found.places)

@@ -146,15 +146,19 @@ class Vocabulary:
         return _ELISION.sub(r"\1' ", word).split()
 
     def _key(self, text: str) -> str:
-        words = words_of(re.sub(r"(?<=\w)-(?=\w)", " ", _ELISION.sub(r"\1 ", text)))
-        return " ".join(self._contractions.get(word, word) for word in words)
+        return " ".join(self._contractions.get(word, word) for word in _plain(text).split())
 
     def _entries(self, texts: Sequence[str]) -> list[str]:
-        own = f"{texts[0]},{texts[LANGUAGES.index(self.language)]}"
-        return [self.key(entry) for entry in own.split(",") if entry.strip()]
+        # Only its own entries are contracted: the English "no" isn't the Portuguese one, which means "in".
+        ways = (texts[0], _plain), (texts[LANGUAGES.index(self.language)], self.key)
+        return [key(entry) for text, key in ways for entry in text.split(",") if entry.strip()]
 
     def _table(self, name: str, value: Callable[[str], T]) -> dict[str, T]:
         return {entry: value(key) for key, texts in _file()[name].items() for entry in self._entries(texts)}
+
+
+def _plain(text: str) -> str:
+    return " ".join(words_of(re.sub(r"(?<=\w)-(?=\w)", " ", _ELISION.sub(r"\1 ", text))))
 
 
 @cache
@@ -168,12 +172,6 @@ def vocabularies_for(text: str) -> list[Vocabulary]:
     counts = {each: sum(word in each.known for word in words) for each in map(vocabulary, LANGUAGES)}
     best = [each for each, count in counts.items() if count == max(counts.values())]
     return best[:1] if best[0].language == "en" else best
-
-
-def ordinal_of(word: str) -> int | None:
-    """From 1, or from -1 for the last, in any of the languages."""
-    numbers = (each.ordinals.get(each.key(word)) for each in map(vocabulary, LANGUAGES))
-    return next(filter(None, numbers), None)
 
 
 def poles_in(words: Sequence[str]) -> frozenset[int]:
