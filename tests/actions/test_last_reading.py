@@ -3,6 +3,7 @@
 import pytest
 
 from deskhand.actions.run import Callbacks
+from deskhand.actions.widgets import last_reading
 from deskhand.core.errors import DeskhandError
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.parser import Reading
@@ -160,3 +161,25 @@ def test_a_click_on_what_only_looks_like_a_field_does_not_count_as_leaving():
     with pytest.raises(DeskhandError, match="shows “-80”"):
         perform(run, "click", target="Store", confirms_fields=True)
     assert not app.stored
+
+
+def test_a_field_seen_wrong_is_not_cleared_by_a_reading_of_its_selected_text(monkeypatch):
+    class Selecting(Form):
+        """The second Shift+Tab selects the sum, whose sign is then lost on its highlight."""
+
+        def is_selected(self):
+            return sum(proposal.step.keys == ("shift", "tab") for proposal in self.received) > 1
+
+        def receive(self, proposal):
+            super().receive(proposal)
+            if self.is_selected():
+                self.values["Sum"] = self.values["Sum"].lstrip("-")
+
+    def selection_in(done, _):
+        return 0 if app.is_selected() and done.target.label == "Sum" else None
+
+    monkeypatch.setattr(last_reading, "selection_in", selection_in)
+    run = filled(app := Selecting(lambda name, text: "-80" if name == "Sum" else text), Sum="80", Town="Bern")
+    with pytest.raises(DeskhandError, match="shows “-80”"):
+        perform(run, "click", target="Store")
+    assert app.is_selected() and not app.stored

@@ -15,9 +15,15 @@ from deskhand.core.text import match, squashed, undecorated
 from deskhand.risk.words import act_in
 
 _STANDS_FOR = {"add": ("new", "create", "insert"), "insert": ("add", "paste"), "size": ("width",)}
+_TOWARDS = frozenset({"to", "into", "with", "zu", "durch", "en", "por", "par", "para", "em"})
 _NAME = re.compile(r"""\S+\.[A-Za-z]\w{1,3}\b|["“„«].+?["”“»]""")
 _PROPER_NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z]+")
-_ENDING = re.compile(r"(?<=\w{3})(?:ations?|ings?|ed|es|en|er|ar|s|e|a|n)$")
+_A_COPY = re.compile(r"\b(?:a copy|eine kopie|u[nm]a copia|une copie)\b")
+_TOOLBARS = re.compile(
+    r"toolbars|(?:symbol|werkzeug)leisten|barr[ae]s de? (?:herramientas|ferramentas|outils)"
+)
+_BAR = re.compile(r"bars?\b|leiste|\bbarr[ae]s?\b")
+_ENDING = re.compile(r"(?<=\w{3})(?:ations?|ings?|ed|es|en|er|ars?|s|e|a|n)$")
 
 NEARLY = 80
 SAME_NAME = 100.0
@@ -39,7 +45,7 @@ def fit(words: str, path: Sequence[str]) -> Fit:
     asked, own = _words(words), _words(caption)
     # "Rows" under "Delete" says more than "rows".
     verbs = [word for name in path[1:-1] for word in _words(name) if _is("verbs", word)]
-    says_no_more = not verbs or _is_within(verbs, asked)
+    says_no_more = (not verbs or _is_within(verbs, asked)) and not _is_an_unasked_toolbar(words, path)
     if match(words, caption):
         return Fit(says_no_more, 1.0, SAME_NAME)
     # "Save as" isn't "Save", but "export as pdf" is Export > PDF.
@@ -54,7 +60,28 @@ def fit(words: str, path: Sequence[str]) -> Fit:
     names_it = any(_among(word, asked, part) for part in fitting for word in needed)
     spare = sum(not _answers(word, along, asked) for word in along[len(_words(path[0])) * (len(path) > 1) :])
     bonus = sum(_among(word, asked, along) for word in asked if not _is("glue", word))
-    return Fit(share == 1 and says_no_more and names_it, share, bonus - 0.3 * spare)
+    is_sure = share == 1 and says_no_more and names_it and not _only_sounds_alike(words, path)
+    return Fit(is_sure, share, bonus - 0.3 * spare)
+
+
+def _only_sounds_alike(words: str, path: Sequence[str]) -> bool:
+    """Whether the order of the words, or one that mostly doesn't count, makes it another command."""
+    asked, caption = _words(words), path[-1]
+    # "Delete this file" is not Delete Selection.
+    loses_another = (
+        act_in(caption)
+        and _has_its_own(_words(caption), asked)
+        and _has_its_own(asked, [word for name in path for word in _words(name)])
+    )
+    only_copies = _A_COPY.search(plain(words)) and group("copying").begin(caption)
+    # "Show the comments" is not Insert > Comment.
+    inserts = len(path) > 1 and group("creating").are(path[0]) and group("opening").begin(words)
+    return bool(loses_another or only_copies or inserts or _turns_around(words, caption))
+
+
+def _is_an_unasked_toolbar(words: str, path: Sequence[str]) -> bool:
+    """Toolbars > Drawing only shows the buttons for drawing."""
+    return any(_TOOLBARS.search(plain(name)) for name in path[:-1]) and not _BAR.search(plain(words))
 
 
 def is_said(caption: str, words: str) -> bool:
@@ -80,16 +107,30 @@ def is_negated(words: str, caption: str) -> bool:
 
 def contradicts(words: str, path: Sequence[str]) -> bool:
     """Whether the path takes another side than the words do: left for right, or rows for columns."""
-    said = " ".join(path[1:] or path)
-    for options in sides():
-        asked = _side(words, options)
-        if asked is not None and _side(said, options) not in (None, asked):
-            return True
-    return False
+    asked = _sides(words)
+    taken = _sides(" ".join(path[1:] or path)) if asked else {}
+    return any(asked.get(n, side) != side for n, side in taken.items()) or _turns_around(words, path[-1])
+
+
+def _turns_around(words: str, caption: str) -> bool:
+    """Whether the words go from one thing to another, and the caption the other way: "tabs to spaces"."""
+    if not (ours := _ends(words)) or not (theirs := _ends(caption, "and")):
+        return False
+    is_straight = ours[0] & theirs[0] and ours[1] & theirs[1]
+    is_crossed = ours[0] & theirs[1] and ours[1] & theirs[0]
+    return bool((is_crossed and not is_straight) or (is_straight and not _ends(caption)))
+
+
+@lru_cache(maxsize=4096)
+def _ends(text: str, joint: str = "") -> tuple[frozenset[str], ...]:
+    """Returns the roots before and after its first "to", "with" or the like, or nothing if it has none."""
+    words = _words(text)
+    at = next((at for at, word in enumerate(words) if word == joint or word in _TOWARDS), 0)
+    return (_roots(" ".join(words[:at])), _roots(" ".join(words[at + 1 :]))) if at else ()
 
 
 def takes_a_side(words: str) -> bool:
-    return any(_side(words, options) is not None for options in sides())
+    return bool(_sides(words))
 
 
 def differs_in_weight(words: str, path: Sequence[str]) -> bool:
@@ -101,7 +142,14 @@ def differs_in_weight(words: str, path: Sequence[str]) -> bool:
     adds = any(each.occur_in(caption) and not each.occur_in(words) for each in section("unasked").values())
     # "Delete the account" names another thing than a bare Delete acts on.
     is_rash = bool(act_in(" ".join(path[1:] or path))) and not (act_in(words) and len(_words(caption)) > 1)
-    return bool(numbers) or drops or adds or is_rash or is_negated(words, caption) or contradicts(words, path)
+    adds = adds or _is_an_unasked_toolbar(words, path)
+    counts, every = group("counts"), section("unasked")["all"]
+    # "Delete all the rows" would take only one, and be called done.
+    does_less = (counts.occur_in(words) and not counts.occur_in(whole)) or (
+        bool(act_in(words)) and every.occur_in(words) and not every.occur_in(whole)
+    )
+    drops = drops or bool(numbers) or does_less
+    return drops or adds or is_rash or is_negated(words, caption) or contradicts(words, path)
 
 
 def drops_a_name(words: str, path: Sequence[str], language: str) -> bool:
@@ -115,6 +163,12 @@ def heads_of(words: str) -> list[str]:
     said = words.split()
     ends = (end for end in range(len(said), 0, -1) if end == len(said) or group("linking").are(said[end]))
     return [" ".join(said[:end]) for end in ends if not group("linking").are(said[end - 1])]
+
+
+@lru_cache(maxsize=4096)
+def _sides(text: str) -> dict[int, int]:
+    """Returns the side that it takes, for the number of each set of words in which it takes one."""
+    return {n: side for n, options in enumerate(sides()) if (side := _side(text, options)) is not None}
 
 
 def _side(text: str, options: Sequence[Phrases]) -> int | None:
@@ -141,6 +195,10 @@ def _readings(caption: str) -> list[list[str]]:
         if all(_is("search_field", act) or (searches and _is("replace_one", act)) for act in acts):
             parts.append(" ".join(kept))
     return [_words(part) for part in parts]
+
+
+def _has_its_own(words: Sequence[str], others: Sequence[str]) -> bool:
+    return any(_is("light", word) and not _among(word, words, others) for word in words)
 
 
 def _is_within(part: list[str], asked: list[str]) -> bool:

@@ -16,7 +16,7 @@ from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.store.menus import Entry, MenuMemory, MenuPath
 from deskhand.engine.task import Task
-from deskhand.engine.view import View, same_place
+from deskhand.engine.view import Snapshot, View, same_place
 from deskhand.language.goals import Language
 from deskhand.language.intents import Intent
 from deskhand.language.spans import SpanRanker
@@ -49,6 +49,8 @@ class Filled:
     proven: bool = True
     look: tuple[str, int] | None = None
     """What its pixels read as, and how wide they were, when a copy of the text proved it right."""
+    proven_in: Snapshot | None = None
+    """The screen on which a whole number was read back."""
     has_caret: bool = True
     was_left: bool = False
     """Whether it has surely lost the focus. In some toolkits, a click on a checkbox doesn't take that."""
@@ -77,6 +79,8 @@ class Run:
     """The last command's target, as it was first found."""
     filled: list[Filled] = field(default_factory=list)
     """Since the row began or the last commit, oldest first."""
+    still: tuple[Snapshot, float] | None = None
+    """The whole screen as it was last seen at rest, and since when. Any input ends that."""
     secret_fields: dict[tuple[int, Box], Proposal] = field(default_factory=dict)
 
     @property

@@ -30,12 +30,12 @@ from deskhand.engine.input_sender import ScreenChangedError
 from deskhand.engine.inputs import Input
 from deskhand.engine.pixels import changed_pixels, differ, more_than_caret
 from deskhand.engine.proposal import Proposal
-from deskhand.engine.recheck import RIM
+from deskhand.engine.recheck import ANSWERING_KEYS, RIM
 from deskhand.engine.screen_reader import look_in_menus
 from deskhand.engine.task import StepResult
 from deskhand.engine.view import Snapshot, View, clocks_in, has_open_menu, same_place, without_clocks
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.screen import Window
+from deskhand_parsers.screen import Screen, Window
 
 Found = TypeVar("Found")
 
@@ -139,6 +139,16 @@ class StepRunner:
                 self._clocks, self._whole = clocks_in(view), view
                 return view
 
+    def skim(self) -> View:
+        """Looks without reading documents, which is enough to find a control. A question is read whole."""
+        snapshot = self.snapshot()
+        has_question = any(window.kind == "dialog" for window in snapshot.windows)
+        if self.run.scripted or self.command.window or has_question:
+            return self.look()
+        self._whole = view = self.reader.parse(snapshot, skim=True)
+        self._clocks = clocks_in(view)
+        return view
+
     def settled(self) -> View:
         return self.look(still=True)
 
@@ -156,14 +166,20 @@ class StepRunner:
     def still_snapshot(self, area: Box | None = None) -> Snapshot:
         """Waits until that area, or else the command's windows, have stopped moving."""
         needed = max(PLANNER_STILL_FOR if self.plan.goal else STILL_FOR, self.command.settle)
-        last, still_since = self.snapshot(), time.monotonic()
+        known = None if self.command.settle else self.run.still
+        last, still_since = known or (self.snapshot(), time.monotonic())
+        whole_since = still_since
         for _ in tries(3 * needed + STILLNESS_TIMEOUT):
             earlier, last = last, self.snapshot()
-            watched = area or area_of(last, self.command.window)
-            if earlier.windows != last.windows or self.differs(earlier, last, watched):
-                still_since = time.monotonic()
-            elif time.monotonic() - still_since >= needed:
+            if earlier.windows != last.windows:
+                still_since = whole_since = time.monotonic()
+            elif self.differs(earlier, last, last.frame.box):
+                whole_since = time.monotonic()
+                if self.differs(earlier, last, area or area_of(last, self.command.window)):
+                    still_since = whole_since
+            if time.monotonic() - still_since >= needed:
                 break
+        self.run.still = last, whole_since
         return last
 
     def differs(
@@ -256,6 +272,7 @@ class StepRunner:
                     result, lambda: self.wait_for(probe, seen=seen.pop() if seen else None)
                 )
             finally:
+                run.still = None
                 self._note(result)
             if not self.plan.goal:
                 run.before_last_input = self.matcher(proposal.view)
@@ -276,6 +293,7 @@ class StepRunner:
         old, spot = proposal.target, proposal.spot
         anchor = old or next((e for e in proposal.view.screen.elements if spot and e.box.holds(spot)), None)
         for _ in range(MAX_REPEATS if retry else 1):
+            self.run.still = None
             with suppress(ScreenChangedError):
                 self.engine.send_to_look(proposal, self.task)
                 return True
@@ -290,7 +308,8 @@ class StepRunner:
     def follow_up(self, window: Window, *chords: Chord) -> bool:
         """Presses, unasked, keys that only finish or check an approved input. False if one wasn't sent."""
         for keys in chords:
-            view = self.settled()
+            # Only a key that can answer a question depends on what the window says.
+            view = self.settled() if ANSWERING_KEYS.intersection(keys) else self._unread()
             if view.snapshot.focus != window.id or (now := view.snapshot.window(window.id)) is None:
                 return False
             if not self.navigate(Proposal(Input("press", keys=keys, follows_up=True), view, now, None)):
@@ -313,6 +332,10 @@ class StepRunner:
     def require_idle(self, window: Window, view: View) -> None:
         if not self.engine.sender.apps.is_idle(window, view.snapshot):
             raise Miss("The app is still busy", "If it is only slow, raise `timeout`.")
+
+    def _unread(self) -> View:
+        snapshot = self.still_snapshot()
+        return View(snapshot, Screen(snapshot.frame.box[2:], ()))
 
     def _looks(self, seconds: float, seen: View | None = None) -> Iterator[View]:
         """Yields looks until the time is up. Time spent on interruptions doesn't count."""

@@ -51,6 +51,13 @@ def group(name: str) -> Phrases:
     return section("groups")[name]
 
 
+def stripped_of(text: str, *groups: str) -> str:
+    """Returns what is left once each of those groups is taken from it, in that order."""
+    for name in groups:
+        text = group(name).taken_from(text)
+    return text
+
+
 @cache
 def section(name: str) -> dict[str, Phrases]:
     return {key: Phrases(listing) for key, listing in _table()[name].items()}

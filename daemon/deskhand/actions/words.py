@@ -89,10 +89,7 @@ class WordMatcher:
         engine, task = self._run.engine, self._run.task
         if self.command.writes:
             return False
-        if not engine.tooltips.explore(view, self.rank(view)[1], task, self._by_model, seconds):
-            return False
-        engine.reader.forget()
-        return True
+        return engine.tooltips.explore(view, self.rank(view)[1], task, self._by_model, seconds)
 
     def _rank(self, view: View) -> tuple[View, Ranking]:
         view = without_echo(view, self._goal, self.command)

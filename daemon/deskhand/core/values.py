@@ -86,7 +86,7 @@ def date_as_shown(typed: str, shown: str) -> str | None:
 
 def _mended_hint(shown: str) -> str:
     """Spells out a hint such as mm/dd/yyyy again, since its strokes and like letters are often misread."""
-    found = re.fullmatch(r"\W*(m+|d+)(\W|[il1]?) ?(m+|d+)[\Wil1]{0,2}([yvw ]{3,6}).{0,3}", shown, re.I)
+    found = re.fullmatch(r"\W*(m+|d+)(\W|[il1]?) ?(m+|d+)[\Wil1]{0,2}([yvwу ]{3,6}).{0,3}", shown, re.I)
     if not found:
         return shown
     return (found[2] if found[2] in (".", "-") else "/").join([2 * found[1][0], 2 * found[3][0], "yyyy"])

@@ -37,6 +37,7 @@ Entry = tuple[Input, Locator]
 MAX_OPENINGS = 4
 FEWEST_TO_SCROLL = 3
 LIST_SECONDS = 120.0
+TASK_LIST_SECONDS = 20.0  # a person is waiting, and a calendar never ends
 
 
 class NoOptionError(NotFoundError):
@@ -128,7 +129,8 @@ def _open_list(
         if not rows(part) and len(part.screen.elements) >= FEWEST_TO_SCROLL:
             scroller = Scroller(runner, Box.around(e.box for e in part.screen.elements), runner.look())
             holds = partial(_unless_missed, rows)
-            _ = scroller.until("down", holds, LIST_SECONDS) or scroller.until("up", holds, LIST_SECONDS)
+            seconds = TASK_LIST_SECONDS if runner.plan.goal else LIST_SECONDS
+            _ = scroller.until("down", holds, seconds) or scroller.until("up", holds, seconds)
             way += scroller.turns
         runner.wait_for(row)
         yield Locator.by(row), way

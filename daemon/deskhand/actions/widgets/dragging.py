@@ -9,7 +9,9 @@ from rapidfuzz import fuzz
 
 from deskhand.actions.locator import Locator
 from deskhand.actions.misses import StuckError
+from deskhand.actions.popups import escape, new_menus, opened_by
 from deskhand.actions.runner import PROOF_TIMEOUT, StepRunner
+from deskhand.actions.wording import group
 from deskhand.core.errors import BadInputError
 from deskhand.core.text import other_number, squashed
 from deskhand.engine.inputs import Input
@@ -36,9 +38,20 @@ def drag(runner: StepRunner, source: Locator, end: Locator, end_step: Input) -> 
         return
     with runner.sending(step, both) as (result, done, _):
         has_moved = partial(_has_moved, runner.reader, done)
+        if new_menus((view := runner.settled()).snapshot, done.view):
+            _answer_drop(runner, done, view)
         result.verified = has_moved(runner.await_view(has_moved, PROOF_TIMEOUT))
         if not result.verified:
             raise StuckError(f"the {done.name} was dragged, but it is still where it was. Check both places.")
+
+
+def _answer_drop(runner: StepRunner, done: Proposal, view: View) -> None:
+    """Some file managers ask what a drop is to do. To drag a thing is to move it."""
+    entries = [entry for entry in opened_by(done, view) if group("moving_here").begin(entry.text)]
+    if len(entries) != 1:
+        escape(runner)
+        raise StuckError(f"the app asked what to do with the {done.name}, and offered no move.")
+    runner.send(Input("click", entries[0].text), Locator.picked(view, entries[0]))
 
 
 def with_its_end(start: Proposal) -> Proposal:

@@ -6,6 +6,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 from rapidfuzz import fuzz
 
@@ -80,27 +81,35 @@ def _prove_fill(reading: ReadBack) -> None:
     """Raises unless the field is seen to hold the text, or to mask it."""
     runner, done = reading.runner, reading.done
     seconds = PROOF_TIMEOUT + 4 * runner.command.settle
-    if date := _as_its_field_shows(reading):
-        seen = _enter_date(reading, date, seconds)
+    if dates := _as_its_field_shows(reading):
+        seen = _enter_date(reading, dates, seconds)
     else:
         seen = reading.prove(seconds)
     if seen is not None:
         runner.read_back = None if done.secret else seen
-        runner.run.note_filled(Filled(done, reading.text, reading.locator.element, look=reading.look))
+        now = reading.seen_in if seen == reading.text and seen.isdecimal() else None
+        runner.run.note_filled(
+            Filled(done, reading.text, reading.locator.element, look=reading.look, proven_in=now)
+        )
 
 
-def _as_its_field_shows(reading: ReadBack) -> str | None:
-    """Returns the text as the field writes dates, if it is a date and the field showed one or a hint."""
+def _as_its_field_shows(reading: ReadBack) -> list[str]:
+    """Returns how the field may write the text, if that is a date and the field showed one or a hint."""
     done = reading.done
     if done.target is None or not date_as_shown(reading.text, "yyyy-mm-dd"):
-        return None
+        return []
     careful = reading.runner.reader.read(done.view.snapshot, done.box).text
     shown = (done.target.value or "", careful, done.target.text, done.target.label)
-    # A reading that lost a digit or two would shorten the year.
-    return max(filter(None, (date_as_shown(reading.text, text) for text in shown)), key=len, default=None)
+    # A reading that lost a digit or two would shorten the year, and a hint's four letters may read as two.
+    likeliest = max(
+        filter(None, (date_as_shown(reading.text, text) for text in shown)), key=len, default=None
+    )
+    has_short_hint = re.search(r"(?i)\byy\b", careful)
+    whole = has_short_hint and date_as_shown(reading.text, careful.replace(has_short_hint[0], "yyyy"))
+    return sorted({*filter(None, (likeliest, whole))}, key=len, reverse=True) if likeliest else []
 
 
-def _enter_date(reading: ReadBack, date: str, seconds: float) -> str | None:
+def _enter_date(reading: ReadBack, dates: list[str], seconds: float) -> str | None:
     """Tries each way in which a date field may take its value, until it shows that date."""
     runner, done, typed = reading.runner, reading.done, reading.text
 
@@ -108,23 +117,24 @@ def _enter_date(reading: ReadBack, date: str, seconds: float) -> str | None:
         return runner.navigate(runner.wait_for(partial(locator.proposal, step)))
 
     def as_a_whole() -> None:
-        send(replace(done.step, text=date, follows_up=True), reading.locator)
+        send(replace(done.step, text=reading.text, follows_up=True), reading.locator)
 
     def part_by_part() -> None:
         if send(Input("double_click", follows_up=True), reading.locator.changed(_at_first_part)):
             digits = replace(
-                done.step, action="type", text=re.sub(r"\D", "", date), paste=False, follows_up=True
+                done.step, action="type", text=re.sub(r"\D", "", reading.text), paste=False, follows_up=True
             )
             runner.navigate(Proposal(digits, runner.settled(), done.window, None), retry=False)
 
     if same_glyphs(runner.reader.read(runner.still_snapshot(), done.box).text, typed):
         return typed
-    reading.text = date
-    for way in (part_by_part, as_a_whole):
+    reading.text = dates[0]
+    for date, way in product(dates, (part_by_part, as_a_whole)):
         with suppress(NotReadBackError):
             return reading.prove(DATE_TIMEOUT + runner.command.settle, may_copy=False)
         if new_menus(runner.snapshot(), done.view):  # its calendar
             escape(runner)
+        reading.text = date
         way()
     return reading.prove(seconds)
 

@@ -10,8 +10,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-import numpy as np
-
 from deskhand.actions.locator import Locator
 from deskhand.actions.misses import Miss
 from deskhand.actions.popups import escape, new_menus, opened_by
@@ -19,13 +17,13 @@ from deskhand.actions.reading import is_full
 from deskhand.actions.run import Filled
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.scope import windows_over
-from deskhand.actions.widgets.read_back import is_end, is_start, look_of
+from deskhand.actions.widgets.read_back import is_end, is_start, look_of, selection_in
 from deskhand.core.errors import DeskhandError
 from deskhand.core.keys import parse_chord
 from deskhand.core.text import quote, same_caption, same_glyphs, shapes
 from deskhand.core.values import same_value
 from deskhand.engine.inputs import Input
-from deskhand.engine.pixels import NOISE, differ
+from deskhand.engine.pixels import differ
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.recheck import RIM
 from deskhand.engine.view import Snapshot, View, front, same_place
@@ -117,8 +115,8 @@ def _make_way(runner: StepRunner, locator: Locator) -> Proposal | None:
         elif new_menus(view.snapshot, latest.done.view):
             escape(runner)
             target = None
-        elif listed and target is None:
-            latest.has_caret = not runner.follow_up(latest.done.window, LEAVE)
+        elif listed and (target is None or step.writes):  # it may cover a part, such as a slider's number
+            latest.has_caret, target = not runner.follow_up(latest.done.window, LEAVE), None
         if target:
             return target
     # Only a click may submit, and the other drivers do their own waiting.
@@ -149,16 +147,22 @@ def _read_again(
         None,
     )
     pending, moves = list(fields), 0
+    wrong: dict[int, Miss] = {}  # a selected text may lose its sign, so it can't clear a field of this
 
     def check(view: View, *, skip_selected: bool = False) -> None:
         misses = []
-        for filled in [f for f in pending if not (skip_selected and _is_selected(f, view.snapshot))]:
+        for filled in list(pending):
+            if selection_in(filled.done, view.snapshot) is not None and (
+                skip_selected or id(filled) in wrong
+            ):
+                misses += [wrong[id(filled)]] if id(filled) in wrong else []
+                continue
             try:
                 if not _is_seen_right(runner, filled, view) and not filled.was_submitted:
                     runner.unproven.append(f"The {filled.done.name} was out of sight for the last reading.")
                 pending.remove(filled)
             except Miss as miss:
-                misses.append(miss)
+                misses.append(wrong.setdefault(id(filled), miss))
         if misses:
             raise misses[0]
 
@@ -240,6 +244,11 @@ def _other_value(runner: StepRunner, filled: Filled, field: Element, snapshot: S
         is_right = "".join(field.value.split()).casefold() == "".join(filled.text.split()).casefold()
         if is_right or not filled.look:
             return None if is_right else field.value
+    # Once the caret has gone, the stem of a 4 may be taken for it. No digit is as thin as a caret.
+    inside = filled.done.box.grown(-RIM)
+    is_in_place = field.box.iou(filled.done.box) > 0.8
+    if filled.proven_in and is_in_place and not differ(filled.proven_in.crop(inside), snapshot.crop(inside)):
+        return None
     (seen, confidence), typed = runner.reader.read(snapshot, field.box), shapes(filled.text)
     if filled.look:
         text, width = look_of(runner, snapshot, field.box)
@@ -262,19 +271,6 @@ def _has_not_moved(filled: Filled, now: Snapshot) -> bool:
     window = now.window(done.window.id)
     in_place = window is not None and window.box == done.window.box and len(labels) == 1
     return in_place and not differ(done.view.snapshot.crop(labels[0]), now.crop(labels[0]))
-
-
-def _is_selected(filled: Filled, now: Snapshot) -> bool:
-    """Whether a solid block of another colour lies behind its text."""
-    box = filled.done.box.grown(-RIM)
-    band = box._replace(y1=box.centre[1] - box.height // 4, y2=box.centre[1] + box.height // 4)
-    before, after = filled.done.view.snapshot.crop(band), now.crop(band)
-    if not band.area or before.shape != after.shape:
-        return False
-    paper = np.median(before.reshape(-1, 3), axis=0)
-    solid = (np.abs(after - paper).max(axis=2) > NOISE).mean(axis=0) > 0.7
-    width = max(5, box.height // 4)
-    return bool((np.convolve(solid, np.ones(width), "valid") == width).any())
 
 
 def _is_covered(field: Element, snapshot: Snapshot) -> bool:

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
+import numpy as np
+
 from deskhand.actions.copying import copy_line
 from deskhand.actions.locator import Locator
 from deskhand.actions.misses import Miss
@@ -15,7 +17,7 @@ from deskhand.core.errors import DeskhandError
 from deskhand.core.keys import EDITING
 from deskhand.core.text import quote, shapes
 from deskhand.core.values import agrees, same_value
-from deskhand.engine.pixels import ink_extent
+from deskhand.engine.pixels import NOISE, ink_extent
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.recheck import RIM
 from deskhand.engine.view import Snapshot, View
@@ -40,6 +42,8 @@ class ReadBack:
     """What the field is to hold or, after `type`, to end with."""
     look: tuple[str, int] | None = None
     """Set where only a copy could prove it."""
+    seen_in: Snapshot | None = None
+    """The screen on which it was read, if the field was still in its place."""
 
     def prove(self, seconds: float, *, may_copy: bool = True) -> str | None:
         """Returns what the field holds, or None where it shows a mask. Raises if that is anything else."""
@@ -72,8 +76,14 @@ class ReadBack:
         typed = shapes(self.text)
 
         def is_completed(seen: str) -> bool:
-            """Whether more follows the text. The edge of a selection can spoil its last character."""
-            return len(shapes(seen)) > len(typed) > 0 and shapes(seen).startswith(typed[:-1] or typed)
+            """Whether more follows the text. A selection can spoil a character, or the whole reading."""
+            if len(shapes(seen)) > len(typed) > 0 and shapes(seen).startswith(typed[:-1] or typed):
+                return True
+            is_a_word = self.text[-1:].isalpha() and not self.done.secret
+            return (
+                is_a_word
+                and (selection_in(self.done, self.runner.snapshot()) or 0) > self.done.box.height / 2
+            )
 
         def shows_all_or_end(seen: str, now: Snapshot, box: Box) -> bool:
             return self.is_whole(seen) or (is_full(now, box) and _is_near_end(shapes(seen), typed))
@@ -125,8 +135,9 @@ class ReadBack:
                 if box == places[-1] and self.text and is_masked(seen, confidence):
                     return None
                 problem = f"shows {'other text' if done.secret else quote(seen)}"
+            typed = "the secret" if done.secret else quote(self.text)
             raise Miss(
-                f"The {done.name} {problem} after typing {'the secret' if done.secret else quote(self.text)}",
+                f"The {done.name.removeprefix('the ')} {problem} after typing {typed}",
                 "If the app reformats it, set `verify`. If keys get lost, raise `key_delay`.",
                 NotReadBackError,
                 marks=places[-1:] or runner.run.marks,
@@ -135,6 +146,7 @@ class ReadBack:
 
         for box in old_place(snapshot := runner.still_snapshot()):  # as a rule, which saves a parse
             if fits(seen := runner.reader.read(snapshot, box).text, snapshot, box):
+                self.seen_in = snapshot
                 return seen
         return runner.wait_for(probe, seconds)
 
@@ -142,6 +154,20 @@ class ReadBack:
 def look_of(runner: StepRunner, snapshot: Snapshot, box: Box) -> tuple[str, int]:
     """Returns what a field's pixels read as, rightly or not, and how wide its text is."""
     return shapes(runner.reader.read(snapshot, box).text), ink_extent(_inside(snapshot, box))
+
+
+def selection_in(done: Proposal, now: Snapshot) -> int | None:
+    """Returns how far into a field a solid block of another colour begins behind its text, if one does."""
+    box = done.box.grown(-RIM)
+    band = box._replace(y1=box.centre[1] - box.height // 4, y2=box.centre[1] + box.height // 4)
+    before, after = done.view.snapshot.crop(band), now.crop(band)
+    if not band.area or before.shape != after.shape:
+        return None
+    paper = np.median(before.reshape(-1, 3), axis=0)
+    solid = (np.abs(after - paper).max(axis=2) > NOISE).mean(axis=0) > 0.7
+    width = max(5, box.height // 4)
+    starts = np.flatnonzero(np.convolve(solid, np.ones(width), "valid") == width)
+    return int(starts[0]) if len(starts) else None
 
 
 def is_masked(seen: str, confidence: float) -> bool:

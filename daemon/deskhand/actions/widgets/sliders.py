@@ -168,6 +168,8 @@ def set_slider(runner: StepRunner, name: str, wanted: Decimal) -> None:
                 runner.await_view(partial(_has_moved, runner.reader, name, slider.value), MOVE_TIMEOUT)
                 slider = runner.prove(find)
                 seen[done.destination.spot[0]] = slider.value
+                if slider.value != wanted and _aim(slider, wanted, seen) in seen:
+                    seen = _from_the_thumb(slider, wanted, seen)
                 if slider.value == wanted or _aim(slider, wanted, seen) in seen:
                     break
                 done = runner.wait_for(partial(Locator(drag).proposal, replace(done.step, follows_up=True)))
@@ -185,6 +187,16 @@ def set_slider(runner: StepRunner, name: str, wanted: Decimal) -> None:
 
 def _has_moved(reader: ScreenReader, name: str, old: Decimal, view: View) -> bool:
     return (slider := find_slider(reader, view, name)) is not None and slider.value != old
+
+
+def _from_the_thumb(slider: Slider, wanted: Decimal, seen: Mapping[int, Decimal]) -> dict[int, Decimal]:
+    """Starts afresh, with only the scale kept. A thumb is never held at quite the same point twice."""
+    (first, last), x = (min(seen), max(seen)), slider.thumb[0]
+    if seen[first] == seen[last]:
+        return dict(seen)
+    way = round(float((wanted - slider.value) / (seen[last] - seen[first])) * (last - first))
+    way = way or (1 if wanted > slider.value else -1)
+    return {x: slider.value, x + 2 * way: 2 * wanted - slider.value}
 
 
 def _aim(slider: Slider, wanted: Decimal, seen: Mapping[int, Decimal]) -> int:

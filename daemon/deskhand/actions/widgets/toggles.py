@@ -94,5 +94,5 @@ def is_ticked(row: Element, view: View) -> bool:
         set(words_of(e.label)) for e in view.screen.elements if e.tag == "icon" and gutter.holds(e.box.centre)
     )
     return "checked" in row.state or any(
-        look & {"check", "record"} and look.isdisjoint(words_of(row.text)) for look in looks
+        look & {"check", "record"} and not look.issuperset(words_of(row.text)) for look in looks
     )
