@@ -49,7 +49,7 @@ class Reader:
         self._screens[view.snapshot] = view.screen
         return view.snapshot
 
-    def parse(self, snapshot, area=None, menus=False):
+    def parse(self, snapshot, area=None, menus=False, skim=False):
         return View(snapshot, self._screens[snapshot])
 
     def read(self, snapshot, box):
@@ -57,6 +57,9 @@ class Reader:
         return Reading(" ".join(inside), 1.0)
 
     def activate(self, window):
+        pass
+
+    def expect_change(self):
         pass
 
     def forget(self):

@@ -15,7 +15,7 @@ from deskhand.server import open_menus
 from deskhand.server.presenter import _free_place
 from deskhand.tasks import settings
 from deskhand.tasks.invoking import button_in_row, invoke_entry, invoke_on, only_selects
-from deskhand.tasks.menu_index import chord_of
+from deskhand.tasks.menu_index import chord_of, meant
 from deskhand.tasks.menus import listed
 from deskhand.tasks.search import bring_into_view
 from deskhand_parsers.geometry import Box
@@ -207,10 +207,49 @@ def test_words_fit_a_caption_in_their_own_language(words, path):
         ("add a row", "Insert Columns"),
         ("get rid of this tab", "Close Other Tabs"),
         ("delete my account", "Delete"),
+        ("delete all the layers", "Delete Layer"),
+        ("lock the first three rows", "Freeze First Row"),
     ],
 )
 def test_a_match_by_meaning_takes_no_other_side_and_adds_nothing(words, caption):
     assert differs_in_weight(words, ["Edit", caption])
+
+
+def test_a_risky_caption_does_not_fit_words_about_another_thing():
+    assert not fit("delete this file", ["Edit", "Delete Selection"]).sure
+    assert fit("delete this file", ["Edit", "Delete"]).sure
+    assert fit("delete the current layer", ["Layer", "Delete Layer"]).sure
+
+
+@pytest.mark.parametrize(
+    ("words", "path", "fits"),
+    [
+        ("convert the text to a table", "Text to Table…", True),
+        ("convert the text to a table", "Table to Text…", False),
+        ("change the rows to columns", "Rows and Columns", False),
+        ("make a copy of this sheet", "Copy Sheet", False),
+        ("save a copy of it", "Save a Copy…", True),
+        ("show the comments", "Insert > Comment", False),
+        ("add a comment", "Insert > Comment", True),
+        ("drawing", "View > Toolbars > Drawing", False),
+        ("show the drawing toolbar", "View > Toolbars > Drawing", True),
+        ("dessin", "Affichage > Barres d'outils > Dessin", False),
+        ("Symbolleiste Zeichnung", "Ansicht > Symbolleisten > Zeichnung", True),
+    ],
+)
+def test_the_same_words_may_say_another_thing(words, path, fits):
+    assert fit(words, path.split(" > ")).sure == fits
+
+
+def test_a_toolbar_is_not_meant_by_the_name_of_its_feature():
+    chances = {("View", "Toolbars", "Drawing"): 0.99}
+    assert not meant("let me draw", chances, "en").sure and meant("the bar for drawing", chances, "en").sure
+
+
+def test_one_command_in_two_menus_adds_up_but_one_caption_under_two_submenus_does_not():
+    twice = {("View", "Transition"): 0.5, ("Slide", "Transition…"): 0.45}
+    rivals = {("Format", "Rows", "Hide"): 0.7, ("Format", "Columns", "Hide"): 0.29}
+    assert meant("add an effect", twice, "en").sure and not meant("put it away", rivals, "en").sure
 
 
 def test_a_german_noun_is_no_name_but_an_english_capital_is():

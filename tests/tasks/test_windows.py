@@ -173,3 +173,8 @@ def test_a_saved_task_names_its_app_and_its_windows():
         "  - arrange: maximize",
         "    window: Surf",
     ]
+
+
+def test_all_windows_are_minimised_one_by_one():
+    assert handle(run_on(desk := Desk(PAD, SURF)), HANDLERS, "minimize", name="all my windows")[0]
+    assert desk.states == {PAD.id: "minimized", SURF.id: "minimized"}

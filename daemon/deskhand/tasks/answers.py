@@ -30,7 +30,8 @@ def write(runner: StepRunner, intent: Intent) -> bool:
 
 def submit(runner: StepRunner, intent: Intent) -> bool:
     """Presses the button that sends the form, wherever on the page that is."""
-    form, view = Form(intent.words, [intent.words, intent.words.split()[0]], ()), runner.settled()
+    form = Form(intent.words, [intent.words, intent.words.split()[0]], (), only_sends=True)
+    view = runner.settled()
 
     def has_button(now: View) -> bool:
         return bool(forms.submissions(form, now))

@@ -45,7 +45,7 @@ from deskhand.language.cells import (
 from deskhand.language.clauses import unquoted
 from deskhand.language.content import parts_of, tokens, without
 from deskhand.language.goals import Goal, Language
-from deskhand.language.intents import Intent, read_intents
+from deskhand.language.intents import Intent, intent_for
 from deskhand.language.usual import captions_of
 from deskhand.tasks import editing
 from deskhand.tasks.invoking import invoke_on
@@ -58,6 +58,7 @@ SAME_NAME = 0.85
 MAX_PAGES = 30
 EMPTY_ROWS = 3
 """So many under the last filled one are taken for the table's end."""
+_NAMED_LINE = re.compile(r"\bthe (?P<name>\w+ )(?:column|row)\b", re.I)
 _GOALS: dict[str, Goal] = {
     "fill": "set",
     "click": "click",
@@ -79,18 +80,18 @@ def with_place_selected(runner: StepRunner, intent: Intent) -> Intent:
     """Selects the cells that some other command is for, and returns that command without them."""
     if intent.goal not in ("command", "on", "off") or intent.kind == "path":
         return intent
-    parts = place_in(intent.words)
+    by_name = _NAMED_LINE.search(intent.words)
+    parts = place_in(intent.words) or (by_name and (by_name[0], intent.words.replace(by_name["name"], "")))
     if not parts or any(value.text == parts[0] for value in intent.values):  # such as the paper size A4
         return intent
     if (sheet := sheet_in_front(runner, runner.plan.earlier or runner.settled())) is None:
         return intent
     place, words = parts
-    if len(areas := areas_named(runner, sheet, place, intent.language, names=False)) != 1:
+    names = bool(by_name and place == by_name[0] and _saying(sheet, by_name["name"]))
+    if len(areas := areas_named(runner, sheet, place, intent.language, names=names)) != 1:
         return intent
     select(runner, sheet, areas[0])
-    first, *more = read_intents(words)
-    is_plain = first.goal == "command" and not more
-    return first if is_plain else Intent("command", words, Command.click(words), language=intent.language)
+    return intent_for(words, intent.language)
 
 
 def are_named(runner: StepRunner, intents: Sequence[Intent]) -> bool:

@@ -7,12 +7,14 @@ from collections.abc import Callable
 from deskhand.actions.execute import locator_for
 from deskhand.actions.locator import Locator
 from deskhand.actions.runner import StepRunner
+from deskhand.actions.wording import group, stripped_of
 from deskhand.actions.words import named
 from deskhand.core.command import Command
 from deskhand.core.errors import NotFoundError
 from deskhand.core.keys import EDITING
-from deskhand.core.text import quote, stems, words_of
-from deskhand.engine.view import View, in_front
+from deskhand.core.text import quote, same_caption, stems, words_of
+from deskhand.desktop.apps import kinds_of
+from deskhand.engine.view import View, front, in_front
 from deskhand.language.clauses import listed, unquoted
 from deskhand.language.goals import Goal
 from deskhand.language.intents import Intent
@@ -26,6 +28,7 @@ from deskhand.tasks.steps import (
     choose_option,
     click,
     drop_downs,
+    is_in_toolbar,
     matcher_for,
     set_toggle,
     take,
@@ -34,6 +37,8 @@ from deskhand.tasks.steps import (
 from deskhand_parsers.screen import TOGGLE_TAGS, Element
 
 ROW_TIMEOUT = 0.6
+SHEET_TABS = 5  # in heights of their text
+_TURNING = ("command", "on", "open", "go_to", "switch_to", "choose", "select")
 
 
 def choose(runner: StepRunner, intent: Intent) -> bool:
@@ -81,6 +86,7 @@ def _choose_one(runner: StepRunner, intent: Intent, words: str, *, adding: bool 
     if intent.place and (meant := [s for s in named(Command.click(intent.place), view) if s in selects]):
         return choose_option(runner, view, meant, unquoted(words))
     if not _is_on_view(words, view):
+        selects = [s for s in selects if not is_in_toolbar(s, view)]  # a list of fonts takes a minute to read
         if choose_option(runner, view, selects, unquoted(words)):
             return True
         if (shown := bring_into_view(runner, runner.look(), lambda now: _is_on_view(words, now))) is None:
@@ -96,6 +102,26 @@ def _choose_one(runner: StepRunner, intent: Intent, words: str, *, adding: bool 
     step = step.model_copy(update={"held": EDITING.paste[:-1] if adding else ()})
     if not take(runner, step, locator_for(runner, step, view)).verified:
         raise unseen(f"the click on {quote(unquoted(words))}")
+    return True
+
+
+def show_tab(runner: StepRunner, intent: Intent) -> bool:
+    """Turns to the one tab or sheet on view that the words name with its kind, and ask no more of."""
+    words = intent.words
+    if intent.exact or intent.goal not in _TURNING or not group("views").occur_in(words):
+        return False
+    name = stripped_of(words, "views", "opening", "turning", "glue", "linking")
+    view = runner.plan.earlier or runner.settled()
+    called = [e for e in in_front(view) if name and same_caption(e.text, name)]
+    tabs = [e for e in called if e.tag == "tab" or view.screen.node_at(e.box.centre, "tab")]
+    # A sheet's tabs lie at the foot of its window, where they are often taken for buttons or text.
+    if not tabs and "spreadsheet" in kinds_of(window := front(view)):
+        tabs = [e for e in called if window.box.y2 - e.box.y2 < SHEET_TABS * e.box.height]
+    # A site's link may look like a tab of the same name. The browser's own comes first.
+    if len(tabs := tabs[:1] if "browser" in kinds_of(front(view)) else tabs) != 1:
+        return False
+    if not click(runner, view, tabs[0]).verified:
+        raise unseen(f"the click on {quote(tabs[0].text)}")
     return True
 
 

@@ -9,13 +9,14 @@ from dataclasses import replace
 from deskhand.actions.captions import fit, heads_of, takes_a_side
 from deskhand.actions.misses import StuckError
 from deskhand.actions.runner import StepRunner
-from deskhand.actions.wording import group, plain
+from deskhand.actions.wording import group, plain, stripped_of
 from deskhand.actions.words import is_the_browsers_field, named
 from deskhand.core.command import Command
 from deskhand.core.errors import NotFoundError
 from deskhand.core.text import mentions, quote
 from deskhand.engine.task import StepResult
 from deskhand.engine.view import View, front, in_front
+from deskhand.language.content import AND, tokens
 from deskhand.language.goals import Goal
 from deskhand.language.intents import Intent
 from deskhand.language.usual import captions_of, is_called
@@ -32,6 +33,7 @@ from deskhand.tasks.dialogs import (
 from deskhand.tasks.effects import QUESTION_TIMEOUT, accept, conclude, new_fields, press_enter
 from deskhand.tasks.forms import NAMED_BUTTON, Form, entries, fields_of, submissions
 from deskhand.tasks.invoking import Invoked, invoke, invoke_entry
+from deskhand.tasks.search import is_a_page
 from deskhand.tasks.steps import Handler, write_into
 
 NAME_TIMEOUT = 3.0
@@ -53,7 +55,7 @@ def run(runner: StepRunner, intent: Intent) -> bool:
 
 def open_dialog(runner: StepRunner, intent: Intent) -> bool:
     """Opens the dialog of a standard command, such as Print, by that command's own way."""
-    name = group("dialogs").taken_from(group("glue").taken_from(intent.name))
+    name = stripped_of(intent.name, "glue", "dialogs")
     if is_called("preferences", name):
         return open_preferences(runner, intent)
     key, view = next((key for key in _WITH_DIALOGS if is_called(key, name)), ""), runner.settled()
@@ -93,14 +95,15 @@ def names_of_preferences(view: View) -> list[str]:
 
 def create(runner: StepRunner, intent: Intent) -> bool:
     """Makes a new folder, sheet or layer, and gives it its name."""
-    view, kind = runner.settled(), group("creating").taken_from(group("glue").taken_from(intent.name))
+    view, kind = runner.settled(), stripped_of(intent.name, "glue", "creating")
     rest = intent.words.replace(intent.name, " ").replace(intent.value or " ", " ")
     # A plain "new row" would drop the "below" or the "in Photos".
     if not kind or len(intent.values) > 1 or intent.place or takes_a_side(rest):
         return run(runner, intent)
     names = [*_names_for(intent), *(f"{verb} {kind}" for verb in group("creating").all)]
+    step = Command.click(f"{'new' if intent.language == 'en' else intent.words.split()[0]} {kind}")
     if not intent.value:
-        conclude(runner, intent, invoke(runner, view, names, Command.click(names[0])))
+        conclude(runner, intent, invoke(runner, view, names, step))
         return True
     if _is_on_view(runner, Form(intent.words, names, intent.values), view):
         return run(runner, intent)
@@ -108,7 +111,7 @@ def create(runner: StepRunner, intent: Intent) -> bool:
     if is_a_folder and (result := standard.give(runner, "new_folder", ["Enter its name"])):
         invoked = Invoked.by(result, names[0])
     else:
-        invoked = invoke(runner, view, names, Command.click(names[0]), ["Enter its name"])
+        invoked = invoke(runner, view, names, step, ["Enter its name"])
     _enter(runner, invoked, intent.value)
     if not _shows(runner.await_view(lambda now: _shows(now, intent.value), NAME_TIMEOUT), intent.value):
         raise StuckError(f"the name was sent, but no {quote(intent.value)} is on view. Check for it.")
@@ -119,7 +122,7 @@ def go_to(runner: StepRunner, intent: Intent) -> bool:
     """Jumps to a line, a page or an address."""
     view, value = runner.settled(), intent.value
     if value and not value.isdecimal() and re.search(r"\w[./:]\w|^[/~]", value):
-        return _go_to_address(runner, view, value)
+        return go_to_address(runner, view, value)
     if not (value.isdecimal() and intent.name):
         return run(runner, intent)
     kind = group("glue").taken_from(intent.name)
@@ -138,7 +141,7 @@ def go_to(runner: StepRunner, intent: Intent) -> bool:
     return True
 
 
-def _go_to_address(runner: StepRunner, view: View, address: str) -> bool:
+def go_to_address(runner: StepRunner, view: View, address: str) -> bool:
     bars = [e for e in in_front(view) if e.tag == "input" and is_the_browsers_field(e, view)]
     if bars:
         write_into(runner, view, max(bars, key=lambda bar: bar.box.width), address, ["Press Enter"])
@@ -199,13 +202,19 @@ def _names_for(intent: Intent) -> list[str]:
         rest = rest[: value.start] + rest[value.end :]
     for value in intent.values if intent.goal == "command" else ():
         rest = rest.replace(value.label, "", 1)
-    return heads_of(re.sub(r"""["“”„«»]|''""", "", rest)) or [intent.words]
+    said = re.sub(r"""["“”„«»]|''""", "", rest).replace(",", " ").split()
+    while said and (set(tokens(said[-1])) <= AND or group("linking").are(said[-1])):  # they joined the values
+        said.pop()
+    return heads_of(" ".join(said)) or [intent.words]
 
 
 def _run_with_values(runner: StepRunner, intent: Intent, view: View, names: Sequence[str]) -> None:
     values = intent.values
     verbs = [] if intent.goal == "log_in" else plain(names[0]).split()[:1]
     form = Form(intent.words, [*names, *verbs], values)
+    if _only_enters(intent, view):
+        write_into(runner, view, fields_of(view)[0], values[0].text)
+        return
     if _is_on_view(runner, form, view):
         form = replace(form, invited=len(fields_of(view)) == len(values))
     else:
@@ -214,7 +223,8 @@ def _run_with_values(runner: StepRunner, intent: Intent, view: View, names: Sequ
         if all(fit(value.text, [" ".join(invoked.path)]).share == 1 for value in values):
             conclude(runner, intent, invoked)  # they only named the entry
             return
-        form = _await_form(runner, replace(form, invited=True), view, invoked.caption)
+        form = replace(form, commands=[*form.commands, invoked.caption], invited=True)
+        form = _await_form(runner, form, view, invoked.caption)
     form = forms.fill(runner, form)
     shown = " ".join(element.name for element in in_front(runner.look()) if element.interactive)
     if left := left_over(intent, f"{shown} {front(view).title}"):
@@ -222,6 +232,17 @@ def _run_with_values(runner: StepRunner, intent: Intent, view: View, names: Sequ
             f"the form is filled, but no field took {quote(left[0])}. Add it, and send the form."
         )
     _see_sent(runner, intent, form, view, forms.send(runner, form))
+
+
+def _only_enters(intent: Intent, view: View) -> bool:
+    """Whether the words give one value for a page's only field, which they name by no more than its kind."""
+    fields = fields_of(view)
+    if not (is_a_page(view) and len(intent.values) == len(fields) == 1 and fields[0].tag == "input"):
+        return False
+    rest = intent.words.replace(intent.values[0].text, " ")
+    return group("entering").begin(rest) and not stripped_of(
+        rest, "entering", "field_kinds", "glue", "linking"
+    )
 
 
 def _is_on_view(runner: StepRunner, form: Form, view: View) -> bool:

@@ -14,8 +14,14 @@ _TABLES = (calculator.HANDLERS, files.HANDLERS, cells.HANDLERS, passages.HANDLER
 
 
 def by_the_words(runner: StepRunner, intent: Intent) -> bool:
-    """Carries out what an address, a sum or the bin makes plain, whatever goal the reader heard."""
-    handlers = totals.add_up, cells.by_exact_words, calculator.if_in_front, files.to_the_bin
+    """Carries out what an address, a sum, the bin or a new line makes plain, whatever goal was heard."""
+    handlers = (
+        totals.add_up,
+        cells.by_exact_words,
+        calculator.if_in_front,
+        files.to_the_bin,
+        passages.start_line,
+    )
     return any(handler(runner, intent) for handler in handlers)
 
 

@@ -80,6 +80,8 @@ def _has_opened(item: Element, before: View, now: View) -> bool:
 def _on_files(action: Callable[[StepRunner, Intent, View, list[Element]], None]) -> Handler:
     def handle(runner: StepRunner, intent: Intent) -> bool:
         view, words = runner.plan.earlier or runner.settled(), intent.name or intent.value
+        if intent.goal in ("move", "copy_to") and not intent.place:
+            return False
         is_bare = not words and intent.goal not in ("move", "copy_to", "delete")
         if not _shows_files(view) or is_bare or (found := _find(runner, view, words)) is None:
             return False
@@ -135,6 +137,8 @@ def _locator(item: Element) -> Locator:
         # Lit up, a name may be misread, or be shown whole where it was cut off.
         in_place = (e for e in items_in(now) if e.box.share_inside(item.box.grown(item.box.height)) > 0.5)
         there = there or [other for other in in_place if _resembles(other.text, item.text)]
+        if not there and any(tooltip.overlap(item.box).area for tooltip in now.snapshot.ignored):
+            return item
         if not there:
             raise Miss(f"{quote(item.text)} has gone from view", "Let the window settle.", NotFoundError)
         return max(there, key=lambda each: each.box.iou(item.box))

@@ -14,7 +14,7 @@ from deskhand.actions.misses import StuckError
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.wording import group
 from deskhand.core.command import Command
-from deskhand.core.errors import NotFoundError
+from deskhand.core.errors import BadInputError, NotFoundError
 from deskhand.core.text import quote, shapes
 from deskhand.desktop.apps import kinds_of
 from deskhand.engine.recheck import drawn_alike
@@ -46,6 +46,9 @@ def find(runner: StepRunner, intent: Intent) -> bool:
     start, text = runner.settled(), intent.value
     if not text:
         return commands.run(runner, intent)
+    if len(intent.values) > 1:
+        fix = 'Put one text in quotes, or name each field, as in: fill Year with "1972".'
+        raise BadInputError("It isn't clear which words are to be searched for.", fix=fix)
     # In a browser, a site's own search box looks elsewhere than on this page.
     is_here = "browser" in kinds_of(front(start)) and group("this_page").occur_in(
         intent.words.replace(text, "")

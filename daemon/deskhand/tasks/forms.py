@@ -13,6 +13,7 @@ from deskhand.actions.execute import locator_for
 from deskhand.actions.misses import StuckError
 from deskhand.actions.popups import escape
 from deskhand.actions.runner import StepRunner
+from deskhand.actions.wording import group as wording
 from deskhand.actions.words import is_the_browsers_field
 from deskhand.core.command import Command
 from deskhand.core.errors import AmbiguousError, NotFoundError
@@ -52,6 +53,7 @@ _ENTERING = re.compile(
 )
 _ONWARD = re.compile(r"next|continue|weiter|suivant|siguiente|seguinte|próximo|avançar", re.I)
 _SENDING = re.compile(r"go|add|create|open|select|rename|jump", re.I)
+LONGEST_CAPTION = 3  # words
 PAGE_TIMEOUT = 4.0
 CLEARLY_BETTER = 0.01
 _ONCE_MORE = re.compile(r"confirm|repeat|again|re-?(?:type|enter)|verify|wiederhol|bestätig|repet", re.I)
@@ -77,6 +79,8 @@ class Form:
     used: Sequence[Element] = ()
     invited: bool = False
     """The words asked for typing, or their command opened this form, so that labels need not say so."""
+    only_sends: bool = False
+    """The words ask for no more than to send it, by whichever verb its button has."""
 
     @property
     def is_for_any_button(self) -> bool:
@@ -201,16 +205,18 @@ def _sends(form: Form, caption: str) -> float:
     for place, words in enumerate(form.commands):
         if fit(words, [caption]).sure:
             return 1.0 - 0.05 * place
-    if group("dismissing").are(caption) or len(caption.split()) > 2:
+    own = words_of(caption)
+    if not own or group("dismissing").are(caption) or len(own) > LONGEST_CAPTION:
         return 0
-    generic = group("confirming").are(caption) or group("saving").are(caption)
-    return (
-        0.6
-        if caption.casefold() in ("ok", "submit")
-        else 0.55
-        if generic
-        else 0.5 * bool(_SENDING.fullmatch(caption) and form.invited)
-    )
+    # "Send message" for "send it", and "Scale" for "Scale Image".
+    if any(same_stem(own[0], verb) for words in form.commands for verb in words_of(words)[:1]):
+        return 0.65
+    if caption.casefold() in ("ok", "submit"):
+        return 0.6
+    if group("confirming").are(caption) or group("saving").are(caption):
+        return 0.55
+    is_usual = _SENDING.fullmatch(caption) or wording("accepting").are(caption)
+    return 0.5 * bool((is_usual and form.invited) or (form.only_sends and wording("sending").begin(caption)))
 
 
 def fill(runner: StepRunner, form: Form) -> Form:

@@ -23,6 +23,7 @@ from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.task import StepResult
 from deskhand.engine.view import View, front, in_front, is_behind_a_dialog
+from deskhand.language.usual import captions_of
 from deskhand.tasks.menu_index import WORTH_NAMING, Found
 from deskhand.tasks.menus import Menus, menus_of
 from deskhand.tasks.search import bring_into_view, is_a_page, may_hide_controls
@@ -83,7 +84,13 @@ def invoke_on(
         return None
     context = Level((CONTEXT,), *opened, replace(done, step=Input("hover")))
     with menus_of(runner, done.view, context) as menus:
-        return _choose_if_sure(menus, menus.find(captions, meaning), ahead)
+        found = menus.find(captions, meaning)
+        # Where the menu is no window of its own, the thing itself may seem to be a line of it.
+        return (
+            None
+            if found and same_caption(found.path[-1], thing.name)
+            else _choose_if_sure(menus, found, ahead)
+        )
 
 
 def invoke(
@@ -243,7 +250,7 @@ class _Request:
         return element.tag not in FIELD_TAGS or self.words.rank(view)[1].literal
 
     def _may_answer(self, element: Element, view: View) -> bool:
-        return _may_command(element, view) and not only_selects(element, self.said)
+        return bool(element.name) and _may_command(element, view) and not only_selects(element, self.said)
 
     def _click(self, view: View) -> Invoked:
         words, on = self.wordings[0], self.on
@@ -270,6 +277,7 @@ class _Request:
     def _on(self, thing: Element) -> Invoked | None:
         rest = " ".join(f" {plain(self.said)} ".replace(f" {plain(thing.text)} ", " ").split())
         wordings = [rest, self.said, group("tabs").taken_from(rest), f"{rest} link"]
+        wordings += captions_of("open") if group("opening").are(rest) else []
         return invoke_on(self.runner, self.runner.look(), thing, wordings, self.ahead, meaning=rest)
 
     def _on_selection(self, view: View) -> Invoked | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -27,10 +27,9 @@ from deskhand.engine.store.menus import Entry, MenuPath
 from deskhand_parsers.screen import Window
 
 DEEPEST = 3
-SURE = 0.85
+SURE = 0.91  # from here, about 99% of the answers were right on apps that the ranker had not seen
 WORTH_OFFERING = 0.15
 WORTH_NAMING = 0.02
-CLEARLY_LIKELIER = 2
 SAME_TITLE = 75
 _KEY_NAMES = {"primary": "ctrl", "strg": "ctrl", "umschalt": "shift", "maj": "shift", "mayús": "shift"}
 
@@ -144,16 +143,7 @@ class MenuIndex:
 
     def by_meaning(self, words: str) -> Found | None:
         chances = self._rank(words, [path for path in self.leaves() if not contradicts(words, path)])
-        by_caption: defaultdict[str, float] = defaultdict(float)
-        for path, chance in chances.items():
-            by_caption[plain(path[-1])] += chance
-        if not chances or (total := max(by_caption.values())) < WORTH_OFFERING:
-            return None
-        best, *twins = (path for path in chances if by_caption[plain(path[-1])] == total)
-        rivals = [path for path in twins if path[1:] != best[1:]]
-        is_clear = all(chances[best] >= CLEARLY_LIKELIER * chances[rival] for rival in rivals)
-        drops = differs_in_weight(words, best) or drops_a_name(words, best, self._runner.plan.language)
-        return Found(best, words, total >= SURE and is_clear and not drops, True)
+        return meant(words, chances, self._runner.plan.language)
 
     def closest(self, words: str, count: int = 3) -> list[MenuPath]:
         chances = self._rank(words, self.leaves())
@@ -177,6 +167,20 @@ class MenuIndex:
             chances = self._runner.engine.ranker.rank_paths(words, paths) if paths else []
             self._chances[key] = dict(sorted(zip(paths, chances, strict=True), key=lambda pair: -pair[1]))
         return self._chances[key]
+
+
+def meant(words: str, chances: Mapping[MenuPath, float], language: str, sure: float = SURE) -> Found | None:
+    """Returns the likeliest entry, if it is worth offering."""
+    # One command may stand in two menus, but one caption under two submenus is two commands.
+    commands: defaultdict[MenuPath, list[MenuPath]] = defaultdict(list)
+    for path in filter(chances.__getitem__, chances):
+        commands[tuple(map(plain, path[1:] or path))].append(path)
+    twins = max(commands.values(), key=lambda paths: sum(map(chances.__getitem__, paths)), default=[])
+    if (total := sum(map(chances.__getitem__, twins))) < WORTH_OFFERING:
+        return None
+    best = max(twins, key=chances.__getitem__)
+    drops = differs_in_weight(words, best) or drops_a_name(words, best, language)
+    return Found(best, words, total >= sure and not drops, True)
 
 
 def chord_of(keys: str) -> Chord:

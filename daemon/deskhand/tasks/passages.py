@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from deskhand.actions.copying import copy_selection
 from deskhand.actions.locator import Locator
@@ -10,6 +11,7 @@ from deskhand.actions.misses import Miss, StuckError
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.scrolling import Scroller
 from deskhand.actions.widgets.documents import Occurrence, document_in, occurrences, slips, text_of, words_in
+from deskhand.actions.wording import group, stripped_of
 from deskhand.core.command import Command
 from deskhand.core.errors import NotFoundError
 from deskhand.core.keys import EDITING, Chord
@@ -25,6 +27,7 @@ from deskhand.language.content import (
     LINES,
     Passage,
     passage_in,
+    passage_within,
     quoted_words,
     spans_in,
     speaks_of_words,
@@ -32,8 +35,8 @@ from deskhand.language.content import (
     without,
 )
 from deskhand.language.goals import Goal
-from deskhand.language.intents import Intent
-from deskhand.language.usual import NO_GUESSING
+from deskhand.language.intents import Intent, intent_for
+from deskhand.language.usual import NO_GUESSING, is_called
 from deskhand.tasks import editing
 from deskhand.tasks.steps import Handler, take
 from deskhand_parsers.geometry import Box, Point
@@ -109,10 +112,16 @@ def _on_words(action: Callable[[StepRunner, Intent, Selection], None]) -> Handle
         kinds = set(kinds_of(front(view)))
         if kinds & {*NO_GUESSING, "file_manager", "spreadsheet"} or not words_in(view):
             return False
-        if passage := passage_in(intent.name, intent.language) if not intent.value else None:
+        if intent.goal == "choose" and not kinds & EDITORS:  # there it means an option
+            return False
+        # In "copy the line about Priya", the reader may take the last words for a text.
+        name = intent.words.partition(" ")[2] if intent.value else intent.name
+        passage = passage_in(name, intent.language)
+        passage = passage if passage and (passage.about or not intent.value) else None
+        if passage:
             if document_in(view) is None:
                 return False
-            phrase, view = _text_of(runner, view, passage, intent.name), runner.settled()
+            phrase, view = _text_of(runner, view, passage, name), runner.settled()
         elif not (phrase := _phrase_of(intent, view, is_an_editor=bool(kinds & EDITORS))):
             return False
         if (shown := _showing(runner, view, phrase)) is None:
@@ -126,9 +135,44 @@ def _on_words(action: Callable[[StepRunner, Intent, Selection], None]) -> Handle
     return handle
 
 
+def with_text_selected(runner: StepRunner, intent: Intent) -> Intent:
+    """Selects the passage that a command or a setting is for, and returns that command without it."""
+    parts = passage_within(intent.words, intent.language) if intent.goal in ("command", "set") else None
+    if not parts or intent.exact or intent.kind == "path":
+        return intent
+    name, words = parts
+    if not _is_in_a_document(runner.plan.earlier or runner.settled()):
+        return intent
+    runner.plan.earlier = None  # it may be a skim
+    is_selected = _on_words(_select)(runner, replace(intent, name=name, value="", order=""))
+    return intent_for(words, intent.language) if is_selected else intent
+
+
+def start_line(runner: StepRunner, intent: Intent) -> bool:
+    """Presses Enter for "start a new line", in a document. In a field, that key would send the form."""
+    said = stripped_of(intent.words, "starting", "glue")
+    if intent.exact or not group("new_line").are(said):
+        return False
+    view = runner.plan.earlier or runner.settled()
+    if not _is_in_a_document(view):
+        return False
+    command = Command(action="press", text="enter", caption="Start a new line")
+    take(runner, command, Locator.at_focus(None, runner.reader, view))
+    return True
+
+
+def _is_in_a_document(view: View) -> bool:
+    """Whether an editor's own window is in front, and not one of its dialogs."""
+    window = front(view)
+    return window.kind == "window" and not EDITORS.isdisjoint(kinds_of(window))
+
+
 def _phrase_of(intent: Intent, view: View, *, is_an_editor: bool) -> str:
     """Returns the words that are meant as text. Outside a document, "select Tea" means an option."""
     phrase = intent.value.strip() or quoted_words(intent.name)
+    *words, last = phrase.split() or [""]
+    if words and is_called(intent.goal, last) and not quoted_words(intent.words):  # as in "… Miete fett"
+        phrase = " ".join(words)
     if phrase and (is_an_editor or speaks_of_words(intent.words)):
         return phrase
     # "The heading Annual report" names text, and "the table" doesn't.
@@ -222,6 +266,6 @@ HANDLERS: dict[Goal, Handler] = {
     **dict.fromkeys(("caret_before", "caret_after"), _on_words(_put_caret)),
     **dict.fromkeys(("bold", "italic", "underline"), _on_words(_restyle)),
     **dict.fromkeys(("cut", "copy"), _on_words(_copy)),
-    "select": _on_words(_select),
+    **dict.fromkeys(("select", "choose"), _on_words(_select)),
     "delete": _on_words(_delete),
 }

@@ -120,10 +120,13 @@ def _pursue_all(runner: StepRunner, intents: Sequence[Intent]) -> None:
     for intent in intents:
         if intent.command:
             runner.engine.sender.vet(Input.of(intent.command))
+    if len(intents) == 1 and intents[0].goal in ("command", "click") and not intents[0].values:
+        runner.plan.earlier = runner.plan.earlier or runner.skim()
     if len(intents) == 1 and _is_one_click(runner, intents[0]):
         return
     is_spelled_out = all(intent.kind == "step" for intent in intents)
     todo, changes = list(intents), PendingChanges(runner)
+    runner.search_seconds()  # starts its clock, since reading an app's index is a part of the search
     while todo:
         intent, *todo = _with_captions_whole(runner, todo)
         runner.plan.upcoming, runner.plan.next_intent = (

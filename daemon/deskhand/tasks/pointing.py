@@ -10,7 +10,7 @@ from deskhand.actions.locator import Locator
 from deskhand.actions.menu_titles import menu_buttons, titles_of
 from deskhand.actions.popups import escape
 from deskhand.actions.runner import StepRunner
-from deskhand.actions.wording import group
+from deskhand.actions.wording import group, stripped_of
 from deskhand.actions.words import WordMatcher
 from deskhand.core.command import Command
 from deskhand.core.targets import Target
@@ -69,7 +69,7 @@ def _out_of_sight(runner: StepRunner, words: WordMatcher, view: View) -> StepRes
 
 def _menu_button(words: str, view: View) -> Element | None:
     """Returns the window's main menu button, if the words ask for that and no more."""
-    is_meant = group("main_menu").are(group("glue").taken_from(group("control_kinds").taken_from(words)))
+    is_meant = group("main_menu").are(stripped_of(words, "control_kinds", "glue"))
     return next(iter(menu_buttons(view)), None) if is_meant and not titles_of(view) else None
 
 

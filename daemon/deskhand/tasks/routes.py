@@ -5,13 +5,17 @@ from __future__ import annotations
 import re
 
 from deskhand.actions.captions import fit
+from deskhand.actions.locator import Locator
 from deskhand.actions.runner import StepRunner
+from deskhand.actions.wording import group
 from deskhand.core.command import Command
 from deskhand.core.errors import AmbiguousError, NotFoundError
 from deskhand.core.text import quote, same_caption
+from deskhand.engine.task import StepResult
 from deskhand.engine.view import front, in_front
 from deskhand.language.clauses import unquoted
 from deskhand.language.intents import Intent
+from deskhand.language.usual import is_called
 from deskhand.language.verbs import name_in
 from deskhand.tasks import (
     answers,
@@ -20,6 +24,8 @@ from deskhand.tasks import (
     commands,
     content,
     finding,
+    folders,
+    passages,
     results,
     saving,
     settings,
@@ -28,13 +34,17 @@ from deskhand.tasks import (
     windows,
 )
 from deskhand.tasks.dialogs import await_rest, require_no_complaint, unseen
+from deskhand.tasks.forms import fields_of
 from deskhand.tasks.pointing import follow, point
+from deskhand.tasks.search import is_a_page
 from deskhand.tasks.standard.aims import recognised
+from deskhand.tasks.steps import take
 
 CONTENT = (results.HANDLERS, content.HANDLERS)
 """These see exact steps too, since "click C4" names no control."""
 OTHERS = (
     teaching.HANDLERS,
+    folders.HANDLERS,
     windows.HANDLERS,
     standard.HANDLERS,
     answers.HANDLERS,
@@ -52,9 +62,9 @@ def follow_route(runner: StepRunner, intent: Intent, *, checked: bool) -> None:
     intent = recognised(intent)
     runner.plan.language = intent.language
     is_step = intent.kind == "step"
-    if content.by_the_words(runner, intent):
+    if content.by_the_words(runner, intent) or choosing.show_tab(runner, intent):
         return
-    intent = cells.with_place_selected(runner, intent)
+    intent = passages.with_text_selected(runner, cells.with_place_selected(runner, intent))
     if not is_step and _is_a_caption(runner, intent):
         commands.run(runner, _as_a_command(intent))
     elif intent.unclear:
@@ -107,17 +117,45 @@ def _step_or_command(runner: StepRunner, intent: Intent, *, checked: bool) -> No
     earlier = len(runner.steps)
     try:
         _take_step(runner, intent, checked=checked)
-    except NotFoundError:
-        if intent.exact or intent.values or any(step.input_sent for step in runner.steps[earlier:]):
+    except (NotFoundError, AmbiguousError) as error:
+        if intent.values or any(step.input_sent for step in runner.steps[earlier:]):
+            raise
+        if _only_sends(runner, intent) and answers.submit(runner, intent):
+            return
+        if intent.exact or isinstance(error, AmbiguousError):
             raise
         del runner.steps[earlier:]
         commands.run(runner, _as_a_command(intent))
 
 
+def _only_sends(runner: StepRunner, intent: Intent) -> bool:
+    """Whether it is such as "press submit" after a form was filled, whose button may have other words."""
+    name = intent.name
+    is_general = group("sending").are(name) or is_called("log_in", name)
+    if not (intent.goal == "click" and is_general and name.islower() and runner.run.filled):
+        return False
+    return not any(same_caption(e.name, name) for e in in_front(runner.look()))
+
+
+def _type_in_only_field(runner: StepRunner, intent: Intent, command: Command) -> StepResult | None:
+    """Takes "use the box to enter …" for a page's only field, where the reader heard no target."""
+    if intent.exact or command.action != "type" or command.words or not command.text:
+        return None
+    if not group("field_kinds").occur_in(intent.words.replace(command.text, " ")):
+        return None
+    if not is_a_page(view := runner.settled()) or len(fields := fields_of(view)) != 1:
+        return None
+    return take(runner, command.model_copy(update={"words": "the field"}), Locator.picked(view, fields[0]))
+
+
 def _take_step(runner: StepRunner, intent: Intent, *, checked: bool) -> None:
     assert intent.command is not None
-    result = point(runner, intent.command)
+    result = _type_in_only_field(runner, intent, intent.command) or point(runner, intent.command)
     proposal = result.proposal
+    # No field may have had the caret. A password rightly shows nothing in a terminal.
+    is_blind = proposal and proposal.step.writes and proposal.target is None and not proposal.secret
+    if checked and proposal and is_blind and not result.verified:
+        raise unseen(proposal.summary)
     if checked and proposal and not intent.command.writes:
         presses = proposal.target is not None and proposal.target.tag == "button"
         if not result.verified and (presses or not runner.plan.next_intent):

@@ -10,7 +10,7 @@ from deskhand.actions.captions import fit, heads_of
 from deskhand.actions.locator import Locator
 from deskhand.actions.misses import StuckError
 from deskhand.actions.runner import StepRunner, slowdown
-from deskhand.actions.wording import group, section
+from deskhand.actions.wording import group, section, stripped_of
 from deskhand.actions.words import named
 from deskhand.core.command import Command
 from deskhand.core.text import mentions, quote, same_literal
@@ -79,6 +79,7 @@ class _Saving:
     def go_through(self, view: View, *, renames: bool) -> None:
         """With `renames`, the window is to take the file's name."""
         for _ in range(MAX_DIALOGS):
+            view = view if self.given else self._with_its_field(view)
             if field := None if self.given else _name_field(view):
                 send_dialog(self.runner, view := self._enter_name(view, field))
             elif not _answer(self.runner, view, self.start, self.ending):
@@ -90,6 +91,19 @@ class _Saving:
                 self._require_saved(view, renames)
                 return
         raise waiting_dialog(front(view), view)
+
+    def _with_its_field(self, view: View) -> View:
+        """A dialog with Save asks for a name. Without one, it would write the file that it suggests."""
+
+        def is_ready(now: View) -> bool:
+            button = accepting_button(now)
+            is_drawn = button is not None or is_a_message(now)
+            return bool(_name_field(now)) or (is_drawn and not (button and is_called("save", button.name)))
+
+        view = self.runner.await_view(is_ready, NEXT_DIALOG_TIMEOUT * slowdown())
+        if not is_ready(view) and accepting_button(view):
+            raise StuckError("the dialog shows no field for the name, so nothing was saved. Enter it there.")
+        return view
 
     def _enter_name(self, view: View, field: Element) -> View:
         self.suggested = field.value or field.text
@@ -205,7 +219,7 @@ def _name_field(view: View) -> Element | None:
 
 
 def _open_folder(runner: StepRunner, view: View, place: str) -> View:
-    name = group("folders").taken_from(group("glue").taken_from(group("linking").taken_from(place)))
+    name = stripped_of(place, "linking", "glue", "folders")
     folders = [e for e in named(Command.click(f'"{name}"'), view) if e in in_front(view)]
     if not folders:
         raise StuckError(

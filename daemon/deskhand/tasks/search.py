@@ -24,12 +24,14 @@ from deskhand.engine.inputs import Input
 from deskhand.engine.pixels import changed_pixels
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import View, front, has_open_menu, in_front
+from deskhand.language.usual import chord_for
 from deskhand.risk.words import group
 from deskhand_parsers.geometry import Box, in_lines
 from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element
 
 MAX_COLUMNS = 2
 PAGE_TIMEOUT = 0.5
+BACK_TIMEOUT = 3.0
 _STEPPING = re.compile(r"previous|prev|next", re.I)
 _ALSO_TABS = {"search", "export", "import", "print"}
 CONTRAST = 12
@@ -45,6 +47,8 @@ def bring_into_view(runner: StepRunner, view: View, holds: Holds, words: str = "
     """
     if not runner.may_search() or has_open_menu(view):
         return None
+    if "browser" in kinds_of(front(view)):  # where the wheel is harmless, and a tab may turn out to be a link
+        return by_scrolling(runner, view, holds) or in_tabs(runner, runner.look(), holds, words)
     return in_tabs(runner, view, holds, words) or by_scrolling(runner, runner.look(), holds)
 
 
@@ -120,6 +124,9 @@ def in_tabs(runner: StepRunner, view: View, holds: Holds, words: str = "") -> Vi
         if has_open_menu(now):
             escape(runner)
             return None
+        if "browser" in kinds_of(front(view)) and front(now).title != front(view).title:
+            _come_back(runner, view, tab)
+            return None
         if holds(now):
             runner.record_navigation([way])
             return now
@@ -130,6 +137,18 @@ def in_tabs(runner: StepRunner, view: View, holds: Holds, words: str = "") -> Vi
     if unlike:
         _give_caret_back(runner, view)
     return None
+
+
+def _come_back(runner: StepRunner, start: View, link: Element) -> None:
+    """A site's links look like tabs, but lead to pages on which the words would mean other things."""
+    window = front(start)
+    if back := chord_for("back", ("browser",)):
+        runner.follow_up(window, back)
+    if (
+        front(runner.await_view(lambda now: front(now).title == window.title, BACK_TIMEOUT)).title
+        != window.title
+    ):
+        raise StuckError(f"looking in {quote(link.text)} led to another page. Go back.")
 
 
 def _likeliest_first(runner: StepRunner, tabs: list[Element], words: str) -> list[Element]:

@@ -21,7 +21,7 @@ from deskhand.core.command import Command
 from deskhand.core.errors import AmbiguousError, NotFoundError
 from deskhand.core.targets import Target
 from deskhand.core.text import quote, same_caption
-from deskhand.core.values import number_in
+from deskhand.core.values import date_as_shown, number_in
 from deskhand.desktop.apps import kinds_of
 from deskhand.engine.view import View, front, in_front, same_place
 from deskhand.language.clauses import listed, unquoted
@@ -30,7 +30,7 @@ from deskhand.language.intents import Intent
 from deskhand.language.numbers import for_field
 from deskhand.tasks import commands
 from deskhand.tasks.dialogs import DIALOG_TIMEOUT, await_effect, leave_dialog, names_a_control, new_dialog
-from deskhand.tasks.effects import accept, conclude, has_tick, ink_beside, press_enter, shows_tick
+from deskhand.tasks.effects import LEAST_TICK, accept, conclude, has_tick, ink_beside, press_enter, shows_tick
 from deskhand.tasks.forms import fields_of
 from deskhand.tasks.invoking import Invoked, invoke_entry
 from deskhand.tasks.menu_index import SURE, Found
@@ -39,6 +39,7 @@ from deskhand.tasks.pointing import point
 from deskhand.tasks.search import bring_into_view, in_preferences, is_a_page, may_hide_controls
 from deskhand.tasks.steps import (
     Handler,
+    is_in_toolbar,
     require_option,
     set_toggle,
     toggles_called,
@@ -81,6 +82,8 @@ def switch(runner: StepRunner, intent: Intent) -> bool:
 
 
 def set_value(runner: StepRunner, intent: Intent) -> bool:
+    if len(intent.values) > 1:
+        return commands.run(runner, intent)
     view, controls = runner.settled(), partial(_controls, runner, intent)
 
     def enter(shown: View) -> None:
@@ -186,14 +189,18 @@ def _switch_in_menus(runner: StepRunner, intent: Intent) -> bool:
         # Only a tick shows that an entry which merely means the same is a setting at all.
         if found.by_meaning and told is None and not (ticked or wanted):
             return False
-        if not ticked and told is None and group("toggling").occur_in(found.path[-1]):
+        ink = ink_beside(menus.item(found, shown), shown)
+        # Some entries flip a setting and never show a tick, and a mark beside one may be an unknown tick.
+        takes_ticks = any(has_tick(row, shown) for row in menus.bar.levels[-1].popup.rows(shown))
+        may_only_flip = not takes_ticks and group("opening").begin(found.path[-1])
+        is_in_doubt = not wanted and (ink > LEAST_TICK or may_only_flip)
+        if not ticked and told is None and (is_in_doubt or group("toggling").occur_in(found.path[-1])):
             raise AmbiguousError(
                 f"{found.shown} doesn't show whether it is on. Say {quote(found.path[-1])} to flip it."
             )
         if ticked == wanted:
             runner.said.append(f"{found.shown} is {'ticked' if wanted else 'unticked'} already.")
             return True
-        ink = ink_beside(menus.item(found, shown), shown)
         menus.choose(found)
     _see_ticked(runner, intent, view, found, wanted, ink)
     return True
@@ -225,18 +232,10 @@ def _controls_named(runner: StepRunner, intent: Intent, view: View) -> list[Elem
     return fields or ([slider.track] if slider else options)
 
 
-def _is_in_toolbar(field: Element, view: View) -> bool:
-    """Whether it stands among icons, at the top or the foot of a main window."""
-    window = front(view)
-    icons = sum(e.tag == "icon" and e.box.same_line(field.box) for e in in_front(view))
-    edge = min(field.box.y2 - window.box.y1, window.box.y2 - field.box.y1)
-    return window.kind != "dialog" and field.tag != "textarea" and icons > 2 and edge < 7 * field.box.height
-
-
 def _toolbar_box(runner: StepRunner, intent: Intent, view: View) -> Element | None:
     """Returns the toolbar's box that the tree or a tooltip names so, among those with such a value."""
     name, is_a_number = _bare(intent.name), _is_a_number(intent.value)
-    boxes = [f for f in fields_of(view) if _is_in_toolbar(f, view) and _is_a_number(f.text) == is_a_number]
+    boxes = [f for f in fields_of(view) if is_in_toolbar(f, view) and _is_a_number(f.text) == is_a_number]
 
     def fits(label: str) -> bool:
         return fit(name, [label]).sure or bool(_meant(runner, name, [replace(boxes[0], label=label)]))
@@ -261,9 +260,11 @@ def _enter(runner: StepRunner, intent: Intent, view: View, controls: list[Elemen
         execute(runner, Command(action="fill", target=Target(text=control.label), text=text))
     elif others:
         point(runner, Command(action="fill", words=intent.name, text=text))
-    elif _is_in_toolbar(there, view) and (there.tag == "input" or _is_a_number(text)):
+    elif is_in_toolbar(there, view) and (
+        there.tag == "input" or there.value is not None or _is_a_number(text)
+    ):
         _enter_in_toolbar(runner, view, there, text)
-    elif control.tag == "select":
+    elif control.tag == "select" and not date_as_shown(text, control.text):
         require_option(runner, view, there, text)
     else:
         write_into(runner, view, there, text)

@@ -16,7 +16,8 @@ from deskhand.core.command import Command
 from deskhand.core.errors import AmbiguousError
 from deskhand.core.text import quote, same_caption
 from deskhand.engine.task import StepResult
-from deskhand.engine.view import View, in_front
+from deskhand.engine.tooltips import TOOLTIP_TIMEOUT
+from deskhand.engine.view import View, front, in_front
 from deskhand.language.clauses import unquoted
 from deskhand.language.intents import Intent
 from deskhand.language.numbers import for_field
@@ -46,7 +47,8 @@ def matcher_for(runner: StepRunner, command: Command) -> WordMatcher:
 
 def with_tooltips(runner: StepRunner, words: WordMatcher, view: View) -> View:
     """Returns the view, or a new one if tooltips have named some icons."""
-    return runner.look() if words.read_tooltips(view, runner.search_seconds()) else view
+    seconds = runner.search_seconds() - TOOLTIP_TIMEOUT / 2  # the last one is waited for past the end
+    return runner.look() if words.read_tooltips(view, seconds) else view
 
 
 def write_into(runner: StepRunner, view: View, field: Element, text: str, ahead: Sequence[str] = ()) -> None:
@@ -80,6 +82,14 @@ def drop_downs(view: View) -> list[Element]:
 
     fields = (e for e in elements if e.tag == "select" or (e.tag == "input" and has_arrow(e, "down")))
     return [replace(field, tag="select") for field in fields if not has_arrow(field, "up")]
+
+
+def is_in_toolbar(field: Element, view: View) -> bool:
+    """Whether it stands among icons, at the top or the foot of a main window."""
+    window = front(view)
+    icons = sum(e.tag == "icon" and e.box.same_line(field.box) for e in in_front(view))
+    edge = min(field.box.y2 - window.box.y1, window.box.y2 - field.box.y1)
+    return window.kind != "dialog" and field.tag != "textarea" and icons > 2 and edge < 7 * field.box.height
 
 
 def choose_option(runner: StepRunner, view: View, selects: Sequence[Element], option: str) -> bool:

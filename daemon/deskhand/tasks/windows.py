@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from deskhand.actions import windows
 from deskhand.actions.app_names import Name, apps_called, windows_called
 from deskhand.actions.execute import execute
@@ -24,6 +26,9 @@ ARRANGEMENTS: dict[Goal, Arrangement] = {
     "tile_right": "tile_right",
     "close_window": "close",
 }
+_ALL = re.compile(
+    r"(?:all|every(?:thing)?|alles?|todas?|todo|toutes?|tout|tudo)(?: (?:windows|ventanas|fenetres|janelas))?"
+)
 _ALSO_FILES = ("spreadsheet", "presentation")
 
 
@@ -56,6 +61,11 @@ def bring_up(runner: StepRunner, intent: Intent) -> bool:
 
 
 def arrange(runner: StepRunner, intent: Intent) -> bool:
+    if intent.goal == "minimize" and _ALL.fullmatch(" ".join(Name.of(intent.name).words)):
+        shown = [each.window for each in runner.engine.sender.windows() if each.state != "minimized"]
+        for window in (window for window in shown if window.kind == "window"):
+            _arrange(runner, intent, "minimize", [window])
+        return bool(shown)
     if not (found := _meant(runner, intent)):
         return False
     _arrange(runner, intent, ARRANGEMENTS[intent.goal], found)

@@ -1,0 +1,53 @@
+"""The intent to see one of the folders that everyone has, such as Downloads, from wherever the person is."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import platformdirs
+
+from deskhand.actions.runner import StepRunner
+from deskhand.actions.wording import group, section, stripped_of
+from deskhand.desktop.apps import kinds_of
+from deskhand.engine.view import front
+from deskhand.language.goals import Goal
+from deskhand.language.intents import Intent
+from deskhand.tasks import windows
+from deskhand.tasks.commands import go_to_address
+from deskhand.tasks.steps import Handler
+
+_FOLDERS = {
+    "home": Path.home,
+    "desktop": platformdirs.user_desktop_path,
+    "documents": platformdirs.user_documents_path,
+    "downloads": platformdirs.user_downloads_path,
+    "music": platformdirs.user_music_path,
+    "pictures": platformdirs.user_pictures_path,
+    "videos": platformdirs.user_videos_path,
+}
+
+
+def open_usual_folder(runner: StepRunner, intent: Intent) -> bool:
+    """Shows it in the file manager. In another app, "open my downloads" may mean the app's own."""
+    name = stripped_of(intent.name or intent.value, "glue", "folders")
+    key = next((key for key, words in section("usual_folders").items() if words.are(name)), None)
+    if key is None or not (folder := _FOLDERS[key]()).is_dir():
+        return False
+    window = front(runner.plan.earlier or runner.settled())
+    if window.kind == "dialog":
+        return False
+    if "file_manager" not in kinds_of(window):
+        if window.id and not group("folders").occur_in(intent.words):
+            return False
+        if not windows.bring_up(runner, replace(intent, goal="launch", name="file manager")):
+            return False
+    shown = re.split(" [-–—] ", front(view := runner.settled()).title)[0]
+    if shown in (folder.name, str(folder)):
+        runner.said.append(f"The folder “{folder.name}” is open.")
+        return True
+    return go_to_address(runner, view, str(folder))
+
+
+HANDLERS: dict[Goal, Handler] = dict.fromkeys(("open", "go_to", "switch_to", "launch"), open_usual_folder)
