@@ -2,6 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
+# Without its bytecode kept, each of the many processes that the tests start compiles its libraries anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test install bench desktops
 
 demo: install

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from benchmarks.speed import cuda, plot, prompt, resident, sizes
+from benchmarks.speed import cuda, plot, prompt, resident, rows, sizes
 from benchmarks.speed.figures import HEADING, Figure
 from benchmarks.speed.scenes import SCENES, own_desktop, showing
 from benchmarks.speed.steps import Steps, eyes_of
@@ -18,7 +18,7 @@ from deskhand.desktop.virtual import VirtualDesktop
 from deskhand.engine.view import Snapshot
 from deskhand.server.models import Models
 
-PARTS = ("steps", "prompt", "4k", "command", "idle", "memory", "cuda")
+PARTS = ("steps", "prompt", "4k", "row", "command", "idle", "memory", "cuda")
 PLOT = Path(__file__).parents[2] / "docs/figures.png"
 
 
@@ -40,6 +40,7 @@ def _parts(desktop: VirtualDesktop, rounds: int, steps: int) -> dict[str, Callab
         "steps": lambda: beside_baseline().measure(),
         "prompt": lambda: prompt.measure(desktop, beside_baseline()),
         "4k": lambda: sizes.measure([snapshot.frame.image for snapshot, _ in frames()]),
+        "row": lambda: rows.measure(desktop),
         "command": lambda: resident.one_command(desktop),
         "idle": lambda: resident.idle(desktop),
         "memory": lambda: resident.memory(desktop, steps),

@@ -65,12 +65,12 @@ def eyes_of(models: Models) -> Iterator[ScreenReader]:
 def propose(
     reader: ScreenReader, models: Models, words: str, earlier: View | None = None
 ) -> tuple[str, View]:
-    """As a task does: a menu that has opened since the `earlier` view is read first."""
+    """As a task does: it skims, and a menu that has opened since the `earlier` view is read first."""
     snapshot = reader.snapshot()
     view = earlier and look_in_menus(reader, snapshot, earlier)
     ranking = view and models.ranker.locate(words, view.screen, meant_in=view.shortlist)
     if not (view and ranking and is_found_in_menu(ranking, view)):
-        view = reader.parse(snapshot)
+        view = reader.parse(snapshot, skim=True)
         ranking = models.ranker.locate(words, view.screen)
     proposal = Proposal.at(Input("click", words), view, ranking.candidates[0].element)
     return f"{proposal.summary} ({ranking.status}{', risky' if proposal.risk else ''})", view

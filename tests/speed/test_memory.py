@@ -3,6 +3,7 @@
 import weakref
 from random import Random
 from types import SimpleNamespace
+from unittest.mock import Mock, patch
 
 import numpy as np
 import pytest
@@ -16,6 +17,7 @@ from deskhand_parsers.detect import detector, grid, incremental
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.parse_cache import Memory, Recent
 from deskhand_parsers.parser import Parser
+from deskhand_parsers.screen import Screen
 from tests.speed.desks import SIZE, Desk
 
 
@@ -69,3 +71,19 @@ def test_the_end_of_a_task_drops_every_picture(parser, tmp_path):
     assert all(each() is not None for each in kept)
     reader.forget()
     assert all(each() is None for each in kept)
+
+
+def test_a_thin_change_is_a_caret_unless_input_was_sent(tmp_path):
+    parser = Mock(parse=Mock(return_value=Screen(SIZE, ())))
+    no_tree, learnt = AccessibilitySettings(enabled=False), LearntIcons(tmp_path / "learnt")
+    reader, picture = ScreenReader(parser, SimpleNamespace(), no_tree, learnt), Desk(Random(0)).picture()
+    stroked = picture.copy()
+    stroked[10:26, 30] = ~stroked[10:26, 30]
+    first, second = (Snapshot(Frame.of([(Box(0, 0, *SIZE), each)])) for each in (picture, stroked))
+    with patch("deskhand.engine.screen_reader.CALM", 99):
+        reader.parse(first)
+    reader.parse(second)
+    assert parser.parse.call_count == 1
+    reader.expect_change()
+    reader.parse(second)
+    assert parser.parse.call_count == 2

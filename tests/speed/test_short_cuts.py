@@ -63,26 +63,19 @@ def test_a_menu_s_mark_goes_unread_only_in_a_column_of_icons():
     assert marks_beside_captions([marks[0], *captions], marks[1:]) == ([marks[0]], [])
 
 
-def node(name, children=(), role="menu_item", x=0, selected=False):
+def node(name, children=(), role="menu_item", x=0):
     return SimpleNamespace(
-        **{"role": role, "name": name, "children": lambda: children, "selected": selected},
+        **{"role": role, "name": name, "children": lambda: children},
         **{"visible": True, "enabled": True, "checked": None, "expanded": None},
         **dict.fromkeys(("value", "numeric_value", "min_value", "max_value", "focused")),
         bounds=SimpleNamespace(x=x, y=0, width=9, height=9),
-        raw={"atspi_role": "menu" if children else "menu item"},
+        raw={},
     )
-
-
-def test_only_an_open_gtk_menu_is_walked():
-    app = node("", [node("File", [node("Quit")]), node("Edit", [node("Undo")], selected=True)])
-    assert {row["name"] for row in describe(app, 1)} == {"File", "Edit", "Undo"}
 
 
 def test_a_walk_for_menus_ends_with_the_open_one_wherever_it_hangs():
-    case = node("Case", [node("Upper", x=150)], x=100, selected=True)
-    bar = node(
-        "", [node("Edit", [node("Undo", x=100), case], selected=True), node("Help", x=300)], "menu_bar"
-    )
+    case = node("Case", [node("Upper", x=150)], x=100)
+    bar = node("", [node("Edit", [node("Undo", x=100), case]), node("Help", x=300)], "menu_bar")
     keypad = node("", [node("7", role="button"), node("", [node("Oslo", x=300)], "menu")], "group")
     app = node("", [node("Sums", [node("", [keypad], "group"), bar], "window")], "application")
 

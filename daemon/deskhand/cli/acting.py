@@ -20,6 +20,7 @@ from deskhand.core.errors import (
     error_for,
     translate_errors,
 )
+from deskhand.core.paths import Paths
 from deskhand.recorder.destination import checked_destination
 
 YesFlag = Annotated[bool, typer.Option("--yes", "-y", help="Approve ordinary steps without asking.")]
@@ -40,13 +41,12 @@ def do(
     force: ForceFlag = False,
 ) -> None:
     """Do what the words say, once you confirm it on the overlay."""
-    from deskhand.language.intents import read_intents
     from deskhand.server.access import acting
 
     client = None
     try:
         with translate_errors():
-            read_intents(words)  # bad words are refused before any model loads
+            _refuse_bad_words(words)
             if force and not save:
                 raise BadInputError("--force goes with --save JOB. To skip the questions, use --yes.")
             saving = {"job": str(checked_destination(save, force)), "force": force} if save else None
@@ -69,6 +69,14 @@ def do(
     elif save:
         why = unsaved or "If Deskhand was upgraded, stop and start it."
         raise DeskhandError(f"The task is done, but no job was written. {why}")
+
+
+def _refuse_bad_words(words: str) -> None:
+    """Spares the loading of every model for them. A daemon has its reader loaded, and refuses sooner."""
+    if not Paths.current().socket.exists():
+        from deskhand.language.intents import read_intents
+
+        read_intents(words)
 
 
 def confirm(

@@ -88,10 +88,11 @@ class InputDevices:
     def write(self, text: str, key_delay: float, before_each: Callable[[], None]) -> None:
         with self._sending(), self._backend.keyboard():
             for character in text:
+                due = time.monotonic() + key_delay  # the checks are part of the pause
                 keys = self._backend.keys_of_character(character)
                 before_each()
                 self._strike(keys)
-                time.sleep(key_delay)
+                time.sleep(max(0, due - time.monotonic()))
 
     @contextmanager
     def modified_by(self, modifiers: Chord) -> Iterator[None]:

@@ -152,6 +152,7 @@ class Engine:
 
         def on_input() -> None:
             result.input_sent = True
+            self.reader.expect_change()
 
         self.sender.act(
             approval,

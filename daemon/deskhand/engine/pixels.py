@@ -13,9 +13,9 @@ WIDEST_CARET, SHORTEST_CARET = 3, 9
 LEAST_CONTRAST = 40
 
 
-def changed_pixels(before: Pixels, after: Pixels) -> NDArray[np.bool_]:
+def changed_pixels(before: Pixels, after: Pixels, *, noise: int = NOISE) -> NDArray[np.bool_]:
     difference = np.maximum(before, after) - np.minimum(before, after)
-    changed: NDArray[np.bool_] = np.logical_or.reduce([difference[..., c] > NOISE for c in range(3)])
+    changed: NDArray[np.bool_] = np.logical_or.reduce([difference[..., c] > noise for c in range(3)])
     return changed
 
 

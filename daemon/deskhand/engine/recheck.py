@@ -17,6 +17,7 @@ from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element, Window
 RIM = 4
 # Captions that mean nothing without the question that they answer.
 ANSWERS = re.compile(r"ok|okay|yes|no|confirm|continue|proceed|accept|apply|ja|nein|oui|non|s[ií]", re.I)
+ANSWERING_KEYS = frozenset({"enter", "space"})
 # A shade over more than this share of the window is a modal layer.
 VEILED_SHARE = 0.5
 
@@ -116,7 +117,7 @@ def context_of(proposal: Proposal) -> Box:
     if window.kind == "dialog" or proposal.risk:
         return window.box
     if target is None:
-        answers = bool({"enter", "space"} & set(proposal.step.keys)) or "\n" in proposal.step.text
+        answers = bool(ANSWERING_KEYS.intersection(proposal.step.keys)) or "\n" in proposal.step.text
         return window.box if answers else Box(0, 0, 0, 0)
     if ANSWERS.fullmatch(target.name.strip()):
         return window.box

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -14,6 +15,7 @@ from deskhand.core.errors import NoDesktopError
 from deskhand.core.settings import AccessibilitySettings
 from deskhand.desktop.capture import Camera
 from deskhand.desktop.stack import WindowBackend
+from deskhand.engine.pixels import changed_pixels, more_than_caret
 from deskhand.engine.store.icon_names import LearntIcons, with_learnt_names
 from deskhand.engine.view import Snapshot, View
 from deskhand.ranking.results import Ranking
@@ -22,9 +24,10 @@ from deskhand_parsers.ocr.doubts import Examined, Font
 from deskhand_parsers.parse_cache import Memory
 from deskhand_parsers.parser import Parser, Reading
 from deskhand_parsers.runtime.devices import return_free_memory
-from deskhand_parsers.screen import FIELD_TAGS, Pixels, Screen, Window
+from deskhand_parsers.screen import FIELD_TAGS, SKIMMED, Pixels, Screen, Window
 from deskhand_parsers.tree.reader import TreeEntry, TreeNode, TreeReader, TreeTable
 
+CALM = 1.0  # seconds
 FEWEST_ENTRIES = 3  # a tooltip is a window of the same kind
 
 
@@ -44,6 +47,8 @@ class ScreenReader:
         self._parsing = threading.Lock()
         self._memory = Memory()
         self._last: tuple[tuple[Box, int], View] | None = None
+        self._calm_until = 0.0
+        """Until then, a change as thin as a caret is taken for one."""
 
     def close(self) -> None:
         self._camera.close()
@@ -59,25 +64,38 @@ class ScreenReader:
             raise NoDesktopError("The screen is entirely black. Wake and unlock it, then try again.")
         return Snapshot(frame, windows, stack.focus, tuple(map(frame.box_to_pixels, stack.ignored)))
 
-    def parse(self, snapshot: Snapshot, area: Box | None = None, *, menus: bool = False) -> View:
+    def parse(
+        self, snapshot: Snapshot, area: Box | None = None, *, menus: bool = False, skim: bool = False
+    ) -> View:
         """An area of open `menus` is seen only once, so it doesn't push the others out of the memory."""
         area = area or snapshot.frame.box
         with self._parsing:
             key, last = (area, self._learnt.edition), self._last
-            if last and last[0] == key and _alike(last[1].snapshot, snapshot, area):
+            but_for_caret = time.monotonic() < self._calm_until
+            if last and last[0] == key and _alike(last[1].snapshot, snapshot, area, but_for_caret):
                 return View(snapshot, last[1].screen)
             tree, memory = self._start_tree(snapshot, area if menus else None), self._memory
             image = _without_own_windows(snapshot)
             screen = self._parser.parse(
-                image, area=area, windows=snapshot.windows, tree=tree, memory=None if menus else memory
+                image,
+                area=area,
+                windows=snapshot.windows,
+                tree=tree,
+                memory=None if menus else memory,
+                skim=skim,
             )
             kept = (e for e in screen.elements if not any(b.holds(e.box.centre) for b in snapshot.ignored))
             view = self.with_learnt_names(
                 View(snapshot, self._masked(replace(screen, elements=tuple(kept)), snapshot))
             )
-            if memory is self._memory:  # or else its task has ended meanwhile
-                self._last = key, view
+            is_whole = not (skim and any(SKIMMED in element.text for element in screen.elements))
+            if is_whole and memory is self._memory:  # or else its task has ended meanwhile
+                self._last, self._calm_until = (key, view), time.monotonic() + CALM
             return view
+
+    def expect_change(self) -> None:
+        """Input is being sent, and a typed "l" is no wider than a caret."""
+        self._calm_until = 0.0
 
     def with_learnt_names(self, view: View) -> View:
         return with_learnt_names(view, self._learnt)
@@ -152,9 +170,16 @@ def _without_own_windows(snapshot: Snapshot) -> Pixels:
     return image
 
 
-def _alike(first: Snapshot, second: Snapshot, area: Box) -> bool:
-    same_windows = (first.windows, first.ignored) == (second.windows, second.ignored)
-    return same_windows and np.array_equal(first.crop(area), second.crop(area))
+def _alike(first: Snapshot, second: Snapshot, area: Box, but_for_caret: bool) -> bool:
+    if (first.windows, first.ignored) != (second.windows, second.ignored):
+        return False
+    before, now = first.crop(area), second.crop(area)
+    # A faint change is no caret's, and may be a control that is being disabled.
+    return np.array_equal(before, now) or (
+        but_for_caret
+        and before.shape == now.shape
+        and not more_than_caret(changed_pixels(before, now, noise=0))
+    )
 
 
 def look_in_menus(reader: ScreenReader, snapshot: Snapshot, earlier: View) -> View | None:

@@ -196,7 +196,10 @@ def target_of(instruction: str) -> tuple[str, bool]:
     if not instruction.strip():
         raise BadInputError('The instruction is empty. Say what to find, such as "the Save button".')
     try:
-        first = Input.of(commands_in(instruction)[0])
+        commands = commands_in(instruction)
     except BadInputError:  # too loose to carry out, but it may still point at something
         return instruction, False
-    return (first.query, first.writes) if first.target else (instruction, False)
+    # In "Confirm the options, and click Export", only the clause with a verb of its own names a control.
+    first = Input.of(next((each for each in commands if each.after_verb or each.writes), commands[0]))
+    names_one = first.target and first.target.casefold() not in ("it", "this", "that")
+    return (first.query, first.writes) if names_one else (instruction, False)

@@ -19,6 +19,7 @@ from deskhand.engine.pixels import differ, same_ink
 from deskhand.engine.view import Snapshot, View
 from deskhand_parsers.geometry import Box, Point
 from deskhand_parsers.icons.namer import SEPARATOR
+from deskhand_parsers.parse_cache import Recent, digest
 from deskhand_parsers.screen import Element, Pixels, Window
 
 log = logging.getLogger(__name__)
@@ -61,6 +62,7 @@ class LearntIcon:
 class LearntIcons:
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._alike: Recent[dict[int, bool]] = Recent(MAX_PER_APP)
 
     @property
     def edition(self) -> int:
@@ -101,10 +103,7 @@ class LearntIcons:
         except DeskhandError as error:
             log.warning("%s", error)
             return {}
-        matches = {
-            icon: [k for k in known if _shows(snapshot.crop(icon.box.grown(JITTER)), k.look)]
-            for icon in icons
-        }
+        matches = {icon: self._shown_in(snapshot.crop(icon.box.grown(JITTER)), known) for icon in icons}
         uses = Counter(entry.id for entries in matches.values() for entry in entries)
         names = {}
         for icon, entries in matches.items():
@@ -113,6 +112,12 @@ class LearntIcons:
             if here or (len({k.name for k in entries}) == 1 and uses[entries[0].id] == 1):
                 names[icon] = (here or entries)[-1].name
         return names
+
+    def _shown_in(self, surroundings: Pixels, known: Sequence[LearntIcon]) -> list[LearntIcon]:
+        """Every look meets the same toolbar, so each pair is compared once."""
+        alike = self._alike.get(digest(surroundings), dict) if known else {}
+        alike |= {k.id: _shows(surroundings, k.look) for k in known if k.id not in alike}
+        return [k for k in known if alike[k.id]]
 
 
 def _place(box: Box, window: Window) -> Point:
