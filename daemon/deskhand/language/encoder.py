@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -21,6 +22,7 @@ ATTENTION_HEADS = 12
 HEADS = ("edge", "role", "goal", "language")
 MAX_PIECES_OF_A_WORD = 6
 MAX_LETTERS = 200  # of a word
+_ON_ONE_THREAD = 2**18  # multiplications; OpenBLAS shares a larger product among threads
 
 
 class Pieces:
@@ -44,6 +46,12 @@ def unpacked(nibbles: NDArray[np.uint8], scales: NDArray[np.float16]) -> Rows:
     """Returns vectors that were stored with four bits a number."""
     levels = np.concatenate([nibbles >> 4, nibbles & 15], axis=-1)
     return np.asarray((levels.astype(np.float32) - 7.5) * scales[:, None], np.float32)
+
+
+def _products(inputs: Rows, matrix: Rows) -> Rows:
+    """Multiplies block by block. BLAS's threads would gain nothing here, and spin on while others work."""
+    rows = math.gcd(len(matrix), 1 << (_ON_ONE_THREAD // inputs.size // 2).bit_length())
+    return (matrix.reshape(-1, rows, matrix.shape[1]) @ inputs.T).reshape(len(matrix), -1).T
 
 
 class Encoder:
@@ -82,7 +90,7 @@ class Encoder:
 
     def _linear(self, name: str, inputs: Rows) -> Rows:
         # The weights stay in int8 between calls, at a quarter of the memory.
-        product = inputs @ self._weights[f"{name}.weight"].astype(np.float32).T
+        product = _products(inputs, self._weights[f"{name}.weight"].astype(np.float32))
         return np.asarray(product * self._weights[f"{name}.scale"] + self._weights[f"{name}.bias"])
 
     def _normed(self, name: str, states: Rows) -> Rows:

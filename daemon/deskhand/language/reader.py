@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -63,7 +63,8 @@ def words_in(sentence: Clause) -> tuple[list[Token], list[str]]:
 
 class Reader:
     def __init__(self, weights: Path = WEIGHTS) -> None:
-        self._encoder = Encoder(weights)
+        # The prompt, the daemon and the planner each read the same words.
+        self._tag = lru_cache(maxsize=8)(Encoder(weights).tag)
 
     def read(self, sentence: Clause) -> tuple[list[Reading], Language]:
         """Returns the clauses, of which there is at least one. Courtesies and joining words are in none."""
@@ -75,7 +76,7 @@ class Reader:
             )
         # After a full stop, a capital is no sign of a caption.
         words = [w.lower() if at and words[at - 1] == "." else w for at, w in enumerate(words)]
-        tags = self._encoder.tag(words)
+        tags = self._tag(tuple(words))
         readings = []
         for _, first, end in list(_runs(tags["edge"])) or [(0, 0, len(words))]:
             goals = np.exp(tags["goal"][first:end]).mean(0)
