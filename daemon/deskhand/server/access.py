@@ -14,8 +14,21 @@ from deskhand.ipc.wire import Message
 
 if TYPE_CHECKING:
     from deskhand.engine.view import View
+    from deskhand.server.daemon import Daemon
 
 Ask = Callable[[str, Message], Message]
+
+
+def new_daemon(*, resident: bool) -> Daemon:
+    """Makes a daemon for this process. Its models load while the rest of it is imported."""
+    from deskhand.core.settings import load_settings
+    from deskhand.server.models import Models
+
+    models = Models(load_settings(Paths.current().settings).models, lazy=not resident)
+    models.load_ahead()
+    from deskhand.server.daemon import Daemon
+
+    return Daemon(resident=resident, models=models)
 
 
 @contextmanager
@@ -24,9 +37,7 @@ def acting() -> Iterator[Client]:
     system.require_desktop()
     with ExitStack() as cleanup:
         if (client := Client.find()) is None:
-            from deskhand.server.daemon import Daemon
-
-            cleanup.enter_context(Daemon(resident=False))
+            cleanup.enter_context(new_daemon(resident=False))
             client = Client.find()
             assert client is not None
         yield cleanup.enter_context(client)

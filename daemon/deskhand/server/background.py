@@ -96,10 +96,10 @@ def _serve(report: Callable[[str], None]) -> DeskhandError | None:
 
 def _start(running: ExitStack) -> threading.Event:
     system.require_desktop()
-    from deskhand.server.daemon import Daemon
+    from deskhand.server.access import new_daemon
 
     paths = Paths.current()
-    daemon = running.enter_context(Daemon(resident=True))
+    daemon = running.enter_context(new_daemon(resident=True))
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: daemon.ending.set())
     write_template(paths.settings)

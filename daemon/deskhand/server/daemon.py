@@ -26,6 +26,7 @@ from deskhand.language.intents import read_intents
 from deskhand.recorder.saving import Saver
 from deskhand.server import untrusted
 from deskhand.server.maintenance import Maintenance
+from deskhand.server.models import Models
 from deskhand.server.queries import Queries
 from deskhand.server.recording_service import RecordingService
 from deskhand.server.runtime import Runtime
@@ -78,11 +79,12 @@ class HotkeyRequest(Request):
 
 
 class Daemon:
-    def __init__(self, *, resident: bool) -> None:
+    def __init__(self, *, resident: bool, models: Models | None = None) -> None:
         """A daemon that isn't resident runs inside one command, and takes work from that command alone."""
         self._resident = resident
         self._paths = Paths.current()
-        self._first_settings = load_settings(self._paths.settings)
+        settings = load_settings(self._paths.settings)
+        self._first = settings, models or Models(settings.models, lazy=not resident)
         self._ready = threading.Event()
         self.ending = threading.Event()
 
@@ -90,7 +92,7 @@ class Daemon:
         with ExitStack() as cleanup:
             server = Server(self._paths, self._handle)
             cleanup.callback(server.close)
-            self.runtime = Runtime(self._first_settings, self._paths, self._resident, self.ending.set)
+            self.runtime = Runtime(*self._first, self._paths, self._resident, self.ending.set)
             cleanup.callback(self.runtime.close)
             self._queries = Queries(self.runtime.models, self.runtime.look)
             self._recordings = RecordingService(self.runtime, self._paths, self._resident)

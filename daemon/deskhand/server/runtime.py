@@ -41,7 +41,9 @@ log = logging.getLogger(__name__)
 
 
 class Runtime:
-    def __init__(self, settings: Settings, paths: Paths, resident: bool, on_lost: Callable[[], None]) -> None:
+    def __init__(
+        self, settings: Settings, models: Models, paths: Paths, resident: bool, on_lost: Callable[[], None]
+    ) -> None:
         """One that isn't resident serves one command: it has no tray and no prompt."""
         self.settings, self._paths, self._resident = settings, paths, resident
         self._busy = threading.Lock()
@@ -56,7 +58,7 @@ class Runtime:
         self._hotkeys = system.backend().open_hotkeys(self.on_request, on_lost)
         self.bindings = Bindings(self._hotkeys, resident)
         self.jobs = JobStarter(self._busy.locked, self.bindings.for_jobs)
-        self.models = Models(settings.models, lazy=not resident)
+        self.models = models
         self.presenter = Presenter(settings.hotkeys, resident, self.bindings.for_question)
         self.gate = Gate(settings.approval, self.presenter)
         self._recent = RecentTasks(paths.recent)

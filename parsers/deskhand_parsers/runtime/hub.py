@@ -32,21 +32,27 @@ def local_folder(model: str, files: Sequence[str]) -> Path | None:
             raise ModelError(f"The model folder {folder} lacks {', '.join(missing)}. Copy them there.")
         return folder.absolute()
 
+    if (cached := _cached_folder(model)) and all((cached / name).is_file() for name in files):
+        return cached
     _check_hub_name(model)
-    from huggingface_hub import try_to_load_from_cache
-
-    cached = [try_to_load_from_cache(model, name) for name in files]
-    return _root(str(cached[0]), files[0]) if all(isinstance(path, str) for path in cached) else None
+    return None
 
 
 def cached_names(model: str) -> list[str]:
     """The files of a hub model that are on this machine. Connects to nothing."""
     _check_hub_name(model)
+    return names_in(cached) if (cached := _cached_folder(model)) else []
+
+
+def _cached_folder(model: str) -> Path | None:
+    """Goes by the cache's layout, since the library's own look-up takes a tenth of a second to import."""
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     from huggingface_hub import constants
 
     cache = Path(constants.HF_HUB_CACHE) / f"models--{model.replace('/', '--')}"
     head = cache / "refs" / "main"
-    return names_in(cache / "snapshots" / head.read_text().strip()) if head.is_file() else []
+    # Unlike pathlib's, this doesn't raise for a name that is too long.
+    return cache / "snapshots" / head.read_text().strip() if os.path.isfile(head) else None  # noqa: PTH113
 
 
 def published_names(model: str, wanted: str) -> list[str]:
