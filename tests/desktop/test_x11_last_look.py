@@ -117,3 +117,28 @@ def test_tk_is_asked_though_it_does_not_offer_and_no_other_is(app):
         other.set_wm_protocols([])
         app.sync()
         assert pinger.answers([other.id], 0.01)
+
+
+def test_the_kept_stack_follows_every_change_at_once(app):
+    lower, upper = open_window(app, 300), open_window(app, 500)
+    changes = [
+        lambda: lower.set_wm_name("Renamed"),
+        lambda: lower.configure(x=320),
+        lambda: lower.configure(stack_mode=X.Above),
+        lambda: lower.set_wm_transient_for(upper),
+        lambda: lower.set_input_focus(X.RevertToParent, X.CurrentTime),
+        upper.unmap,
+        lambda: (upper.configure(x=520), upper.map()),
+        lambda: (kept._stack.stop_listening(), upper.configure(width=50)),
+        lambda: open_window(app, 700),
+        lower.destroy,
+    ]
+    with closing(system.backend().open_windows()) as kept:
+        for change in changes:
+            before = kept.stack()
+            change()
+            app.sync()
+            with closing(system.backend().open_windows()) as fresh:
+                assert before != kept.stack() == fresh.stack()
+        with mock.patch.object(kept, "_describe", side_effect=AssertionError):
+            assert kept.stack().windows

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import subprocess
+import threading
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING, Any
 
@@ -33,6 +34,10 @@ class X11Backend(Backend):
     open_apps = DesktopEntries
     disconnect_errors = (ConnectionClosedError,)
 
+    def __init__(self) -> None:
+        self._asking = threading.Lock()
+        self._kept: tuple[str, Any] | None = None
+
     def open_windows(self) -> X11Windows:
         from deskhand.desktop.x11.windows import X11Windows
 
@@ -54,12 +59,31 @@ class X11Backend(Backend):
 
     def screen_is_locked(self) -> bool:
         """Asks the lockers and logind, since X itself has no such state."""
-        with closing(x11.connect()) as display:
+        with self._asking:
+            display = self._kept_connection()
             return (
                 _first_number(display, "_SCREENSAVER_STATUS") == display.get_atom("LOCK")  # XScreenSaver
                 or any(map(_is_locker, display.screen().root.query_tree().children))
                 or _logind_says_locked(_first_number(display, "XFree86_VT"))
             )
+
+    def _kept_connection(self) -> Any:
+        """Opening one takes ten times as long as the questions that are asked before each input."""
+        if self._kept is not None:
+            name, display = self._kept
+            self._kept = None
+            with suppress(ConnectionClosedError):
+                if name == os.environ.get("DISPLAY"):
+                    display.sync()
+                    while display.pending_events():  # each change of the keymap queues one for every client
+                        display.next_event()
+                    self._kept = name, display
+                else:
+                    display.close()
+        if self._kept is None:
+            display = x11.connect()
+            self._kept = os.environ["DISPLAY"], display
+        return self._kept[1]
 
 
 def _first_number(display: Any, name: str) -> int | None:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, Literal
 
 from Xlib import X, Xatom
@@ -16,6 +17,7 @@ from Xlib.protocol.event import ClientMessage
 from deskhand.core.polling import poll, tries
 from deskhand.desktop import x11
 from deskhand.desktop.stack import Managed, Stack, WindowBackend, WindowState, cannot_arrange
+from deskhand.desktop.x11.changes import UntilChanged
 from deskhand.desktop.x11.ping import Pinger
 from deskhand_parsers.geometry import Box, Point
 from deskhand_parsers.screen import Window
@@ -39,8 +41,10 @@ class X11Windows(WindowBackend):
         self._clients: dict[int, tuple[int, list[int]]] = {}
         """For each top, its client and that one's siblings."""
         self._pinger: Pinger | None = None
+        self._stack = UntilChanged(self._connection, self._read_stack)
 
     def close(self) -> None:
+        self._stack.stop_listening()
         if self._pinger:
             self._pinger.close()
         self._connection.close()
@@ -54,14 +58,19 @@ class X11Windows(WindowBackend):
         return self._display.screen().root
 
     def stack(self) -> Stack:
+        stack = self._read_stack() if x11.grab_holder.get() else self._stack.get()
+        return replace(stack, focus=self.focused())
+
+    def _read_stack(self) -> Stack:
         windows, ignored = [], []
-        tops = self._root.query_tree().children
+        tops = self._tree(self._root).children
         self._clients = {top.id: self._clients[top.id] for top in tops if top.id in self._clients}
         manager = self._manager()
         for top in reversed(tops):
             with suppress(XError):
                 attributes = top.get_attributes()
                 if attributes.map_state != X.IsViewable or attributes.win_class == X.InputOnly:
+                    self._stack.ignore_place_of(top)
                     continue
                 client = self._client_of(top)
                 if self._is_hidden(client):
@@ -73,7 +82,7 @@ class X11Windows(WindowBackend):
                     ignored += self._painted_parts(top, window.box)
                 elif min(window.box.width, window.box.height) > 1:
                     windows.append(window)
-        return Stack(tuple(windows), tuple(ignored), self.focused())
+        return Stack(tuple(windows), tuple(ignored))
 
     def at(self, point: Point) -> int | None:
         with suppress(XError):
@@ -209,7 +218,7 @@ class X11Windows(WindowBackend):
         return int(window.id & ~self._display.display.info.resource_id_mask)
 
     def _top_of(self, window: Any) -> Any:
-        while (parent := window.query_tree().parent).id != self._root.id:
+        while (parent := self._tree(window).parent).id != self._root.id:
             window = parent
         return window
 
@@ -229,12 +238,12 @@ class X11Windows(WindowBackend):
                 if self._numbers(window, "WM_STATE", 2)[0] in (NORMAL_STATE, ICONIC_STATE):
                     self._clients[top.id] = window.id, self._siblings(window)
                     return window
-            level = [child for window in level for child in window.query_tree().children]
+            level = [child for window in level for child in self._tree(window).children]
         return top
 
     def _siblings(self, client: Any) -> list[int]:
-        parent = client.query_tree().parent
-        return [] if parent.id == self._root.id else [child.id for child in parent.query_tree().children]
+        parent = self._tree(client).parent
+        return [] if parent.id == self._root.id else [child.id for child in self._tree(parent).children]
 
     def _describe(self, top: Any, client: Any, is_menu: bool) -> Window:
         box, title_bar = self._measure(top, client)
@@ -267,6 +276,7 @@ class X11Windows(WindowBackend):
 
     def _painted_parts(self, top: Any, box: Box) -> list[Box]:
         """The overlay's outline is a shaped window, and the control inside it is not Deskhand's."""
+        self._stack.depends_on_more()
         parts = top.shape_get_rectangles(0).rectangles
         return [Box(p.x, p.y, p.x + p.width, p.y + p.height).moved(box.x1, box.y1) for p in parts]
 
@@ -275,8 +285,13 @@ class X11Windows(WindowBackend):
         wanted = (self._display.get_atom(f"_NET_WM_WINDOW_TYPE_{name}") for name in names)
         return bool(types and types.value[0] in wanted)
 
+    def _tree(self, window: Any) -> Any:
+        self._stack.depends_on(window)
+        return window.query_tree()
+
     def _property(self, window: Any, name: str) -> Any:
-        found = window.get_property(self._display.get_atom(name), X.AnyPropertyType, 0, MAX_PROPERTY_LENGTH)
+        self._stack.depends_on(window, atom := self._display.get_atom(name))
+        found = window.get_property(atom, X.AnyPropertyType, 0, MAX_PROPERTY_LENGTH)
         return found if found is not None and len(found.value) else None
 
     def _numbers(self, window: Any, name: str, count: int) -> list[int]:
