@@ -1,5 +1,7 @@
 """A form that changes its values behind the job's back, in memory."""
 
+from dataclasses import replace
+
 import pytest
 
 from deskhand.actions.run import Callbacks
@@ -87,6 +89,21 @@ def test_a_changed_value_stops_the_row_before_its_commit_is_recorded(field, subm
 def test_a_new_format_is_fine(typed, shown):
     perform(filled(app := rewriting("Sum", shown), Sum=typed), "click", target="Store", confirms_fields=True)
     assert app.stored == [{"Sum": shown, "Town": ""}]
+
+
+def test_a_field_that_its_focus_ring_makes_taller_is_no_list_of_suggestions():
+    class Ringed(Form):
+        def view(self):
+            elements = super().view().screen.elements
+            return painted(*(replace(e, box=e.box.grown(e.label == self.focus)) for e in elements))
+
+        def receive(self, proposal):
+            sent.append(proposal.step.action)
+            super().receive(proposal)
+
+    sent = []
+    filled(Ringed(), Sum="80", Town="Bern")
+    assert sent == ["fill", "fill"]
 
 
 def test_a_field_out_of_sight_is_named():

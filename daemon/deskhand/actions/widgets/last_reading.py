@@ -127,9 +127,10 @@ def _suggestions(filled: Filled, view: View) -> list[Element]:
     """Returns what has come up under the field since it was typed into."""
     box, new = filled.done.box, opened_by(filled.done, view)
     beneath = Box(box.x1, box.y2, box.x2, box.y2 + LINES_OF_SUGGESTIONS * box.height)
-    return (
-        new if new_menus(view.snapshot, filled.done.view) else [e for e in new if e.box.overlap(beneath).area]
-    )
+    if new_menus(view.snapshot, filled.done.view):
+        return new
+    # With its focus ring, the field itself may reach a little lower than it did.
+    return [e for e in new if e.box.overlap(beneath).area and not box.holds(e.box.centre)]
 
 
 def _read_again(
