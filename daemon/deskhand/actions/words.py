@@ -20,7 +20,7 @@ from deskhand.desktop.frame import Frame
 from deskhand.engine.engine import Offer, offer_of
 from deskhand.engine.inputs import Input
 from deskhand.engine.screen_reader import ScreenReader
-from deskhand.engine.view import Snapshot, View, front, in_front
+from deskhand.engine.view import Snapshot, View, front, in_front, once_per_snapshot
 from deskhand.language.clauses import ACTIONS, QUOTED
 from deskhand.ranking.layout import counted
 from deskhand.ranking.literal import Resolver
@@ -32,7 +32,7 @@ from deskhand.ranking.scene import Scene
 from deskhand.ranking.window_chrome import is_browser_field
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.layout.links import Link, find_links
-from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element
+from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element, Screen
 
 _VERBS = ACTIONS | {"click", "press", "tap", "type", "fill"}
 _LINK = re.compile(r"\b(?:hyper)?link\b", re.I)
@@ -208,13 +208,12 @@ def _is_next_line(box: Box, above: Box) -> bool:
 def with_links(view: View, reader: ScreenReader) -> View:
     """Adds the front window's links, as a closer look finds them."""
     window, snapshot = front(view), view.snapshot
-    area = window.box._replace(y1=window.box.y1 + window.title_bar)
     solid = [
         e.box for e in view.screen.elements if e.tag in ("button", "input", "select", "checkbox", "radio")
     ]
     links = [
         Element("a", link.box, text)
-        for link in find_links(snapshot.frame.image, area)
+        for link in _links_in(snapshot)
         if snapshot.window_at(link.box.centre) in (window, None)
         and not any(box.holds(link.box.centre) for box in solid)
         and (text := _read(link, reader))
@@ -222,6 +221,12 @@ def with_links(view: View, reader: ScreenReader) -> View:
     kept = [e for e in view.screen.elements if not any(_stands_for(link, e) for link in links)]
     elements = sorted([*kept, *links], key=lambda e: (e.box.y1, e.box.x1)) if links else kept
     return view.only(elements)
+
+
+@once_per_snapshot
+def _links_in(snapshot: Snapshot) -> list[Link]:
+    window = front(View(snapshot, Screen(snapshot.frame.box[2:], ())))
+    return find_links(snapshot.frame.image, window.box._replace(y1=window.box.y1 + window.title_bar))
 
 
 def _stands_for(link: Element, other: Element) -> bool:

@@ -5,6 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import wraps
+from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -12,6 +15,8 @@ from deskhand.core.errors import NotFoundError
 from deskhand.desktop.frame import Frame
 from deskhand_parsers.geometry import Box, Point
 from deskhand_parsers.screen import Element, Pixels, Screen, Window
+
+Found = TypeVar("Found")
 
 _PLAIN = ("text", "td", "menuitem", "a", "tab")
 # Only what counts seconds: a time such as 14:30 may be all that tells one row from another.
@@ -50,6 +55,19 @@ class View:
     def only(self, elements: Iterable[Element]) -> View:
         """Returns this view with those elements in place of its own."""
         return replace(self, screen=replace(self.screen, elements=tuple(elements)))
+
+
+def once_per_snapshot(scan: Callable[[Snapshot], Found]) -> Callable[[Snapshot], Found]:
+    """Keeps a scan's result for as long as its snapshot lives."""
+    found: WeakKeyDictionary[Snapshot, Found] = WeakKeyDictionary()
+
+    @wraps(scan)
+    def scan_once(snapshot: Snapshot) -> Found:
+        if snapshot not in found:
+            found[snapshot] = scan(snapshot)
+        return found[snapshot]
+
+    return scan_once
 
 
 def clocks_in(view: View) -> list[Box]:

@@ -13,7 +13,7 @@ from typing import Literal
 from deskhand.actions.locator import Locator
 from deskhand.actions.reopening import same_entry
 from deskhand.actions.run import TaskServices
-from deskhand.actions.words import ranking_of
+from deskhand.actions.words import ranking_of, with_links
 from deskhand.core.command import Command
 from deskhand.core.errors import BadInputError, DeskhandError, translate_errors
 from deskhand.core.polling import poll
@@ -182,7 +182,7 @@ class PromptSession:
         self._engine, self._presenter, self._recent, self._parsing = engine, presenter, recent, parsing
         self._tasks = recent.listed()
         self._matcher: PromptMatcher | None = None
-        self._numbered = self._labelled = False
+        self._numbered = self._labelled = self._has_links = False
         self._last: _Preview | None = None
 
     def hold(self, checkpoint: Callable[[], None], numbered: bool) -> Request | None:
@@ -270,6 +270,10 @@ class PromptSession:
         sent = time.monotonic()
         token = self._presenter.preview(typed, suggestions, outline, note)
         self._last = _Preview((typed.words, typed.control), token, aim, confirmable, sent)
+        if " " in typed.words and not (self._has_links or (aim and aim.ranking.literal)):
+            # The planner would begin with this look after Enter. Its findings are cached.
+            self._has_links = True
+            with_links(view, self._engine.reader)
 
 
 def _verdict(

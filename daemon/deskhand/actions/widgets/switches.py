@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from deskhand.engine.view import View
+from deskhand.engine.view import Snapshot, View, once_per_snapshot
 from deskhand_parsers.geometry import Box, in_lines
 from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element, Pixels, State
 
@@ -22,13 +22,8 @@ def with_switches(view: View) -> View:
     elements = list(view.screen.elements)
     if not elements:
         return view
-    area = (
-        Box.around(window.box for window in view.snapshot.windows)
-        if view.snapshot.windows
-        else view.snapshot.frame.box
-    )
     found = False
-    for box, on in find_switches(view.snapshot.frame.image, area):
+    for box, on in _switches_in(view.snapshot):
         own = [e for e in elements if box.grown(3).holds(e.box.centre) and e.box.width < 2 * box.width]
         label = _label_of(box, [e for e in elements if e not in own], view)
         if label is None or any(e.source == "tree" and e.tag in TOGGLE_TAGS for e in own):
@@ -42,6 +37,12 @@ def with_switches(view: View) -> View:
         )
         found = True
     return view.only(e for line in in_lines(elements, lambda e: e.box) for e in line) if found else view
+
+
+@once_per_snapshot
+def _switches_in(snapshot: Snapshot) -> list[tuple[Box, bool]]:
+    area = Box.around(window.box for window in snapshot.windows) if snapshot.windows else snapshot.frame.box
+    return find_switches(snapshot.frame.image, area)
 
 
 def find_switches(image: Pixels, area: Box) -> list[tuple[Box, bool]]:
