@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 if TYPE_CHECKING:
     from deskhand_parsers.detect.incremental import Maps
+    from deskhand_parsers.ocr.recogniser import Reading
     from deskhand_parsers.ocr.strokes import Strokes
 
 T = TypeVar("T")
@@ -19,6 +20,7 @@ V = TypeVar("V")
 
 _AREAS = 3  # the whole screen, a job's window and its dialog
 _LINES = 2048
+_FIELDS = 16
 
 
 class Recent(Generic[V]):
@@ -64,6 +66,7 @@ class Memory:
     def __init__(self) -> None:
         self.maps: Recent[Maps] = Recent(_AREAS)
         self.strokes: Recent[Strokes | None] = Recent(_LINES)
+        self.readings: Recent[Reading] = Recent(_FIELDS)
 
 
 def digest(picture: NDArray[Any]) -> bytes:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
-from deskhand_parsers.detect.detector import Detections, Detector
+from deskhand_parsers.detect.detector import Detections, Detector, seen_for
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.icons.namer import IconNamer
 from deskhand_parsers.layout.cells import Cells
@@ -22,7 +23,7 @@ from deskhand_parsers.layout.tracks import TRACK_KINDS, build_tracks, off_the_th
 from deskhand_parsers.ocr.doubts import Examined, Font
 from deskhand_parsers.ocr.readback import examine_cell, examine_content, read_content
 from deskhand_parsers.ocr.recogniser import UNREAD, Reading, Recogniser
-from deskhand_parsers.parse_cache import Memory
+from deskhand_parsers.parse_cache import Memory, digest
 from deskhand_parsers.published.files import BUILTIN
 from deskhand_parsers.runtime.devices import Device, require_gpu_extra, workers
 from deskhand_parsers.screen import Element, Pixels, Screen, Window
@@ -100,10 +101,14 @@ class Parser:
         elements = build_elements(image, ink, frames, windows, self._recogniser, memory, skim=skim)
         return with_pictures(cells.settle(told_apart(elements)), cells.others) + tracks
 
-    def read(self, image: Pixels, box: Box) -> Reading:
+    def read(self, image: Pixels, box: Box, memory: Memory | None = None) -> Reading:
         """Reads one field or cell. A masked field gives no text and no confidence."""
-        box = box.overlap(Box.of(image))
-        return read_content(image, box, self._detector, self._recogniser) if box.area else UNREAD
+        if not (box := box.overlap(Box.of(image))).area:
+            return UNREAD
+        read = partial(read_content, image, box, self._detector, self._recogniser)
+        return (
+            memory.readings.get((box, digest(image[seen_for(box, image).slices])), read) if memory else read()
+        )
 
     def examine(self, image: Pixels, box: Box) -> Examined:
         """As `read`, with what is uncertain about the text."""

@@ -17,7 +17,7 @@ from deskhand_parsers.detect import detector, grid, incremental
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.parse_cache import Memory, Recent
 from deskhand_parsers.parser import Parser
-from deskhand_parsers.screen import Screen
+from deskhand_parsers.screen import Screen, TreeNode
 from tests.speed.desks import SIZE, Desk
 
 
@@ -87,3 +87,34 @@ def test_a_thin_change_is_a_caret_unless_input_was_sent(tmp_path):
     reader.expect_change()
     reader.parse(second)
     assert parser.parse.call_count == 2
+
+
+def test_a_parse_ahead_serves_only_the_very_same_picture_and_never_a_tree(tmp_path):
+    parser, whole = Mock(parse=Mock(return_value=Screen(SIZE, ()))), Box(0, 0, 400, 300)
+    no_tree, learnt = AccessibilitySettings(enabled=False), LearntIcons(tmp_path / "learnt")
+    reader, picture = ScreenReader(parser, SimpleNamespace(), no_tree, learnt), Desk(Random(0)).picture()
+    stroked = picture.copy()
+    stroked[10:26, 30] = ~stroked[10:26, 30]
+    old, new, typed = (
+        Snapshot(Frame.of([(Box(0, 0, *SIZE), each)])) for each in (~picture, picture, stroked)
+    )
+
+    def parses_after_ahead(final):
+        reader.parse(old, whole)
+        before = parser.parse.call_count
+        reader.parse_ahead(new, whole)
+        ahead = parser.parse.call_count
+        reader.parse(final, whole)
+        return ahead - before, parser.parse.call_count - ahead
+
+    assert parses_after_ahead(new) == (1, 0)
+    assert parses_after_ahead(typed) == (1, 1)
+    parser.parse.return_value = Screen(SIZE, (), nodes=(TreeNode("input", "", whole),))
+    assert parses_after_ahead(new) == (0, 1)
+
+
+def test_a_field_is_read_again_once_its_pixels_change(parser):
+    desk, memory = Desk(Random(0)), Memory()
+    box = next(e.box for e in parser.parse(desk.picture()).elements if e.text == desk.values[0])
+    for desk.values[0] in ("1004", "1005"):
+        assert parser.read(desk.picture(), box, memory).text == desk.values[0]

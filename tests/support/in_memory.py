@@ -59,6 +59,9 @@ class Reader:
     def activate(self, window):
         pass
 
+    def parse_ahead(self, snapshot, area):
+        pass
+
     def expect_change(self):
         pass
 

@@ -9,7 +9,6 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-import numpy as np
 import psutil
 
 from deskhand.actions import conditions
@@ -28,7 +27,7 @@ from deskhand.engine.engine import Offer
 from deskhand.engine.gate import Consent, Progress
 from deskhand.engine.input_sender import ScreenChangedError
 from deskhand.engine.inputs import Input
-from deskhand.engine.pixels import changed_pixels, differ, more_than_caret
+from deskhand.engine.pixels import changed_pixels, differ, identical, more_than_caret
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.recheck import ANSWERING_KEYS, RIM
 from deskhand.engine.screen_reader import look_in_menus
@@ -39,7 +38,7 @@ from deskhand_parsers.screen import Screen, Window
 
 Found = TypeVar("Found")
 
-STILL_FOR = 0.06
+STILL_FOR, STILL_POLL = 0.06, 0.015
 # The planner decides by one look where a script waits for what it expects, so it needs a longer rest.
 PLANNER_STILL_FOR = 0.12
 # A window with an animation in it never comes to rest; the re-check still guards the target itself.
@@ -133,7 +132,7 @@ class StepRunner:
     def look(self, *, still: bool = False) -> View:
         """Parses the command's windows, once the interruptions that hold have been dealt with."""
         while True:
-            snapshot = self.still_snapshot() if still else self.snapshot()
+            snapshot = self.still_snapshot(ahead=self._parse_ahead) if still else self.snapshot()
             view = look_within(self.reader, snapshot, self.command.window)
             if not self._deal_with_interruption(view):
                 self._clocks, self._whole = clocks_in(view), view
@@ -163,22 +162,31 @@ class StepRunner:
             self.watcher.glimpse(snapshot)
         return snapshot
 
-    def still_snapshot(self, area: Box | None = None) -> Snapshot:
-        """Waits until that area, or else the command's windows, have stopped moving."""
+    def still_snapshot(
+        self, area: Box | None = None, ahead: Callable[[Snapshot], object] | None = None
+    ) -> Snapshot:
+        """Waits until that area, or else the command's windows, have stopped moving.
+
+        `ahead` is work on the picture whose result is cached. It is done once, on the likely final one.
+        """
         needed = max(PLANNER_STILL_FOR if self.plan.goal else STILL_FOR, self.command.settle)
         known = None if self.command.settle else self.run.still
         last, still_since = known or (self.snapshot(), time.monotonic())
         whole_since = still_since
-        for _ in tries(3 * needed + STILLNESS_TIMEOUT):
-            earlier, last = last, self.snapshot()
+        for _ in tries(3 * needed + STILLNESS_TIMEOUT, 0):
+            time.sleep(min(STILL_POLL, max(0, still_since + needed - time.monotonic())))
+            taken, earlier, last = time.monotonic(), last, self.snapshot()
             if earlier.windows != last.windows:
                 still_since = whole_since = time.monotonic()
             elif self.differs(earlier, last, last.frame.box):
                 whole_since = time.monotonic()
                 if self.differs(earlier, last, area or area_of(last, self.command.window)):
                     still_since = whole_since
-            if time.monotonic() - still_since >= needed:
+            if taken - still_since >= needed:
                 break
+            if ahead and taken > still_since and not self.watcher:  # that must glimpse what is soon gone
+                ahead(last)
+                ahead = None
         self.run.still = last, whole_since
         return last
 
@@ -193,7 +201,7 @@ class StepRunner:
         """Whether more than a caret, a clock or a tooltip changed, and had not `meanwhile` already."""
         if before.frame.box != now.frame.box:
             return True
-        if np.array_equal(before.crop(area), now.crop(area)):
+        if identical(before.crop(area), now.crop(area)):
             return False
         changed = changed_pixels(before.crop(area), now.crop(area))
         if meanwhile and meanwhile.frame.box == now.frame.box:
@@ -282,9 +290,8 @@ class StepRunner:
     def await_change(self, proposal: Proposal, before: Snapshot) -> bool:
         """Whether the input changed anything on view, within a moment. Many clicks rightly don't."""
         seconds = PROOF_TIMEOUT if proposal.step.writes else EFFECT_TIMEOUT
-        return poll(
-            lambda: self._shows_effect(proposal, before, self.still_snapshot(proposal.window.box)), seconds
-        )
+        at_rest = partial(self.still_snapshot, proposal.window.box, self._parse_ahead)
+        return poll(lambda: self._shows_effect(proposal, before, at_rest()), seconds)
 
     def navigate(self, proposal: Proposal, *, retry: bool = True) -> bool:
         """Sends, unasked, an input that only brings something into view. False if the screen had changed."""
@@ -332,6 +339,9 @@ class StepRunner:
     def require_idle(self, window: Window, view: View) -> None:
         if not self.engine.sender.apps.is_idle(window, view.snapshot):
             raise Miss("The app is still busy", "If it is only slow, raise `timeout`.")
+
+    def _parse_ahead(self, snapshot: Snapshot) -> None:
+        self.reader.parse_ahead(snapshot, area_of(snapshot, self.command.window))
 
     def _unread(self) -> View:
         snapshot = self.still_snapshot()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,16 +15,21 @@ LEAST_CONTRAST = 40
 
 
 def changed_pixels(before: Pixels, after: Pixels, *, noise: int = NOISE) -> NDArray[np.bool_]:
-    difference = np.maximum(before, after) - np.minimum(before, after)
-    changed: NDArray[np.bool_] = np.logical_or.reduce([difference[..., c] > noise for c in range(3)])
-    return changed
+    before, after = np.broadcast_arrays(before, after)
+    if not before.size:
+        return np.zeros(before.shape[:2], bool)
+    return np.asarray(cv2.inRange(cv2.absdiff(before, after), (0, 0, 0), (noise,) * 3) == 0)
+
+
+def identical(before: Pixels, after: Pixels) -> bool:
+    return before.shape == after.shape and not (before.size and cv2.norm(before, after, cv2.NORM_INF))
 
 
 def differ(before: Pixels, after: Pixels) -> bool:
     """A blinking caret is no difference."""
     if before.shape != after.shape:
         return True
-    return not np.array_equal(before, after) and more_than_caret(changed_pixels(before, after))
+    return not identical(before, after) and more_than_caret(changed_pixels(before, after))
 
 
 def more_than_caret(changed: NDArray[np.bool_]) -> bool:

@@ -15,7 +15,7 @@ from deskhand.core.errors import NoDesktopError
 from deskhand.core.settings import AccessibilitySettings
 from deskhand.desktop.capture import Camera
 from deskhand.desktop.stack import WindowBackend
-from deskhand.engine.pixels import changed_pixels, more_than_caret
+from deskhand.engine.pixels import changed_pixels, identical, more_than_caret
 from deskhand.engine.store.icon_names import LearntIcons, with_learnt_names
 from deskhand.engine.view import Snapshot, View
 from deskhand.ranking.results import Ranking
@@ -28,6 +28,7 @@ from deskhand_parsers.screen import FIELD_TAGS, SKIMMED, Pixels, Screen, Window
 from deskhand_parsers.tree.reader import TreeEntry, TreeNode, TreeReader, TreeTable
 
 CALM = 1.0  # seconds
+MAX_PIXELS_AHEAD = 600_000
 FEWEST_ENTRIES = 3  # a tooltip is a window of the same kind
 
 
@@ -49,6 +50,7 @@ class ScreenReader:
         self._last: tuple[tuple[Box, int], View] | None = None
         self._calm_until = 0.0
         """Until then, a change as thin as a caret is taken for one."""
+        self._is_ahead = False
 
     def close(self) -> None:
         self._camera.close()
@@ -72,7 +74,10 @@ class ScreenReader:
         with self._parsing:
             key, last = (area, self._learnt.edition), self._last
             but_for_caret = time.monotonic() < self._calm_until
+            is_ahead, self._is_ahead = self._is_ahead, False
             if last and last[0] == key and _alike(last[1].snapshot, snapshot, area, but_for_caret):
+                if is_ahead:
+                    self._calm_until = time.monotonic() + CALM
                 return View(snapshot, last[1].screen)
             tree, memory = self._start_tree(snapshot, area if menus else None), self._memory
             image = _without_own_windows(snapshot)
@@ -93,16 +98,28 @@ class ScreenReader:
                 self._last, self._calm_until = (key, view), time.monotonic() + CALM
             return view
 
+    def parse_ahead(self, snapshot: Snapshot, area: Box) -> None:
+        """Parses a picture that may not be the final one, so that `parse` has its answer if it is.
+
+        That is left out where it could be costly, and for a tree, which may lag behind its pixels.
+        """
+        if (last := self._last) is None or not 0 < area.area <= MAX_PIXELS_AHEAD:
+            return
+        if last[1].snapshot.focus == snapshot.focus and not last[1].screen.nodes:
+            self.parse(snapshot, area)
+        if self._last is not last:
+            self._calm_until, self._is_ahead = 0.0, True
+
     def expect_change(self) -> None:
         """Input is being sent, and a typed "l" is no wider than a caret."""
-        self._calm_until = 0.0
+        self._calm_until, self._is_ahead = 0.0, False
 
     def with_learnt_names(self, view: View) -> View:
         return with_learnt_names(view, self._learnt)
 
     def read(self, snapshot: Snapshot, box: Box) -> Reading:
         with self._parsing:
-            return self._parser.read(snapshot.frame.image, box)
+            return self._parser.read(snapshot.frame.image, box, self._memory)
 
     def examine(self, snapshot: Snapshot, box: Box) -> Examined:
         with self._parsing:
@@ -175,7 +192,7 @@ def _alike(first: Snapshot, second: Snapshot, area: Box, but_for_caret: bool) ->
         return False
     before, now = first.crop(area), second.crop(area)
     # A faint change is no caret's, and may be a control that is being disabled.
-    return np.array_equal(before, now) or (
+    return identical(before, now) or (
         but_for_caret
         and before.shape == now.shape
         and not more_than_caret(changed_pixels(before, now, noise=0))

@@ -44,9 +44,7 @@ class Detector:
         self, image: Pixels, area: Box, windows: Sequence[Window], memory: Memory | None = None
     ) -> Detections:
         """Finds the things whose centres lie in `area`."""
-        whole = Box.of(image)
-        # On the whole picture's grid, since the network's answers depend on where its cells fall.
-        seen = on_grid(area.grown(_CONTEXT).overlap(whole), COARSEST_STRIDE)
+        whole, seen = Box.of(image), seen_for(area, image)
         patch = image[seen.slices]
         padding = (0, seen.height - patch.shape[0], 0, seen.width - patch.shape[1])
         picture = cv2.copyMakeBorder(patch, *padding, cv2.BORDER_REPLICATE)
@@ -66,6 +64,11 @@ class Detector:
         ink = [_with_role(each) for each in ink]
         thumbs = [each for each in ink if each.kind == "thumb"]
         return Detections([each for each in ink if each.kind != "thumb"], frames, containers, thumbs)
+
+
+def seen_for(area: Box, image: Pixels) -> Box:
+    """The part that is looked at. It is on the picture's grid, since answers depend on where cells fall."""
+    return on_grid(area.grown(_CONTEXT).overlap(Box.of(image)), COARSEST_STRIDE)
 
 
 def _with_role(ink: Detection) -> Detection:

@@ -140,6 +140,8 @@ class Recogniser:
 
     def read_carefully(self, line: Ink) -> Reading:
         """Reads a line in three views. Views that disagree lower the confidence."""
+        # Into the cache. The first full look takes as long as the three quick ones, and runs beside them.
+        self._read([(line, view) for view in (_VIEWS[0], *_SCRIPT_VIEWS)])
         (spelt,) = self._spelt([line])
         if _is_convincing(spelt):
             return Reading(spelt.text, spelt.confidence**_MODESTY)

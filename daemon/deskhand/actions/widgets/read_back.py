@@ -144,7 +144,8 @@ class ReadBack:
                 tells_wait=False,
             )
 
-        for box in old_place(snapshot := runner.still_snapshot()):  # as a rule, which saves a parse
+        snapshot = runner.still_snapshot(ahead=lambda now: runner.reader.read(now, done.box))
+        for box in old_place(snapshot):  # as a rule, which saves a parse
             if fits(seen := runner.reader.read(snapshot, box).text, snapshot, box):
                 self.seen_in = snapshot
                 return seen
