@@ -218,6 +218,21 @@ def test_an_option_about_deleting_does_not_make_ok_risky():
     assert click(screen, "OK") == ""
 
 
+@pytest.mark.parametrize(
+    ("tag", "name", "is_risky"),
+    [
+        ("checkbox", "Deposit", False),
+        ("button", "Deposit", True),
+        ("checkbox", "Deposit funds", True),
+        ("checkbox", "Autopay", True),
+        ("checkbox", "Refund", True),
+    ],
+)
+def test_a_word_that_may_be_a_noun_is_one_on_a_box(tag, name, is_risky):
+    control = at(tag, name, 410, 330)
+    assert bool(assess(action="click", words=name, target=control, screen=screen_of(control))) == is_risky
+
+
 def test_typed_text_and_documents_are_data():
     area = Element("textarea", Box(0, 40, 1200, 900), label="Notes")
     screen = screen_of(area, at("text", "Delete my account?", 10, 50))

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable
 
 from deskhand.core.diagnostics import quoted
 from deskhand.risk.context import Context, around, within
-from deskhand.risk.words import act_in, field_in, group, hint_in, mentions, price_in, topic_in
+from deskhand.risk.words import act_in, field_in, group, hint_in, is_a_noun, mentions, price_in, topic_in
 from deskhand_parsers.ocr.scripts import UNREADABLE
-from deskhand_parsers.screen import FIELD_TAGS, Element, Screen, Window
+from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element, Screen, Window
 
 ENTER_KEYS = frozenset({"enter", "return", "kp_enter"})
 DELETE_KEYS = frozenset({"delete", "del", "kp_delete"})
@@ -46,6 +46,8 @@ def _clicking(target: Element, words: str, screen: Screen, window: Window | None
         return "the control has no name, so what it does is unknown"
     if target.tag in FIELD_TAGS:
         return ""
+    if target.tag in TOGGLE_TAGS and is_a_noun(target.name):  # a box's label names a thing, and no act
+        return _instruction(words.casefold().replace(target.name.casefold(), ""))
     name, context = target.name, around(target, screen, window)
     if group("cancelling").are(name):
         about = [*context.questions, *_same_line(target, context), words]

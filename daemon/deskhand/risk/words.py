@@ -118,6 +118,13 @@ def act_in(text: str) -> str:
     return ""
 
 
+def is_a_noun(text: str) -> bool:
+    """Whether it is one word that is risky only when read as a verb, as Deposit is."""
+    words, dangers = _words(text), _lexicon()[0]
+    is_listed = any(nouns.are(text) for danger in dangers for _, nouns in danger.pairs)
+    return len(words) == 1 and is_listed and not any(danger.acts.occur_in(words) for danger in dangers)
+
+
 def topic_in(text: str) -> str:
     """Names the risk of a sentence that a person would be agreeing to, or returns ""."""
     words = _words(text)
