@@ -24,6 +24,7 @@ _SURE = 0.75
 _SMALLEST_ICON = 10
 _BAND = 16
 _LONGEST_CAPTION = 10  # in heights of its line
+_SHORTEST_SWITCH = 1.2  # in its own heights
 _SIGNS = frozenset("+-=×÷*/%.,()<>")
 _MASKS = frozenset("*•●·∙")
 _ARROWS = " ▼▾▽⌄∨√"
@@ -241,7 +242,8 @@ def _loose(run: _Run, room: Box) -> Element | None:
 def _toggle(frame: Detection) -> Element:
     state = _state(frame.disabled, "checked") if frame.checked > 0.5 else _state(frame.disabled)
     if frame.kind == "switch":
-        return Element("checkbox", frame.box, state=state, role="switch")
+        has_a_track = frame.box.width > _SHORTEST_SWITCH * frame.box.height
+        return Element("checkbox", frame.box, state=state, role="switch" if has_a_track else "")
     return Element(cast(Tag, frame.kind), frame.box, state=state)
 
 
