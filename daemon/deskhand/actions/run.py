@@ -5,10 +5,12 @@ from __future__ import annotations
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from deskhand.actions.matching import Matcher
+from deskhand.actions.misses import Miss
 from deskhand.core.command import Interruption
 from deskhand.core.settings import TaskSettings
 from deskhand.engine.engine import Engine
@@ -51,6 +53,8 @@ class Filled:
     """What its pixels read as, and how wide they were, when a copy of the text proved it right."""
     proven_in: Snapshot | None = None
     """The screen on which a whole number was read back."""
+    is_setting: bool = False
+    """Whether it is a box, a switch or a slider. The text of what `find` gives is then its state."""
     has_caret: bool = True
     was_left: bool = False
     """Whether it has surely lost the focus. In some toolkits, a click on a checkbox doesn't take that."""
@@ -86,6 +90,15 @@ class Run:
     @property
     def engine(self) -> Engine:
         return self.services.engine
+
+    def note_setting(self, done: Proposal, state: str, find: Callable[[View], Element]) -> None:
+        def is_same(old: Filled) -> bool:
+            with suppress(Miss):
+                return old.is_setting and old.find(done.view).box.iou(done.box) > 0.5
+            return False
+
+        self.filled = [old for old in self.filled if not is_same(old)]
+        self.note_filled(Filled(done, state, find, is_setting=True, has_caret=False, was_left=True))
 
     def note_filled(self, new: Filled) -> None:
         """Keeps it in place of what the same field held before."""

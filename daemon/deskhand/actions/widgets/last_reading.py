@@ -5,6 +5,7 @@ An app may flip a sign, put a date back or complete a name once its field is lef
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -37,7 +38,10 @@ REWRITE_TIMEOUT = 1.0
 # What an app does when a field is left may come a moment later.
 LEAVING_PAUSE = 0.15
 LINES_OF_SUGGESTIONS = 10
+MOST_ADDED_WORDS = 2
 CARET_WIDTH = 6
+MOST_MOVES = 8
+_PARTS = re.compile(r"\d+([-/.])\d+\1\d+.*|\d+:\d\d.*")
 # Backwards, since Tab completes a file's name, and out of a form's last field it may store the record.
 LEAVE, RETURN = ("shift", "tab"), ("tab",)
 _SUBMITTING = (("enter",), ("ctrl", "enter"), ("super", "enter"), ("ctrl", "s"), ("super", "s"))
@@ -49,8 +53,8 @@ def before_input(runner: StepRunner, locator: Locator | None) -> Locator | None:
     Returns the locator, without a look that this has made old.
     """
     run, command = runner.run, runner.command
-    # A button or an entry may rightly sort a grid, or add a row to it.
-    run.filled = [filled for filled in run.filled if not (_is_a_cell(filled) and filled.was_submitted)]
+    # A button or an entry may rightly sort a grid, add a row to it, or clear the ticks.
+    run.filled = [filled for filled in run.filled if not (_is_told(filled) and filled.was_submitted)]
     if not run.filled:
         return locator
     keys = parse_chord(command.text) if command.action == "press" else ()
@@ -59,7 +63,7 @@ def before_input(runner: StepRunner, locator: Locator | None) -> Locator | None:
         target = _make_way(runner, locator := replace(locator, seen=None))
     elif command.action in ("press", "type") and keys not in (*_SUBMITTING, ("escape",)):
         if keys[-1:] != ("tab",):  # the author is editing the field, or choosing from its list
-            run.filled = [filled for filled in run.filled if not (filled.has_caret or _is_a_cell(filled))]
+            run.filled = [filled for filled in run.filled if not (filled.has_caret or _is_told(filled))]
         _lose_caret(runner, surely=keys[-1:] == ("tab",))
     if command.confirms_fields:
         _read_again(runner, run.filled, come_back=target is None)
@@ -73,12 +77,15 @@ def before_input(runner: StepRunner, locator: Locator | None) -> Locator | None:
         for filled in own:
             filled.was_submitted, filled.was_left, filled.has_caret = True, True, False
     elif target and command.action not in ("hover", "scroll"):
+        if command.action in ("click", "double_click", "drag"):  # it may be meant to change one
+            run.filled = [filled for filled in run.filled if not filled.is_setting]
         _lose_caret(runner, surely=target.target is not None and target.target.tag == "textarea")
     return locator
 
 
-def _is_a_cell(filled: Filled) -> bool:
-    return filled.done.target is not None and filled.done.target.tag == "td"
+def _is_told(filled: Filled) -> bool:
+    """Whether it is a cell or a setting, whose own driver tells what it holds."""
+    return filled.is_setting or (filled.done.target is not None and filled.done.target.tag == "td")
 
 
 def _lose_caret(runner: StepRunner, *, surely: bool) -> None:
@@ -112,9 +119,11 @@ def _make_way(runner: StepRunner, locator: Locator) -> Proposal | None:
             ):
                 run.filled.pop()  # it is chosen on purpose
                 return target
-        elif new_menus(view.snapshot, latest.done.view):
+        elif _has_a_list(latest, view):
             escape(runner)
             target = None
+            if _suggestions(latest, runner.settled()):
+                latest.has_caret = not runner.follow_up(latest.done.window, LEAVE)
         elif listed and (target is None or step.writes):  # it may cover a part, such as a slider's number
             latest.has_caret, target = not runner.follow_up(latest.done.window, LEAVE), None
         if target:
@@ -131,6 +140,15 @@ def _suggestions(filled: Filled, view: View) -> list[Element]:
         return new
     # With its focus ring, the field itself may reach a little lower than it did.
     return [e for e in new if e.box.overlap(beneath).area and not box.holds(e.box.centre)]
+
+
+def _has_a_list(filled: Filled, view: View) -> bool:
+    """Whether a popup, or a longer form of its text, has come. At a message, Escape may close the dialog."""
+    if new_menus(view.snapshot, filled.done.view):
+        return True
+    typed, most_words = shapes(filled.text), len(filled.text.split()) + MOST_ADDED_WORDS
+    lines = (shapes(e.text) for e in _suggestions(filled, view) if len(e.text.split()) <= most_words)
+    return bool(typed) and any(typed in line and typed != line for line in lines)
 
 
 def _read_again(
@@ -167,10 +185,15 @@ def _read_again(
         if misses:
             raise misses[0]
 
-    if holder and holder.has_caret and new_menus(runner.snapshot(), holder.done.view):
+    def goes_on() -> bool:
+        """The field that gets the focus selects its text, and a date keeps the focus for each of its parts."""
+        dates = (filled for filled in pending if _PARTS.fullmatch(filled.text))
+        is_in_parts = any(selection_in(date.done, runner.snapshot()) is not None for date in dates)
+        return bool(pending) and moves < (MOST_MOVES if is_in_parts else 2)
+
+    if holder and holder.has_caret and _has_a_list(holder, runner.settled()):
         escape(runner)
-    # The field that gets the focus selects its text, which may then lose its sign. So it moves on once more.
-    while holder and pending and moves < 2 and runner.follow_up(holder.done.window, LEAVE):
+    while holder and goes_on() and runner.follow_up(holder.done.window, LEAVE):
         moves, holder.has_caret, holder.was_left = moves + 1, False, True
         time.sleep(LEAVING_PAUSE)
         with suppress(Miss):
@@ -185,8 +208,8 @@ def _is_seen_right(runner: StepRunner, filled: Filled, view: View) -> bool:
     """False if the field can't be seen. Raises Miss if it holds another value."""
     old, snapshot = filled.done.target, view.snapshot
     assert old is not None
-    if _is_a_cell(filled):
-        return _is_cell_right(filled, view)
+    if _is_told(filled):
+        return _is_told_right(filled, view)
     there = [
         e for e in same_place(old, filled.done.view, view) if e.box.iou(old.box) > 0.5 or e.tag == old.tag
     ]
@@ -218,14 +241,14 @@ def _is_seen_right(runner: StepRunner, filled: Filled, view: View) -> bool:
     raise _changed(filled, *wrong)
 
 
-def _is_cell_right(filled: Filled, view: View) -> bool:
-    """A cell is found by its address, since another may have scrolled into its place."""
+def _is_told_right(filled: Filled, view: View) -> bool:
+    """It is found by its address or name, since another may have scrolled into its place."""
     try:
-        cell = filled.find(view)
+        found = filled.find(view)
     except Miss:
         return False
-    if cell.text != filled.text:
-        raise _changed(filled, cell.text, cell.box)
+    if found.text != filled.text:
+        raise _changed(filled, found.text, found.box)
     return True
 
 
@@ -233,7 +256,9 @@ def _changed(filled: Filled, seen: str, box: Box) -> Miss:
     shown = "other text" if filled.done.secret else f"{quote(seen)} and not {quote(filled.text)}"
     return Miss(
         f"The form wasn't sent, since the app changed the {filled.done.name}: it shows {shown}",
-        "Correct the value. If the change is right, give that step `verify: none`.",
+        "Set it after the step that changes it."
+        if filled.is_setting
+        else "Correct the value. If the change is right, give that step `verify: none`.",
         marks=[box],
         tells_wait=False,
     )

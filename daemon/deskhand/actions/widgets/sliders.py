@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
@@ -24,12 +24,13 @@ from deskhand.engine.proposal import Proposal
 from deskhand.engine.screen_reader import ScreenReader
 from deskhand.engine.view import View
 from deskhand_parsers.geometry import Box, Point
-from deskhand_parsers.screen import FIELD_TAGS, Element, Pixels
+from deskhand_parsers.screen import FIELD_TAGS, Element, Pixels, Window
 
 LEAST_CONTRAST = 10
 SHORTEST_TRACK = 60
 LEAST_REACH = 8  # half the height of a thin track's box
 MAX_DRAGS = 12
+MAX_KEYS = 30
 MOVE_TIMEOUT = 0.6
 
 
@@ -174,15 +175,36 @@ def set_slider(runner: StepRunner, name: str, wanted: Decimal) -> None:
                     break
                 done = runner.wait_for(partial(Locator(drag).proposal, replace(done.step, follows_up=True)))
                 runner.navigate(done, retry=False)
+            if slider.value != wanted and len(set(seen.values())) > 1:
+                slider = _by_arrow_keys(runner, done.window, slider, wanted, find)
             if slider.value != wanted:
                 problem = (
                     f"The slider {quote(name)} was moved, but stands at {slider.value} and not {wanted}."
                 )
-                raise DeskhandError(
-                    problem, fix="Give a value that it can take, or set it with the arrow keys."
-                )
+                raise DeskhandError(problem, fix="Give a value that it can take.")
             result.verified = True
     runner.read_back = str(slider.value)
+
+    def with_number(view: View) -> Element:
+        now = find(view)
+        return replace(now.track, text=str(wanted if now.value == wanted else now.value))
+
+    proven = Proposal.at(Input("drag", name), runner.look(), slider.track)
+    runner.run.note_setting(proven, str(wanted), with_number)
+
+
+def _by_arrow_keys(
+    runner: StepRunner, window: Window, slider: Slider, wanted: Decimal, find: Callable[[View], Slider]
+) -> Slider:
+    """Goes the last steps, which are finer than a pixel. Stops where a key brings it no nearer."""
+    for _ in range(MAX_KEYS):
+        before = slider.value
+        if before == wanted or not runner.follow_up(window, ("right",) if before < wanted else ("left",)):
+            break
+        runner.await_view(partial(_has_moved, runner.reader, slider.track.label, before), MOVE_TIMEOUT)
+        if abs((slider := runner.prove(find)).value - wanted) >= abs(before - wanted):
+            break
+    return slider
 
 
 def _has_moved(reader: ScreenReader, name: str, old: Decimal, view: View) -> bool:

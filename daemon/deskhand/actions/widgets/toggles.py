@@ -3,26 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from deskhand.actions.locator import Locator
 from deskhand.actions.misses import Miss
+from deskhand.actions.run import Filled
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.widgets.switches import with_switches
 from deskhand.core.errors import NotFoundError
-from deskhand.core.text import words_of
+from deskhand.core.text import same_caption, words_of
 from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import View
 from deskhand_parsers.screen import TOGGLE_TAGS, Element
 
 LEAST_CONTRAST = 160  # grey levels
+STATES = {True: "ticked", False: "unticked"}
 
 
 def set_checked(runner: StepRunner, locator: Locator, wanted: bool) -> None:
-    step, state = Input.of(runner.command), "ticked" if wanted else "unticked"
+    step, state = Input.of(runner.command), STATES[wanted]
 
     def find(view: View) -> Proposal:
         view = _trusting_captions(with_switches(view))
@@ -30,15 +34,16 @@ def set_checked(runner: StepRunner, locator: Locator, wanted: bool) -> None:
             _step_aside(runner, view, runner.matcher(view).find(target, "see"))
         return locator.proposal(step, view)
 
-    def check(view: View) -> None:
-        box = find(view).target
+    def check(view: View) -> Proposal:
+        box = (found := find(view)).target
         assert box is not None
         if box.tag not in TOGGLE_TAGS or ("checked" in box.state) != wanted:
             _step_aside(runner, view, [box])
             problem = f"The {first.name} isn't {state}"
             raise Miss(problem, "Check that the app lets it change.", marks=runner.run.marks)
+        return found
 
-    first = runner.wait_for(find, seen=locator.seen)
+    first = proven = runner.wait_for(find, seen=locator.seen)
     assert first.target is not None
     if ("checked" in first.target.state) == wanted:
         runner.said.append(f"The {first.name} is {state} already.")
@@ -53,9 +58,30 @@ def set_checked(runner: StepRunner, locator: Locator, wanted: bool) -> None:
             _,
         ):
             locator = locator.after(done)
-            runner.prove(check)
+            proven = runner.prove(check)
             result.verified = True
     runner.read_back = state
+    runner.run.filled = [earlier for earlier in runner.run.filled if not _follows(earlier, proven, state)]
+    runner.run.note_setting(proven, state, partial(_with_state, locator.after(proven), proven))
+
+
+def _with_state(locator: Locator, proven: Proposal, view: View) -> Element:
+    """Finds the box on a later look, with its state as its text."""
+    old, box = proven.target, locator.element(_trusting_captions(with_switches(view)))
+    assert old is not None
+    if box.tag not in TOGGLE_TAGS or not same_caption(box.name, old.name):
+        raise Miss(f"The {proven.name} is out of sight", "Bring it into view.")
+    is_as_it_was = box.box.iou(old.box) > 0.5 and np.array_equal(proven.view.snapshot.crop(old.box), view.snapshot.crop(old.box))
+    return replace(box, text=STATES["checked" in (old if is_as_it_was else box).state])
+
+
+def _follows(earlier: Filled, proven: Proposal, state: str) -> bool:
+    """Whether an earlier box has rightly changed with this one, as an option or a Select All does."""
+    with suppress(Miss):
+        if earlier.text in STATES.values() and earlier.is_setting:
+            now = earlier.find(proven.view)
+            return now.text != earlier.text and (now.tag == "radio" or now.text == state)
+    return False
 
 
 def _trusting_captions(view: View) -> View:
