@@ -84,6 +84,17 @@ def date_as_shown(typed: str, shown: str) -> str | None:
     return separator.join(written)
 
 
+def times_as_shown(typed: str) -> list[str]:
+    """Writes a time of day as a field with AM and PM does, and as one with 24 hours. Empty if it is none."""
+    if not (found := re.fullmatch(r"(\d\d?):([0-5]\d) ?(?:([ap])\.?m\.?)?", typed.strip(), re.I)):
+        return []
+    hour, half = int(found[1]), (found[3] or "").upper()
+    if hour > (12 if half else 23):
+        return []
+    hour = hour % 12 + 12 * (half == "P") if half else hour
+    return [f"{hour % 12 or 12:02}:{found[2]} {'AP'[hour // 12]}M", f"{hour:02}:{found[2]}"]
+
+
 def _mended_hint(shown: str) -> str:
     """Spells out a hint such as mm/dd/yyyy again, since its strokes and like letters are often misread."""
     found = re.fullmatch(r"\W*(m+|d+)(\W|[il1]?) ?(m+|d+)[\Wil1]{0,2}([yvwу ]{3,6}).{0,3}", shown, re.I)

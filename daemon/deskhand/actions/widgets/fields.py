@@ -2,26 +2,22 @@
 
 from __future__ import annotations
 
-import re
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
-from itertools import product
 
 from rapidfuzz import fuzz
 
 from deskhand.actions.copying import copy_line, copy_selection
 from deskhand.actions.locator import Locator
 from deskhand.actions.misses import Miss
-from deskhand.actions.popups import escape, new_menus
 from deskhand.actions.reading import Value, exact, read_value
 from deskhand.actions.run import Filled
 from deskhand.actions.runner import PROOF_TIMEOUT, StepRunner
+from deskhand.actions.widgets import dates
 from deskhand.actions.widgets.read_back import NotReadBackError, ReadBack, look_of
 from deskhand.actions.widgets.sliders import number_of
 from deskhand.core.errors import BadInputError, DeskhandError
-from deskhand.core.text import same_glyphs, shapes
-from deskhand.core.values import date_as_shown
+from deskhand.core.text import shapes
 from deskhand.desktop.apps import kinds_of
 from deskhand.engine.input_sender import KeyboardLostError
 from deskhand.engine.inputs import Input
@@ -33,10 +29,7 @@ from deskhand_parsers.geometry import Box
 from deskhand_parsers.ocr.scripts import is_foreign
 
 MAX_STARTS = 3
-# For each way of entering a date but the last, which gets the whole time.
-DATE_TIMEOUT = 0.5
 RESEMBLANCE = 85
-_EMPTY_TIME = re.compile(r"-+ ?: ?-+")
 
 
 def write(runner: StepRunner, locator: Locator) -> None:
@@ -57,7 +50,7 @@ def write(runner: StepRunner, locator: Locator) -> None:
         if begun and not ink_extent(proposal.view.snapshot.crop(box.grown(-RIM))):
             problem = f"The window lost the keyboard, and {proposal.name} has lost what was typed until then"
             raise Miss(problem, "Check whether the app has acted on a part of the text.", marks=[box])
-        return _at_first_part(proposal) if _EMPTY_TIME.match(field.text) else proposal
+        return dates.at_first_part(proposal) if dates.EMPTY_TIME.match(field.text) else proposal
 
     for starts_left in reversed(range(MAX_STARTS if step.action == "fill" else 1)):
         try:
@@ -81,68 +74,12 @@ def _prove_fill(reading: ReadBack) -> None:
     """Raises unless the field is seen to hold the text, or to mask it."""
     runner, done = reading.runner, reading.done
     seconds = PROOF_TIMEOUT + 4 * runner.command.settle
-    if dates := _as_its_field_shows(reading):
-        seen = _enter_date(reading, dates, seconds)
-    else:
-        seen = reading.prove(seconds)
-    if seen is not None:
+    if (seen := dates.prove(reading, seconds)) is not None:
         runner.read_back = None if done.secret else seen
         now = reading.seen_in if seen == reading.text and seen.isdecimal() else None
         runner.run.note_filled(
             Filled(done, reading.text, reading.locator.element, look=reading.look, proven_in=now)
         )
-
-
-def _as_its_field_shows(reading: ReadBack) -> list[str]:
-    """Returns how the field may write the text, if that is a date and the field showed one or a hint."""
-    done = reading.done
-    if done.target is None or not date_as_shown(reading.text, "yyyy-mm-dd"):
-        return []
-    careful = reading.runner.reader.read(done.view.snapshot, done.box).text
-    shown = (done.target.value or "", careful, done.target.text, done.target.label)
-    # A reading that lost a digit or two would shorten the year, and a hint's four letters may read as two.
-    likeliest = max(
-        filter(None, (date_as_shown(reading.text, text) for text in shown)), key=len, default=None
-    )
-    has_short_hint = re.search(r"(?i)\byy\b", careful)
-    whole = has_short_hint and date_as_shown(reading.text, careful.replace(has_short_hint[0], "yyyy"))
-    return sorted({*filter(None, (likeliest, whole))}, key=len, reverse=True) if likeliest else []
-
-
-def _enter_date(reading: ReadBack, dates: list[str], seconds: float) -> str | None:
-    """Tries each way in which a date field may take its value, until it shows that date."""
-    runner, done, typed = reading.runner, reading.done, reading.text
-
-    def send(step: Input, locator: Locator) -> bool:
-        return runner.navigate(runner.wait_for(partial(locator.proposal, step)))
-
-    def as_a_whole() -> None:
-        send(replace(done.step, text=reading.text, follows_up=True), reading.locator)
-
-    def part_by_part() -> None:
-        if send(Input("double_click", follows_up=True), reading.locator.changed(_at_first_part)):
-            digits = replace(
-                done.step, action="type", text=re.sub(r"\D", "", reading.text), paste=False, follows_up=True
-            )
-            runner.navigate(Proposal(digits, runner.settled(), done.window, None), retry=False)
-
-    if same_glyphs(runner.reader.read(runner.still_snapshot(), done.box).text, typed):
-        return typed
-    reading.text = dates[0]
-    for date, way in product(dates, (part_by_part, as_a_whole)):
-        with suppress(NotReadBackError):
-            return reading.prove(DATE_TIMEOUT + runner.command.settle, may_copy=False)
-        if new_menus(runner.snapshot(), done.view):  # its calendar
-            escape(runner)
-        reading.text = date
-        way()
-    return reading.prove(seconds)
-
-
-def _at_first_part(proposal: Proposal) -> Proposal:
-    """Aims at the first part of a date or a time, which moves on to the next by itself."""
-    box = proposal.box
-    return replace(proposal, spot=(box.x1 + box.height // 2, box.centre[1]))
 
 
 def _prove_typing(reading: ReadBack, before: Snapshot) -> bool:
