@@ -1,4 +1,4 @@
-"""Switches and sliders, drawn here and found by their pixels alone."""
+"""Switches, sliders and trees, drawn here and found by their pixels alone."""
 
 from dataclasses import replace
 from decimal import Decimal
@@ -11,9 +11,11 @@ from PIL import Image, ImageDraw
 
 from deskhand.actions.widgets.sliders import is_meant
 from deskhand.actions.widgets.switches import find_switches, with_switches
+from deskhand.actions.widgets.trees import is_expanded
 from deskhand.core.errors import DeskhandError
 from deskhand.desktop.frame import Frame
 from deskhand_parsers.geometry import Box
+from deskhand_parsers.screen import Element
 from tests.support.in_memory import App, Still, perform, run_on
 from tests.support.painted import at, painted
 
@@ -78,7 +80,7 @@ def test_a_switch_that_stays_is_not_done(monkeypatch):
 
 
 class Volume(App):
-    value = 30
+    value, step = 30, 5
 
     def view(self):
         def draw(pen):
@@ -90,7 +92,10 @@ class Volume(App):
         )
 
     def receive(self, proposal):
-        self.value = max(0, min(100, 5 * round((proposal.destination.spot[0] - 160) / 10)))
+        if keys := proposal.step.keys:
+            self.value += self.step * (1 if keys in (("right",), ("up",)) else -1)
+        else:
+            self.value = max(0, min(100, 5 * round((proposal.destination.spot[0] - 160) / 10)))
 
 
 @pytest.mark.parametrize("value", [0, 30, 70, 100])
@@ -103,6 +108,43 @@ def test_a_value_that_a_slider_cannot_take_is_not_done(monkeypatch):
     monkeypatch.setattr("deskhand.actions.widgets.sliders.MOVE_TIMEOUT", 0)
     with pytest.raises(DeskhandError, match=r"stands at 7[05] and not 72"):
         perform(run_on(Volume()), "fill", target="Volume", text="72")
+
+
+def test_arrow_keys_go_the_steps_that_no_drag_can(monkeypatch):
+    monkeypatch.setattr("deskhand.actions.widgets.sliders.MOVE_TIMEOUT", 0)
+    (app := Volume()).step = 1
+    perform(run_on(app), "fill", target="Volume", text="72")
+    assert app.value == 72
+
+
+def test_an_upright_slider_is_set_by_keys(monkeypatch):
+    class Fader(Volume):
+        def view(self):
+            track = Element("slider", Box(60, 60, 76, 200), thumb=Box(60, 150, 76, 166))
+            return painted(at("text", "Volume", 30, 25, 76), track, at("text", str(self.value), 50, 202, 36))
+
+        def receive(self, proposal):
+            if proposal.step.keys:
+                super().receive(proposal)
+
+    monkeypatch.setattr("deskhand.actions.widgets.sliders.MOVE_TIMEOUT", 0)
+    perform(run_on(app := Fader()), "fill", target="Volume", text="15")
+    assert app.value == 15
+
+
+@pytest.mark.parametrize(
+    ("corners", "is_open"),
+    [
+        ([(86, 108), (96, 108), (91, 117)], True),
+        ([(87, 107), (87, 117), (96, 112)], False),
+        ([(88, 108), (88, 116), (92, 112)], False),
+        ([(86, 107), (96, 107), (96, 117), (86, 117)], None),
+        ([(216, 110), (224, 110), (220, 114)], None),
+    ],
+)
+def test_the_arrow_before_a_row_tells_whether_it_is_unfolded(corners, is_open):
+    view = drawn_on(painted(row := at("td", "Europe", 102, 100)), lambda pen: pen.polygon(corners, "black"))
+    assert is_expanded(view, row) is is_open
 
 
 @pytest.mark.parametrize("text", ["", "5"])

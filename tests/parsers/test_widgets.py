@@ -1,6 +1,7 @@
 """From detections to sliders, scroll bars, switches, cells and pictures, with no model."""
 
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 from hypothesis import given
@@ -10,7 +11,7 @@ from deskhand_parsers.detect import grid
 from deskhand_parsers.detect.grid import Detection
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.layout.cells import Cells
-from deskhand_parsers.layout.controls import is_masked
+from deskhand_parsers.layout.controls import build_elements, is_masked
 from deskhand_parsers.layout.frames import settle_frames
 from deskhand_parsers.layout.labels import attach_labels
 from deskhand_parsers.layout.pictures import with_pictures
@@ -144,3 +145,9 @@ def test_an_empty_time_or_date_is_no_password():
         True,
         True,
     ]
+
+
+def test_a_switch_with_no_room_for_a_track_is_a_checkbox():
+    frames = [seen("switch", 10, 10, 20, 22), seen("switch", 10, 40, 50, 60)]
+    boxes = build_elements(np.zeros((80, 80, 3), np.uint8), [], frames, (), Mock(read=lambda *_: []))
+    assert [(box.tag, box.role) for box in boxes] == [("checkbox", ""), ("checkbox", "switch")]

@@ -22,8 +22,11 @@ class Mark(NamedTuple):
     box: Box
 
 
-def last_mark(snapshot: Snapshot, box: Box) -> Mark | None:
-    """Returns the rightmost thing that is drawn there, if it is three bars, three dots or an arrowhead."""
+def last_mark(snapshot: Snapshot, box: Box, least_spread: float = 1.25) -> Mark | None:
+    """Returns the rightmost thing that is drawn there, if it is three bars, three dots or an arrowhead.
+
+    An arrowhead's base is at least `least_spread` times its length, which a Play button's isn't.
+    """
     box = box.overlap(snapshot.frame.box)
     if min(box.width, box.height) < 4:
         return None
@@ -41,7 +44,7 @@ def last_mark(snapshot: Snapshot, box: Box) -> Mark | None:
     if shape := _three(level) or (_three(parts) if len(parts) == 3 else None):
         return Mark(shape, Box.around(parts[:3]).moved(box.x1, box.y1))
     stands_alone = len(level) == 1 and all(last.x1 - part.x2 >= 3 for part in parts[1:])
-    shape = _arrowhead(ink[last.slices]) if stands_alone else None
+    shape = _arrowhead(ink[last.slices], least_spread) if stands_alone else None
     return Mark(shape, last.moved(box.x1, box.y1)) if shape else None
 
 
@@ -58,15 +61,15 @@ def _three(parts: list[Box]) -> Shape | None:
     return "bars" if first.width >= 3 * first.height and first.y1 != third.y1 else None
 
 
-def _arrowhead(ink: NDArray[np.bool_]) -> Shape | None:
+def _arrowhead(ink: NDArray[np.bool_], least_spread: float) -> Shape | None:
     ways: dict[Shape, NDArray[np.bool_]] = {"down": ink, "up": ink[::-1], "right": ink.T}
-    return next((shape for shape, turned in ways.items() if _points_down(turned)), None)
+    return next((shape for shape, turned in ways.items() if _points_down(turned, least_spread)), None)
 
 
-def _points_down(ink: NDArray[np.bool_]) -> bool:
+def _points_down(ink: NDArray[np.bool_], least_spread: float) -> bool:
     """Whether its outline narrows evenly, from its whole width at the top to a tip in the middle."""
     height, width = ink.shape
-    if height < 3 or not 1.25 * height <= width <= 2.8 * height:
+    if height < 3 or not least_spread * height <= width <= 2.8 * height:
         return False
     left, right = ink.argmax(axis=1), ink[:, ::-1].argmax(axis=1)
     is_even = np.abs(left - right).max() <= 1 and np.diff(left[1:]).min() >= 0 and np.diff(left).max() <= 2

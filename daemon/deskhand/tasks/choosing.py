@@ -7,6 +7,7 @@ from collections.abc import Callable
 from deskhand.actions.execute import locator_for
 from deskhand.actions.locator import Locator
 from deskhand.actions.runner import StepRunner
+from deskhand.actions.widgets.trees import is_expanded
 from deskhand.actions.wording import group, stripped_of
 from deskhand.actions.words import named
 from deskhand.core.command import Command
@@ -130,7 +131,7 @@ def expand(runner: StepRunner, intent: Intent) -> bool:
     view, name = runner.settled(), intent.name
     step = Command.click(name, after_verb=True)
     found = matcher_for(runner, step).surely(view)[1]
-    if len(found) == 1 and _is_expanded(view, found[0]) == intent.on:
+    if len(found) == 1 and is_expanded(view, found[0]) == intent.on:
         runner.said.append(f"{quote(found[0].name)} is {'open' if intent.on else 'closed'} already.")
         return True
     if found:
@@ -155,12 +156,6 @@ def expand(runner: StepRunner, intent: Intent) -> bool:
         runner.steps[-1].verified = False
         raise unseen(done.summary)
     return True
-
-
-def _is_expanded(view: View, element: Element) -> bool | None:
-    """Returns what the accessibility tree says of it, or None if it says nothing."""
-    there = [n for n in view.screen.nodes if n.expanded is not None and n.box.holds(element.box.centre)]
-    return min(there, key=lambda node: node.box.area).expanded if there else None
 
 
 def headings(view: View, noun: str) -> list[Element]:

@@ -16,6 +16,7 @@ from deskhand.actions.locator import Locator
 from deskhand.actions.misses import Miss
 from deskhand.actions.runner import StepRunner
 from deskhand.core.errors import BadInputError, DeskhandError, NotFoundError
+from deskhand.core.keys import Chord
 from deskhand.core.text import quote, same_literal
 from deskhand.core.values import number_in
 from deskhand.engine.engine import Offer
@@ -30,7 +31,7 @@ LEAST_CONTRAST = 10
 SHORTEST_TRACK = 60
 LEAST_REACH = 8  # half the height of a thin track's box
 MAX_DRAGS = 12
-MAX_KEYS = 30
+MAX_KEYS = 120
 MOVE_TIMEOUT = 0.6
 
 
@@ -43,13 +44,34 @@ class Slider(NamedTuple):
 
 def find_slider(reader: ScreenReader, view: View, name: str) -> Slider | None:
     """Returns the slider that those words label. It must tell its number, in the tree or beside it."""
-    labels = [e for e in view.screen.elements if e.tag not in FIELD_TAGS and same_literal(e.text, name)]
-    labels = labels or [
-        e for e in view.screen.elements if same_literal(re.sub(r"[\d\W_]+$", "", e.text), name)
-    ]
+    labels = _labels(view, name)
     if len(labels) != 1 or (window := view.snapshot.window_at(labels[0].box.centre)) is None:
         return None
-    label, height = labels[0].box, labels[0].box.height
+    label = labels[0]
+    if (found := _track_by(label.box, name, view, window) or _parsed_track_by(label, view)) is None:
+        return None
+    return _with_number(reader, view, Element("input", found[0], label=name, region=label.region), found[1])
+
+
+def _with_number(reader: ScreenReader, view: View, track: Element, thumb: Point) -> Slider | None:
+    """Takes the number from the tree, from beside the track, or from the end of its label."""
+    node, name = view.screen.node_at(thumb, "slider"), track.label
+    if node and node.number is not None:
+        return Slider(track, thumb, Decimal(f"{node.number:g}"), node.limits)
+    if (value := _number_near(reader, track.box, view)) is None:
+        ends = [e.text[len(name) :] for e in _labels(view, name) if not same_literal(e.text, name)]
+        value = number_in(ends[0]) if len(ends) == 1 else None
+    return None if value is None else Slider(track, thumb, value)
+
+
+def _labels(view: View, name: str) -> list[Element]:
+    whole = [e for e in view.screen.elements if e.tag not in FIELD_TAGS and same_literal(e.text, name)]
+    return whole or [e for e in view.screen.elements if same_literal(re.sub(r"[\d\W_]+$", "", e.text), name)]
+
+
+def _track_by(label: Box, name: str, view: View, window: Window) -> tuple[Box, Point] | None:
+    """Seeks a level track in the pixels beside the label or beneath it."""
+    height = label.height
     beside = Box(
         label.x1 + min(label.width, len(name) * height // 3),
         label.y1 - height // 2,
@@ -57,18 +79,28 @@ def find_slider(reader: ScreenReader, view: View, name: str) -> Slider | None:
         label.y2 + height // 2,
     )
     beneath = Box(label.x1 - height, label.y2, window.box.x2 - 4, label.y2 + 3 * height)
-    for band in (beside, beneath):
-        if found := find_track(view.snapshot.frame.image, band.overlap(window.box)):
-            box, thumb = found
-            if band is beneath and abs(box.x1 - label.x1) > height:  # the next line's, with its own label
-                return None
-            track = Element("input", box, label=name, region=labels[0].region)
-            node = view.screen.node_at(thumb, "slider")
-            if node and node.number is not None:
-                return Slider(track, thumb, Decimal(f"{node.number:g}"), node.limits)
-            value = _number_near(reader, box, view)
-            return None if value is None else Slider(track, thumb, value)
-    return None
+    image = view.snapshot.frame.image
+    if found := find_track(image, beside.overlap(window.box)):
+        return found
+    found = find_track(image, beneath.overlap(window.box))
+    # One that begins elsewhere is the next line's, with its own label.
+    return found if found and abs(found[0].x1 - label.x1) <= height else None
+
+
+def _parsed_track_by(label: Element, view: View) -> tuple[Box, Point] | None:
+    """Returns the parse's slider that has this label, or that stands upright just above or below it."""
+
+    def is_its(slider: Element) -> bool:
+        box, words = slider.box, label.box
+        is_in_its_column = words.x1 <= box.centre[0] <= words.x2 and box.apart(words)[1] <= 2 * words.height
+        return is_in_its_column if _is_upright(box) else same_literal(slider.label, label.text)
+
+    own = [e for e in view.screen.elements if e.tag == "slider" and is_its(e)]
+    return (own[0].box, own[0].thumb.centre) if len(own) == 1 and own[0].thumb else None
+
+
+def _is_upright(track: Box) -> bool:
+    return track.height > track.width
 
 
 def number_of(reader: ScreenReader, view: View, slider: Element) -> Decimal:
@@ -128,10 +160,12 @@ def _runs(flags: NDArray[np.bool_]) -> list[tuple[int, int]]:
 
 
 def _number_near(reader: ScreenReader, track: Box, view: View) -> Decimal | None:
-    """Returns the one number at the track's side or just above it. Two would be its limits."""
+    """Returns the one number at the track's end or just above it. Two would be its limits."""
     near = Box(
         track.x1 - 5 * track.height, track.y1 - track.height, track.x2 + 5 * track.height, track.y2 + 6
     )
+    if _is_upright(track):
+        near = track.grown(2 * track.width)
     beside = (e for e in view.screen.elements if near.holds(e.box.centre) and not track.holds(e.box.centre))
     parts = [e for e in beside if e.tag not in FIELD_TAGS or e.box.same_line(track)]
     numbers = [number for e in parts if (number := number_in(e.text)) is not None]
@@ -142,18 +176,13 @@ def _number_near(reader: ScreenReader, track: Box, view: View) -> Decimal | None
 
 
 def set_slider(runner: StepRunner, name: str, wanted: Decimal) -> None:
-    def find(view: View) -> Slider:
-        if slider := find_slider(runner.reader, view, name):
-            return slider
-        raise Miss(
-            f"The slider {quote(name)} or its number can't be seen", "Bring it into view.", NotFoundError
-        )
+    find = partial(_find, runner.reader, name)
 
     def drag(step: Input, view: View) -> Offer:
+        """An upright one is only taken hold of, which gives it the keyboard."""
         start = replace(Proposal.at(step, view, (now := find(view)).track), spot=now.thumb)
-        return [
-            replace(start, destination=replace(start, spot=(_aim(now, wanted, seen), now.thumb[1])))
-        ], False
+        end = now.thumb if _is_upright(now.track.box) else (_aim(now, wanted, seen), now.thumb[1])
+        return [replace(start, destination=replace(start, spot=end))], False
 
     slider = runner.wait_for(find)
     seen = {slider.thumb[0]: slider.value}
@@ -164,19 +193,24 @@ def set_slider(runner: StepRunner, name: str, wanted: Decimal) -> None:
         raise BadInputError(problem, fix="Give a value between those.")
     else:
         with runner.sending(Input("drag", name, str(wanted)), Locator(drag)) as (result, done, _):
-            for _ in range(MAX_DRAGS):
+            outcomes: list[tuple[int, Decimal]] = []
+            while True:
                 assert done.destination is not None and done.destination.spot is not None
                 runner.await_view(partial(_has_moved, runner.reader, name, slider.value), MOVE_TIMEOUT)
-                slider = runner.prove(find)
-                seen[done.destination.spot[0]] = slider.value
-                if slider.value != wanted and _aim(slider, wanted, seen) in seen:
+                slider, x = runner.prove(find), done.destination.spot[0]
+                outcomes.append((x, slider.value))
+                is_futile = outcomes.count(outcomes[-1]) > 1 or len(outcomes) == MAX_DRAGS
+                if slider.value == wanted or is_futile or _is_upright(slider.track.box):
+                    break
+                seen[x] = slider.value
+                if _aim(slider, wanted, seen) in seen:
                     seen = _from_the_thumb(slider, wanted, seen)
-                if slider.value == wanted or _aim(slider, wanted, seen) in seen:
+                if _aim(slider, wanted, seen) in seen:
                     break
                 done = runner.wait_for(partial(Locator(drag).proposal, replace(done.step, follows_up=True)))
                 runner.navigate(done, retry=False)
-            if slider.value != wanted and len(set(seen.values())) > 1:
-                slider = _by_arrow_keys(runner, done.window, slider, wanted, find)
+            if slider.value != wanted:
+                slider = _by_arrow_keys(runner, done.window, slider, wanted)
             if slider.value != wanted:
                 problem = (
                     f"The slider {quote(name)} was moved, but stands at {slider.value} and not {wanted}."
@@ -185,26 +219,38 @@ def set_slider(runner: StepRunner, name: str, wanted: Decimal) -> None:
             result.verified = True
     runner.read_back = str(slider.value)
 
-    def with_number(view: View) -> Element:
+    def with_its_text(view: View) -> Element:
         now = find(view)
         return replace(now.track, text=str(wanted if now.value == wanted else now.value))
 
     proven = Proposal.at(Input("drag", name), runner.look(), slider.track)
-    runner.run.note_setting(proven, str(wanted), with_number)
+    runner.run.note_setting(proven, str(wanted), with_its_text)
 
 
-def _by_arrow_keys(
-    runner: StepRunner, window: Window, slider: Slider, wanted: Decimal, find: Callable[[View], Slider]
-) -> Slider:
-    """Goes the last steps, which are finer than a pixel. Stops where a key brings it no nearer."""
-    for _ in range(MAX_KEYS):
-        before = slider.value
-        if before == wanted or not runner.follow_up(window, ("right",) if before < wanted else ("left",)):
-            break
-        runner.await_view(partial(_has_moved, runner.reader, slider.track.label, before), MOVE_TIMEOUT)
-        if abs((slider := runner.prove(find)).value - wanted) >= abs(before - wanted):
-            break
-    return slider
+def _by_arrow_keys(runner: StepRunner, window: Window, start: Slider, wanted: Decimal) -> Slider:
+    """Learns from one key how far a step goes, and takes the others. A step may be finer than a pixel."""
+    less, more = (("down",), ("up",)) if _is_upright(start.track.box) else (("left",), ("right",))
+    onward, back = (more, less) if start.value < wanted else (less, more)
+    # Once a key has drawn a focus ring around it, the track is hard to find again.
+    in_place = partial(_with_number, runner.reader, track=start.track, thumb=start.thumb)
+
+    def press(keys: Chord, times: int, arrived: Callable[[Decimal], bool]) -> Slider | None:
+        runner.follow_up(window, *[keys] * times)
+        view = runner.await_view(lambda view: (now := in_place(view)) and arrived(now.value), MOVE_TIMEOUT)
+        return in_place(view)
+
+    slider = press(onward, 1, start.value.__ne__)
+    if slider and slider.value != start.value:
+        count = (wanted - slider.value) / (slider.value - start.value)
+        if not count % 1 and 0 < abs(count) <= MAX_KEYS:
+            slider = press(onward if count > 0 else back, int(abs(count)), wanted.__eq__)
+    return slider or runner.prove(partial(_find, runner.reader, start.track.label))
+
+
+def _find(reader: ScreenReader, name: str, view: View) -> Slider:
+    if slider := find_slider(reader, view, name):
+        return slider
+    raise Miss(f"The slider {quote(name)} or its number can't be seen", "Bring it into view.", NotFoundError)
 
 
 def _has_moved(reader: ScreenReader, name: str, old: Decimal, view: View) -> bool:
