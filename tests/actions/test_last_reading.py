@@ -1,5 +1,7 @@
 """A form that changes its values behind the job's back, in memory."""
 
+import time
+from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
@@ -8,10 +10,17 @@ from deskhand.actions.run import Callbacks
 from deskhand.actions.widgets import last_reading
 from deskhand.core.errors import DeskhandError
 from deskhand_parsers.geometry import Box
+from deskhand_parsers.ocr.scripts import UNREADABLE
 from deskhand_parsers.parser import Reading
 from deskhand_parsers.screen import Window
 from tests.support.in_memory import App, perform, run_on
 from tests.support.painted import WINDOW, at, painted
+
+
+@pytest.fixture(autouse=True)
+def no_pauses(monkeypatch):
+    for name in ("LEAVING_PAUSE", "REWRITE_PAUSE", "REWRITE_TIMEOUT"):
+        monkeypatch.setattr(last_reading, name, 0)
 
 
 class Form(App):
@@ -200,3 +209,111 @@ def test_a_field_seen_wrong_is_not_cleared_by_a_reading_of_its_selected_text(mon
     with pytest.raises(DeskhandError, match="shows “-80”"):
         perform(run, "click", target="Store")
     assert app.is_selected() and not app.stored
+
+
+def test_a_change_that_comes_with_the_servers_answer_is_waited_for(monkeypatch):
+    class Slow(Form):
+        due = float("inf")
+
+        def leave(self):
+            self.due = min(self.due, time.monotonic() + 0.4) if self.focus else self.due
+
+        def view(self):
+            self.values["Sum"] = "-80" if time.monotonic() > self.due else self.values["Sum"]
+            return super().view()
+
+    monkeypatch.setattr(last_reading, "REWRITE_PAUSE", 0.5)
+    with pytest.raises(DeskhandError, match="shows “-80”"):
+        perform(filled(Slow(), Sum="80"), "click", target="Store", confirms_fields=True)
+
+
+class Page(Form):
+    """Draws a line under the town itself, and takes that for the town unless Escape has closed it."""
+
+    def __init__(self, line):
+        super().__init__(lambda name, text: line if self.is_open and "ton" in line else text)
+        self.line, self.is_open = line, False
+
+    def view(self):
+        return painted(*super().view().screen.elements, *[at("text", self.line, 100, 155)] * self.is_open)
+
+    def receive(self, proposal):
+        super().receive(proposal)
+        self.is_open = proposal.step.action == "fill"
+
+
+@pytest.mark.parametrize(("line", "escapes"), [("Yorkton", 1), ("York is a town in England", 0)])
+@pytest.mark.parametrize(
+    "submit", [{"action": "click", "target": "Store"}, {"action": "press", "text": "enter"}]
+)
+def test_a_list_that_the_page_draws_is_closed_and_a_message_is_not(line, escapes, submit):
+    perform(filled(app := Page(line), Town="York"), **submit, confirms_fields=True)
+    assert app.stored[0]["Town"] == "York"
+    assert sum(proposal.step.keys == ("escape",) for proposal in app.received) == escapes
+
+
+class Boxes(Form):
+    def __init__(self, rule):
+        super().__init__()
+        self.ticked, self.rule = set(), rule
+
+    def view(self):
+        boxes = [
+            at("checkbox", "x" * (name in self.ticked), 400, 20 + 50 * n, 28, label=name)
+            for n, name in enumerate(["All", "Urgent"])
+        ]
+        shown = painted(*super().view().screen.elements, *boxes)
+        boxes = [replace(box, text="", state=frozenset({"checked"} if box.text else ())) for box in boxes]
+        return shown.only([*shown.screen.elements[:-2], *boxes])
+
+    def receive(self, proposal):
+        super().receive(proposal)
+        if proposal.target and proposal.target.tag == "checkbox":
+            self.ticked ^= {proposal.target.label}
+        self.ticked = self.rule(self.ticked, proposal.target and proposal.target.label)
+
+
+def test_a_tick_that_a_later_field_takes_away_stops_the_row():
+    run = run_on(app := Boxes(lambda ticked, name: set() if name == "Town" else ticked))
+    perform(run, "check", target="Urgent")
+    perform(run, "fill", target="Town", text="Bern")
+    with pytest.raises(DeskhandError, match="changed the checkbox “Urgent”: it shows “unticked”"):
+        perform(run, "click", target="Store", confirms_fields=True)
+    assert not app.stored
+
+
+@pytest.mark.parametrize("later", [("uncheck", "Urgent"), ("uncheck", "All"), ("click", "All")])
+def test_later_steps_may_change_a_tick(later):
+    def as_a_select_all(ticked, name):
+        return (
+            {"All", "Urgent"} if (name, ticked) == ("All", {"All"}) else ticked - {"All"} if name else ticked
+        )
+
+    perform(run := run_on(app := Boxes(as_a_select_all)), "check", target="All")
+    perform(run, later[0], target=later[1])
+    assert not perform(run, "click", target="Store", confirms_fields=True).unproven
+    assert app.stored
+
+
+@pytest.mark.parametrize("held", ["Bern", "חיפה"])
+def test_a_field_that_pixels_cannot_read_is_copied(monkeypatch, held):
+    monkeypatch.setattr(last_reading, "copy_line", lambda *_: held)
+    run = filled(app := rewriting("Town", UNREADABLE), Town="Bern")
+    with nullcontext() if held == "Bern" else pytest.raises(DeskhandError, match="shows “חיפה”"):
+        assert not perform(run, "click", target="Store", confirms_fields=True).unproven
+    assert bool(app.stored) == (held == "Bern")
+
+
+def test_the_focus_is_moved_through_all_the_parts_of_a_date(monkeypatch):
+    class Parts(Form):
+        moves = 0
+
+        def leave(self):
+            self.moves += bool(self.focus)
+            if self.moves >= 3:
+                super().leave()
+
+    monkeypatch.setattr(last_reading, "selection_in", lambda *_: 0 if app.focus else None)
+    run = filled(app := Parts(lambda name, text: "01/15/2026"), Sum="03/14/2027")
+    with pytest.raises(DeskhandError, match="shows “01/15/2026”"):
+        perform(run, "click", target="Store", confirms_fields=True)

@@ -40,7 +40,7 @@ class TaskServices:
     spans: SpanRanker = field(default_factory=SpanRanker)
 
 
-@dataclass
+@dataclass(eq=False)
 class Filled:
     """A value that was put into a field, and is to be read again before the form is sent."""
 

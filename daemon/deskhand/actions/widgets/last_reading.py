@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from deskhand.actions.copying import copy_line
 from deskhand.actions.locator import Locator
 from deskhand.actions.misses import Miss
 from deskhand.actions.popups import escape, new_menus, opened_by
@@ -35,8 +36,8 @@ from deskhand_parsers.screen import Element
 
 SUGGESTION_TIMEOUT = 2.0
 REWRITE_TIMEOUT = 1.0
-# What an app does when a field is left may come a moment later.
-LEAVING_PAUSE = 0.15
+# What an app does when a field is left may come a moment later, or with its server's answer.
+LEAVING_PAUSE, REWRITE_PAUSE = 0.15, 0.5
 LINES_OF_SUGGESTIONS = 10
 MOST_ADDED_WORDS = 2
 CARET_WIDTH = 6
@@ -165,43 +166,82 @@ def _read_again(
         (f for f in fields if leave and not f.was_left and f.done.target and f.done.target.tag != "textarea"),
         None,
     )
-    pending, moves = list(fields), 0
-    wrong: dict[int, Miss] = {}  # a selected text may lose its sign, so it can't clear a field of this
+    reading, moves = _Reading(runner, list(fields)), 0
+    if holder and holder.has_caret and _has_a_list(holder, runner.settled()):
+        escape(runner)
+    while holder and moves < reading.most_moves() and runner.follow_up(holder.done.window, LEAVE):
+        moves, holder.has_caret, holder.was_left = moves + 1, False, True
+        _await_rewriting(runner, REWRITE_PAUSE + runner.command.settle if holder in reading.pending else 0)
+        with suppress(Miss):
+            reading.check(runner.settled(), skip_selected=True)
+    if reading.pending:
+        runner.wait_for(reading.check, REWRITE_TIMEOUT + runner.command.settle)
+    for filled in reading.unseen:
+        if come_back or not leave or not _is_right_by_copy(runner, filled):  # a copy takes the caret
+            runner.unproven.append(f"The {filled.done.name} was out of sight for the last reading.")
+    if holder and come_back and not runner.follow_up(holder.done.window, *[RETURN] * moves):
+        raise DeskhandError("The window lost the keyboard during the last reading.", fix="Try again.")
 
-    def check(view: View, *, skip_selected: bool = False) -> None:
+
+class _Reading:
+    """The fields that are still to be seen right, over several looks."""
+
+    def __init__(self, runner: StepRunner, pending: list[Filled]) -> None:
+        self._runner, self.pending, self.unseen = runner, pending, list[Filled]()
+        self._wrong: dict[Filled, Miss] = {}
+
+    def check(self, view: View, *, skip_selected: bool = False) -> None:
         misses = []
-        for filled in list(pending):
-            if selection_in(filled.done, view.snapshot) is not None and (
-                skip_selected or id(filled) in wrong
-            ):
-                misses += [wrong[id(filled)]] if id(filled) in wrong else []
+        for filled in list(self.pending):
+            # A selected text may lose its sign, so it can't clear a field that was seen to be wrong.
+            if (skip_selected or filled in self._wrong) and _is_selected(filled, view.snapshot):
+                misses += [self._wrong[filled]] if filled in self._wrong else []
                 continue
             try:
-                if not _is_seen_right(runner, filled, view) and not filled.was_submitted:
-                    runner.unproven.append(f"The {filled.done.name} was out of sight for the last reading.")
-                pending.remove(filled)
+                if not _is_seen_right(self._runner, filled, view) and not filled.was_submitted:
+                    self.unseen.append(filled)
+                self.pending.remove(filled)
             except Miss as miss:
-                misses.append(wrong.setdefault(id(filled), miss))
+                misses.append(self._wrong.setdefault(filled, miss))
         if misses:
             raise misses[0]
 
-    def goes_on() -> bool:
-        """The field that gets the focus selects its text, and a date keeps the focus for each of its parts."""
-        dates = (filled for filled in pending if _PARTS.fullmatch(filled.text))
-        is_in_parts = any(selection_in(date.done, runner.snapshot()) is not None for date in dates)
-        return bool(pending) and moves < (MOST_MOVES if is_in_parts else 2)
+    def most_moves(self) -> int:
+        """The field that gets the focus selects its text, and a date holds the focus once for each part."""
+        dates = (filled for filled in self.pending if _PARTS.fullmatch(filled.text))
+        if any(_is_selected(date, self._runner.snapshot()) for date in dates):
+            return MOST_MOVES
+        return 2 if self.pending else 0
 
-    if holder and holder.has_caret and _has_a_list(holder, runner.settled()):
-        escape(runner)
-    while holder and goes_on() and runner.follow_up(holder.done.window, LEAVE):
-        moves, holder.has_caret, holder.was_left = moves + 1, False, True
-        time.sleep(LEAVING_PAUSE)
-        with suppress(Miss):
-            check(runner.settled(), skip_selected=True)
-    if pending:
-        runner.wait_for(check, REWRITE_TIMEOUT + runner.command.settle)
-    if holder and come_back and not runner.follow_up(holder.done.window, *[RETURN] * moves):
-        raise DeskhandError("The window lost the keyboard during the last reading.", fix="Try again.")
+
+def _is_selected(filled: Filled, now: Snapshot) -> bool:
+    return not filled.is_setting and selection_in(filled.done, now) is not None
+
+
+def _await_rewriting(runner: StepRunner, seconds: float) -> None:
+    """Gives the app that long to act on a field that was left, and parses the screen meanwhile."""
+    end = time.monotonic() + seconds
+    time.sleep(LEAVING_PAUSE)
+    runner.look()
+    time.sleep(max(0, end - time.monotonic()))
+
+
+def _is_right_by_copy(runner: StepRunner, filled: Filled) -> bool:
+    """Copies a plain field in which pixels show neither its text nor another. Raises if it holds another."""
+    if _is_told(filled) or filled.done.secret:
+        return False
+    try:
+        field = filled.find(view := runner.settled())
+    except Miss:
+        return False
+    click = Proposal.at(Input("click", follows_up=True), view, field)
+    if field.tag != "input" or _is_covered(field, view.snapshot) or not runner.navigate(click, retry=False):
+        return False
+    text = copy_line(runner, click.window)
+    runner.follow_up(click.window, LEAVE)
+    if text is not None and not same_value(text, filled.text):
+        raise _changed(filled, text, field.box).error(0, runner.input_sent if runner.run.scripted else None)
+    return text is not None
 
 
 def _is_seen_right(runner: StepRunner, filled: Filled, view: View) -> bool:

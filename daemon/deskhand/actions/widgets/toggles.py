@@ -71,7 +71,9 @@ def _with_state(locator: Locator, proven: Proposal, view: View) -> Element:
     assert old is not None
     if box.tag not in TOGGLE_TAGS or not same_caption(box.name, old.name):
         raise Miss(f"The {proven.name} is out of sight", "Bring it into view.")
-    is_as_it_was = box.box.iou(old.box) > 0.5 and np.array_equal(proven.view.snapshot.crop(old.box), view.snapshot.crop(old.box))
+    is_as_it_was = box.box.iou(old.box) > 0.5 and np.array_equal(
+        proven.view.snapshot.crop(old.box), view.snapshot.crop(old.box)
+    )
     return replace(box, text=STATES["checked" in (old if is_as_it_was else box).state])
 
 
