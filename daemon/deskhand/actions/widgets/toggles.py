@@ -17,8 +17,10 @@ from deskhand.actions.widgets.switches import with_switches
 from deskhand.core.errors import NotFoundError
 from deskhand.core.text import same_caption, words_of
 from deskhand.engine.inputs import Input
+from deskhand.engine.pixels import identical
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import View
+from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import TOGGLE_TAGS, Element
 
 LEAST_CONTRAST = 160  # grey levels
@@ -67,14 +69,17 @@ def set_checked(runner: StepRunner, locator: Locator, wanted: bool) -> None:
 
 def _with_state(locator: Locator, proven: Proposal, view: View) -> Element:
     """Finds the box on a later look, with its state as its text."""
-    old, box = proven.target, locator.element(_trusting_captions(with_switches(view)))
+    old = proven.target
     assert old is not None
+    named = [e.box for e in proven.view.screen.elements if e.text == old.name and e.box.same_line(old.box)]
+    place = Box.around([old.box, *named])
+    # The same pixels may be parsed otherwise once their neighbours have changed.
+    if named and identical(proven.view.snapshot.crop(place), view.snapshot.crop(place)):
+        return replace(old, text=STATES["checked" in old.state])
+    box = locator.element(_trusting_captions(with_switches(view)))
     if box.tag not in TOGGLE_TAGS or not same_caption(box.name, old.name):
         raise Miss(f"The {proven.name} is out of sight", "Bring it into view.")
-    is_as_it_was = box.box.iou(old.box) > 0.5 and np.array_equal(
-        proven.view.snapshot.crop(old.box), view.snapshot.crop(old.box)
-    )
-    return replace(box, text=STATES["checked" in (old if is_as_it_was else box).state])
+    return replace(box, text=STATES["checked" in box.state])
 
 
 def _follows(earlier: Filled, proven: Proposal, state: str) -> bool:
