@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 if TYPE_CHECKING:
@@ -57,8 +58,12 @@ class Box(NamedTuple):
 
     def overlap(self, other: Box) -> Box:
         """The shared part; its area is 0 where there is none."""
-        x1, y1 = max(self.x1, other.x1), max(self.y1, other.y1)
-        return Box(x1, y1, max(x1, min(self.x2, other.x2)), max(y1, min(self.y2, other.y2)))
+        x1, y1, x2, y2 = self
+        left, top, right, bottom = other
+        # A parse asks thousands of times, and `max` and `min` would take twice as long.
+        x1, y1 = x1 if x1 > left else left, y1 if y1 > top else top
+        x2, y2 = x2 if x2 < right else right, y2 if y2 < bottom else bottom
+        return Box(x1, y1, x2 if x2 > x1 else x1, y2 if y2 > y1 else y1)
 
     def share_inside(self, other: Box) -> float:
         shared = self._shared(other)
@@ -98,21 +103,19 @@ class Box(NamedTuple):
 def in_lines(things: Iterable[T], box_of: Callable[[T], Box]) -> list[list[T]]:
     """Groups things into lines, in reading order. A tall thing stands on the line where it begins."""
 
-    def head(thing: T) -> Box:
+    def placed(thing: T) -> tuple[int, Box, Box, T]:
         box = box_of(thing)
-        return box._replace(y2=box.y1 + 24) if box.height > 70 else box
+        head = box._replace(y2=box.y1 + 24) if box.height > 70 else box
+        return head.centre[1], box, head, thing
 
     lines: list[list[T]] = []
-    for thing in sorted(things, key=lambda each: (head(each).centre[1], box_of(each))):
-        first, own = head(lines[-1][0] if lines else thing), head(thing)
-        if (
-            lines
-            and first.same_line(own)
-            and own.centre[1] - first.centre[1] <= max(6, min(first.height, own.height) // 2)
-        ):
+    first, level = Box(0, 0, 0, 0), 0
+    for middle, _, own, thing in sorted(map(placed, things), key=itemgetter(0, 1)):
+        if first.same_line(own) and middle - level <= max(6, min(first.height, own.height) // 2):
             lines[-1].append(thing)
         else:
             lines.append([thing])
+            first, level = own, middle
     return [sorted(line, key=box_of) for line in lines]
 
 

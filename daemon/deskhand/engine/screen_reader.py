@@ -9,8 +9,6 @@ from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 
-import numpy as np
-
 from deskhand.core.errors import NoDesktopError
 from deskhand.core.settings import AccessibilitySettings
 from deskhand.desktop.capture import Camera
@@ -226,13 +224,13 @@ def look_in_menus(reader: ScreenReader, snapshot: Snapshot, earlier: View) -> Vi
         e
         for e in earlier.screen.elements
         if snapshot.window_at(e.box.centre) not in menus
-        and np.array_equal(before.crop(e.box), snapshot.crop(e.box))
+        and identical(before.crop(e.box), snapshot.crop(e.box))
     ]
     regions = [replace(r, id=r.id + offset, parent=shifted(r.parent)) for r in fresh.regions]
     ordered = tuple(e for line in in_lines([*entries, *context], lambda e: e.box) for e in line)
     screen = Screen(fresh.size, ordered, (*earlier.screen.regions, *regions))
     # The controls around a menu stay its rivals: Send must not lose "send it" to Send later.
-    rivals = tuple(e for e in ordered if e in entries or e.tag not in ("text", "td", "textarea"))
+    rivals = tuple(e for e in ordered if e.tag not in ("text", "td", "textarea") or e in entries)
     return View(snapshot, screen, replace(screen, elements=rivals))
 
 
