@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import astuple
+from pathlib import Path
 from random import Random
 from statistics import median
 from typing import Any
@@ -106,10 +107,11 @@ def memory(desktop: VirtualDesktop, steps: int) -> list[Figure]:
             if not step % TASK_EVERY:
                 client.ask("do", words="press f9", yes=True)
             sizes.append(process.memory_info().rss / MEGABYTE)
+        peak = _peak_size(process.pid) / MEGABYTE
     quarter = max(1, steps // 4)
     early, late = median(sizes[quarter : 2 * quarter] or sizes), median(sizes[-quarter:])
     return [
-        Figure(f"The daemon's memory, at most, over {steps} steps", max(sizes), " MB", most=450),
+        Figure(f"The daemon's memory, at most, over {steps} steps", peak, " MB", most=450),
         Figure(
             "Its growth from the second quarter of them to the last",
             100 * (late / early - 1),
@@ -118,6 +120,12 @@ def memory(desktop: VirtualDesktop, steps: int) -> list[Figure]:
             detail=f"{early:.0f} MB, then {late:.0f} MB",
         ),
     ]
+
+
+def _peak_size(pid: int) -> int:
+    """The kernel's high-water mark, in bytes. The size after a step would miss what it took meanwhile."""
+    fields = dict(line.split(":", 1) for line in Path(f"/proc/{pid}/status").read_text().splitlines())
+    return 1024 * int(fields["VmHWM"].split()[0])
 
 
 def one_command(desktop: VirtualDesktop) -> list[Figure]:

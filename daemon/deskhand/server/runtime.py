@@ -36,6 +36,7 @@ from deskhand.server.presenter import Presenter
 from deskhand.server.prompt_session import Prompting, PromptMatch
 from deskhand.server.screen_lock import LockWatch, glance
 from deskhand.tasks.planner import carry_out
+from deskhand_parsers.runtime.devices import return_free_memory
 
 log = logging.getLogger(__name__)
 
@@ -91,7 +92,9 @@ class Runtime:
 
     def look(self) -> View:
         with self._looking:
-            return glance(self.engine.reader)
+            view = glance(self.engine.reader)
+        return_free_memory()  # as at a task's end, or the gaps that old pictures leave would add up
+        return view
 
     def close(self) -> None:
         self._closed = True
