@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 import time
 from pathlib import Path
@@ -41,6 +42,7 @@ def do(
     force: ForceFlag = False,
 ) -> None:
     """Do what the words say, once you confirm it on the overlay."""
+    gc.disable()  # loading makes no garbage, and looking for some would take a tenth of a second
     from deskhand.server.access import acting
 
     client = None
@@ -51,6 +53,8 @@ def do(
                 raise BadInputError("--force goes with --save JOB. To skip the questions, use --yes.")
             saving = {"job": str(checked_destination(save, force)), "force": force} if save else None
             with acting() as client:
+                gc.freeze()
+                gc.enable()
                 outcome = client.ask("do", words=words, yes=yes, allow_risky=allow_risky, save=saving)
     except DeskhandError as error:
         steps = client.abandoned_result.get("steps", []) if client else []

@@ -7,8 +7,9 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -23,14 +24,15 @@ from deskhand.engine.task import Task
 from deskhand.ipc.server import Server
 from deskhand.ipc.wire import Message, Wire, validated
 from deskhand.language.intents import read_intents
-from deskhand.recorder.saving import Saver
-from deskhand.server import untrusted
 from deskhand.server.maintenance import Maintenance
 from deskhand.server.models import Models
 from deskhand.server.queries import Queries
-from deskhand.server.recording_service import RecordingService
 from deskhand.server.runtime import Runtime
 from deskhand.server.session_host import serve_session
+
+if TYPE_CHECKING:
+    from deskhand.recorder.saving import Saver
+    from deskhand.server.recording_service import RecordingService
 
 
 class Request(BaseModel):
@@ -48,6 +50,8 @@ class SaveRequest(Request):
     force: bool = False
 
     def saver(self) -> Saver:
+        from deskhand.recorder.saving import Saver
+
         return Saver(Path(self.job), Path(self.rows) if self.rows else None, self.force)
 
 
@@ -95,7 +99,8 @@ class Daemon:
             self.runtime = Runtime(*self._first, self._paths, self._resident, self.ending.set)
             cleanup.callback(self.runtime.close)
             self._queries = Queries(self.runtime.models, self.runtime.look)
-            self._recordings = RecordingService(self.runtime, self._paths, self._resident)
+            if self._resident:  # it listens for finished tasks
+                _ = self._recordings
             self._maintenance = Maintenance(self._paths, self._reload, self.runtime.complain)
             server.start()
             self.runtime.load()
@@ -105,6 +110,13 @@ class Daemon:
 
     def __exit__(self, *_: object) -> None:
         self._cleanup.close()
+
+    @cached_property
+    def _recordings(self) -> RecordingService:
+        """Made late, since one command seldom needs the recorder or job files, which are slow to import."""
+        from deskhand.server.recording_service import RecordingService
+
+        return RecordingService(self.runtime, self._paths, self._resident)
 
     def start_maintenance(self) -> None:
         threading.Thread(target=self._maintenance.run, args=(self.ending,), daemon=True).start()
@@ -153,6 +165,8 @@ class Daemon:
     def _work(self, request: Message, wire: Wire) -> Message | None:
         match op := request.get("op"):
             case "guest_step" | "guest_job":
+                from deskhand.server import untrusted
+
                 self._admit(wire, asks=True)
                 words = validated(UntrustedRequest, request).words
                 if op == "guest_step":

@@ -26,12 +26,12 @@ class Link(NamedTuple):
 
 def find_links(image: Pixels, area: Box) -> list[Link]:
     """Finds the blue runs of text, in reading order."""
-    patch = image[area.slices].astype(np.float32)
-    blue = patch[..., 2] - (patch[..., 0] + patch[..., 1]) / 2
+    if not (patch := image[area.slices]).size:
+        return []
+    reds, greens, blues = cv2.split(patch)
+    blue = blues - cv2.addWeighted(reds, 0.5, greens, 0.5, 0, dtype=cv2.CV_32F)
     # Subpixel text has a blue fringe beside a red one, and the two cancel out.
-    marked: Mask = (
-        (blue > LEAST_BLUE) & (cv2.blur(blue, (5, 1)) > LEAST_BLUE / 4) & (patch[..., 2] > patch[..., 0])
-    )
+    marked: Mask = (blue > LEAST_BLUE) & (cv2.blur(blue, (5, 1)) > LEAST_BLUE / 4) & (blues > reds)
     joined = cv2.morphologyEx(marked.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((1, 5), np.uint8))
     stats = cv2.connectedComponentsWithStats(joined)[2][1:].tolist()
     pieces = [Box(x, y, x + w, y + h) for x, y, w, h, _ in stats if h <= TALLEST]
@@ -83,9 +83,10 @@ def _apart(run: Box, marked: Mask) -> list[Box]:
     return [run._replace(x1=run.x1 + int(part[0]), x2=run.x1 + int(part[-1]) + 1) for part in parts]
 
 
-def _ink(patch: Floats, run: Box) -> Floats:
+def _ink(patch: Pixels, run: Box) -> Floats:
     """Returns each pixel's ink, from 0 for the background to 1."""
-    ink = np.abs(patch[run.slices].mean(axis=2) - np.median(patch[run.grown(2).slices].mean(axis=2)))
+    own, around = (patch[box.slices].mean(axis=2, dtype=np.float32) for box in (run, run.grown(2)))
+    ink = np.abs(own - np.median(around))
     return np.asarray(ink / max(float(ink.max()), 1), np.float32)
 
 
