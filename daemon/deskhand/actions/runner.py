@@ -21,7 +21,7 @@ from deskhand.actions.scope import area_of, is_covered, look_within, windows_in_
 from deskhand.core.command import Command
 from deskhand.core.errors import DeskhandError
 from deskhand.core.keys import Chord
-from deskhand.core.polling import poll, tries
+from deskhand.core.polling import poll
 from deskhand.core.targets import Condition, WindowTitle
 from deskhand.engine.engine import Offer
 from deskhand.engine.gate import Consent, Progress
@@ -48,6 +48,7 @@ PROOF_TIMEOUT = 3.0
 RAISE_AFTER = 0.5
 MAX_INTERRUPTIONS = 10
 MAX_REPEATS = 2
+MAX_AHEAD = 2
 MAX_SLOWDOWN = 4
 _INHERITED = ("window", "timeout", "settle", "input", "allow_risky")
 
@@ -167,14 +168,14 @@ class StepRunner:
     ) -> Snapshot:
         """Waits until that area, or else the command's windows, have stopped moving.
 
-        `ahead` is work on the picture whose result is cached. It is done once, on the likely final one.
+        `ahead` is work on the picture whose result is cached. It is done while the screen rests.
         """
         needed = max(PLANNER_STILL_FOR if self.plan.goal else STILL_FOR, self.command.settle)
         known = None if self.command.settle else self.run.still
         last, still_since = known or (self.snapshot(), time.monotonic())
-        whole_since = still_since
-        for _ in tries(3 * needed + STILLNESS_TIMEOUT, 0):
-            time.sleep(min(STILL_POLL, max(0, still_since + needed - time.monotonic())))
+        whole_since, deadline = still_since, time.monotonic() + 3 * needed + STILLNESS_TIMEOUT
+        worked_on: set[float] = set()
+        while True:
             taken, earlier, last = time.monotonic(), last, self.snapshot()
             if earlier.windows != last.windows:
                 still_since = whole_since = time.monotonic()
@@ -182,11 +183,14 @@ class StepRunner:
                 whole_since = time.monotonic()
                 if self.differs(earlier, last, area or area_of(last, self.command.window)):
                     still_since = whole_since
-            if taken - still_since >= needed:
+            if taken >= min(still_since + needed, deadline):
                 break
-            if ahead and taken > still_since and not self.watcher:  # that must glimpse what is soon gone
+            is_new = taken >= still_since and still_since not in worked_on and len(worked_on) < MAX_AHEAD
+            if ahead and is_new and not self.watcher:  # that must glimpse what is soon gone
+                worked_on.add(still_since)
                 ahead(last)
-                ahead = None
+                deadline += time.monotonic() - taken
+            time.sleep(min(STILL_POLL, max(0, still_since + needed - time.monotonic())))
         self.run.still = last, whole_since
         return last
 

@@ -282,9 +282,10 @@ class InputSender:
             chords.append(EDITING.paste)
         with self._devices.before_each_press(require_keyboard):
             for chord in chords:
+                due = time.monotonic() + key_delay  # the checks are part of the pause, as between characters
                 guard()
                 self._devices.press(chord)
-                time.sleep(key_delay)
+                time.sleep(max(0, due - time.monotonic()))
             if step.text and not pasting:
                 self._devices.write(step.text, key_delay, guard_character)
 
