@@ -171,7 +171,8 @@ def _read_again(
         escape(runner)
     while holder and moves < reading.most_moves() and runner.follow_up(holder.done.window, LEAVE):
         moves, holder.has_caret, holder.was_left = moves + 1, False, True
-        _await_rewriting(runner, REWRITE_PAUSE + runner.command.settle if holder in reading.pending else 0)
+        pause = REWRITE_PAUSE + runner.command.settle if holder in reading.pending else 0
+        _await_rewriting(runner, pause, reading.pending)
         with suppress(Miss):
             reading.check(runner.settled(), skip_selected=True)
     if reading.pending:
@@ -218,11 +219,15 @@ def _is_selected(filled: Filled, now: Snapshot) -> bool:
     return not filled.is_setting and selection_in(filled.done, now) is not None
 
 
-def _await_rewriting(runner: StepRunner, seconds: float) -> None:
-    """Gives the app that long to act on a field that was left, and parses the screen meanwhile."""
+def _await_rewriting(runner: StepRunner, seconds: float, fields: Sequence[Filled]) -> None:
+    """Gives the app that long to act on a field that was left. Readings made meanwhile only fill caches."""
     end = time.monotonic() + seconds
     time.sleep(LEAVING_PAUSE)
-    runner.look()
+    view = runner.look()
+    for filled in fields:
+        if time.monotonic() < end and not (_is_told(filled) or _is_selected(filled, view.snapshot)):
+            with suppress(Miss):
+                _is_seen_right(runner, filled, view)
     time.sleep(max(0, end - time.monotonic()))
 
 
