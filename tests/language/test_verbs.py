@@ -99,6 +99,13 @@ def test_every_caller_reads_the_same_steps(words):
     assert len(commands_in(words)) == len(read_intents(words)) == 2
 
 
+@pytest.mark.parametrize(
+    "words", ["click the zoom button to make the page larger", "click the title box to select the title"]
+)
+def test_the_reason_for_a_click_is_no_second_step(words):
+    assert [command.words for command in commands_in(words)] == [words.removeprefix("click ")]
+
+
 def test_locating_takes_loose_words_too():
     assert target_of('type "x" into Name') == ("Name", True)
     assert target_of("type in the box in the corner") == ("type in the box in the corner", False)

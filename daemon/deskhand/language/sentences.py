@@ -25,6 +25,9 @@ _TEACHING = re.compile(
 _INTERJECTION = re.compile(r"(?:[Ww]?h?[Oo]+u?ps|[Uu]ps|[Hh]oppla|[Oo]k(?:ay)?|[Aa]lright|[Rr]ight|[Nn]o), ")
 _JOINER = re.compile(r"(?:[,;.]|,? and(?: also)?) $", re.I)
 _GOES_ON = re.compile(r"(?:to|into|as|so|because|auf|als|damit|weil|para|como|pour|comme) ", re.I)
+_WITH_A_PURPOSE = re.compile(
+    r"(?:\w+[-+ ]?)?(?:click|tap) .* to ", re.I
+)  # what follows says why, and is no step
 _THANKS = re.compile(r",? please[.!]?$|, thank(?:s| you)[.!]?$")
 _NEGATION = re.compile(r"\b(?:not|never|don['’]?t|nicht|nie|no|nunca|ne|pas|não|nao)\W*$", re.I)
 
@@ -88,6 +91,8 @@ def _belongs_to(last: Reading, reading: Reading, part: Clause) -> bool:
         return is_text or reading.goal in ("command", "none") or reading.chance < SURE
     if _EXACT.match(after):
         return False
+    if _WITH_A_PURPOSE.fullmatch(before):
+        return True
     if reading.goal == last.goal == "command" and _GOES_ON.match(after):
         return True
     # A capital after "and" is a caption's, as in "Find and Replace". So may "Save and close" be.

@@ -14,7 +14,6 @@ MAX_INSTRUCTION_LENGTH = 4000
 MAX_NOTCHES = 100
 
 # Read as the name of a control, each of these could end in a plain click on it.
-# Read as the name of a control, each of these could end in a plain click on it.
 UNSUPPORTED = {
     r"(?:do not|don['’]t|never) (?:\w+[- ])?(?:click|tap|press|hit) .+": "Say only what is to be done.",
     r"(?:triple|long)[-+ ]?(?:click|press) .+|click and hold .+": (
