@@ -40,6 +40,12 @@ def test_a_radio_button_is_never_alone(tops, tag):
     assert {element.tag for element in settle_bare_text(picture(), marks, None)} == {tag}
 
 
+def test_a_caption_between_two_tabs_is_a_tab():
+    tags = ("tab", "text", "tab")
+    line = [Element(tag, Box(20 + 120 * n, 20, 70 + 120 * n, 36), "Notes") for n, tag in enumerate(tags)]
+    assert {element.tag for element in settle_bare_text(picture(), line, None)} == {"tab"}
+
+
 def test_a_desktop_icon_that_was_misread_or_missed_still_has_its_caption():
     names = ["Notes", "Music", "Letters", "Games"]
     captions = [

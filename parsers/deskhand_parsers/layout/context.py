@@ -66,6 +66,7 @@ def _as(tag: Tag, element: Element) -> Element:
 
 def _agreed(line: list[Element], everything: list[Element]) -> list[Element]:
     """Gives close neighbours the tag of most of them, menu title or tab. A lone menu item becomes text."""
+    line = [_as("tab", e) if _is_between_tabs(line, at) else e for at, e in enumerate(line)]
     chains = [[line[0]]]
     for before, after in pairwise(line):
         if after.box.x1 - before.box.x2 > 3 * before.box.height:
@@ -79,6 +80,13 @@ def _agreed(line: list[Element], everything: list[Element]) -> list[Element]:
             chain = [_as(usual, element) for element in chain]
         result += chain
     return [_as("text", e) if e.tag == "menuitem" and _is_alone(e, everything) else e for e in result]
+
+
+def _is_between_tabs(line: list[Element], at: int) -> bool:
+    """Their crosses keep tabs too far apart to be close neighbours."""
+    three = line[max(0, at - 1) : at + 2]
+    is_near = all(b.box.x1 - a.box.x2 < 6 * line[at].box.height for a, b in pairwise(three))
+    return is_near and [element.tag for element in three] == ["tab", "text", "tab"]
 
 
 def _is_alone(item: Element, everything: list[Element]) -> bool:
