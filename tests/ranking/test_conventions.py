@@ -58,10 +58,21 @@ def best(ranker, words, screen):
         ("the search box of this site", BOX),
         ("the browser's main menu", MENU),
         ("close the window", CLOSE),
+        ("close the browser", CLOSE),
     ],
 )
 def test_a_browser_is_understood_but_nothing_is_found_by_convention(ranker, words, meant):
     assert best(ranker, words, BROWSER) == ("ambiguous", meant)
+
+
+@pytest.mark.parametrize(
+    ("text", "inside", "is_one"),
+    [("https://find.example/", "", True), ("", "lock", True), ("", "search / find", False)],
+)
+def test_an_address_bar_after_two_buttons(text, inside, is_one):
+    field = at("input", text, 100, 64, width=700)
+    screen = screen_of(icon("back", 10, 64), icon("refresh", 50, 64), field, icon(inside, 104, 64))
+    assert bool(Scene.of(screen).chrome.address) == is_one
 
 
 def test_the_emblem_of_a_tab_is_no_search_button(ranker):

@@ -133,3 +133,43 @@ def test_a_field_is_found_by_its_label_only_as_a_field(ranker, tag):
     assert ranker.locate("the No field", screen).status == "found"
     for words in ('the "No" button', "click on the No button", "the No icon", "the No link"):
         assert ranker.locate(words, screen).status != "found", words
+
+
+def test_a_caption_that_differs_in_one_word_is_found_only_for_a_synonym(ranker):
+    screen = buttons("Save window position", "Delete selected rows", "Help")
+    assert ranker.locate("save the toolbar position", screen).status != "found"
+    assert ranker.locate("remove the selected rows", screen).status == "found"
+
+
+def test_what_people_say_for_a_control_is_no_other_caption(ranker):
+    screen = screen_of(icon("bold", 20), icon("italic", 60), icon("underline", 100))
+    ranking = ranker.locate("make it bold", screen)
+    assert (ranking.status, first(ranking).label) == ("found", "bold")
+
+
+def test_a_plus_is_not_found_for_whatever_adds_something(ranker):
+    screen = screen_of(icon("add / new / plus", 20), icon("home", 60))
+    assert ranker.locate("insert a pin beside each of the larger towns", screen).status != "found"
+
+
+@pytest.mark.parametrize("words", ["jump to the next difference", "zum nächsten Unterschied springen"])
+def test_next_may_be_either_of_two_arrows(ranker, words):
+    screen = screen_of(icon("down / down arrow", 20), icon("forward / next / right arrow", 60))
+    assert ranker.locate(words, screen).status != "found"
+
+
+def test_a_count_across_plain_text_is_only_offered(ranker):
+    kinds = [("tab", "alpha"), ("text", "beta"), ("tab", "gamma")]
+    tabs = [at(tag, name, 20 + 120 * n, 20, width=80) for n, (tag, name) in enumerate(kinds)]
+    crosses = [icon("close / remove", 102 + 120 * n) for n in range(3)]
+    assert ranker.locate("the close button of the second tab", screen_of(*tabs, *crosses)).status != "found"
+
+
+def test_the_icon_of_a_letter_is_no_column(ranker):
+    column = replace(at("td", "B", 200, 80), role="header")
+    assert ranker.locate("the B icon", screen_of(icon("bold", 20), column)).status != "found"
+
+
+def test_a_word_within_a_name_counts(ranker):
+    screen = screen_of(*(at("icon", name, 20, 20 + 80 * n) for n, name in enumerate(["Mail", "QTerminal"])))
+    assert first(ranker.locate("open the terminal", screen)).text == "QTerminal"

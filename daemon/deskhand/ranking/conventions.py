@@ -71,7 +71,8 @@ def _by_place(scene: Scene) -> Iterator[tuple[Item, str]]:
     crosses = (i for i in chrome.above_the_address if i.guessed and i.label.startswith("close"))
     yield from ((cross, "close tab") for cross in crosses if cross not in buttons)
     if buttons and (buttons[0].label.startswith("close") or (len(buttons) == 3 and not buttons[0].names)):
-        yield from zip(buttons if len(buttons) > 2 else buttons[:1], _WINDOW_BUTTONS, strict=False)
+        names = ("close browser window", *_WINDOW_BUTTONS[1:]) if chrome.address else _WINDOW_BUTTONS
+        yield from zip(buttons if len(buttons) > 2 else buttons[:1], names, strict=False)
     for first in chrome.task_bar[:1]:
         if first.tag == "icon" and (first.guessed or not first.names):
             yield first, "start menu"

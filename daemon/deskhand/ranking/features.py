@@ -330,7 +330,7 @@ class Overlap:
         same = np.zeros((len(request.words), len(survey.words)), bool)
         for place, word in enumerate(request.words):
             alike = (at for at in survey.starting.get(word[:1], ()) if _are_kin(word, survey.words[at]))
-            same[place, list(alike)] = True
+            same[place, [*alike, *survey.compounds.get(word, ())]] = True
         near = np.maximum(same, products(lexicon().vectors(request.spelt), survey.word_sketches))
         self._same, self._near = same[:, survey.name_words.places], near[:, survey.name_words.places]
         self.held: Flags = survey.name_words.best(self._same)

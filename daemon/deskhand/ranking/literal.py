@@ -111,6 +111,13 @@ class Resolver:
             return bool(item.match(phrase.name)) and not (field or phrase.typed_into)
         if item.guessed and phrase.kind and phrase.kind.tags and "icon" not in phrase.kind.tags:
             return phrase.kind is v.MENU  # "the last checkbox" is no icon that looks like Last
+        if (
+            item.element.role == "header"
+            and phrase.kind
+            and "icon" in phrase.kind.tags
+            and len(phrase.name) < 3
+        ):
+            return False  # "the B icon" is a picture of a letter, and not the column of that name
         # Unless it is a key, a cross is more likely to close something than to multiply.
         is_a_cross = item.tag != "button" and match("times", item.element.text)
         if is_a_cross and item.match(phrase.name) is Match.VARIANT:

@@ -28,6 +28,7 @@ Features = dict[str, Any]
 LOOK_SIZE = 384
 MAX_NAME_WORDS = 16
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
+_HUMP = re.compile(r"(?<=[A-Za-z])(?=[A-Z][a-z]{2})")
 _FAMILIES = {
     **{
         tag: (tag,)
@@ -97,6 +98,12 @@ class Survey:
         self.starting: dict[str, list[int]] = {}
         for place, word in enumerate(self.words):
             self.starting.setdefault(word[:1], []).append(place)
+        self.compounds: dict[str, list[int]] = {}
+        """For the Terminal of LXTerminal, the words that it is a part of."""
+        for word in (word for item in self.items for name in item.names for word in _WORD.findall(name)):
+            if (parts := _HUMP.split(word))[1:] and (place := spelt.get(word.lower())) is not None:
+                for part in parts:
+                    self.compounds.setdefault(part.lower(), []).append(place)
 
         items, nothing = self.items, np.zeros(LOOK_SIZE, np.float32)
         self.looks = np.array([nothing if item.element.look is None else item.element.look for item in items])

@@ -8,20 +8,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deskhand.core.text import likeness, mentions, other_number, stems, words_of
+from deskhand.core.text import likeness, mentions, other_number, same_stem, stems, words_of
 from deskhand.ranking.features import HEARD, Block, Evidence, opposed
 from deskhand.ranking.lexicon import key_of
+from deskhand.ranking.path_words import overlap, senses
 from deskhand.ranking.purposes import purposes
 from deskhand.ranking.request import PROPER, Request
-from deskhand.ranking.scene import Item, scene_of_paths
+from deskhand.ranking.scene import Item, Scene, scene_of_paths
 from deskhand.ranking.stages import Scored
 from deskhand.ranking.survey import Survey
 from deskhand.ranking.vocabulary import LANGUAGES, TEXT, vocabulary
+from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import FIELD_TAGS
 
 MAX_CAPTION_LENGTH = 2  # words; more than that is a description
 WEAKEST_PURPOSE = 0.42  # a cosine to what is said for a standard control
+WEAKEST_GUESS = 0.6  # the same, where only an icon's look says which control it is
+SAID_FOR_IT = 0.8
 STANDARD = 0.9  # the likeness from which a name is that of a standard control
+_CAPTIONED = ("tab", "button", "menuitem", "a")
+_ONE_WAY = ({"down arrow", "right arrow"}, {"up arrow", "left arrow"})  # either may be "next", or "previous"
 
 
 class Shared(NamedTuple):
@@ -59,6 +65,7 @@ def is_vetoed(scored: Scored) -> bool:
         or row["another hinted"] > 0
         or _is_an_unwanted_field(request, item)
         or (is_placed and _is_misplaced(block, row, item))
+        or _may_be_miscounted(block, item, evidence.scene)
         or _says_more(request, item, block)
         or _is_negated(request, item)
         or row["opposite"] > 0
@@ -111,6 +118,19 @@ def _is_misplaced(block: Block, row: _Row, item: Item) -> bool:
     )
 
 
+def _may_be_miscounted(block: Block, item: Item, scene: Scene) -> bool:
+    """True if plain text stands amid the controls that were counted, since it may be one of them."""
+    counted = [item] * bool(block.description.ordinal)
+    if block.split and block.anchor is not None and block.split.landmarks[0].ordinal:
+        counted.append(scene.items[block.anchor])
+    for one in counted:
+        line = [other for other in scene.items if other.box.same_line(one.box) and other.window == one.window]
+        peers = Box.around(other.box for other in line if other.tag == one.tag)
+        if one.tag in _CAPTIONED and any(o.tag == "text" and peers.holds(o.box.centre) for o in line):
+            return True
+    return False
+
+
 def _is_off_its_landmark(request: Request, block: Block, row: _Row) -> bool:
     """True if the landmark is only something like the one named, or something else stands between them."""
     assert block.split
@@ -139,7 +159,9 @@ def _is_doubtful_alone(evidence: Evidence, index: int, row: _Row, is_placed: boo
         other is not item and _are_twins(item, other) for other in scene.items
     )
     return (
-        not (says_which and (item.names or row["has a look"]))
+        not (says_which and item.names)
+        or (item.guessed and _is_a_loose_guess(request, item, row, scene))
+        or _swaps_a_word(request, item)
         or any(
             _asks_by_place(request, split.head.content, item)
             for split in request.splits
@@ -162,6 +184,25 @@ def _is_far_fetched(item: Item, row: _Row) -> bool:
     """True for a standard control that leads only for want of a rival, as Sort does for "order a pizza"."""
     is_unrelated = not row["request shared"] and 0 < row[f"{HEARD} purpose"] < WEAKEST_PURPOSE
     return is_unrelated and row["standard"] >= STANDARD and not item.guessed
+
+
+def _is_a_loose_guess(request: Request, item: Item, row: _Row, scene: Scene) -> bool:
+    """True if an icon's look leaves room for another meaning, as that of a plus or an arrow does."""
+    if row["request shared"] == 1:
+        return False
+    level = (other for other in scene.items if other.guessed and other.box.same_line(item.box))
+    arrows = {name for other in level for name in other.names if "expand" not in other.names}
+    is_one_of_two = any(pair <= arrows and not pair.isdisjoint(item.names) for pair in _ONE_WAY)
+    return row[f"{HEARD} purpose"] < WEAKEST_GUESS or (is_one_of_two and request.says("in_turn"))
+
+
+def _swaps_a_word(request: Request, item: Item) -> bool:
+    """True if the words are the caption but for one: "save the toolbar position" isn't the window's."""
+    said = [word for word in stems(request.gist) if word not in request.vocabulary["pointing_verbs"]]
+    own = stems(item.names[0])
+    pairs = [pair for pair in zip(said, own, strict=False) if not same_stem(*pair)]
+    is_swapped = len(said) == len(own) > MAX_CAPTION_LENGTH and len(pairs) == 1
+    return is_swapped and not overlap(*(senses([word])[0] for word in pairs[0]))
 
 
 def _drops_a_kind(request: Request, item: Item, row: _Row) -> bool:
@@ -219,7 +260,10 @@ def _is_another_caption(request: Request, item: Item, row: _Row) -> bool:
     is_caption = len(request.content) <= MAX_CAPTION_LENGTH and request.vocabulary["articles"].isdisjoint(
         request.words[1:]
     )
-    return is_caption and (row["name shared"] > 0 or any(likeness(words, name) > 0 for name in item.names))
+    is_alike = row["name shared"] > 0 or any(likeness(words, name) > 0 for name in item.names)
+    # "Make it bold" is what people say for Bold, and for no other control.
+    is_its_saying = row[f"{HEARD} purpose"] >= SAID_FOR_IT and row[f"{HEARD} purpose behind any"] > -0.02
+    return is_caption and is_alike and not is_its_saying
 
 
 def _names_another(request: Request, item: Item, evidence: Evidence, index: int) -> bool:

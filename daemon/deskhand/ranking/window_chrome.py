@@ -21,6 +21,7 @@ _IN_AN_ADDRESS_BAR = re.compile(
 )
 _IN_A_BROWSERS_BAR = re.compile(r"\S+\.\S+/\S*|\w+://\S+|\S+\.\w{2,4}|.*\b(?:url|address)\b.*", re.IGNORECASE)
 _BROWSERS = re.compile(r"chrom|firefox|edge|safari|brave|opera|vivaldi", re.IGNORECASE)
+_PADLOCKS = ("lock", "security")
 _BROWSER_BARS = 140  # pixels from a window's top
 _CLOCK = re.compile(r"\d\d?:\d\d(?: ?[AP]M)?", re.IGNORECASE)
 _CORNER = 200  # pixels
@@ -32,15 +33,21 @@ def is_address_bar(element: Element, elements: Iterable[Element], window: Box, a
     """True for a browser's address bar. `elements` are those of its window.
 
     Unless `app` is a browser, it needs a row of icons before it, which an address in a page lacks.
+    After a Back button, a padlock in a field will do for an address that couldn't be read.
     """
     box, depth = element.box, element.box.y1 - window.y1
     if _BROWSERS.search(app):
         is_on_top = depth + box.height < max(_BROWSER_BARS, 4 * box.height)
         is_address = any(_IN_A_BROWSERS_BAR.fullmatch(text.strip()) for text in (element.text, element.label))
         return element.tag in FIELD_TAGS and is_on_top and is_address
-    if depth >= window.height / 3 or not _IN_AN_ADDRESS_BAR.search(element.text or element.label):
+    is_written = bool(_IN_AN_ADDRESS_BAR.search(element.text or element.label))
+    if depth >= window.height / 3 or not (is_written or element.tag == "input"):
         return False
-    return sum(e.tag == "icon" and e.box.same_line(box) and e.box.x2 <= box.x1 for e in elements) >= 3
+    icons = [e for e in elements if e.tag == "icon" and e.box.same_line(box)]
+    before = [e.label for e in icons if e.box.x2 <= box.x1]
+    is_locked = any(e.label.startswith(_PADLOCKS) and box.holds(e.box.centre) for e in icons)
+    leads_back = len(before) > 1 and any(label.startswith("back") for label in before)
+    return (is_written and len(before) > 2) or (leads_back and (is_written or is_locked))
 
 
 def is_browser_field(element: Element, elements: Sequence[Element], window: Window) -> bool:
