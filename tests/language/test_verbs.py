@@ -106,6 +106,11 @@ def test_the_reason_for_a_click_is_no_second_step(words):
     assert [command.words for command in commands_in(words)] == [words.removeprefix("click ")]
 
 
+@pytest.mark.parametrize("words", ["the button after Find Previous", "the arrow before Next Document"])
+def test_a_landmark_stays_with_its_control(words):
+    assert target_of(words) == (words, False)
+
+
 def test_locating_takes_loose_words_too():
     assert target_of('type "x" into Name') == ("Name", True)
     assert target_of("type in the box in the corner") == ("type in the box in the corner", False)

@@ -10,7 +10,7 @@ from deskhand.language.clauses import BLANK, unquoted
 from deskhand.language.goals import Goal
 from deskhand.language.key_names import chord_in
 from deskhand.language.numbers import count_in
-from deskhand.language.sentences import SURE, Said
+from deskhand.language.sentences import RELATION, SURE, Said
 from deskhand.language.verbs import name_in, read_verb, scroll
 
 POINTING: tuple[Goal, ...] = ("click", "double_click", "right_click", "middle_click", "hover")
@@ -74,7 +74,10 @@ def _pointed_at(said: Said) -> str:
     if not (targets := said.spans("target")):
         return ""
     text, spans = said.clause.text, said.spans("target", "place")
-    around = len(re.findall(r"\w+", text[: spans[0].start] + " " + text[spans[-1].end :]))
+    rest = text[: spans[0].start] + " " + text[spans[-1].end :]
+    if re.search(RELATION, rest):  # "the button after Find" isn't Find
+        return ""
+    around = len(re.findall(r"\w+", rest))
     is_bare = said.reading.goal == "click" and not around
     is_one = len(targets) == 1 and not said.spans("value", "secret")
     return (
