@@ -52,6 +52,11 @@ def test_a_purpose_is_found_but_is_not_literal(ranker, words, caption):
         ("open the Billing settings", "Settings"),
         ("close Atlas", "About Atlas"),
         ("order a pizza", "Sort"),
+        ("delete this row", "Rows"),
+        ("show the errors", "Remove Error Indicators"),
+        ("collapse every block", "Unfold All"),
+        ("turn the page clockwise", "Rotate left"),
+        ("convert tabs into spaces", "Replace Spaces with Tabs"),
     ],
 )
 def test_an_opposite_or_a_part_of_the_wish_is_never_found(ranker, words, caption):
@@ -173,3 +178,27 @@ def test_the_icon_of_a_letter_is_no_column(ranker):
 def test_a_word_within_a_name_counts(ranker):
     screen = screen_of(*(at("icon", name, 20, 20 + 80 * n) for n, name in enumerate(["Mail", "QTerminal"])))
     assert first(ranker.locate("open the terminal", screen)).text == "QTerminal"
+
+
+def test_a_synonym_is_not_found_beside_a_caption_that_has_the_word(ranker):
+    ranking = ranker.locate("Brightness", buttons("Exposure", "Brightness-Contrast", "Levels"))
+    assert ranking.status != "found"
+
+
+def test_the_cross_of_another_tab_does_not_stand_in(ranker):
+    tabs = [at("tab", name, 20 + 120 * n, 20, width=80) for n, name in enumerate(["alpha", "beta"])]
+    screen = screen_of(*tabs, icon("close / remove", 102))
+    assert ranker.locate("the close button on the alpha tab", screen).status == "found"
+    assert ranker.locate("the close button on the beta tab", screen).status != "found"
+    assert ranker.locate("the second tab", screen_of(tabs[0], icon("new tab", 140))).status != "found"
+
+
+def test_a_neighbour_is_only_offered_across_room_for_a_missed_one(ranker):
+    keys = {name: at("button", name, 20 + 28 * n, 20) for n, name in enumerate("789")}
+    assert ranker.locate("the key right of 7", screen_of(*keys.values())).status == "found"
+    assert ranker.locate("the key right of 7", screen_of(keys["7"], keys["9"])).status != "found"
+
+
+def test_the_word_for_a_kind_is_not_a_control_of_that_kind(ranker):
+    screen = screen_of(at("text", "Letters", 20, 20), at("text", "folder", 90, 20))
+    assert ranker.locate("the folder after Letters", screen).status != "found"

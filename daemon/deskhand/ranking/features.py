@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import fuzz
 
-from deskhand.core.text import same_stem, squashed
+from deskhand.core.text import mentions, same_stem, squashed
 from deskhand.ranking.layout import Flags, Offsets, Scores, ranks
 from deskhand.ranking.lexicon import Rows, cosines_to, lexicon, products
 from deskhand.ranking.literal import Answer, Resolver
@@ -228,7 +228,8 @@ class Evidence:
         sketched = np.maximum(*(survey.best(cosines_to(survey.sketches, sketch)) for sketch in sketches))
         # Surname and Last name are one standard control, however far apart the lexicon has them.
         is_the_same = np.isin(survey.actions, table.called(name)) & (survey.likeness > SAME_CAPTION)
-        sketched = np.maximum(sketched, SYNONYM * survey.best(is_the_same.any(1)))
+        if is_the_same.any() and not any(mentions(own.replace("-", " "), name) for own in survey.names):
+            sketched = np.maximum(sketched, SYNONYM * survey.best(is_the_same.any(1)))
         features = with_lead("sketch", sketched) | self._purpose("said", table.by_words(sketches[1]))
         if self._embedder:
             vectors = self._embedder.vectors([name or words, words])

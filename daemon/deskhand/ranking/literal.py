@@ -18,6 +18,7 @@ from deskhand_parsers.screen import FIELD_TAGS, Region
 WRONG_PLACE = 0.5  # the misplacement from which a box is in the other half
 PLACE_MARGIN = 0.02
 LABEL_REACH: dict[Relation, int] = {"right": 16, "below": 2}  # in heights of the label
+ROOM_FOR_ONE = {"button": 1, "icon": 2}  # in sizes of the box, which for an icon has no margin
 
 
 @dataclass(frozen=True)
@@ -106,6 +107,8 @@ class Resolver:
         is_label = item.tag == "text" and item.element.text.endswith(":")
         if (item.is_title or is_label) and phrase.kind is not v.TEXT:
             return False
+        if item.tag == "text" and phrase.relation and phrase.name in v.vocabulary().kinds:
+            return False  # "the folder after Documents" isn't the word folder
         if phrase.name and item.label and item.tag in FIELD_TAGS and not match(phrase.name, item.label):
             # The field has another name. Its content will do for a click, but not for typing.
             return bool(item.match(phrase.name)) and not (field or phrase.typed_into)
@@ -330,7 +333,7 @@ def _adjacent(relation: Relation, item: Item, anchor: Item, scene: Scene) -> boo
     pixels = gap(relation, item.extent, anchor.box)
     if pixels is None:
         pixels = gap(relation, item.extent, anchor.extent)
-    if pixels is None:
+    if pixels is None or leaves_room(item, anchor):
         return False
     sides: tuple[Relation, ...] = ("right", "left") if relation == "beside" else (relation,)
     return not any(
@@ -339,6 +342,14 @@ def _adjacent(relation: Relation, item: Item, anchor: Item, scene: Scene) -> boo
         if other not in (item, anchor) and other.window == anchor.window
         for side in sides
     )
+
+
+def leaves_room(item: Item, anchor: Item) -> bool:
+    """Whether another of their kind fits between two buttons or icons, which the parser may have missed."""
+    if item.tag != anchor.tag or item.tag not in ROOM_FOR_ONE:
+        return False
+    (across, down), box, times = item.box.apart(anchor.box), anchor.box, ROOM_FOR_ONE[item.tag]
+    return across > times * box.width or down > times * box.height
 
 
 def _fields_labelled(text: Item, scene: Scene) -> list[Item]:

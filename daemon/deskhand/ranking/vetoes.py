@@ -11,21 +11,23 @@ import numpy as np
 from deskhand.core.text import likeness, mentions, other_number, same_stem, stems, words_of
 from deskhand.ranking.features import HEARD, Block, Evidence, opposed
 from deskhand.ranking.lexicon import key_of
+from deskhand.ranking.literal import leaves_room
 from deskhand.ranking.path_words import overlap, senses
 from deskhand.ranking.purposes import purposes
-from deskhand.ranking.request import PROPER, Request
+from deskhand.ranking.request import PROPER, Description, Request
 from deskhand.ranking.scene import Item, Scene, scene_of_paths
 from deskhand.ranking.stages import Scored
 from deskhand.ranking.survey import Survey
 from deskhand.ranking.vocabulary import LANGUAGES, TEXT, vocabulary
 from deskhand_parsers.geometry import Box
-from deskhand_parsers.screen import FIELD_TAGS
+from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS
 
 MAX_CAPTION_LENGTH = 2  # words; more than that is a description
 WEAKEST_PURPOSE = 0.42  # a cosine to what is said for a standard control
 WEAKEST_GUESS = 0.6  # the same, where only an icon's look says which control it is
-SAID_FOR_IT = 0.8
+SAID_FOR_IT = 0.8  # the same, from which the words are one of its sayings
 STANDARD = 0.9  # the likeness from which a name is that of a standard control
+_FROM_AND_TO = re.compile(r"(\w+) (?:to|into|with|by|zu|in|durch|a|en|por|par|em|para) (\w+)")
 _CAPTIONED = ("tab", "button", "menuitem", "a")
 _ONE_WAY = ({"down arrow", "right arrow"}, {"up arrow", "left arrow"})  # either may be "next", or "previous"
 
@@ -65,12 +67,13 @@ def is_vetoed(scored: Scored) -> bool:
         or row["another hinted"] > 0
         or _is_an_unwanted_field(request, item)
         or (is_placed and _is_misplaced(block, row, item))
+        or _counts_another_kind(said, item, row)
         or _may_be_miscounted(block, item, evidence.scene)
         or _says_more(request, item, block)
         or _is_negated(request, item)
         or row["opposite"] > 0
         or (
-            _is_off_its_landmark(request, block, row)
+            _is_off_its_landmark(request, block, row) or _skips_one(block, item, evidence.scene)
             if block.split
             else _is_doubtful_alone(evidence, index, row, is_placed)
         )
@@ -118,6 +121,12 @@ def _is_misplaced(block: Block, row: _Row, item: Item) -> bool:
     )
 
 
+def _counts_another_kind(said: Description, item: Item, row: _Row) -> bool:
+    """True for "the second tab" and a New Tab icon. In First Tab, the count is a part of the name."""
+    is_its_name = row["grammar shared"] and row["name shared"] == 1
+    return bool(said.ordinal and said.kind and said.kind.tags and not (item.may_be(said.kind) or is_its_name))
+
+
 def _may_be_miscounted(block: Block, item: Item, scene: Scene) -> bool:
     """True if plain text stands amid the controls that were counted, since it may be one of them."""
     counted = [item] * bool(block.description.ordinal)
@@ -143,12 +152,22 @@ def _is_off_its_landmark(request: Request, block: Block, row: _Row) -> bool:
         "name shared"
     ] < 1:
         return True
+    # Every tab's cross is in line with the tab that was named.
+    if block.split.relation in ("in", "of", "implied") and row["anchor is tab"] and row["on that side"]:
+        return row["first on that side"] < 1 or not row["in line right"]
     if block.split.relation in ("in", "of", "implied", "row", "column"):
         return not any(
             row[name] for name in ("on that side", "inside it", "under its heading", "is the anchor")
         )
     is_next = row["first on that side"] == 1 or row["is its labelled control"] or row["inside it"]
     return not (is_next or ((said.content or said.ordinal) and row["on that side"]))
+
+
+def _skips_one(block: Block, item: Item, scene: Scene) -> bool:
+    """True if the words ask only for a neighbour, and the real one may have been missed."""
+    assert block.anchor is not None
+    said, anchor = block.description, scene.items[block.anchor]
+    return not (said.content or said.ordinal) and leaves_room(item, anchor)
 
 
 def _is_doubtful_alone(evidence: Evidence, index: int, row: _Row, is_placed: bool) -> bool:
@@ -162,6 +181,9 @@ def _is_doubtful_alone(evidence: Evidence, index: int, row: _Row, is_placed: boo
         not (says_which and item.names)
         or (item.guessed and _is_a_loose_guess(request, item, row, scene))
         or _swaps_a_word(request, item)
+        or _goes_the_other_way(request, item)
+        or _drops_a_verb(request, item, row)
+        or (not row["request shared"] and _another_spells_it(evidence))
         or any(
             _asks_by_place(request, split.head.content, item)
             for split in request.splits
@@ -205,6 +227,24 @@ def _swaps_a_word(request: Request, item: Item) -> bool:
     return is_swapped and not overlap(*(senses([word])[0] for word in pairs[0]))
 
 
+def _goes_the_other_way(request: Request, item: Item) -> bool:
+    """True for "turn tabs into spaces" and Replace Spaces with Tabs."""
+    ours, theirs = (_FROM_AND_TO.findall(text.lower()) for text in (request.gist, item.names[0]))
+    return any(same_stem(a, d) and same_stem(b, c) for a, b in ours for c, d in theirs if a != b)
+
+
+def _drops_a_verb(request: Request, item: Item, row: _Row) -> bool:
+    """True if the caption is only the verb's object: "delete this row" isn't the Rows of an Insert menu."""
+    alters = _has_one_of("altering_verbs", " ".join(item.names))
+    return request.says("altering_verbs") and row["name shared"] == 1 and not alters
+
+
+def _another_spells_it(evidence: Evidence) -> bool:
+    """True if a control's caption has all of the words, as Brightness-Contrast has "brightness"."""
+    survey, shared = evidence.survey, evidence.blocks[0].features["request shared"]
+    return bool(((shared == 1) & survey.tagged((*_CAPTIONED, *TOGGLE_TAGS))).any())
+
+
 def _drops_a_kind(request: Request, item: Item, row: _Row) -> bool:
     """True if the words add only a kind of control that the item isn't: "close the tab" is no plain Close."""
     kind = request.whole.kind
@@ -242,10 +282,14 @@ def _starts_a_wish(request: Request, joint: int) -> bool:
     return bool(purposes().called(after[0])) or not request.vocabulary.empty.isdisjoint(after)
 
 
+def _has_one_of(words: str, caption: str) -> bool:
+    """Whether a caption has a word of one of the vocabulary's lists, in any language."""
+    return any(not vocabulary(language)[words].isdisjoint(words_of(caption)) for language in LANGUAGES)
+
+
 def _is_negated(request: Request, item: Item) -> bool:
     """True if only the words or only the name is negated. Nothing is closer to Save than "don't save"."""
-    name = words_of(next(iter(item.names), ""))
-    theirs = any(not vocabulary(language)["negations"].isdisjoint(name) for language in LANGUAGES)
+    theirs = _has_one_of("negations", next(iter(item.names), ""))
     # In two languages, the words and the name share nothing, though one may be the other's negation.
     shares = shares_a_word(request, item) or request.vocabulary.language != "en"
     return request.says("negations") != theirs and (shares or theirs)
