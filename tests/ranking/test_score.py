@@ -96,3 +96,9 @@ def test_a_published_scorer_orders_the_beam_and_gets_the_candidates_as_they_came
     assert list(scored.scores) == sorted(scored.scores, reverse=True)
     assert published.given[:2] == ("sign in", [TYPED])
     assert scored.confidence is None
+
+
+def test_precedents_tell_the_step_that_no_word_of_the_goal_names(ranker):
+    page = [Listed("a", text="Careers"), Listed("button", text="Add to basket"), Listed("a", text="Sign in")]
+    history = ["[link]  Kettles -> CLICK", "[link]  Steel Kettle 1.7 L -> CLICK"]
+    assert best(ranker, "Get me a steel kettle", page, history) == 1

@@ -1,10 +1,12 @@
 from itertools import islice
 from random import Random
 
+import numpy as np
 import pytest
 
 from benchmarks.mind2web.reader import Step
 from deskhand.core.errors import BadInputError
+from deskhand.ranking.precedents import precedents
 from deskhand.ranking.results import Listed
 from deskhand_parsers.geometry import Box
 from tests.ranking.screens import TABLE
@@ -14,6 +16,7 @@ from training.ranker.cases import goal_cases, labelled_cases, mind2web_case, scr
 from training.ranker.harvested import Control
 from training.ranker.lessons import Lessons
 from training.ranker.pointing import Pointer
+from training.ranker.precedents import precedents_without
 
 ACTIONS = written_actions()
 STEP = Step("Buy socks", ["[link] Men -> CLICK"], [Listed("a", text=f"Link {n}") for n in range(600)], [300])
@@ -72,3 +75,10 @@ def test_a_bad_labelled_file(tmp_path, line):
     (tmp_path / "cases.jsonl").write_text(line)
     with pytest.raises(BadInputError, match="Give JSON lines"):
         labelled_cases(tmp_path / "cases.jsonl")
+
+
+def test_the_shipped_precedents_are_the_written_errands():
+    written, shipped = precedents_without(None), precedents()
+    assert np.allclose(written.captions, shipped.captions, atol=0.03)
+    assert np.allclose(written.before.unused, shipped.before.unused, atol=0.03)
+    assert len(precedents_without(0).tags) < len(written.tags)

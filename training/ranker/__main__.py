@@ -15,7 +15,7 @@ import torch
 
 from benchmarks.mind2web.reader import read_steps
 from deskhand.core.errors import BadInputError
-from deskhand.ranking.checkpoints import ADAPTER, BASE, LEXICON, PURPOSES, SCORER
+from deskhand.ranking.checkpoints import ADAPTER, BASE, LEXICON, PRECEDENTS, PURPOSES, SCORER
 from deskhand.ranking.lexicon import Rows, lexicon
 from deskhand.ranking.models import Embedder
 from deskhand.ranking.purposes import purposes
@@ -28,6 +28,7 @@ from training.ranker.adapter import Tower, train_adapter
 from training.ranker.app_texts import APPS, AppTexts, app_texts
 from training.ranker.lessons import Lessons
 from training.ranker.lexicon import chosen_pieces, train_lexicon
+from training.ranker.precedents import write_precedents
 from training.ranker.purposes import purpose_table
 from training.ranker.report import plot, summary
 
@@ -81,14 +82,24 @@ def rebuild_scorer(
         harvest_cases(harvest, cases.Asker(actions, lessons, random)),
         cases.screen_cases(random.sample(known, len(known) // 3), random),
         cases.browser_cases(known, lessons, BROWSERS, random),
+        given,
+    )
+    nets = scorer.fit_steps(taught, embedder), goal_network(actions, embedder, given)
+    Scorer(*nets, Net(LEAD_FEATURES, [np.zeros((len(LEAD_FEATURES) + 1, 1), np.float32)])).save(SCORER)
+    write_purposes(actions, lessons, embedder, everything=True)
+
+
+def goal_network(actions: Sequence[Action], embedder: Embedder, given: Sequence[cases.Case]) -> Net:
+    """Also writes the precedents that it recalls."""
+    random = Random(3)
+    write_precedents(PRECEDENTS)
+    taught = chain(
+        cases.screen_cases(random.sample(actions, len(actions) // 2), random),
         cases.errand_cases(random),
         cases.goal_cases(actions, GOALS, random),
         given,
     )
-    steps, goals = scorer.examples_of(taught, embedder)
-    nets = scorer.fit_steps(steps), scorer.fit_goals(goals)
-    Scorer(*nets, Net(LEAD_FEATURES, [np.zeros((len(LEAD_FEATURES) + 1, 1), np.float32)])).save(SCORER)
-    write_purposes(actions, lessons, embedder, everything=True)
+    return scorer.fit_goals(taught, embedder)
 
 
 def calibrate(harvest: Path) -> None:
@@ -102,7 +113,9 @@ def calibrate(harvest: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("harvest", type=Path, help="the folder that `python -m training.harvest` filled")
+    parser.add_argument(
+        "harvest", type=Path, nargs="?", help="the folder that `python -m training.harvest` filled"
+    )
     parser.add_argument(
         "--work", type=Path, default=ROOT / "training" / "work" / "ranker", help="for the apps' texts"
     )
@@ -112,7 +125,14 @@ def main() -> None:
         "--keep-adapter", action="store_true", help="keep it and the lexicon, and fit the rest"
     )
     parser.add_argument("--only-calibrate", action="store_true", help="keep all else, as after a new parser")
+    parser.add_argument("--only-goals", action="store_true", help="keep all else; this needs no harvest")
     options, random = parser.parse_args(), Random(2)
+    if options.only_goals:
+        goal = goal_network(written_actions(), Embedder(BASE, "cpu"), given_cases(options, random))
+        replace(Scorer.load(SCORER), goal=goal).save(SCORER)
+        return
+    if options.harvest is None:
+        parser.error("give the harvest's folder, or --only-goals")
     if not all(any(records.screens(options.harvest, split)) for split in ("train", "validation")):
         sys.exit(
             f"{options.harvest} lacks screens to train or to validate on. Run `python -m training.harvest`."
@@ -122,13 +142,17 @@ def main() -> None:
     calibrate(options.harvest)
 
 
-def rebuild(options: argparse.Namespace, random: Random) -> None:
+def given_cases(options: argparse.Namespace, random: Random) -> list[cases.Case]:
     try:
         given = cases.labelled_cases(options.labelled) if options.labelled else []
         steps = [cases.trimmed(step, random) for step in read_steps(options.mind2web) if step.positives]
     except BadInputError as error:
         sys.exit(str(error))
-    given += map(cases.mind2web_case, random.sample(steps, min(MAX_STEPS, len(steps))))
+    return [*given, *map(cases.mind2web_case, random.sample(steps, min(MAX_STEPS, len(steps))))]
+
+
+def rebuild(options: argparse.Namespace, random: Random) -> None:
+    given = given_cases(options, random)
     torch.manual_seed(0)
     actions, texts = written_actions(), app_texts(options.work)
     lessons = Lessons(actions, texts, random)

@@ -54,6 +54,8 @@ class Case:
     scene: Scene
     right: list[int]
     """Empty where "none of these" is right."""
+    site: int | None = None
+    """Of an errand."""
 
     @property
     def weight(self) -> float:
@@ -286,7 +288,7 @@ def goal_cases(actions: Sequence[Action], count: int, random: Random) -> Iterato
 
 def errand_cases(random: Random) -> Iterator[Case]:
     """Each step stands among steps of its site's other errands, and now and then among its own neighbours."""
-    for site in errands():
+    for number, site in enumerate(errands()):
         for task, moves in site:
             strangers = [move for other, own in site if other != task for move in own]
             for place, move in 2 * list(enumerate(moves)):
@@ -295,7 +297,8 @@ def errand_cases(random: Random) -> Iterator[Case]:
                 near = moves[max(0, place - 2) : place + 4] * (random.random() < (0.8 if has_typed else 0.25))
                 rivals = [m for m in (*random.sample(strangers, 14), *near) if m.caption != move.caption]
                 scene = scene_of([Listed(each.tag, text=each.caption) for each in (move, *rivals)])
-                yield Case("errand", Request(task, [m.done for m in moves[:place]], listed=True), scene, [0])
+                request = Request(task, [m.done for m in moves[:place]], listed=True)
+                yield Case("errand", request, scene, [0], number)
 
 
 def _with_rivals(move: Move, random: Random) -> list[Listed]:

@@ -18,6 +18,7 @@ from deskhand.ranking.stages import LEAD_FEATURES, Net, Stages, chance, lead_fea
 from deskhand.ranking.vetoes import is_vetoed
 from training.ranker.cases import Case
 from training.ranker.fitting import Choice, averaged, fit
+from training.ranker.precedents import precedents_without
 
 LIKELY, OTHERS = 16, 8  # of a screen's items, those that fit best and a sample of the rest
 MEMBERS = 3  # networks whose logits are averaged
@@ -62,23 +63,23 @@ class Examples:
         ]
 
 
-def examples_of(cases: Iterable[Case], embedder: Embedder) -> tuple[Examples, Examples]:
-    """For single steps and for goals. Some wishes look like goals, so those teach both."""
-    steps, goals, random = Examples(), Examples(), Random(0)
+def fit_steps(cases: Iterable[Case], embedder: Embedder) -> Net:
+    examples, random = Examples(), Random(0)
     for case in cases:
-        if case.request.is_goal:
-            goals.add(case, GoalEvidence(case.request, case.scene, embedder), random)
-        if not case.request.history and case.source not in ("goal", "errand", "mind2web"):
-            steps.add(case, Evidence(case.request, case.scene, embedder), random)
-    return steps, goals
-
-
-def fit_steps(examples: Examples) -> Net:
+        if not case.request.history and case.source != "mind2web":
+            examples.add(case, Evidence(case.request, case.scene, embedder), random)
     one = partial(fit, list(examples.names), examples.choices(), hidden=(40, 16), epochs=9, rate=4e-3)
     return averaged([one(decay=0.5, dropout=0.1, seed=seed) for seed in range(MEMBERS)])
 
 
-def fit_goals(examples: Examples) -> Net:
+def fit_goals(cases: Iterable[Case], embedder: Embedder) -> Net:
+    """Some wishes look like goals, so those teach it too."""
+    examples, random = Examples(), Random(0)
+    for case in cases:
+        if case.request.is_goal:
+            evidence = GoalEvidence(case.request, case.scene, embedder)
+            evidence.precedents = precedents_without(case.site)
+            examples.add(case, evidence, random)
     one = partial(fit, list(examples.names), examples.choices(), hidden=(24,), epochs=10, rate=5e-3)
     return averaged([one(decay=1.0, dropout=0.3, seed=seed) for seed in range(MEMBERS)])
 

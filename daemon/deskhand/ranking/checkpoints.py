@@ -20,6 +20,7 @@ FILES = ("config.json", "tokenizer.json", "model.safetensors")
 ADAPTER = Path(deskhand_assets.__file__).with_name("ranker-adapter.safetensors")
 LEXICON = ADAPTER.with_name("ranker-lexicon.npz")
 PURPOSES = ADAPTER.with_name("ranker-purposes.npz")
+PRECEDENTS = ADAPTER.with_name("ranker-precedents.npz")
 SCORER = ADAPTER.with_name("ranker-scorer.npz")
 
 _SAMPLE = 1 << 20

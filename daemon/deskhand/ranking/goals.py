@@ -1,7 +1,8 @@
 """What the scorer knows when the words are a whole goal: which of them an item answers, and which are spent.
 
-Each word and pair of words of the goal is embedded by itself and compared with each name, so that a short
-caption can answer one word of a long goal, as it would in a cross-encoder.
+Each word of the goal is embedded by itself and compared with each name, so that a short
+caption can answer one word of a long goal, as it would in a cross-encoder. Precedents speak for the steps
+that no word of the goal names, such as Search or Done.
 """
 
 from __future__ import annotations
@@ -15,7 +16,17 @@ import numpy as np
 from deskhand.core.text import likeness, mentions, squashed, stems
 from deskhand.ranking.features import READ, Block, Evidence, with_lead
 from deskhand.ranking.layout import Flags, Scores
-from deskhand.ranking.lexicon import cosines_to, lexicon, plain
+from deskhand.ranking.lexicon import cosines_to, lexicon, plain, unit
+from deskhand.ranking.precedents import (
+    CLICKED,
+    NOTHING,
+    SELECTED,
+    TYPED,
+    Precedents,
+    Situation,
+    precedents,
+    sketches,
+)
 from deskhand.ranking.purposes import purposes
 from deskhand.ranking.scene import Scene
 from deskhand.ranking.survey import Features
@@ -39,7 +50,7 @@ def already_used(scene: Scene, history: Sequence[str]) -> Flags:
     return np.array([any(squashed(name) in used for name in item.names) for item in scene.items])
 
 
-def sends_the_text(scene: Scene, history: Sequence[str]) -> Flags:
+def _sends_the_text(scene: Scene, history: Sequence[str]) -> Flags:
     """Marks a button that is named like the field just typed into, as Search is for "Search the shop"."""
     name, typed = next(reversed(actions_of(history)), ("", ""))
     verb = next(iter(stems(name)), "") if typed else ""
@@ -47,6 +58,19 @@ def sends_the_text(scene: Scene, history: Sequence[str]) -> Flags:
 
 
 class GoalEvidence(Evidence):
+    @cached_property
+    def precedents(self) -> Precedents:
+        return precedents()
+
+    @cached_property
+    def situation(self) -> Situation:
+        request, (name, value) = self.request, next(reversed(self._actions), ("", ""))
+        is_selected = value and "-> SELECT" in request.history[-1]
+        operation = SELECTED if is_selected else TYPED if value else CLICKED if self._actions else NOTHING
+        last, goal = sketches([name]), lexicon().vectors([request.gist])
+        unused = unit(sketches([request.spelt[place] for place in self._open]).sum(0))
+        return Situation(operation, len(self._open) / max(1, len(request.content)), last[0], unused, goal[0])
+
     @cached_property
     def _actions(self) -> list[tuple[str, str]]:
         return actions_of(self.request.history)
@@ -75,11 +99,12 @@ class GoalEvidence(Evidence):
             "next open word": (still_open / np.arange(1, len(self._open) + 1)[:, None]).max(0, initial=0),
             "only spent words": survey.best(overlap.held[content]).any(0) & ~still_open.any(0),
             "used": used,
+            "sends the text": _sends_the_text(self.scene, request.history),
             "just used": last,
             "steps": np.log1p(len(self._actions)),
             "started": bool(self._actions),
             "just typed": bool(typed),
-            "goal left": len(self._open) / max(1, len(content)),
+            "goal left": self.situation.left,
             "suggests": np.array([likeness(typed, " ".join(item.names)) for item in survey.items]),
             "has a number": survey.has_a_number,
             "goal has a number": any(re.search(r"\d", request.words[place]) for place in self._open),
@@ -105,11 +130,10 @@ class GoalEvidence(Evidence):
         if not (self._embedder and len(beam)):
             return [{}]
         spelt, content = self.request.spelt, sorted(self.request.content)[:MAX_GOAL_WORDS]
-        spans = [(at,) for at in content] + [(at, at + 1) for at in content if at + 1 in content]
         last = plain(" ".join(self._actions[-1])) if self._actions else ""
-        texts = [self.request.gist.lower(), last, *(" ".join(spelt[at] for at in span) for span in spans)]
+        texts = [self.request.gist.lower(), last, *(spelt[at] for at in content)]
         cosines = self.cosines(self._embedder, texts, beam)
-        is_open = [set(span) <= set(self._open) for span in spans]
+        is_open = [at in self._open for at in content]
         columns: dict[str, Scores] = {
             "goal": cosines[0],
             "last step": cosines[1] * bool(last),
@@ -117,6 +141,13 @@ class GoalEvidence(Evidence):
             "open word": cosines[2:][is_open].max(0, initial=0),
         }
         columns["goal finely"] = self.cosines(self._embedder, texts[:1], beam, purposes().head)[0]
-        return [
-            {READ: 1.0} | {k: v for n, c in columns.items() for k, v in with_lead(f"{READ} {n}", c).items()}
-        ]
+        read = {k: v for n, c in columns.items() for k, v in with_lead(f"{READ} {n}", c).items()}
+        return [{READ: 1.0} | read | self._usual(beam)]
+
+    def _usual(self, beam: Sequence[int]) -> Features:
+        items = [self.scene.items[index] for index in beam]
+        captions = sketches([" ".join(item.names) for item in items])
+        usual = self.precedents.usual(self.situation, captions, [item.tag for item in items])
+        columns = np.zeros((len(usual), len(self.scene.items)), np.float32)
+        columns[:, beam] = list(usual.values())
+        return {f"{READ} usual {name}": column for name, column in zip(usual, columns, strict=True)}

@@ -12,7 +12,7 @@ import numpy as np
 
 from deskhand.ranking.checkpoints import SCORER
 from deskhand.ranking.features import Evidence
-from deskhand.ranking.goals import GoalEvidence, already_used, sends_the_text
+from deskhand.ranking.goals import GoalEvidence, already_used
 from deskhand.ranking.layout import Scores
 from deskhand.ranking.models import Embedder
 from deskhand.ranking.predictor import Predictor
@@ -32,7 +32,7 @@ PUBLISHED_BEAM: Beams = ((12, 50),)  # as many as Julia-1's author advises
 FORESEEN = 5  # how many of the best the predictor looks at
 # All scores are logits against "none of these".
 CONVINCING = 2.0
-ALREADY_USED, SENDS_THE_TEXT = 1.0, 1.5
+ALREADY_USED = 1.0
 NOT_A_FIELD = 8.0
 OTHER_EMBEDDER = 6.0  # what a cosine of another embedder counts for
 
@@ -108,8 +108,6 @@ class Stages:
             [request.field and item.tag not in FIELD_TAGS for item in scene.items]
         )
         barred = unwritable + ALREADY_USED * already_used(scene, () if request.is_goal else request.history)
-        if request.is_goal:
-            barred -= SENDS_THE_TEXT * sends_the_text(scene, request.history)
         rows = net(evidence.table(net.names))
         scores = first = by_item(rows, evidence.owners) - barred
         confidence = None
