@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -41,7 +42,7 @@ def precedents_without(site: int | None) -> Precedents:
 
 def write_precedents(path: Path) -> None:
     every = precedents_without(None)
-    arrays = every.before._asdict() | {"captions": every.captions, "tags": every.tags}
+    arrays: dict[str, Any] = every.before._asdict() | {"captions": every.captions, "tags": every.tags}
     np.savez_compressed(
         path, **{name: np.rint(LEVELS * a).astype(np.int8) if a.ndim > 1 else a for name, a in arrays.items()}
     )

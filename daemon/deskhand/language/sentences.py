@@ -14,7 +14,6 @@ from deskhand.language.verbs import path_in
 
 SURE = 0.8
 MAX_CAPTION_WORDS = 3
-RELATION = r"\b(?:after|before|beside|next to|(?:left|right) of|above|below|under)\b"
 _EXACT = re.compile(rf"(?:{VERB}|hover)(?: |$)", re.I)
 _FREE_TEXT = re.compile(rf"type (?!{BLANK})|fill .+? with (?!{BLANK})", re.I)
 _TEACHING = re.compile(
@@ -92,7 +91,7 @@ def _belongs_to(last: Reading, reading: Reading, part: Clause) -> bool:
         return is_text or reading.goal in ("command", "none") or reading.chance < SURE
     if _EXACT.match(after):
         return False
-    if _WITH_A_PURPOSE.fullmatch(before) or (re.search(f"{RELATION} $", before) and after[0].isupper()):
+    if _WITH_A_PURPOSE.fullmatch(before):
         return True
     if reading.goal == last.goal == "command" and _GOES_ON.match(after):
         return True

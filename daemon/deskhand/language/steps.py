@@ -10,13 +10,14 @@ from deskhand.language.clauses import BLANK, unquoted
 from deskhand.language.goals import Goal
 from deskhand.language.key_names import chord_in
 from deskhand.language.numbers import count_in
-from deskhand.language.sentences import RELATION, SURE, Said
+from deskhand.language.sentences import SURE, Said
 from deskhand.language.verbs import name_in, read_verb, scroll
 
 POINTING: tuple[Goal, ...] = ("click", "double_click", "right_click", "middle_click", "hover")
 SCROLLING: tuple[Goal, ...] = ("scroll_up", "scroll_down", "scroll_left", "scroll_right")
 STEP_GOALS: tuple[Goal, ...] = (*POINTING, *SCROLLING, "drag", "press", "type", "focus")
 MAX_VERB_WORDS = 4
+_RELATION = re.compile(r"\b(?:after|before|beside|next to|(?:left|right) of|above|below|under)\b")
 
 
 def exact_step(said: Said) -> Command | None:
@@ -74,10 +75,10 @@ def _pointed_at(said: Said) -> str:
     if not (targets := said.spans("target")):
         return ""
     text, spans = said.clause.text, said.spans("target", "place")
-    rest = text[: spans[0].start] + " " + text[spans[-1].end :]
-    if re.search(RELATION, rest):  # "the button after Find" isn't Find
-        return ""
-    around = len(re.findall(r"\w+", rest))
+    start, end = spans[0].start, spans[-1].end
+    if (relation := _RELATION.search(text)) and (relation.start() <= start or end < len(text)):
+        return ""  # "the button after Find" is neither Find nor any button
+    around = len(re.findall(r"\w+", text[:start] + " " + text[end:]))
     is_bare = said.reading.goal == "click" and not around
     is_one = len(targets) == 1 and not said.spans("value", "secret")
     return (

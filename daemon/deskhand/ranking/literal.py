@@ -345,8 +345,9 @@ def _adjacent(relation: Relation, item: Item, anchor: Item, scene: Scene) -> boo
 
 
 def leaves_room(item: Item, anchor: Item) -> bool:
-    """Whether another of their kind fits between two buttons or icons, which the parser may have missed."""
-    if item.tag != anchor.tag or item.tag not in ROOM_FOR_ONE:
+    """Whether a third fits between two like buttons or icons, which the parser may have missed."""
+    is_as_wide = abs(item.box.width - anchor.box.width) < anchor.box.width / 3
+    if item.tag != anchor.tag or item.tag not in ROOM_FOR_ONE or not is_as_wide:
         return False
     (across, down), box, times = item.box.apart(anchor.box), anchor.box, ROOM_FOR_ONE[item.tag]
     return across > times * box.width or down > times * box.height

@@ -101,9 +101,9 @@ class Survey:
         self.compounds: dict[str, list[int]] = {}
         """For the Terminal of LXTerminal, the words that it is a part of."""
         for word in (word for item in self.items for name in item.names for word in _WORD.findall(name)):
-            if (parts := _HUMP.split(word))[1:] and (place := spelt.get(word.lower())) is not None:
+            if (parts := _HUMP.split(word))[1:] and word.lower() in spelt:
                 for part in parts:
-                    self.compounds.setdefault(part.lower(), []).append(place)
+                    self.compounds.setdefault(part.lower(), []).append(spelt[word.lower()])
 
         items, nothing = self.items, np.zeros(LOOK_SIZE, np.float32)
         self.looks = np.array([nothing if item.element.look is None else item.element.look for item in items])

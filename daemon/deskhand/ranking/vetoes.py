@@ -152,6 +152,8 @@ def _is_off_its_landmark(request: Request, block: Block, row: _Row) -> bool:
         "name shared"
     ] < 1:
         return True
+    if row["is text"] and row["grammar shared"] and not said.content:  # the word "folder" is no folder
+        return True
     # Every tab's cross is in line with the tab that was named.
     if block.split.relation in ("in", "of", "implied") and row["anchor is tab"] and row["on that side"]:
         return row["first on that side"] < 1 or not row["in line right"]
