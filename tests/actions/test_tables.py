@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -14,12 +16,13 @@ from deskhand.desktop.frame import Frame
 from deskhand.engine.view import Snapshot, View
 from deskhand.language.cells import cell_command
 from deskhand_parsers.geometry import Box
+from deskhand_parsers.lines import Line
 from deskhand_parsers.screen import Element, Screen, Window
 
 WINDOW = Window(1, Box(0, 0, 500, 300))
 
 
-def drawn(rows, *, ruled, pitch=24, pane_ends=300, first_tag="td"):
+def drawn(rows, *, ruled, pitch=24, pane_ends=300, first_tag="td", overrun=0):
     """A table of 100-pixel columns, from 40,40. Its texts are only elements, and its rules only pixels."""
     image, elements = np.full((300, 500, 3), 255, np.uint8), []
     image[40 : 40 + pitch, 40:340] = 225
@@ -37,6 +40,11 @@ def drawn(rows, *, ruled, pitch=24, pane_ends=300, first_tag="td"):
             if text and box.y1 + 4 < pane_ends:
                 tag = first_tag if down == 1 else "td"
                 elements.append(Element(tag, box._replace(y2=min(box.y2, pane_ends)), text))
+    if overrun:
+        elements = [
+            replace(e, box=e.box._replace(x2=e.box.x1 + overrun), lines=(Line(e.text, e.box.grown(-2), b""),))
+            for e in elements
+        ]
     image[pane_ends:] = 200
     elements.append(Element("text", Box(40, 280, 120, 294), "3 records"))
     view = View(Snapshot(Frame(image, ()), (WINDOW,)), Screen((500, 300), tuple(elements)))
@@ -60,6 +68,12 @@ def test_rows_and_columns_are_found_with_rules_or_without(ruled, pitch):
     assert [column.name for column in grid.columns] == HEADER
     assert texts(grid) == BODY
     assert not any(row.sliced for row in grid.rows)
+
+
+@pytest.mark.parametrize("overrun", [103, 210])
+def test_a_cell_whose_parsed_box_runs_over_a_rule_stays_in_its_column(overrun):
+    grid = drawn([HEADER, *BODY], ruled=True, overrun=overrun)
+    assert ([column.name for column in grid.columns], texts(grid)) == (HEADER, BODY)
 
 
 @pytest.mark.parametrize("ruled", [True, False])

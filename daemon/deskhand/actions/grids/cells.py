@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from statistics import median
 
-from deskhand.actions.grids.layout import Column, Grid, Row, without_filter_row
+from deskhand.actions.grids.layout import Column, Grid, Row, as_text, without_filter_row
 from deskhand.actions.reading import Value, exact, read_value, settle
 from deskhand.actions.scope import windows_over
 from deskhand.core.text import same_literal
@@ -121,7 +121,7 @@ def with_cell_text(reader: ScreenReader, found: Proposal) -> Proposal:
     for grid in grids_in_tree(reader, view, found.window):
         for cell, value in (grid.texts or {}).items() if grid.is_aligned else ():
             inside = [e for e in grid.elements if e.text and grid.box(*cell).holds(e.box.centre)]
-            if inside == [text] and value and not cell[0].sliced:
+            if inside == [as_text(text)] and value and not cell[0].sliced:
                 return replace(found, target=replace(text, value=value))
     return found
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from deskhand.actions.misses import Miss
+from deskhand.actions.widgets.items import as_drawn
 from deskhand.core.text import quote, squashed
 from deskhand.engine.view import View
 from deskhand_parsers.geometry import Box, in_lines
@@ -75,12 +76,12 @@ class Grid:
 
     @cached_property
     def elements(self) -> list[Element]:
-        return self.view.elements_in(self.window)
+        return _texts_in(self.view, self.window)
 
 
 def find_grid(view: View, window: Window, headings: Line, rows: Sequence[Row] | None = None) -> Grid:
     """Finds the table that has these headings, among others. Its `rows` may be known already."""
-    header, headings, has_edge = _header(view, window, headings)
+    header, headings, has_edge = _header(view, window, list(map(as_text, headings)))
     rows = find_rows(view, window, header) if rows is None else rows
     grid = Grid(view, window, header, (), tuple(rows))
     columns = _columns(grid, headings)
@@ -95,7 +96,7 @@ def find_rows(view: View, window: Window, header: Box) -> list[Row]:
     image = view.snapshot.frame.image
     below = Box(header.x1, header.y2 + 1, header.x2, window.box.y2)
     edges = [(header.y2, header.y2), *level_edges(image, below), (below.y2, below.y2)]
-    inside = [e for e in view.elements_in(window) if below.holds(e.box.centre) and e.box.height < 80]
+    inside = [e for e in _texts_in(view, window) if below.holds(e.box.centre) and e.box.height < 80]
     texts = [e.box.height for e in inside if e.text and e.tag in ("td", "text", "a")]
     text_height = median(texts[:30]) if texts else 14
     rows = _ruled_rows(view, below, edges) or _rows_of_text(inside, edges, text_height)
@@ -133,6 +134,15 @@ def without_filter_row(grid: Grid) -> Grid:
     return replace(grid, rows=grid.rows[1:]) if has_fields or has_hints else grid
 
 
+def _texts_in(view: View, window: Window) -> Line:
+    return list(map(as_text, view.elements_in(window)))
+
+
+def as_text(element: Element) -> Element:
+    """Shrinks a cell to its text. The parse's own guess at its bounds may run over a rule."""
+    return as_drawn(element, margin=2) if element.tag == "td" else element
+
+
 def _is_filter_hint(text: str) -> bool:
     """A hint is faint, and so often misread by a letter."""
     key = squashed(text)
@@ -142,7 +152,7 @@ def _is_filter_hint(text: str) -> bool:
 def _header(view: View, window: Window, known: Line) -> tuple[Box, Line, bool]:
     """The header's box and all its headings, and whether an edge under it showed how wide the table is."""
     image, text = view.snapshot.frame.image, _around(known)
-    line = [e for e in view.elements_in(window) if e.text and e.box.same_line(known[0].box)]
+    line = [e for e in _texts_in(view, window) if e.text and e.box.same_line(known[0].box)]
     line.sort(key=lambda element: element.box.x1)
     room = window.box.grown(-1)
     for y1, y2 in ((text.centre[1] + 4, text.y2 + text.height), (text.y1 - text.height, text.centre[1] - 4)):
@@ -162,7 +172,7 @@ def _header(view: View, window: Window, known: Line) -> tuple[Box, Line, bool]:
         end += 1
     box = _around(line[start:end])
     # The cells may be wider than their headings.
-    under = [e.box for e in view.elements_in(window) if e.box.y1 >= box.y2 and e.tag == "td"]
+    under = [e.box for e in _texts_in(view, window) if e.box.y1 >= box.y2 and e.tag == "td"]
     wide = Box.around([box, *(cell for cell in under if cell.x2 > box.x1 and cell.x1 < box.x2)]).grown(6)
     return Box(wide.x1, box.y1, wide.x2, box.y2 + 1).overlap(room), line[start:end], False
 
@@ -193,7 +203,7 @@ def _ruled_rows(view: View, below: Box, edges: list[Span]) -> list[Row]:
             break
         rows.append(band)
     # Vertical rules alone make one tall band, and two with a selected row.
-    lines = [e.box for e in view.screen.elements if e.text and below.holds(e.box.centre)]
+    lines = [as_text(e).box for e in view.screen.elements if e.text and below.holds(e.box.centre)]
     counts = [len(in_lines((b for b in lines if r.top <= b.centre[1] < r.bottom), lambda b: b)) for r in rows]
     return rows if len(rows) > 1 and max(counts) <= (6 if len(rows) > 3 else 1) else []
 

@@ -22,7 +22,7 @@ LEAST_TINT = 16  # levels; a selection is tinted, and what the pointer lights up
 
 def items_in(view: View) -> list[Element]:
     """Returns what may be an item of the front window. A wrapped name is there whole, and as its lines."""
-    lines = [_as_drawn(e) for e in in_front(view) if e.text and e.tag in ("td", "text", "icon")]
+    lines = [as_drawn(e) for e in in_front(view) if e.text and e.tag in ("td", "text", "icon")]
     items = list(lines)
     for top in lines:
         item, last = top, top
@@ -69,14 +69,14 @@ def selected_in(view: View) -> list[Element]:
     """Returns the selected items. The open folder is lit too, in a sidebar or a tab."""
     lit = [e for e in in_front(view) if e.text and e.tag in ("td", "icon") and is_selected(e, view.snapshot)]
     firsts = [e for e in lit if not any(o.box.same_line(e.box) and o.box.x1 < e.box.x1 for o in lit)]
-    return [_as_drawn(element) for element in firsts if not mentions(front(view).title, element.text)]
+    return [as_drawn(element) for element in firsts if not mentions(front(view).title, element.text)]
 
 
-def _as_drawn(element: Element) -> Element:
+def as_drawn(element: Element, margin: int = 1) -> Element:
     """A cell's box may be as wide as its row, most of which is empty, or another item's."""
     if element.tag == "icon" or not element.lines:
         return element
-    return replace(element, box=Box.around(line.box for line in element.lines).grown(1))
+    return replace(element, box=Box.around(line.box for line in element.lines).grown(margin))
 
 
 def _goes_on(first: Element, second: Element) -> bool:
