@@ -304,6 +304,18 @@ def test_a_field_that_pixels_cannot_read_is_copied(monkeypatch, held):
     assert bool(app.stored) == (held == "Bern")
 
 
+@pytest.mark.parametrize(
+    ("seen", "copied", "is_sent"),
+    [("∠2", "42", True), ("∠2", None, False), ("12", "12", False), ("-42", "42", False)],
+)
+def test_a_copy_overrules_one_misread_character_and_no_more(monkeypatch, seen, copied, is_sent):
+    monkeypatch.setattr(last_reading, "copy_line", lambda *_: copied)
+    run = filled(app := rewriting("Sum", seen), Sum="42")
+    with nullcontext() if is_sent else pytest.raises(DeskhandError, match="changed the field"):
+        perform(run, "click", target="Store", confirms_fields=True)
+    assert bool(app.stored) == is_sent
+
+
 def test_the_focus_is_moved_through_all_the_parts_of_a_date(monkeypatch):
     class Parts(Form):
         moves = 0

@@ -48,6 +48,10 @@ LEAVE, RETURN = ("shift", "tab"), ("tab",)
 _SUBMITTING = (("enter",), ("ctrl", "enter"), ("super", "enter"), ("ctrl", "s"), ("super", "s"))
 
 
+class _MisreadError(DeskhandError):
+    """Pixels show the value but for one character."""
+
+
 def before_input(runner: StepRunner, locator: Locator | None) -> Locator | None:
     """Closes a list of suggestions that is in the command's way, and checks the fields if it submits them.
 
@@ -175,10 +179,18 @@ def _read_again(
         _await_rewriting(runner, pause, reading.pending)
         with suppress(Miss):
             reading.check(runner.settled(), skip_selected=True)
-    if reading.pending:
-        runner.wait_for(reading.check, REWRITE_TIMEOUT + runner.command.settle)
+    may_copy = leave and not come_back  # it takes the caret
+    try:
+        if reading.pending:
+            runner.wait_for(reading.check, REWRITE_TIMEOUT + runner.command.settle)
+    except _MisreadError:
+        if not (
+            may_copy
+            and all(reading.may_be_misread(f) and _is_right_by_copy(runner, f) for f in reading.pending)
+        ):
+            raise
     for filled in reading.unseen:
-        if come_back or not leave or not _is_right_by_copy(runner, filled):  # a copy takes the caret
+        if not (may_copy and _is_right_by_copy(runner, filled)):
             runner.unproven.append(f"The {filled.done.name} was out of sight for the last reading.")
     if holder and come_back and not runner.follow_up(holder.done.window, *[RETURN] * moves):
         raise DeskhandError("The window lost the keyboard during the last reading.", fix="Try again.")
@@ -207,6 +219,9 @@ class _Reading:
         if misses:
             raise misses[0]
 
+    def may_be_misread(self, filled: Filled) -> bool:
+        return filled in self._wrong and self._wrong[filled].kind is _MisreadError
+
     def most_moves(self) -> int:
         """The field that gets the focus selects its text, and a date holds the focus once for each part."""
         dates = (filled for filled in self.pending if _PARTS.fullmatch(filled.text))
@@ -232,7 +247,7 @@ def _await_rewriting(runner: StepRunner, seconds: float, fields: Sequence[Filled
 
 
 def _is_right_by_copy(runner: StepRunner, filled: Filled) -> bool:
-    """Copies a plain field in which pixels show neither its text nor another. Raises if it holds another."""
+    """Copies a plain field that pixels leave in doubt. False if it can't, and raises at another value."""
     if _is_told(filled) or filled.done.secret:
         return False
     try:
@@ -299,11 +314,13 @@ def _is_told_right(filled: Filled, view: View) -> bool:
 
 def _changed(filled: Filled, seen: str, box: Box) -> Miss:
     shown = "other text" if filled.done.secret else f"{quote(seen)} and not {quote(filled.text)}"
+    is_near = len(seen) == len(filled.text) and sum(map(str.__ne__, seen, filled.text)) == 1
     return Miss(
         f"The form wasn't sent, since the app changed the {filled.done.name}: it shows {shown}",
         "Set it after the step that changes it."
         if filled.is_setting
         else "Correct the value. If the change is right, give that step `verify: none`.",
+        _MisreadError if is_near else DeskhandError,
         marks=[box],
         tells_wait=False,
     )
