@@ -86,7 +86,7 @@ def _is_between_tabs(line: list[Element], at: int) -> bool:
     """Their crosses keep tabs too far apart to be close neighbours."""
     three = line[max(0, at - 1) : at + 2]
     is_near = all(b.box.x1 - a.box.x2 < 6 * line[at].box.height for a, b in pairwise(three))
-    return is_near and [element.tag for element in three] == ["tab", "text", "tab"]
+    return is_near and [element.tag == "tab" for element in three] == [True, False, True]
 
 
 def _is_alone(item: Element, everything: list[Element]) -> bool:
