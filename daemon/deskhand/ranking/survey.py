@@ -100,7 +100,8 @@ class Survey:
             self.starting.setdefault(word[:1], []).append(place)
         self.compounds: dict[str, list[int]] = {}
         """For the Terminal of LXTerminal, the words that it is a part of."""
-        for word in (word for item in self.items for name in item.names for word in _WORD.findall(name)):
+        humped = (name for item in self.items for name in item.names if _HUMP.search(name))
+        for word in _WORD.findall(" ".join(humped)):
             if (parts := _HUMP.split(word))[1:] and word.lower() in spelt:
                 for part in parts:
                     self.compounds.setdefault(part.lower(), []).append(spelt[word.lower()])
