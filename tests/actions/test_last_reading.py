@@ -252,6 +252,20 @@ def test_a_list_that_the_page_draws_is_closed_and_a_message_is_not(line, escapes
     assert sum(proposal.step.keys == ("escape",) for proposal in app.received) == escapes
 
 
+def test_a_list_that_comes_late_over_the_next_field_is_closed(monkeypatch):
+    class Late(Form):
+        def view(self):
+            self.covered = self.listed
+            return super().view()
+
+    run, make_way = filled(app := Late(), Town="Bern"), last_reading._make_way
+    monkeypatch.setattr(
+        last_reading, "_make_way", lambda *given: (make_way(*given), setattr(app, "listed", True))[0]
+    )
+    perform(run, "fill", target="Sum", text="eighty", timeout=2)
+    assert app.values == {"Sum": "eighty", "Town": "Bern"}
+
+
 class Boxes(Form):
     def __init__(self, rule):
         super().__init__()

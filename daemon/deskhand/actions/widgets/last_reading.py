@@ -24,6 +24,7 @@ from deskhand.core.errors import DeskhandError
 from deskhand.core.keys import parse_chord
 from deskhand.core.text import quote, same_caption, same_glyphs, shapes
 from deskhand.core.values import same_value
+from deskhand.engine.engine import Offer
 from deskhand.engine.inputs import Input
 from deskhand.engine.pixels import differ
 from deskhand.engine.proposal import Proposal
@@ -66,6 +67,8 @@ def before_input(runner: StepRunner, locator: Locator | None) -> Locator | None:
     target = None
     if locator and (command.target or command.words):
         target = _make_way(runner, locator := replace(locator, seen=None))
+        if command.writes and run.filled and run.filled[-1].has_caret:
+            locator = _past_a_late_list(runner, locator, run.filled[-1])
     elif command.action in ("press", "type") and keys not in (*_SUBMITTING, ("escape",)):
         if keys[-1:] != ("tab",):  # the author is editing the field, or choosing from its list
             run.filled = [filled for filled in run.filled if not (filled.has_caret or _is_told(filled))]
@@ -135,6 +138,24 @@ def _make_way(runner: StepRunner, locator: Locator) -> Proposal | None:
             return target
     # Only a click may submit, and the other drivers do their own waiting.
     return runner.wait_for(find) if step.action == runner.command.action and not step.writes else None
+
+
+def _past_a_late_list(runner: StepRunner, locator: Locator, latest: Filled) -> Locator:
+    """Returns a locator that closes, once, a list which has come over the next field meanwhile."""
+    earlier, may_close = len(runner.steps), True
+
+    def offer(step: Input, view: View) -> Offer:
+        nonlocal may_close
+        try:
+            return locator.offer(step, view)
+        except Miss:
+            has_begun = any(result.input_sent for result in runner.steps[earlier:])
+            if may_close and not has_begun and _has_a_list(latest, view):
+                may_close = False
+                escape(runner)
+            raise
+
+    return replace(locator, offer=offer)
 
 
 def _suggestions(filled: Filled, view: View) -> list[Element]:
