@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
+from deskhand.actions.reading import is_full
 from deskhand.actions.widgets.sliders import is_meant
 from deskhand.actions.widgets.switches import find_switches, with_switches
 from deskhand.actions.widgets.trees import is_expanded
@@ -168,3 +169,10 @@ def test_both_are_read_by_their_label_or_their_place(control, text):
     run = run_on(Still(painted(at("text", "Sound", 20, 100, 70), control, at("text", "30", 385, 100, 40))))
     for target in ("Sound", {"right_of": "Sound"}):
         assert perform(run, "read", target=target).text == text
+
+
+@pytest.mark.parametrize(("text", "full"), [("A4", False), ("Harbour of Bernau", True)])
+def test_an_arrow_at_a_fields_end_does_not_make_it_full(text, full):
+    field = at("input", text, 100, 100, 150)
+    view = drawn_on(painted(field), lambda pen: pen.polygon([(232, 111), (242, 111), (237, 117)], "black"))
+    assert is_full(view.snapshot, field.box) is full

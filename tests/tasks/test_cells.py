@@ -136,6 +136,15 @@ def test_a_range_is_emptied():
     assert sorted(sheet.cells.values()) == ["7", "Amount", "Figs", "Item", "Pears", "Plums"]
 
 
+def test_a_typed_row_goes_into_its_cells_one_by_one():
+    (sheet := Sheet()).anchor = sheet.end = Address(1, 5)
+    perform(run_in(sheet), "type", text="Limes\t\t12")
+    assert {cell: text for cell, text in sheet.cells.items() if cell.row == 5} == {
+        (1, 5): "Limes",
+        (3, 5): "12",
+    }
+
+
 def test_a_list_of_values_fills_a_range():
     handle(run_in(sheet := Sheet()), HANDLERS, "set", name="C1 to D1", value="Town and Zip")
     assert [sheet.cells[2, 1], sheet.cells[3, 1]] == ["Town", "Zip"]

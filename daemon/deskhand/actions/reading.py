@@ -8,10 +8,12 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Literal
 
+import numpy as np
+
 from deskhand.actions.scope import may_go_on_unseen
 from deskhand.core import patterns
 from deskhand.core.text import quote
-from deskhand.engine.pixels import ink_extent
+from deskhand.engine.pixels import inked_columns
 from deskhand.engine.recheck import RIM
 from deskhand.engine.screen_reader import ScreenReader
 from deskhand.engine.view import Snapshot
@@ -108,7 +110,9 @@ def is_cut_off(snapshot: Snapshot, element: Element, text: str) -> bool:
 def is_full(snapshot: Snapshot, box: Box) -> bool:
     """Whether a field's text leaves so little room that it may have scrolled."""
     inside = box.grown(-RIM)
-    return ink_extent(snapshot.crop(inside)) > inside.width - 1.2 * box.height
+    columns, room = inked_columns(snapshot.crop(inside)), 1.2 * box.height
+    # The room may lie between the text and an arrow at the field's end.
+    return len(columns) > 1 and bool(max(inside.width - np.ptp(columns), np.diff(columns).max()) < room)
 
 
 def _fitting(options: Sequence[str], pattern: str | None) -> Iterator[str]:

@@ -53,10 +53,14 @@ def same_ink(before: Pixels, after: Pixels) -> bool:
 
 def ink_extent(picture: Pixels) -> int:
     """How many pixels lie between the first mark and the last, from left to right."""
+    columns = inked_columns(picture)
+    return int(columns[-1] - columns[0]) if len(columns) else 0
+
+
+def inked_columns(picture: Pixels) -> NDArray[np.intp]:
     grey = picture.mean(axis=2)
     marked = np.abs(grey - np.median(grey, axis=1, keepdims=True)) > LEAST_CONTRAST
-    columns = np.flatnonzero(marked.any(axis=0))
-    return int(columns[-1] - columns[0]) if len(columns) else 0
+    return np.flatnonzero(marked.any(axis=0))
 
 
 def _ink(picture: Pixels) -> NDArray[np.float64]:

@@ -91,8 +91,7 @@ def header(runner: StepRunner, sheet: Grid, axis: Axis, number: int) -> Locator:
 
 def shows_selection(reader: ScreenReader, sheet: Grid, area: Area) -> bool:
     """Whether just the area's headers are lit, or the name box names its only cell."""
-    rows = {row.number or 0: _row_header(sheet, row) for row in _whole_rows(sheet)}
-    columns = {column.place or 0: _column_header(sheet, column) for column in sheet.columns[:-1]}
+    rows, columns = _headers(sheet)
     if _are_lit(sheet, rows, area.rows) and _are_lit(sheet, columns, area.columns):
         return True
     cell = current_cell(reader, sheet)
@@ -100,7 +99,7 @@ def shows_selection(reader: ScreenReader, sheet: Grid, area: Area) -> bool:
 
 
 def current_cell(reader: ScreenReader, sheet: Grid) -> Address | None:
-    """Reads the name box, which stands above a sheet's first columns."""
+    """Reads the name box, which stands above the first columns, or else the two headers that are lit."""
     above = [e for e in sheet.elements if 0 < sheet.header.y1 - e.box.centre[1] < 5 * sheet.header.height]
     above.sort(key=lambda e: (e.box.x1 > sheet.columns[0].right, -e.box.y1, e.box.x1))
     for element in above[:1]:
@@ -108,7 +107,16 @@ def current_cell(reader: ScreenReader, sheet: Grid) -> Address | None:
         with suppress(ValueError):
             if not value.doubt:
                 return addresses(value.text)[0][0]
-    return None
+    row, column = ([n for n in each if _are_lit(sheet, each, [n])] for each in _headers(sheet))
+    return Address(column[0], row[0]) if len(row) == len(column) == 1 else None
+
+
+def _headers(sheet: Grid) -> tuple[dict[int, Box], dict[int, Box]]:
+    """Those of the whole rows, and of the whole columns."""
+    return (
+        {row.number or 0: _row_header(sheet, row) for row in _whole_rows(sheet)},
+        {column.place or 0: _column_header(sheet, column) for column in sheet.columns[:-1]},
+    )
 
 
 def _are_lit(sheet: Grid, headers: Mapping[int, Box], wanted: Sequence[int] | None) -> bool:
