@@ -296,6 +296,20 @@ def test_a_tick_that_a_later_field_takes_away_stops_the_row():
     assert not app.stored
 
 
+def test_a_box_whose_pixels_have_stayed_is_not_judged_again():
+    class Misjudged(Boxes):
+        def view(self):
+            shown = painted(*super().view().screen.elements, at("text", "Urgent", 440, 70))
+            return shown.only(
+                replace(e, state=frozenset()) if self.values["Town"] else e for e in shown.screen.elements
+            )
+
+    perform(run := run_on(app := Misjudged(lambda ticked, _: ticked)), "check", target="Urgent")
+    perform(run, "fill", target="Town", text="Bern")
+    assert not perform(run, "click", target="Store", confirms_fields=True).unproven
+    assert app.stored
+
+
 @pytest.mark.parametrize("later", [("uncheck", "Urgent"), ("uncheck", "All"), ("click", "All")])
 def test_later_steps_may_change_a_tick(later):
     def as_a_select_all(ticked, name):
@@ -320,7 +334,7 @@ def test_a_field_that_pixels_cannot_read_is_copied(monkeypatch, held):
 
 @pytest.mark.parametrize(
     ("seen", "copied", "is_sent"),
-    [("∠2", "42", True), ("∠2", None, False), ("12", "12", False), ("-42", "42", False)],
+    [("∠2", "42", True), ("42-", "42", True), ("∠2", None, False), ("12", "12", False), ("-42", "42", False)],
 )
 def test_a_copy_overrules_one_misread_character_and_no_more(monkeypatch, seen, copied, is_sent):
     monkeypatch.setattr(last_reading, "copy_line", lambda *_: copied)

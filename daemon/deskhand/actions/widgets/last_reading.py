@@ -11,6 +11,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from rapidfuzz.distance import Levenshtein
+
 from deskhand.actions.copying import copy_line
 from deskhand.actions.locator import Locator
 from deskhand.actions.misses import Miss
@@ -271,10 +273,12 @@ def _is_right_by_copy(runner: StepRunner, filled: Filled) -> bool:
     """Copies a plain field that pixels leave in doubt. False if it can't, and raises at another value."""
     if _is_told(filled) or filled.done.secret:
         return False
+    view, field = runner.settled(), filled.done.target
     try:
-        field = filled.find(view := runner.settled())
+        field = filled.find(view)
     except Miss:
-        return False
+        if field is None or not _has_not_moved(filled, view.snapshot):
+            return False
     click = Proposal.at(Input("click", follows_up=True), view, field)
     if field.tag != "input" or _is_covered(field, view.snapshot) or not runner.navigate(click, retry=False):
         return False
@@ -335,7 +339,8 @@ def _is_told_right(filled: Filled, view: View) -> bool:
 
 def _changed(filled: Filled, seen: str, box: Box) -> Miss:
     shown = "other text" if filled.done.secret else f"{quote(seen)} and not {quote(filled.text)}"
-    is_near = len(seen) == len(filled.text) and sum(map(str.__ne__, seen, filled.text)) == 1
+    # An app may drop a sign of its own while the field has the focus, so no copy can clear that.
+    is_near = Levenshtein.distance(seen, filled.text) == 1 and not seen.startswith(("-", "−"))
     return Miss(
         f"The form wasn't sent, since the app changed the {filled.done.name}: it shows {shown}",
         "Set it after the step that changes it."

@@ -17,10 +17,9 @@ from deskhand.actions.widgets.switches import with_switches
 from deskhand.core.errors import NotFoundError
 from deskhand.core.text import same_caption, words_of
 from deskhand.engine.inputs import Input
-from deskhand.engine.pixels import identical
+from deskhand.engine.pixels import changed_pixels
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import View
-from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import TOGGLE_TAGS, Element
 
 LEAST_CONTRAST = 160  # grey levels
@@ -72,9 +71,10 @@ def _with_state(locator: Locator, proven: Proposal, view: View) -> Element:
     old = proven.target
     assert old is not None
     named = [e.box for e in proven.view.screen.elements if e.text == old.name and e.box.same_line(old.box)]
-    place = Box.around([old.box, *named])
+    middle = old.box.grown(-(min(old.box.width, old.box.height) // 4))  # the pointer may have lit its rim
+    crops = [(proven.view.snapshot.crop(box), view.snapshot.crop(box)) for box in (middle, *named)]
     # The same pixels may be parsed otherwise once their neighbours have changed.
-    if named and identical(proven.view.snapshot.crop(place), view.snapshot.crop(place)):
+    if named and all(was.shape == now.shape and not changed_pixels(was, now).any() for was, now in crops):
         return replace(old, text=STATES["checked" in old.state])
     box = locator.element(_trusting_captions(with_switches(view)))
     if box.tag not in TOGGLE_TAGS or not same_caption(box.name, old.name):
