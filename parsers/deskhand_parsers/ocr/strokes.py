@@ -62,7 +62,7 @@ def _lift(patch: Pixels, core: Box, slack: int, in_field: bool) -> Strokes | Non
         _erase_caret(ink)
     else:
         _erase_touching_underline(ink, core)
-    kept = _belonging(ink, core, reach=2 * slack if in_field else 2)
+    kept = _belonging(ink, core, reach=2 * slack if in_field else 2, in_field=in_field)
     if not kept.any():
         return None
     tight = bounds(kept > 0)
@@ -185,13 +185,16 @@ def _erase_caret(ink: Ink) -> None:
         has_serifs = rest[rows[[0, -1]], max(0, bar.start - 1) : bar.stop + 1].any()
         is_spaced = not rest[:, max(0, bar.start - 2) : bar.stop + 2].any()
         is_letter = is_spaced and inked[0] < bar.start < inked[-1]
-        if rows[-1] < baseline + 2 or rows[0] > rest.any(axis=1).argmax() or has_serifs or is_letter:
+        top, bottom = np.flatnonzero(rest.any(axis=1))[[0, -1]]
+        # Without its stem, a 4 ends at its crossbar, which then passes for the baseline.
+        is_taller = rows[0] <= top and (rows[0] < top or rows[-1] > bottom)
+        if rows[-1] < baseline + 2 or not is_taller or has_serifs or is_letter:
             return
     padded = np.pad(ink, ((0, 0), (1, 1)))
     ink[:, bar] = np.minimum(padded[:, bar.start], padded[:, bar.stop + 1])[:, None]  # mends a crossed letter
 
 
-def _belonging(ink: Ink, core: Box, reach: int) -> NDArray[np.uint8]:
+def _belonging(ink: Ink, core: Box, reach: int, in_field: bool) -> NDArray[np.uint8]:
     """Marks the blobs that lie on the text's line and begin within `reach` of its box."""
     _, blobs, stats, _ = cv2.connectedComponentsWithStats((ink > _STROKE).astype(np.uint8), connectivity=8)
     left, top, width, height = stats[:, :4].T
@@ -199,6 +202,9 @@ def _belonging(ink: Ink, core: Box, reach: int) -> NDArray[np.uint8]:
     level = np.minimum(bottom, core.y2 + 2) - np.maximum(top, core.y1 - 4) >= 0.6 * height
     cut_off = ((left == 0) & (right <= core.x1 + 1)) | ((right == ink.shape[1]) & (left >= core.x2 - 1))
     cut_off |= ((top == 0) & (bottom <= core.y1)) | ((bottom == ink.shape[0]) & (top >= core.y2))
+    if in_field:  # a minus sign may stand right at the frame
+        is_halfway = np.abs((top + bottom) / 2 - core.centre[1]) <= core.height / 4
+        cut_off &= ~(is_halfway & (left == 0) & (height <= 3) & (width > height))
     wanted = level & ~cut_off & (right > core.x1 - reach) & (left < core.x2 + reach)
     wanted[0] = False
     letters = wanted & (height > 4)
