@@ -19,7 +19,7 @@ Tag = Literal[
     "button", "icon", "input", "textarea", "select", "checkbox", "radio", "tab", "menuitem", "a", "td",
     "text", "slider", "scrollbar",
 ]  # fmt: skip
-Role = Literal["", "switch", "expander", "cross", "thumbnail", "swatch", "header"]
+Role = Literal["", "switch", "expander", "cross", "thumbnail", "swatch", "header", "sheet_cell"]
 """Narrows a tag: a switch is a `checkbox`, a row's or column's header a `td`, and each other an `icon`."""
 State = Literal["disabled", "checked", "password"]
 Source = Literal["pixels", "tree", "icon", "tooltip"]

@@ -11,7 +11,8 @@ from deskhand_parsers.detect import grid
 from deskhand_parsers.detect.grid import Detection
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.layout.cells import Cells
-from deskhand_parsers.layout.controls import build_elements, is_masked
+from deskhand_parsers.layout.controls import _after_the_picture, build_elements, is_masked
+from deskhand_parsers.layout.entries import is_a_floating_label, is_a_list
 from deskhand_parsers.layout.frames import settle_frames
 from deskhand_parsers.layout.labels import attach_labels
 from deskhand_parsers.layout.pictures import with_pictures
@@ -151,3 +152,36 @@ def test_a_switch_with_no_room_for_a_track_is_a_checkbox():
     frames = [seen("switch", 10, 10, 20, 22), seen("switch", 10, 40, 50, 60)]
     boxes = build_elements(np.zeros((80, 80, 3), np.uint8), [], frames, (), Mock(read=lambda *_: []))
     assert [(box.tag, box.role) for box in boxes] == [("checkbox", ""), ("checkbox", "switch")]
+
+
+def test_a_list_s_lines_are_no_button_s_caption():
+    frame = Box(0, 0, 60, 54)
+    assert is_a_list([Box(4, 4, 24, 14), Box(4, 21, 34, 31), Box(5, 38, 30, 48)], frame)
+    assert not is_a_list([Box(10, 12, 50, 22), Box(11, 29, 49, 39)], frame)  # centred
+    assert not is_a_list([Box(4, 12, 24, 22), Box(4, 24, 44, 34)], frame)  # one wrapped caption
+
+
+def test_a_label_may_float_inside_its_field():
+    assert is_a_floating_label(Box(12, 8, 80, 20), Box(0, 0, 200, 56))
+    assert not is_a_floating_label(Box(12, 22, 80, 34), Box(0, 0, 200, 56))
+    assert not is_a_floating_label(Box(12, 8, 80, 20), Box(0, 0, 200, 160))
+
+
+def test_a_box_s_caption_that_passed_for_a_button_is_its_label():
+    radio = Element("radio", Box(10, 14, 23, 27))
+    bare, framed = (Element("button", Box(29, y1, 90, y2), "Express") for y1, y2 in ((11, 30), (6, 36)))
+    assert [(e.tag, e.name) for e in attach_labels([radio, bare])] == [
+        ("radio", "Express"),
+        ("text", "Express"),
+    ]
+    assert attach_labels([radio, framed]) == [radio, framed]
+
+
+def test_a_coloured_picture_that_touches_a_caption_is_left_unread():
+    image, box = np.full((20, 60, 3), 220, np.uint8), Box(0, 2, 42, 18)
+    image[4:16, 22:40] = 0
+    assert _after_the_picture(image, box) == box
+    image[4:16, 0:18] = (60, 90, 200)
+    assert _after_the_picture(image, box).x1 == 19
+    image[4:16, 22:40] = (60, 90, 200)
+    assert _after_the_picture(image, box) == box

@@ -11,7 +11,7 @@ import numpy as np
 
 from deskhand_parsers.detect.grid import TOGGLE_KINDS, Detection
 from deskhand_parsers.geometry import Box, in_lines
-from deskhand_parsers.layout.entries import marks_beside_captions
+from deskhand_parsers.layout.entries import is_a_floating_label, is_a_list, marks_beside_captions
 from deskhand_parsers.layout.surfaces import rules_across, showing_part
 from deskhand_parsers.lines import Line
 from deskhand_parsers.ocr.recogniser import UNREAD, Reading, Recogniser
@@ -23,6 +23,7 @@ from deskhand_parsers.screen import SKIMMED, Element, Pixels, State, Tag, Window
 _SURE = 0.75
 _SMALLEST_ICON = 10
 _BAND = 16
+_COLOURED = 30  # levels between a pixel's channels
 _LONGEST_CAPTION = 10  # in heights of its line
 _SHORTEST_SWITCH = 1.2  # in its own heights
 _SIGNS = frozenset("+-=×÷*/%.,()<>")
@@ -73,15 +74,20 @@ def build_elements(
     runs = [_Run(found, _frame_around(found, frames)) for found in ink]
     runs += [_Run(_middle_of(frame), frame) for frame in frames if _is_bare_button(frame, runs)]
 
-    def strokes_of(run: _Run) -> Strokes | None:
+    def strokes_of(run: _Run, left: int = 0) -> Strokes | None:
         box, frame = run.found.box, run.frame
         room = frame.box.grown(-1) if frame else showing_part(box.grown(40), run.found.window, windows)
         in_field = bool(frame and frame.kind in ("input", "textarea"))
-        return lift(image, box, Box.around([room, box]), in_field=in_field, memory=memory)
+        room = Box.around([room, box])
+        return lift(image, box, room._replace(x1=max(room.x1, left)), in_field=in_field, memory=memory)
 
     for run in filter(_may_be_text, runs):
         run.strokes = strokes_of(run)
     runs = _rejoined(_without_repeats([part for run in runs for part in _parts(run)]), strokes_of)
+    for run in (run for run in runs if run.strokes and run.frame and run.frame.kind == "button"):
+        if (box := _after_the_picture(image, run.box)) != run.box and run.found.kind != "icon":
+            run.found = replace(run.found, box=box)
+            run.strokes = strokes_of(run, box.x1)
     arrows_of_menus = _settle_menu_marks(runs, windows)
     for run in filter(_is_prose, runs if skim else ()):
         run.reading = Reading(SKIMMED, 1.0)
@@ -90,6 +96,7 @@ def build_elements(
     minor = {at for at, (run, _) in enumerate(lifted) if run.box in arrows_of_menus or _is_cut(run, windows)}
     for (run, _), reading in zip(lifted, recogniser.read([line for _, line in lifted], minor), strict=True):
         run.reading = reading
+    frames = [kept for frame in frames if (kept := _without_others_text(frame, runs))]
     framed = [
         _toggle(frame)
         if frame.kind in TOGGLE_KINDS
@@ -103,6 +110,34 @@ def build_elements(
     ]
     arrows = [_arrow_button(image, frame) for frame in frames if frame.kind == "select"]
     return [element for element in framed + loose + arrows if element and element.box.area]
+
+
+def _without_others_text(frame: Detection, runs: list[_Run]) -> Detection | None:
+    """Sets free what isn't a frame's own: the lines of a list, or a label inside a field's upper edge."""
+    if frame.kind not in ("button", "input"):
+        return frame
+    own = [run for run in runs if run.frame is frame]
+    lines = in_lines([run for run in own if run.is_text and run.found.kind != "icon"], lambda run: run.box)
+    boxes = [Box.around(run.box for run in line) for line in lines]
+    if frame.kind == "button" and is_a_list(boxes, frame.box):
+        for run in own:
+            run.frame = None
+            run.found = run.found if run.found.kind == "icon" else replace(run.found, odds={"menuitem": 1.0})
+        return None
+    if frame.kind == "input" and boxes and is_a_floating_label(boxes[0], frame.box):
+        rest = replace(frame, box=frame.box._replace(y1=boxes[0].y2 + 2))
+        for run in own:
+            run.frame = None if run in lines[0] else rest
+        return rest
+    return frame
+
+
+def _after_the_picture(image: Pixels, box: Box) -> Box:
+    """Returns the grey rest of a caption that begins in colour, where an icon touches it. Else all of it."""
+    coloured = np.flatnonzero((np.ptp(image[box.slices], axis=2) > _COLOURED).any(axis=0))
+    start = box.x1 + int(coloured[-1]) + 2 if len(coloured) else box.x1
+    is_a_picture = box.height / 2 < start - box.x1 < min(2 * box.height, box.width - box.height / 2)
+    return box._replace(x1=start) if is_a_picture else box
 
 
 def _settle_menu_marks(runs: list[_Run], windows: Sequence[Window]) -> set[Box]:
@@ -263,7 +298,8 @@ def _framed(frame: Detection, runs: list[_Run]) -> Element | None:
         if is_blank and frame.confidence < 0.8:
             return None
         return Element("button" if text else "icon", frame.box, text, state=state, lines=drawn)
-    if tag != "textarea" and any(is_masked(run.found, run.reading) for run in runs):
+    is_a_form = any(_is_a_blank_form(run.reading.text) for run in runs)
+    if tag != "textarea" and not is_a_form and any(is_masked(run.found, run.reading) for run in runs):
         return Element("input", frame.box, state=_state(frame.disabled, "password"))
     shows_a_hint = texts and all(run.strokes and is_hint(run.found, run.strokes) for run in texts)
     if tag == "input" and shows_a_hint and frame.disabled < 0.5:
@@ -274,10 +310,14 @@ def _framed(frame: Detection, runs: list[_Run]) -> Element | None:
 def is_masked(found: Detection, reading: Reading) -> bool:
     shown = set(reading.text) - {" "}
     if found.kind == "dots":
-        is_blank_form = "-" in shown and not shown.isdisjoint(":/")  # such as a time's --:--
         is_text = reading.confidence > 0.9 and any(c.isalnum() for c in shown) and len(shown) > 1
-        return not (is_blank_form or is_text)
+        return not (_is_a_blank_form(reading.text) or is_text)
     return bool(shown) and shown <= _MASKS and len(reading.text) > 2
+
+
+def _is_a_blank_form(text: str) -> bool:
+    """True for such as a time's --:--"""
+    return "-" in text and (":" in text or "/" in text)
 
 
 def is_hint(found: Detection, strokes: Strokes) -> bool:

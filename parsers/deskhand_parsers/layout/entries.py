@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from statistics import median_high
 
 import numpy as np
@@ -87,3 +88,18 @@ def _end_of_blank(image: Pixels, caption: Box, right: int) -> int | None:
     if len(marked):
         return start + int(marked[0]) - _CLEAR_OF_TEXT
     return right if right <= limit else None
+
+
+def is_a_list(lines: Sequence[Box], frame: Box) -> bool:
+    """True if the lines begin at one edge and stand apart. A button's own are centred, and close together."""
+    if len(lines) < 2 or max(line.x1 for line in lines) - min(line.x1 for line in lines) > 2:
+        return False
+    height = max(line.height for line in lines)
+    is_centred = all(abs(line.centre[0] - frame.centre[0]) <= 2 for line in lines)
+    are_apart = all(lower.y1 - upper.y1 >= 1.5 * height for upper, lower in pairwise(lines))
+    return are_apart and not is_centred and lines[0].x1 - frame.x1 < 1.5 * height
+
+
+def is_a_floating_label(line: Box, field: Box) -> bool:
+    """True if a line lies in a field's upper part, with room for just one more below it."""
+    return line.y2 - field.y1 < 0.45 * field.height and 2.5 * line.height < field.height < 5.5 * line.height

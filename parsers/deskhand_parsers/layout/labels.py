@@ -148,7 +148,8 @@ def attach_labels(elements: list[Element]) -> list[Element]:
         for target, control in enumerate(elements)
         if control.tag in FIELD_TAGS or control.tag in TOGGLE_TAGS or control.tag == "slider"
         for source, text in enumerate(elements)
-        if text.text and text.tag in ("text", "td", "a", "menuitem", "tab")
+        if text.text
+        and (text.tag in ("text", "td", "a", "menuitem", "tab") or _is_its_caption(text, control))
         if (cost := _cost(control, text, elements)) is not None
     )
     result, used, folded = list(elements), set(), set()
@@ -163,9 +164,20 @@ def attach_labels(elements: list[Element]) -> list[Element]:
         else:
             result[target] = replace(control, label=text.text.rstrip(" :：*") or text.text)
             # A tab or menu title that only stands near a field must stay a control of that name.
-            if text.tag in ("menuitem", "tab") and (control.tag in TOGGLE_TAGS or text.text.endswith(":")):
+            if text.tag in ("menuitem", "tab", "button") and (
+                control.tag in TOGGLE_TAGS or text.text.endswith(":")
+            ):
                 result[source] = replace(text, tag="text", state=frozenset())
     return [element for index, element in enumerate(result) if index not in folded]
+
+
+def _is_its_caption(button: Element, toggle: Element) -> bool:
+    """True for words right after a box that passed for a button, but are too low to have a button's frame."""
+    gap, height = button.box.x1 - toggle.box.x2, toggle.box.height
+    is_close = toggle.box.same_line(button.box) and -3 <= gap <= 0.7 * height
+    return (
+        button.tag == "button" and toggle.tag in TOGGLE_TAGS and is_close and button.box.height < 1.6 * height
+    )
 
 
 def _is_in_menu(item: Element, elements: list[Element]) -> bool:

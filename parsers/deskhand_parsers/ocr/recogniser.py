@@ -237,7 +237,8 @@ def _is_beyond_doubt(read: _Read, line: Ink) -> bool:
 
 def _is_convincing(spelt: Reading) -> bool:
     """True if the second reader's line can't be Latin. One doubtful letter doesn't show that."""
-    evidence = sum(map(has_evidence, set(spelt.text)))
+    # Two letters of one height don't show their case, and the small Cyrillic ones of "OK" look like capitals.
+    evidence = sum(map(has_evidence, set(spelt.text.upper() if len(spelt.text) <= 2 else spelt.text)))
     return UNREADABLE in spelt.text or evidence > (spelt.confidence < 0.5)
 
 
