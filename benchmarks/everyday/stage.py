@@ -100,13 +100,15 @@ class Stage:
 
     def processes(self) -> list[psutil.Process]:
         """Everything that was started on this desktop, which alone has this home folder."""
-        everything = psutil.process_iter(["environ", "name"])
+        everything = psutil.process_iter(["environ", "name", "cmdline"])
         home, children = str(self.home), set(psutil.Process().children(recursive=True))
-        # Chromium overwrites its environment, so it is known as a child.
+        # Chromium overwrites its environment, so it is known as a child, or by its profile's place.
         return [
             each
             for each in everything
-            if each in children or (each.info["environ"] or {}).get("HOME") == home
+            if each in children
+            or (each.info["environ"] or {}).get("HOME") == home
+            or f"--user-data-dir={home}/" in " ".join(each.info["cmdline"] or ())
         ]
 
     def _wait_for(self, app: App, earlier: int) -> None:
