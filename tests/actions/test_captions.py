@@ -14,6 +14,10 @@ from deskhand.actions.captions import fit
         ("create a new folder", "File > Create New > Folder"),
         ("replace", "Search > Find and Replace..."),
         ("status bar", "View > Show Statusbar"),
+        ("hide the column", "Format > Columns > Hide"),
+        ("reset the filter", "Data > Filters > Reset"),
+        ("delivery texts", "Alerts > Text Deliveries"),
+        ("I want another window", "File > New Window"),
     ],
 )
 def test_sure(words, path):
@@ -38,6 +42,7 @@ def test_sure(words, path):
         ("delete account", "Edit > Delete"),
         ("don't save", "File > Save"),
         ("undo", "Edit > Redo"),
+        ("create sheet", "Sheet > Named Ranges > Create..."),
     ],
 )
 def test_a_look_alike_is_not_sure(words, path):

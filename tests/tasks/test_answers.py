@@ -65,6 +65,7 @@ def test_a_dialog_that_stays_is_not_dismissed(monkeypatch):
         (["send it", "send"], ["Cancel", "Send message", "Help"], "Send message"),
         (["resize it", "Scale Image..."], ["Reset", "Cancel", "Scale"], "Scale"),
         (["send it", "send"], ["Cancel", "Help"], None),
+        ([*(f"caption {n}" for n in range(20)), "scale"], ["Cancel", "Scale"], "Scale"),
     ],
 )
 def test_a_form_s_button_may_say_more_or_less_than_its_command(commands, captions, sent):

@@ -119,6 +119,28 @@ def test_what_is_selected(name, language, rows, columns):
     assert [part and list(part) for part in sheet.selected] == [rows, columns]
 
 
+@pytest.mark.parametrize(
+    ("words", "value"), [("format B2 as euros", "euros"), ("make B2 red", "red"), ("set B2 to bold", "bold")]
+)
+def test_a_look_is_not_typed_over_a_cell(words, value):
+    with pytest.raises(DeskhandError, match="a text or a look"):
+        handle(run_in(sheet := Sheet()), HANDLERS, "set", words, name="B2", value=value)
+    assert sheet.received == []
+
+
+@pytest.mark.parametrize("words", ["put red in B2", 'make B2 "red"', "B2 should say red"])
+def test_a_look_s_word_can_still_be_entered(words):
+    handle(run_in(sheet := Sheet()), HANDLERS, "set", words, name="B2", value="red")
+    assert sheet.cells[1, 2] == "red"
+
+
+def test_a_cell_s_text_makes_no_click_on_it_risky():
+    sheet = Sheet()
+    sheet.cells[Address(0, 2)] = "Pay rent"
+    handle(run_in(sheet), HANDLERS, "select", name="A2")
+    assert [proposal.risk for proposal in sheet.received] == [""]
+
+
 def test_a_click_that_selects_nothing_is_not_done():
     with pytest.raises(DeskhandError, match="doesn't show row 3 as selected"):
         handle(run_in(Sheet(deaf=True)), HANDLERS, "bold", name="row 3")

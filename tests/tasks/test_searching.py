@@ -20,7 +20,7 @@ from deskhand.tasks.menus import listed
 from deskhand.tasks.search import bring_into_view
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element
-from tests.support.menu_app import MenuApp, TabbedApp, runner_for
+from tests.support.menu_app import MENUS, MenuApp, TabbedApp, runner_for
 from tests.support.painted import at, painted
 
 
@@ -81,6 +81,21 @@ def test_a_setting_s_entry_is_chosen_only_if_its_tick_is_wrong():
         runner, Intent("set", "make the tab size 4", name="the tab size", value="4", goal="set")
     )
     assert (app.chosen, app.open) == (["View > Line Numbers", "View > Tab Size > 4"], ())
+
+
+@pytest.mark.parametrize(
+    ("words", "chosen"),
+    [
+        ("turn on track changes", "Edit > Track Changes > Record"),
+        ("show track changes", "View > Show Tracked Changes"),
+    ],
+)
+def test_showing_a_feature_s_marks_is_not_turning_it_on(words, chosen, monkeypatch):
+    monkeypatch.setitem(MENUS, "Edit", {"Track Changes": {"Record": None, "Manage": None}})
+    monkeypatch.setitem(MENUS, "View", {"Show Tracked Changes": None})
+    runner = runner_for(app := MenuApp(), tree=True)
+    settings.switch(runner, Intent("switch", words, name="track changes", goal="on"))
+    assert app.chosen == [chosen]
 
 
 def test_a_context_menu_is_searched_and_closed():

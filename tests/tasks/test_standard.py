@@ -6,6 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from deskhand.actions.execute import execute
+from deskhand.actions.runner import StepRunner
+from deskhand.core.command import Command
 from deskhand.core.errors import DeskhandError
 from deskhand.desktop.clipboard import Clipboard
 from deskhand.language.intents import Intent
@@ -186,6 +189,17 @@ def test_a_save_is_proven_by_the_titles_mark(title):
     assert say(Editor("Pad", title, lambda app: setattr(app, "title", "notes.txt")), "save") == [
         "Save (Ctrl+S)"
     ]
+
+
+def test_a_save_after_typing_must_show_somewhere():
+    def type_and_save(app):
+        runner = StepRunner(run_on(app), Command(action="do", timeout=0))
+        execute(runner, Command(action="type", text="hello", verify="none"))
+        return standard.run(runner, Intent("command", "save", goal="save"))
+
+    assert type_and_save(Editor("suite-writer", reaction=edits))
+    with pytest.raises(DeskhandError, match="nothing was seen to change"):
+        type_and_save(Editor("suite-writer"))
 
 
 def test_without_a_mark_a_save_must_bring_no_question_and_no_complaint():

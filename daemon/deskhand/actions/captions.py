@@ -14,7 +14,13 @@ from deskhand.actions.wording import Phrases, group, plain, section, sides
 from deskhand.core.text import match, squashed, undecorated
 from deskhand.risk.words import act_in
 
-_STANDS_FOR = {"add": ("new", "create", "insert"), "insert": ("add", "paste"), "size": ("width",)}
+_STANDS_FOR = {
+    "add": ("new", "create", "insert"),
+    "another": ("new", "insert"),
+    "insert": ("add", "paste"),
+    "size": ("width",),
+    "start": ("record",),
+}
 _TOWARDS = frozenset({"to", "into", "with", "zu", "durch", "en", "por", "par", "para", "em"})
 _NAME = re.compile(r"""\S+\.[A-Za-z]\w{1,3}\b|["“„«].+?["”“»]""")
 _PROPER_NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z]+")
@@ -23,7 +29,7 @@ _TOOLBARS = re.compile(
     r"toolbars|(?:symbol|werkzeug)leisten|barr[ae]s de? (?:herramientas|ferramentas|outils)"
 )
 _BAR = re.compile(r"bars?\b|leiste|\bbarr[ae]s?\b")
-_ENDING = re.compile(r"(?<=\w{3})(?:ations?|ings?|ed|es|en|er|ars?|s|e|a|n)$")
+_ENDING = re.compile(r"(?<=\w{3})(?:(?:ation|ing|ed|en|er|(?<=ct)or|ar|ie|y|e|a|n)s?|s)$")
 
 NEARLY = 80
 SAME_NAME = 100.0
@@ -76,7 +82,10 @@ def _only_sounds_alike(words: str, path: Sequence[str]) -> bool:
     only_copies = _A_COPY.search(plain(words)) and group("copying").begin(caption)
     # "Show the comments" is not Insert > Comment.
     inserts = len(path) > 1 and group("creating").are(path[0]) and group("opening").begin(words)
-    return bool(loses_another or only_copies or inserts or _turns_around(words, caption))
+    # Sheet > Named Ranges > Create makes no sheet.
+    is_bare = len(path) > 2 and all(_is("verbs", word) for word in _words(caption))
+    is_anothers = is_bare and not shares_a_word(words, path[-2])
+    return bool(loses_another or only_copies or inserts or is_anothers or _turns_around(words, caption))
 
 
 def _is_an_unasked_toolbar(words: str, path: Sequence[str]) -> bool:

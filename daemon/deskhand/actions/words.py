@@ -156,11 +156,17 @@ def narrowed(rivals: Sequence[Element], words: str, view: View) -> list[Element]
         lambda element: _plain(element.name) in quoted,
         lambda element: _plain(element.name).strip(".,") in [text.strip(".,") for text in quoted],
         lambda element: "disabled" not in element.state,
+        lambda element: element.tag != "td" or not element.text.endswith("."),  # a sentence's last word
+        lambda element: element.tag != "td" or not any(_is_caption_of(element, box) for box in rivals),
     ]
     kept = list(rivals)
     for test in tests:
         kept = [element for element in kept if test(element)] or kept
     return kept
+
+
+def _is_caption_of(text: Element, box: Element) -> bool:
+    return box.tag in TOGGLE_TAGS and box.label == text.text and box.box.same_line(text.box)
 
 
 def is_the_browsers_field(element: Element, view: View) -> bool:

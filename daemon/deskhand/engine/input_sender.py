@@ -43,6 +43,10 @@ class ScreenChangedError(Exception):
     """What was approved is no longer there. Nothing has been pressed."""
 
 
+class NoCaretError(DeskhandError):
+    """A field was clicked, but took no text."""
+
+
 class KeyboardLostError(DeskhandError):
     typed = 0
     """How many characters had been sent."""
@@ -230,7 +234,7 @@ class InputSender:
         self._await_app(proposal, checkpoint)
         if last_look.caret_stayed_elsewhere(fields, checkpoint):
             self._require_keyboard(proposal, typed=0)
-            raise DeskhandError(
+            raise NoCaretError(
                 f"The {proposal.name} was clicked, but no caret came into it, so nothing was typed. "
                 "Check that it is enabled. If the app draws no caret, click it and type with no target."
             )

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from typing import Literal, NamedTuple
 
-from deskhand.language.clauses import QUOTED, unquoted
+from deskhand.language.clauses import QUOTED, Clause, unquoted
 from deskhand.language.goals import Language
 from deskhand.language.numbers import in_digits
 
@@ -33,6 +33,8 @@ HEADINGS = vocabulary(
     titulos encabezado encabezados cabecera titre titres entete entetes tete tetes cabecalho cabecalhos"""
 )
 LINES = vocabulary("line lines zeile zeilen linea lineas renglon renglones ligne lignes linha linhas")
+SLIDES = vocabulary("slide folie diapositiva diapositive diapo")
+PAGES = vocabulary("page seite pagina página")
 _FIRST = vocabulary("top topmost opening leftmost oberste obersten")
 _LAST = vocabulary(
     """last final bottom rightmost letzte letzten letztes letzter unterste ultimo ultima ultimos ultimas
@@ -53,6 +55,7 @@ _ABOUT = vocabulary(
 )
 _DOCUMENT = vocabulary("text document letter dokument dokuments brief texto documento carta texte lettre")
 _ARTICLES = vocabulary("the der die das den dem des el la los las le les l")
+_TOWARDS = vocabulary("to me zu zur a al para")
 _OF = vocabulary("of for von de")
 _PARTS_OF_APPS = vocabulary("header headers kopfzeile encabezado cabecalho style bar case slide page")
 LONGEST_PASSAGE_NAME = 4  # words
@@ -66,9 +69,16 @@ _THIS = vocabulary(
     ausgewahlte este esta esto ese esa seleccionado seleccionada ce cet cette ca selectionne selectionnee isso
     isto esse essa selecionado selecionada"""
 )
+_NEAR = vocabulary("next previous following new empty blank same other")
 _ALL = vocabulary("all every alle samtliche todos todas tous toutes")
 _SENDING = re.compile(
     r"\S+ (.+?) (?:(?:to|into|in|a|à|en|dans|para) (?:(?:the|den|la|el|a|o) )?|(?:al|pra|na|zum) )(\w+)", re.I
+)
+_INSERTION = (
+    r"\S+ (?:the words? )?(.+?) (?:(?:right|just|directly) )?"
+    r"(?:(after|nach|hinter|después de|après|depois de)"
+    r"|(before|in front of|vor|antes de|avant)|(below|under|underneath|unter|debajo de|sous|abaixo de)"
+    r"|(above|über|encima de|au-dessus de|acima de)) (?:the words? )?(.+?)(?: ein| hinzu)?"
 )
 _TOKEN = re.compile(r"[^\W_]+|,")
 
@@ -90,6 +100,14 @@ class Passage(NamedTuple):
     span: Span
     about: str = ""
     """Some of its words, which then name it in place of its span."""
+
+
+class Insertion(NamedTuple):
+    text: str
+    anchor: str
+    """The words of the document that it goes beside."""
+    follows: bool
+    on_its_own_line: bool
 
 
 def tokens(words: str) -> list[str]:
@@ -144,6 +162,13 @@ def passage_in(words: str, language: Language) -> Passage | None:
             return Passage(unit, spans[0])
         if said & nouns and unit != "word" and not _ABOUT.isdisjoint(tokens(words)):
             return Passage(unit, Span(0, 0), without(words, nouns | _ABOUT))
+        if (
+            unit == "line"
+            and len(said) == 2
+            and tokens(words)[-1] in nouns
+            and said.isdisjoint(_THIS | _NEAR)
+        ):
+            return Passage(unit, Span(0, 0), without(words, nouns))  # "the bread line"
     return None
 
 
@@ -161,6 +186,42 @@ def passage_within(clause: str, language: Language) -> tuple[str, str] | None:
                 before = start - (start > 1 and set(tokens(said[start - 1])) <= _OF)
                 return name, " ".join(rest[:before] + rest[start:])
     return None
+
+
+def numbered_within(clause: str, language: Language, nouns: frozenset[str]) -> tuple[Span, str, str] | None:
+    """Cuts "delete the last slide" or "hide slide 3" into the place, the noun and the command for that."""
+    said = clause.split()
+    at = next((at for at, word in enumerate(said) if at and nouns.intersection(tokens(word))), 0)
+    for start, end in ((at, at + 2), (at - 1, at + 1)) if at else ():
+        before, after = said[:start], said[end:]
+        # "Make this the last slide" and "move it after slide 2" are for another one.
+        is_its_object = len([word for word in before if not set(tokens(word)) <= _ARTICLES | _TOWARDS]) <= 1
+        if is_its_object and len(spans := spans_in(" ".join(said[start:end]), language, nouns)) == 1:
+            return spans[0], said[at], " ".join([*before, said[at], *after])
+    return None
+
+
+def phrases_within(clause: str) -> list[tuple[str, str]]:
+    """Returns each stretch that may be a document's own words, the longest first, with the command for it.
+
+    That is a quotation, or several words that begin with a capital, as in "centre Notice of Moving".
+    """
+    if quotation := QUOTED.search(clause):
+        rest = f"{clause[: quotation.start()]} {clause[quotation.end() :]}"
+        return [(unquoted(quotation[0]), " ".join(rest.split()))] if rest.strip() else []
+    said = clause.split()
+    starts = (at for at, word in enumerate(said) if at and word[0].isupper())
+    cuts = [(start, end) for start in starts for end in range(start + 2, len(said) + 1)]
+    cuts.sort(key=lambda cut: cut[0] - cut[1])
+    return [(" ".join(said[start:end]), " ".join(said[:start] + said[end:])) for start, end in cuts]
+
+
+def insertion_in(clause: str) -> Insertion | None:
+    """Reads "add butter after eggs" or "write Regards above Sam"."""
+    if (parts := Clause.of(clause).read(_INSERTION)) is None:
+        return None
+    text, after, _, below, above, anchor = parts
+    return Insertion(unquoted(text), anchor, bool(after or below), bool(below or above))
 
 
 def quoted_words(words: str) -> str:

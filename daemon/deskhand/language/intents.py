@@ -10,6 +10,7 @@ from deskhand.core.command import Command
 from deskhand.core.errors import BadInputError
 from deskhand.core.keys import EDITING
 from deskhand.language.clauses import BLANK, split, unquoted
+from deskhand.language.content import SLIDES, tokens
 from deskhand.language.goals import Goal, Language
 from deskhand.language.numbers import count_in
 from deskhand.language.reader import Part
@@ -25,16 +26,18 @@ MAX_REPEATS = 20
 LIKELY = 0.5
 CLEAR = 0.6
 _ENTERING: tuple[Goal, ...] = ("type", "set", "write", "save_as", "export", "create", "rename", "replace")
+_A_LINE = "(?:line|paragraph|item|zeile|absatz|línea|párrafo|ligne|paragraphe|linha|parágrafo)"
 _EDGE = re.compile(
-    r"(?:\w+ ){0,2}(?:(?P<end>end|bottom|ende|final|fin|fim)"
-    r"|top|start|beginning|anfang|principio|in[ií]cio|début)"
+    rf"\b(?:\w+ ){{0,2}}?(?:(?P<end>end|bottom|ende|final|fin|fim"
+    rf"|(?:last|letzte|[uú]ltima|dernière) {_A_LINE})"
+    rf"|top|start|beginning|anfang|principio|in[ií]cio|début|(?:first|erste|primei?ra|première) {_A_LINE})\b"
     r"(?: (?:of|des|der|del?|du|d[oa])(?: \w+){1,2})?",
     re.I,
 )
-_LINE = re.compile(
-    r"\b(?:line|paragraph|list[ae]?|bottom|top|zeile|absatz|línea|párrafo|ligne|paragraphe|linha|parágrafo)\b",
-    re.I,
+_A_CONTROL = re.compile(
+    r"\b(?:field|box|cell|input|row|column|name|feld|zelle|campo|celda|champ|cellule)\b", re.I
 )
+_LINE = re.compile(rf"\b(?:{_A_LINE}|list[ae]?|bottom|top)\b", re.I)
 _THERE = re.compile(r"(?:in(?:to)? )?(?:it|there|that)?|dort(?:hin)?|hinein|ahí|allí|dedans|lá", re.I)
 _KINDS: dict[Goal, Kind] = {
     "choose": "choose",
@@ -236,6 +239,8 @@ def _intent(said: Said) -> Intent:
         goal = "write"
     elif goal == "copy" and said.spans("target") and said.spans("place"):
         goal = "copy_to"
+    elif goal == "copy_to" and said.spans("target") and said.spans("target")[-1].end == len(words):
+        goal = "copy_to" if said.spans("place") else "copy"
     elif not _is_whole(said):
         return plain
     return replace(
@@ -267,7 +272,11 @@ def _is_unclear(said: Said) -> bool:
 
 
 def _with_new_place(intent: Intent, earlier: list[Intent]) -> Intent:
-    """Takes the "it" of "make a folder Trips and put this in it" for what was just made."""
+    """Takes the "it" of "make a folder Trips and put this in it" for what was just made or shown."""
+    noun = SLIDES.intersection(tokens(earlier[-1].words)) if earlier else ()
+    if noun and intent.goal in ("command", "delete", "off") and intent.words.endswith(" it"):
+        words = f"{intent.words.removesuffix('it')}the {min(noun)}"
+        return Intent("command", words, Command.click(words), language=intent.language)
     made = earlier[-1].value if earlier and earlier[-1].goal == "create" else ""
     is_open = intent.goal in ("move", "copy_to") and _THERE.fullmatch(intent.place)
     return replace(intent, place=made) if made and is_open else intent
@@ -275,12 +284,11 @@ def _with_new_place(intent: Intent, earlier: list[Intent]) -> Intent:
 
 def _with_caret_placed(intent: Intent) -> list[Intent]:
     """Spells out typing "at the end of the document", which names no field."""
-    if (
-        intent.goal != "type"
-        or intent.exact
-        or not intent.value
-        or not (place := _EDGE.fullmatch(intent.name))
-    ):
+    if intent.goal != "type" or intent.exact or not intent.value:
+        return [intent]
+    # The reader may have marked no place, and the text would go wherever the caret happens to be.
+    rest = intent.words.replace(intent.value, " ").partition(" ")[2]
+    if not (place := _EDGE.search(rest)) or intent.name not in place[0] or _A_CONTROL.search(rest):
         return [intent]
     text, chord = intent.value, EDITING.text_end if place["end"] else EDITING.text_start
     gap = (

@@ -23,6 +23,8 @@ Part = Literal["target", "value", "secret", "old", "new", "place", "order", "amo
 PARTS: tuple[Part, ...] = get_args(Part)
 GOALS: tuple[Goal, ...] = get_args(Goal)
 LANGUAGES: tuple[Language, ...] = get_args(Language)
+_ARTICLES = frozenset(("the", "a", "an", "my", "die", "das", "den", "el", "la", "le", "o"))
+"""A span that has only one of these lacks its noun."""
 _ALIKE: tuple[tuple[Goal, ...], ...] = (
     *(("type", "set", "write"), ("choose", "select"), ("open", "launch", "switch_to"), ("save_as", "export")),
 )
@@ -91,6 +93,8 @@ def _spans(roles: Rows, tokens: Sequence[Token]) -> Iterator[Span]:
         inside = np.exp(roles[:, 2 * kind + 1 : 2 * kind + 3])
         beside = [1 - inside[at].sum() for at in (first - 1, end) if 0 <= at < len(tokens)]
         chance = min(*inside[first:end].sum(1), *beside, 1)
+        if PARTS[kind] in ("target", "place") and end == first + 1 and tokens[first].text in _ARTICLES:
+            end = min(end + 1, len(tokens))
         yield Span(PARTS[kind], tokens[first].start, tokens[end - 1].end, float(chance))
 
 

@@ -44,7 +44,7 @@ def assess(
 def _clicking(target: Element, words: str, screen: Screen, window: Window | None) -> str:
     if _is_nameless(target, screen):
         return "the control has no name, so what it does is unknown"
-    if target.tag in FIELD_TAGS:
+    if target.tag in FIELD_TAGS or target.role == "sheet_cell":  # a click only puts the caret there
         return ""
     if target.tag in TOGGLE_TAGS and is_a_noun(target.name):  # a box's label names a thing, and no act
         return _instruction(words.casefold().replace(target.name.casefold(), ""))

@@ -46,6 +46,9 @@ def calculate(runner: StepRunner, intent: Intent) -> bool:
 
     def probe(now: View) -> str:
         texts = [e.value or e.text for e in in_front(now) if e.tag != "button"]
+        # A short number in bold type may pass for an icon.
+        nameless = (e.box.grown(3) for e in in_front(now) if e.tag == "icon" and not e.name)
+        texts += [runner.reader.examine_cell(now.snapshot, box).text for box in nameless]
         for shown in (part.strip() for text in texts for part in re.split(r"[=≈\n]", text)):
             if shows(shown, wanted.result):
                 return shown

@@ -23,6 +23,7 @@ from deskhand.actions.grids.selection import (
 from deskhand.actions.misses import Miss
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.widgets.documents import occurrences
+from deskhand.actions.wording import group
 from deskhand.core.cells import Address, column_letters
 from deskhand.core.command import Command
 from deskhand.core.errors import AmbiguousError, BadInputError, NotFoundError
@@ -42,7 +43,7 @@ from deskhand.language.cells import (
     lines_in,
     place_in,
 )
-from deskhand.language.clauses import unquoted
+from deskhand.language.clauses import QUOTED, unquoted
 from deskhand.language.content import parts_of, tokens, without
 from deskhand.language.goals import Goal, Language
 from deskhand.language.intents import Intent, intent_for
@@ -78,7 +79,7 @@ def by_exact_words(runner: StepRunner, intent: Intent) -> bool:
 
 def with_place_selected(runner: StepRunner, intent: Intent) -> Intent:
     """Selects the cells that some other command is for, and returns that command without them."""
-    if intent.goal not in ("command", "on", "off") or intent.kind == "path":
+    if not (intent.goal in ("command", "on", "off") or _asks_for_a_look(intent)) or intent.kind == "path":
         return intent
     by_name = _NAMED_LINE.search(intent.words)
     parts = place_in(intent.words) or (by_name and (by_name[0], intent.words.replace(by_name["name"], "")))
@@ -92,6 +93,18 @@ def with_place_selected(runner: StepRunner, intent: Intent) -> Intent:
         return intent
     select(runner, sheet, areas[0])
     return intent_for(words, intent.language)
+
+
+def _asks_for_a_look(intent: Intent) -> bool:
+    """Whether it is such as "make B2 red", whose value must not take the place of the cell's own."""
+    if intent.goal != "set" or not intent.value or QUOTED.search(intent.words):
+        return False
+    rest = intent.words.replace(intent.value, " ").replace(intent.name or " ", " ")
+    is_a_look = group("formatting").occur_in(rest) or group("looks").are(intent.value.lower())
+    is_a_text = group("writing").occur_in(rest) or (intent.value.istitle() and intent.language != "de")
+    return group("formatting").begin(rest) or (
+        is_a_look and not is_a_text and not intent.value[0].isdecimal()
+    )
 
 
 def are_named(runner: StepRunner, intents: Sequence[Intent]) -> bool:
@@ -209,6 +222,9 @@ def _point(runner: StepRunner, intent: Intent, sheet: Grid, area: Area) -> None:
 
 def _fill(runner: StepRunner, intent: Intent, sheet: Grid, area: Area) -> None:
     """Puts one value into each cell, or a list of them into as many cells."""
+    if _asks_for_a_look(intent):
+        problem = f"It isn't clear whether {quote(intent.value)} is a text or a look."
+        raise BadInputError(problem, fix="Put a text in quotes, or select the cells and name the command.")
     values = [unquoted(part) for part in parts_of(intent.value)]
     values = re.split("[\t\n]", intent.value) if re.search("[\t\n]", intent.value) else values
     if not intent.value or not area.rows or not (area.columns or len(values) > 1):

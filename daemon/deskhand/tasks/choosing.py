@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from deskhand.actions.captions import heads_of
 from deskhand.actions.execute import locator_for
 from deskhand.actions.locator import Locator
 from deskhand.actions.runner import StepRunner
@@ -39,14 +40,17 @@ from deskhand_parsers.screen import TOGGLE_TAGS, Element
 
 ROW_TIMEOUT = 0.6
 SHEET_TABS = 5  # in heights of their text
+_ASIDES = ("glue", "refusing", "verbs")
 _TURNING = ("command", "on", "open", "go_to", "switch_to", "choose", "select")
 
 
 def choose(runner: StepRunner, intent: Intent) -> bool:
     values, view = intent.values, runner.settled()
-    whole = intent.words[values[0].start : values[-1].end] if values else intent.name
-    parts = [_as_said(value, intent) for value in values] if len(values) > 1 else listed(whole)
-    whole = _as_said(values[0], intent) if len(values) == 1 else whole
+    said = [*(_as_said(value, intent) for value in values), *_rest_of_list(intent)] or [intent.name]
+    whole = (
+        intent.words[values[0].start : values[-1].end] if len(said) == len(values) > 1 else ", ".join(said)
+    )
+    parts = [part for each in said for part in ([each] if _is_on_view(each, view) else listed(each))]
     boxes = [e for e in in_front(view) if e.tag == "checkbox"]
     if boxes and is_called("nothing", whole) and not toggles_called(whole, view):
         for box in (box for box in boxes if "checked" in box.state):
@@ -67,6 +71,17 @@ def _as_said(value: Value, intent: Intent) -> str:
     return f'"{value.text}"' if intent.words[: value.start].endswith(tuple("\"'“„«")) else value.text
 
 
+def _rest_of_list(intent: Intent) -> list[str]:
+    """Returns the options after the last that the reader marked. An aside, such as "not Screen", is none."""
+    if not intent.values:
+        return []
+    rest = intent.words[intent.values[-1].end :].lstrip("\"'”“»")
+    before, *items = listed(rest.partition(intent.place)[0] if intent.place else rest)
+    items = [heads_of(item)[-1] for item in items if heads_of(item)]
+    has_an_aside = any(group(name).occur_in(item) for item in items for name in _ASIDES)
+    return [] if before or has_an_aside else items
+
+
 def _each(runner: StepRunner, parts: list[str], attempt: Callable[[str], bool]) -> None:
     later = runner.plan.upcoming
     for number, part in enumerate(parts, 1):
@@ -81,9 +96,28 @@ def _is_on_view(words: str, view: View) -> bool:
     return bool(toggles_called(words, view)) or any(element.tag != "select" for element in others)
 
 
+def _with_their_group(words: str, view: View) -> list[tuple[str, str]]:
+    """Cuts "express delivery" or "4 people" into a label on view and the option that is meant of it."""
+    said = words.split()
+    cuts = [(" ".join(said[:at]), " ".join(said[at:])) for at in range(1, len(said))]
+    return [
+        (label, option)
+        for label in dict.fromkeys(e.text if e.tag == "text" else e.label for e in in_front(view))
+        for name, option in (*cuts, *(cut[::-1] for cut in cuts))
+        if label and same_caption(label, name)
+    ]
+
+
 def _choose_one(runner: StepRunner, intent: Intent, words: str, *, adding: bool = False) -> bool:
-    view, step = runner.settled(), Command.click(words, after_verb=True)
+    view = runner.settled()
     selects = [] if adding else drop_downs(view)
+    if not _is_on_view(words, view):
+        for label, option in _with_their_group(words, view):
+            if toggles_called(option, view):
+                words = option
+            elif choose_option(runner, view, [s for s in selects if s.label == label], option):
+                return True
+    step = Command.click(words, after_verb=True)
     if intent.place and (meant := [s for s in named(Command.click(intent.place), view) if s in selects]):
         return choose_option(runner, view, meant, unquoted(words))
     if not _is_on_view(words, view):

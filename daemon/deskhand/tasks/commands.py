@@ -120,6 +120,8 @@ def create(runner: StepRunner, intent: Intent) -> bool:
 
 def go_to(runner: StepRunner, intent: Intent) -> bool:
     """Jumps to a line, a page or an address."""
+    if not intent.value and (numbered := re.fullmatch(r"(\D+) (\d+)", intent.name)):
+        intent = replace(intent, name=numbered[1], value=numbered[2])
     view, value = runner.settled(), intent.value
     if value and not value.isdecimal() and re.search(r"\w[./:]\w|^[/~]", value):
         return go_to_address(runner, view, value)
@@ -205,7 +207,10 @@ def _names_for(intent: Intent) -> list[str]:
     said = re.sub(r"""["“”„«»]|''""", "", rest).replace(",", " ").split()
     while said and (set(tokens(said[-1])) <= AND or group("linking").are(said[-1])):  # they joined the values
         said.pop()
-    return heads_of(" ".join(said)) or [intent.words]
+    names = heads_of(" ".join(said)) or [intent.words]
+    is_a_size = [value.label for value in intent.values] == ["width", "height"]
+    only_resizes = is_a_size and not stripped_of(" ".join(said), "resizing", "glue", "linking")
+    return [*captions_of("resize", intent.language), *names] if only_resizes else names
 
 
 def _run_with_values(runner: StepRunner, intent: Intent, view: View, names: Sequence[str]) -> None:
@@ -231,7 +236,7 @@ def _run_with_values(runner: StepRunner, intent: Intent, view: View, names: Sequ
         raise StuckError(
             f"the form is filled, but no field took {quote(left[0])}. Add it, and send the form."
         )
-    _see_sent(runner, intent, form, view, forms.send(runner, form))
+    see_sent(runner, intent, form, view, forms.send(runner, form))
 
 
 def _only_enters(intent: Intent, view: View) -> bool:
@@ -272,7 +277,8 @@ def _asks(before: View, now: View) -> bool:
     return bool(new_dialog(before, now)) and any(element.text.endswith("?") for element in in_front(now))
 
 
-def _see_sent(runner: StepRunner, intent: Intent, form: Form, start: View, result: StepResult) -> None:
+def see_sent(runner: StepRunner, intent: Intent, form: Form, start: View, result: StepResult) -> None:
+    """Raises unless the app has taken the form without a complaint or a question."""
     proposal = result.proposal
     assert proposal is not None
     filled, dialog = proposal.view, proposal.window

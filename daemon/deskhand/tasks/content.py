@@ -21,6 +21,7 @@ def by_the_words(runner: StepRunner, intent: Intent) -> bool:
         calculator.if_in_front,
         files.to_the_bin,
         passages.start_line,
+        passages.insert_beside,
     )
     return any(handler(runner, intent) for handler in handlers)
 

@@ -23,6 +23,7 @@ from deskhand.language.goals import Goal
 from deskhand.language.intents import Intent
 from deskhand.language.usual import captions_of, is_called
 from deskhand.tasks import commands, standard
+from deskhand.tasks.criteria import search_by_form
 from deskhand.tasks.dialogs import (
     DIALOG_TIMEOUT,
     await_effect,
@@ -35,7 +36,7 @@ from deskhand.tasks.dialogs import (
 from deskhand.tasks.effects import new_fields, press_enter
 from deskhand.tasks.forms import fields_of
 from deskhand.tasks.invoking import invoke
-from deskhand.tasks.steps import Handler, click, set_toggle, take, write_into
+from deskhand.tasks.steps import Handler, click, set_toggle, take, toggles_called, write_into
 from deskhand_parsers.screen import Element, Window
 
 HIT_TIMEOUT = 3.0
@@ -46,6 +47,8 @@ def find(runner: StepRunner, intent: Intent) -> bool:
     start, text = runner.settled(), intent.value
     if not text:
         return commands.run(runner, intent)
+    if search_by_form(runner, intent, start):
+        return True
     if len(intent.values) > 1:
         fix = 'Put one text in quotes, or name each field, as in: fill Year with "1972".'
         raise BadInputError("It isn't clear which words are to be searched for.", fix=fix)
@@ -228,7 +231,7 @@ def _replace_first(runner: StepRunner, view: View, document: Window) -> View:
 
 def _button(view: View, kind: str) -> Element | None:
     buttons = (e for e in in_front(view) if e.tag in ("button", "icon", "text") and e.source != "icon")
-    fitting = [button for button in buttons if group(kind).resemble(button.name)]
+    fitting = [b for b in buttons if group(kind).resemble(b.name) and not toggles_called(b.name, view)]
     return max(fitting, key=lambda button: button.interactive, default=None)
 
 

@@ -204,7 +204,7 @@ def _sends(form: Form, caption: str) -> float:
         return 0.5 * bool(form.used and _ONWARD.fullmatch(caption))
     for place, words in enumerate(form.commands):
         if fit(words, [caption]).sure:
-            return 1.0 - 0.05 * place
+            return 1.0 - place * min(0.05, (1 - NAMED_BUTTON) / len(form.commands))
     own = words_of(caption)
     if not own or group("dismissing").are(caption) or len(own) > LONGEST_CAPTION:
         return 0

@@ -125,9 +125,9 @@ class MenuIndex:
         keys = next((entry.keys for entry in self._known.get(menu, []) if entry.name == name), "")
         return replace(found, shortcut=chord_of(keys))
 
-    def by_words(self, wordings: Sequence[str], *, exactly: bool = False) -> Found | None:
+    def by_words(self, wordings: Sequence[str], *, exactly: bool = False, but: MenuPath = ()) -> Found | None:
         """Returns the entry that says one of the wordings, the earlier ones first."""
-        leaves, closest = self.leaves(), None
+        leaves, closest = [path for path in self.leaves() if path != but], None
         fits_at_all: Callable[[str, str], object] = match if exactly else shares_a_word
         for words in wordings:
             fits = {path: fit(words, path) for path in leaves if fits_at_all(words, path[-1])}

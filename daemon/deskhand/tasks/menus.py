@@ -46,6 +46,19 @@ class Menus:
         """Returns the same, opening menus as it needs to. A sure entry's menu is left open."""
         if not self._runner.services.settings.look_seconds:
             return None
+        found = self._find(wordings, meaning, exactly=exactly)
+        if found and found.sure and self._is_disabled(found):
+            # "Center" may be for a table's cell, and "Centered" beside it for the text.
+            other = self.index.by_words(wordings, exactly=exactly, but=found.path)
+            if other and other.sure and other.path[:-1] == found.path[:-1] and not self._is_disabled(other):
+                return other
+        return found
+
+    def _is_disabled(self, found: Found) -> bool:
+        row = self.bar.row(found.path, self.bar.levels[-1].view)
+        return row is not None and "disabled" in row.state
+
+    def _find(self, wordings: Sequence[str], meaning: str, *, exactly: bool) -> Found | None:
         while True:
             found = self.listed(wordings, meaning, exactly=exactly)
             is_named = found and found.sure and not found.by_meaning

@@ -15,19 +15,22 @@ from deskhand.actions.wording import group, stripped_of
 from deskhand.core.command import Command
 from deskhand.core.errors import NotFoundError
 from deskhand.core.keys import EDITING, Chord
-from deskhand.core.text import quote
+from deskhand.core.text import quote, shapes
 from deskhand.desktop.apps import kinds_of
 from deskhand.engine.engine import Offer
 from deskhand.engine.inputs import Input
 from deskhand.engine.pixels import WIDEST_CARET
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.view import View, front
+from deskhand.language.clauses import unquoted
 from deskhand.language.content import (
     HEADINGS,
     LINES,
     Passage,
+    insertion_in,
     passage_in,
     passage_within,
+    phrases_within,
     quoted_words,
     spans_in,
     speaks_of_words,
@@ -38,8 +41,10 @@ from deskhand.language.goals import Goal
 from deskhand.language.intents import Intent, intent_for
 from deskhand.language.usual import NO_GUESSING, is_called
 from deskhand.tasks import editing
+from deskhand.tasks.dialogs import unseen
 from deskhand.tasks.steps import Handler, take
 from deskhand_parsers.geometry import Box, Point
+from deskhand_parsers.lines import Word
 from deskhand_parsers.screen import Element
 
 MAX_CORRECTIONS = 3
@@ -137,15 +142,26 @@ def _on_words(action: Callable[[StepRunner, Intent, Selection], None]) -> Handle
 
 def with_text_selected(runner: StepRunner, intent: Intent) -> Intent:
     """Selects the passage that a command or a setting is for, and returns that command without it."""
-    parts = passage_within(intent.words, intent.language) if intent.goal in ("command", "set") else None
-    if not parts or intent.exact or intent.kind == "path":
+    if intent.goal not in ("command", "set") or intent.exact or intent.kind == "path":
         return intent
-    name, words = parts
-    if not _is_in_a_document(runner.plan.earlier or runner.settled()):
+    parts, phrases = passage_within(intent.words, intent.language), phrases_within(intent.words)
+    if not (parts or phrases) or not _is_in_a_document(runner.plan.earlier or runner.settled()):
         return intent
     runner.plan.earlier = None  # it may be a skim
-    is_selected = _on_words(_select)(runner, replace(intent, name=name, value="", order=""))
+    if parts:
+        (name, words), phrase = parts, ""
+    else:
+        text, given = words_in(runner.settled()), [value.text for value in intent.values if value.label]
+        shown = (each for each in phrases if _stands_once(each[0], text))
+        own = (each for each in shown if each[0] not in given)
+        name, (phrase, words) = "", next(own, ("", ""))
+    selecting = replace(intent, words=intent.words if parts else "", name=name, value=phrase, order="")
+    is_selected = words and _on_words(_select)(runner, selecting)
     return intent_for(words, intent.language) if is_selected else intent
+
+
+def _stands_once(phrase: str, text: list[Word]) -> bool:
+    return [shapes(found.text) for found in occurrences(text, phrase)] == [shapes(phrase)]
 
 
 def start_line(runner: StepRunner, intent: Intent) -> bool:
@@ -159,6 +175,48 @@ def start_line(runner: StepRunner, intent: Intent) -> bool:
     command = Command(action="press", text="enter", caption="Start a new line")
     take(runner, command, Locator.at_focus(None, runner.reader, view))
     return True
+
+
+def insert_beside(runner: StepRunner, intent: Intent) -> bool:
+    """Types a text beside some words of the document. In a list of single lines, it gets a line too."""
+    if intent.goal not in ("type", "set") or intent.exact or not (wanted := insertion_in(intent.words)):
+        return False
+    if not _is_in_a_document(view := runner.plan.earlier or runner.settled()):
+        return False
+    anchor = unquoted(wanted.anchor)
+    passage = passage_in(wanted.anchor, intent.language)
+    # "Call me after lunch" may all be the text.
+    if anchor in intent.value and not occurrences(words_in(view), anchor):
+        return False
+
+    def insert(runner: StepRunner, _: Intent, selection: Selection) -> None:
+        selection.collapse(to_end=wanted.follows)
+        if wanted.on_its_own_line:
+            selection.press(EDITING.line_end if wanted.follows else EDITING.line_start)
+        is_a_line = not (selection.found.previous or selection.found.next or selection.found.after)
+        gap = "\n" if wanted.on_its_own_line or is_a_line else " "
+        typing = Command(action="type", text=gap + wanted.text if wanted.follows else wanted.text + gap)
+        if not take(runner, typing, Locator.at_focus(None, runner.reader)).verified:
+            raise unseen("the text")
+
+    name, value = (anchor, "") if passage else ("", anchor)
+    return _on_words(insert)(runner, replace(intent, words=f"select {anchor}", name=name, value=value))
+
+
+def without_needless_gap(runner: StepRunner, command: Command) -> Command:
+    """Drops the line break or space before a text for the end, where the document ends in one already."""
+    last = runner.steps[-1].proposal if runner.steps else None
+    is_at_the_end = last is not None and last.step.keys == EDITING.text_end
+    if not (last and is_at_the_end and command.text[:1].isspace() and _is_in_a_document(last.view)):
+        return command
+    before = runner.follow_up(last.window, ("shift", "left")) and copy_selection(runner, last.window)
+    if not runner.follow_up(last.window, EDITING.text_end):
+        raise StuckError("the window lost the keyboard. Check the text.")
+    return (
+        command.model_copy(update={"text": command.text[1:]})
+        if before in ("\n", "\r\n", command.text[0])
+        else command
+    )
 
 
 def _is_in_a_document(view: View) -> bool:

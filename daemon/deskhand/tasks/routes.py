@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from deskhand.actions.captions import fit
 from deskhand.actions.locator import Locator
@@ -25,6 +26,7 @@ from deskhand.tasks import (
     content,
     finding,
     folders,
+    pages,
     passages,
     results,
     saving,
@@ -59,12 +61,18 @@ _PLACE = re.compile(r"^the | (?:dialog|window|tab|page|menu)$", re.I)
 
 def follow_route(runner: StepRunner, intent: Intent, *, checked: bool) -> None:
     """Carries out one intent. With `checked`, a step must show an effect."""
-    intent = recognised(intent)
+    intent = _as_a_way(recognised(intent))
     runner.plan.language = intent.language
-    is_step = intent.kind == "step"
-    if content.by_the_words(runner, intent) or choosing.show_tab(runner, intent):
+    if (
+        content.by_the_words(runner, intent)
+        or choosing.show_tab(runner, intent)
+        or settings.slide(runner, intent)
+    ):
         return
-    intent = passages.with_text_selected(runner, cells.with_place_selected(runner, intent))
+    if (rest := pages.with_page_shown(runner, intent)) is None:
+        return
+    intent = passages.with_text_selected(runner, cells.with_place_selected(runner, rest))
+    is_step = intent.kind == "step"
     if not is_step and _is_a_caption(runner, intent):
         commands.run(runner, _as_a_command(intent))
     elif intent.unclear:
@@ -86,6 +94,16 @@ def follow_route(runner: StepRunner, intent: Intent, *, checked: bool) -> None:
         _visit(runner, intent)
     else:
         _run_command(runner, intent)
+
+
+def _as_a_way(intent: Intent) -> Intent:
+    """Takes "take me to my account" for opening that, where the reader heard no goal."""
+    said = intent.words.split()
+    ends = (end for end in range(len(said) - 1, 0, -1) if group("going").are(" ".join(said[:end])))
+    if intent.goal != "command" or intent.kind != "command" or intent.values or not (end := next(ends, 0)):
+        return intent
+    name = " ".join(said[end:])
+    return replace(intent, goal="open", name=name, words=f"open {name}", command=Command.click(name))
 
 
 def _is_a_caption(runner: StepRunner, intent: Intent) -> bool:
@@ -115,13 +133,13 @@ def _run_command(runner: StepRunner, intent: Intent) -> None:
 def _step_or_command(runner: StepRunner, intent: Intent, *, checked: bool) -> None:
     """Where the reader heard a step that no control answers, as in "clear the history", tries a command."""
     earlier = len(runner.steps)
+    if _only_sends(runner, intent) and answers.submit(runner, replace(intent, words=intent.name)):
+        return
     try:
         _take_step(runner, intent, checked=checked)
     except (NotFoundError, AmbiguousError) as error:
         if intent.values or any(step.input_sent for step in runner.steps[earlier:]):
             raise
-        if _only_sends(runner, intent) and answers.submit(runner, intent):
-            return
         if intent.exact or isinstance(error, AmbiguousError):
             raise
         del runner.steps[earlier:]
@@ -131,10 +149,13 @@ def _step_or_command(runner: StepRunner, intent: Intent, *, checked: bool) -> No
 def _only_sends(runner: StepRunner, intent: Intent) -> bool:
     """Whether it is such as "press submit" after a form was filled, whose button may have other words."""
     name = intent.name
-    is_general = group("sending").are(name) or is_called("log_in", name)
+    is_general = group("sending").are(name) or is_called("log_in", name) or is_called("save", name)
     if not (intent.goal == "click" and is_general and name.islower() and runner.run.filled):
         return False
-    return not any(same_caption(e.name, name) for e in in_front(runner.look()))
+    view = runner.look()
+    return (is_a_page(view) or not is_called("save", name)) and not any(
+        same_caption(e.name, name) for e in in_front(view) if e.interactive
+    )
 
 
 def _type_in_only_field(runner: StepRunner, intent: Intent, command: Command) -> StepResult | None:
@@ -150,7 +171,8 @@ def _type_in_only_field(runner: StepRunner, intent: Intent, command: Command) ->
 
 def _take_step(runner: StepRunner, intent: Intent, *, checked: bool) -> None:
     assert intent.command is not None
-    result = _type_in_only_field(runner, intent, intent.command) or point(runner, intent.command)
+    command = intent.command if intent.exact else passages.without_needless_gap(runner, intent.command)
+    result = _type_in_only_field(runner, intent, command) or point(runner, command)
     proposal = result.proposal
     # No field may have had the caret. A password rightly shows nothing in a terminal.
     is_blind = proposal and proposal.step.writes and proposal.target is None and not proposal.secret

@@ -110,7 +110,7 @@ class _Saving:
         if not (self.name or self.suggested):
             raise StuckError(f"the app suggests no name. Give one, as in “export as a.{self.ending}”.")
         self.given = self.name or f"{PurePosixPath(self.suggested).stem}.{self.ending}"
-        if self.intent.place:
+        if self.intent.place and not _is_a_format(self.intent.place):
             view = _open_folder(self.runner, view, self.intent.place)
             field = _name_field(view) or field
         if self.given != self.suggested:
@@ -181,6 +181,12 @@ def _name_and_ending(intent: Intent) -> tuple[str, str]:
     if suffix := PurePosixPath(name).suffix[1:].casefold():
         return name, next((ending for ending, words in endings.items() if words.are(suffix)), suffix)
     return f"{name}.{said[-1]}" if name and said else name, said[-1] if said else ""
+
+
+def _is_a_format(place: str) -> bool:
+    """Whether it is such as the "Word" of "in Word format", which the reader may take for a folder."""
+    name = stripped_of(place, "linking", "glue").removesuffix(" format")
+    return any(words.are(name) for words in section("endings").values())
 
 
 def _give(runner: StepRunner, intent: Intent, view: View, ending: str) -> tuple[str, ...]:

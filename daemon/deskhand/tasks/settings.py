@@ -34,7 +34,7 @@ from deskhand.tasks.effects import LEAST_TICK, accept, conclude, has_tick, ink_b
 from deskhand.tasks.forms import fields_of
 from deskhand.tasks.invoking import Invoked, invoke_entry
 from deskhand.tasks.menu_index import SURE, Found
-from deskhand.tasks.menus import menus_of
+from deskhand.tasks.menus import Menus, menus_of
 from deskhand.tasks.pointing import point
 from deskhand.tasks.search import bring_into_view, in_preferences, is_a_page, may_hide_controls
 from deskhand.tasks.steps import (
@@ -98,6 +98,15 @@ def set_value(runner: StepRunner, intent: Intent) -> bool:
     elif not _anywhere(runner, intent, controls, enter, partial(_set_in_menus, runner, intent)):
         return _in_preferences(runner, intent, controls, enter) or commands.run(runner, intent)
     return True
+
+
+def slide(runner: StepRunner, intent: Intent) -> bool:
+    """Takes "drag the slider to 40" or "pick 40 on the slider" for a setting."""
+    names = [name for name in (intent.place, intent.name, *(v.label for v in intent.values)) if name]
+    name = next((name for name in names if group("sliders").occur_in(name)), None)
+    if intent.exact or name is None or len(intent.values) != 1 or number_in(intent.values[0].text) is None:
+        return False
+    return set_value(runner, replace(intent, goal="set", name=name, place="", value=intent.values[0].text))
 
 
 def _has_its_button(intent: Intent, view: View) -> bool:
@@ -181,6 +190,8 @@ def _switch_in_menus(runner: StepRunner, intent: Intent) -> bool:
     with menus_of(runner, view := _with_menu_buttons(runner, runner.look())) as menus:
         with runner.searching(FOR_MENUS):
             found = menus.find([name] if on else [*_opposites(name), name], name)
+            if found and _only_shows_it(intent, found, menus):
+                found = menus.find([f"{verb} {name}" for verb in group("enabling").all])
         if found is None or not found.sure:
             return False
         shown, told = menus.bar.levels[-1].view, menus.index.with_state(found).ticked
@@ -204,6 +215,13 @@ def _switch_in_menus(runner: StepRunner, intent: Intent) -> bool:
         menus.choose(found)
     _see_ticked(runner, intent, view, found, wanted, ink)
     return True
+
+
+def _only_shows_it(intent: Intent, found: Found, menus: Menus) -> bool:
+    """Whether the words are for a feature with a submenu of its own, and the entry is only for seeing it."""
+    asks_to_see = group("opening").occur_in(intent.words) or group("hiding").begin(intent.words)
+    namesakes = [path for path in menus.index.folders() if same_caption(path[-1], _bare(intent.name))]
+    return bool(namesakes) and group("opening").begin(found.path[-1]) and not asks_to_see
 
 
 def _see_ticked(
@@ -256,7 +274,7 @@ def _enter(runner: StepRunner, intent: Intent, view: View, controls: list[Elemen
     there = next((e for e in view.screen.elements if e.box == control.box), None)
     if control.tag == "radio":
         set_toggle(runner, view, controls, True)
-    elif there is None:  # a slider, which the parse doesn't know
+    elif there is None or there.tag == "slider":  # the parse may not know a slider
         execute(runner, Command(action="fill", target=Target(text=control.label), text=text))
     elif others:
         point(runner, Command(action="fill", words=intent.name, text=text))

@@ -9,15 +9,17 @@ from dataclasses import replace
 from deskhand.actions.captions import fit
 from deskhand.actions.execute import execute
 from deskhand.actions.locator import Locator
+from deskhand.actions.popups import escape, new_menus
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.widgets.choices import NoOptionError, has_option
 from deskhand.actions.words import WordMatcher, narrowed
 from deskhand.core.command import Command
 from deskhand.core.errors import AmbiguousError
 from deskhand.core.text import quote, same_caption
+from deskhand.engine.input_sender import NoCaretError
 from deskhand.engine.task import StepResult
 from deskhand.engine.tooltips import TOOLTIP_TIMEOUT
-from deskhand.engine.view import View, front, in_front
+from deskhand.engine.view import View, front, in_front, same_place
 from deskhand.language.clauses import unquoted
 from deskhand.language.intents import Intent
 from deskhand.language.numbers import for_field
@@ -54,7 +56,16 @@ def with_tooltips(runner: StepRunner, words: WordMatcher, view: View) -> View:
 def write_into(runner: StepRunner, view: View, field: Element, text: str, ahead: Sequence[str] = ()) -> None:
     text = for_field(text, runner.plan.language, field.text)
     command = Command(action="fill", words=field.label or "the field", text=text)
-    execute(runner, command, Locator.picked(view, field), ahead)
+    try:
+        execute(runner, command, Locator.picked(view, field), ahead)
+    except NoCaretError:
+        if not new_menus(runner.snapshot(), view):
+            raise
+        # It only looked like a field, and the click has opened its list.
+        del runner.steps[-1]
+        escape(runner)
+        now = runner.settled()
+        require_option(runner, now, next(iter(same_place(field, view, now)), field), text)
 
 
 def toggles_called(words: str, view: View) -> list[Element]:

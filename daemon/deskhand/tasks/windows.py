@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
-
 from deskhand.actions import windows
 from deskhand.actions.app_names import Name, apps_called, windows_called
 from deskhand.actions.execute import execute
 from deskhand.actions.runner import StepRunner
+from deskhand.actions.wording import group
 from deskhand.core.command import Arrangement, Command
 from deskhand.desktop.apps import kinds_of
 from deskhand.engine.view import front, in_front
@@ -26,15 +25,14 @@ ARRANGEMENTS: dict[Goal, Arrangement] = {
     "tile_right": "tile_right",
     "close_window": "close",
 }
-_ALL = re.compile(
-    r"(?:all|every(?:thing)?|alles?|todas?|todo|toutes?|tout|tudo)(?: (?:windows|ventanas|fenetres|janelas))?"
-)
 _ALSO_FILES = ("spreadsheet", "presentation")
 
 
 def bring_up(runner: StepRunner, intent: Intent) -> bool:
     """Raises the app's window, or starts the app. People say open, start and switch to for either."""
     name, switches = Name.of(intent.name), intent.goal == "switch_to"
+    if group("lasting").occur_in(intent.words):  # raised, it would go behind the next window again
+        return False
     if intent.goal != "launch" and _may_be_inside(runner, name):
         return False
     listed, focus = _open_windows(runner), runner.engine.sender.focus()
@@ -61,7 +59,7 @@ def bring_up(runner: StepRunner, intent: Intent) -> bool:
 
 
 def arrange(runner: StepRunner, intent: Intent) -> bool:
-    if intent.goal == "minimize" and _ALL.fullmatch(" ".join(Name.of(intent.name).words)):
+    if intent.goal == "minimize" and group("all_windows").are(" ".join(Name.of(intent.name).words)):
         shown = [each.window for each in runner.engine.sender.windows() if each.state != "minimized"]
         for window in (window for window in shown if window.kind == "window"):
             _arrange(runner, intent, "minimize", [window])

@@ -98,7 +98,8 @@ def _locator(finder: CellFinder, place: Place) -> Locator:
             e for e in inside if e.tag in (*_OWN_CONTROLS, "input") and e.box.width < now.box.width - 8
         ]
         words = " ".join(element.text for element in inside if element.text)
-        return controls[0] if len(controls) == 1 else Element("td", now.box, words, finder.name)
+        cell = Element("td", now.box, words, finder.name, role="sheet_cell" if now.grid.is_sheet else "")
+        return controls[0] if len(controls) == 1 else cell
 
     return Locator.by(find, place.grid.view)
 

@@ -28,6 +28,7 @@ from deskhand.core.text import quote, same_caption, same_literal
 from deskhand.engine.engine import Offer
 from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
+from deskhand.engine.recheck import RIM
 from deskhand.engine.view import View, has_open_menu, same_place
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import FIELD_TAGS, Element
@@ -186,7 +187,10 @@ def _choose(runner: StepRunner, closed: Proposal, drop_down: Locator, row: Locat
         runner.navigate(replace(hover, spot=(hover.box.x1 + 2, hover.box.centre[1])))
 
     def check(view: View) -> str:
-        shown = drop_down.element(view).text
+        shown = (element := drop_down.element(view)).text
+        if len(shown) <= 2 and not _shows(shown, caption, drop_down.exact):  # the focus ring may spoil it
+            before_arrow = element.box._replace(x2=element.box.x2 - element.box.height // 2).grown(-RIM)
+            shown = runner.reader.examine_cell(view.snapshot, before_arrow).text or shown
         start = shown.rstrip("….")[:-1]
         is_cut = not drop_down.exact and len(start) > 4 and same_caption(caption[: len(start)], start)
         if not (_shows(shown, caption, drop_down.exact) or is_cut):

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from deskhand.actions.locator import Locator
 from deskhand.actions.misses import Miss
 from deskhand.actions.runner import StepRunner
+from deskhand.actions.wording import group
 from deskhand.core.errors import BadInputError, DeskhandError, NotFoundError
 from deskhand.core.keys import Chord
 from deskhand.core.text import quote, same_literal
@@ -23,12 +24,12 @@ from deskhand.engine.engine import Offer
 from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.screen_reader import ScreenReader
-from deskhand.engine.view import View
+from deskhand.engine.view import View, front, in_front
 from deskhand_parsers.geometry import Box, Point
 from deskhand_parsers.screen import FIELD_TAGS, Element, Pixels, Window
 
 LEAST_CONTRAST = 10
-SHORTEST_TRACK = 60
+SHORTEST_TRACK = 50
 LEAST_REACH = 8  # half the height of a thin track's box
 MAX_DRAGS = 12
 MAX_KEYS = 120
@@ -44,6 +45,8 @@ class Slider(NamedTuple):
 
 def find_slider(reader: ScreenReader, view: View, name: str) -> Slider | None:
     """Returns the slider that those words label. It must tell its number, in the tree or beside it."""
+    if group("sliders").are(name):
+        return _only_slider(reader, view)
     labels = _labels(view, name)
     if len(labels) != 1 or (window := view.snapshot.window_at(labels[0].box.centre)) is None:
         return None
@@ -51,6 +54,18 @@ def find_slider(reader: ScreenReader, view: View, name: str) -> Slider | None:
     if (found := _track_by(label.box, name, view, window) or _parsed_track_by(label, view)) is None:
         return None
     return _with_number(reader, view, Element("input", found[0], label=name, region=label.region), found[1])
+
+
+def _only_slider(reader: ScreenReader, view: View) -> Slider | None:
+    """Returns the front window's one slider: the parse's, or else a track that ends at a lone number."""
+    elements, window = in_front(view), front(view).box
+    found = [(e.box, e.thumb.centre) for e in elements if e.tag == "slider" and e.thumb]
+    for number in () if found else (e.box for e in elements if re.fullmatch(r"-?[\d.,]+ ?%?", e.text)):
+        band = Box(window.x1, number.y1 - number.height // 2, number.x1 - 2, number.y2 + number.height // 2)
+        found += filter(None, [find_track(view.snapshot.frame.image, band.overlap(window))])
+    if len(found) != 1:
+        return None
+    return _with_number(reader, view, Element("input", found[0][0], label="slider"), found[0][1])
 
 
 def _with_number(reader: ScreenReader, view: View, track: Element, thumb: Point) -> Slider | None:

@@ -6,9 +6,10 @@ import re
 from dataclasses import replace
 
 from deskhand.actions.app_names import Name
+from deskhand.actions.wording import group, stripped_of
 from deskhand.actions.words import named
 from deskhand.core.command import Command
-from deskhand.core.text import same_stem, squashed, words_of
+from deskhand.core.text import mentions, same_stem, squashed, words_of
 from deskhand.engine.view import View, front, in_front
 from deskhand.language.goals import Goal
 from deskhand.language.intents import Intent
@@ -16,7 +17,9 @@ from deskhand.language.usual import captions_of
 from deskhand_parsers.screen import Element
 
 # Words in English, German, Spanish, French and Portuguese, without their accents.
-SELECTION = re.compile(r"selec\w+|highlighted|auswahl|ausgewahlt\w*|markier\w+|te?xt[eo]?|it|isso|eso|ca")
+SELECTION = re.compile(
+    r"selec\w+|highlighted|auswahl|ausgewahlt\w*|markier\w+|te?xt[eo]?|it|isso|eso|ca|cells?|zellen?|celdas?|cell?ul[ea]s?"
+)
 EVERYTHING = re.compile(r"all|everything|whole|entire|alles?|ganze[ns]?|gesamte[ns]?|tod[oa]|toute?|tudo")
 PAGE = re.compile(
     r"(?:web)?(?:pag(?:e|ina)|seite|site)|tab|reiter|pestana|onglet|aba|guia|separador|one"
@@ -30,6 +33,7 @@ DOCUMENT = re.compile(
 )
 _TEXT = re.compile(r"te?xt[eo]?|do[ck]ument[eo]?|it")
 _DIALOG = re.compile(r"dialog(?:ue|o)?|box")
+_ONTO_THE_CLIPBOARD = re.compile(r"(?!cut )\w+ (.+) (?:on|onto|to|in|into) (?:the|my) clipboard", re.I)
 _FOR_ALL_TEXT: tuple[Goal, ...] = ("copy", "cut", "bold", "italic", "underline")
 # The reader gives "remove the bold" and "leave the full screen" the goal of their opposites.
 _UNDOING = re.compile(
@@ -57,6 +61,8 @@ def recognised(intent: Intent) -> Intent:
     """Gives words their standard goal where the reader heard none, if they are its caption and no more."""
     if intent.goal not in ("command", "open") or intent.values:
         return intent
+    if intent.goal == "command" and (copied := _ONTO_THE_CLIPBOARD.fullmatch(intent.words)):
+        return replace(intent, goal="copy", name=copied[1])
     words, goals = Name.of(intent.name or intent.words).words, _FOR_ALL_TEXT
     if any(map(_DIALOG.fullmatch, words)):
         said, goals = [word for word in words if not _DIALOG.fullmatch(word)], ("print",)
@@ -78,4 +84,6 @@ def the_one_called(words: str, view: View) -> Element | None:
     found = named(Command.click(words, after_verb=True), view) if Name.of(words).key else []
     found = [element for element in found if element in in_front(view)]
     found = [element for element in found if element.interactive] or found
+    if not found and group("tabs").occur_in(words) and (name := stripped_of(words, "tabs", "glue")):
+        found = [e for e in in_front(view) if e.tag == "tab" and mentions(e.text, name)]
     return found[0] if len(found) == 1 else None

@@ -177,8 +177,10 @@ def saved(given: Given) -> None:
     if has_mark and not has_lost_its_mark(view.snapshot):
         given.result.verified = False
         raise StuckError(f"{quote(title)} still has its mark of unsaved work. Check whether it was saved.")
-    if given.window.kind == "dialog" or "browser" in given.kinds:
-        given.require(given.differs)  # a form's button must show that it did something
+    # A form's button must show that it did something. So must an editor, which ignores Save while it is busy.
+    has_typed = any(step.proposal and step.proposal.step.writes for step in runner.steps)
+    if given.window.kind == "dialog" or "browser" in given.kinds or (has_typed and not has_mark):
+        given.require(given.differs)
     given.result.verified = True
 
 
