@@ -42,6 +42,7 @@ def test_sure(words, path):
         ("delete account", "Edit > Delete"),
         ("don't save", "File > Save"),
         ("undo", "Edit > Redo"),
+        ("I need a table", "Tools > Update > Indexes and Tables"),
         ("create sheet", "Sheet > Named Ranges > Create..."),
     ],
 )

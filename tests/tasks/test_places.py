@@ -175,6 +175,12 @@ def test_a_criterion_without_a_field_stops_the_search():
     assert app.received == []
 
 
+def test_a_reason_is_no_step():
+    assert [intent.words for intent in read_intents("freeze the top row so it stays put when I scroll")] == [
+        "freeze the top row"
+    ]
+
+
 def test_raising_a_window_does_not_keep_it_on_top():
     intent = Intent("command", "keep Office on top", name="Office", goal="switch_to")
     assert not windows.bring_up(runner_on(Still(painted())), intent)

@@ -98,6 +98,14 @@ def test_showing_a_feature_s_marks_is_not_turning_it_on(words, chosen, monkeypat
     assert app.chosen == [chosen]
 
 
+def test_a_caption_that_lacks_the_menu_which_the_words_name_is_not_sure(monkeypatch):
+    monkeypatch.setitem(MENUS, "File", {"New...": None})
+    monkeypatch.setitem(MENUS, "Layer", {"Merge Down": None})
+    runner = runner_for(app := MenuApp(), tree=True, chances={"File > New...": 0.95})
+    invoke_entry(runner, ["new layer"], meaning="new layer")
+    assert app.chosen == []
+
+
 def test_a_context_menu_is_searched_and_closed():
     runner = runner_for(app := MenuApp())
     file = (view := runner.look()).screen.elements[-1]

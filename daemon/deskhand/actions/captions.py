@@ -24,6 +24,7 @@ _STANDS_FOR = {
 _TOWARDS = frozenset({"to", "into", "with", "zu", "durch", "en", "por", "par", "para", "em"})
 _NAME = re.compile(r"""\S+\.[A-Za-z]\w{1,3}\b|["“„«].+?["”“»]""")
 _PROPER_NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z]+")
+_WISH = re.compile(r"^i(?: need| want|['’]d like| would like) (?=(?:an?|another) )", re.I)
 _A_COPY = re.compile(r"\b(?:a copy|eine kopie|u[nm]a copia|une copie)\b")
 _TOOLBARS = re.compile(
     r"toolbars|(?:symbol|werkzeug)leisten|barr[ae]s de? (?:herramientas|ferramentas|outils)"
@@ -48,7 +49,7 @@ class Fit(NamedTuple):
 def fit(words: str, path: Sequence[str]) -> Fit:
     """Scores a path that ends with a caption. Sure means that all that is asked is there, and no more."""
     caption = undecorated(path[-1])
-    asked, own = _words(words), _words(caption)
+    asked, own = _words(_WISH.sub("add ", words)), _words(caption)
     # "Rows" under "Delete" says more than "rows".
     verbs = [word for name in path[1:-1] for word in _words(name) if _is("verbs", word)]
     says_no_more = (not verbs or _is_within(verbs, asked)) and not _is_an_unasked_toolbar(words, path)

@@ -28,6 +28,10 @@ _GOES_ON = re.compile(r"(?:to|into|as|so|because|auf|als|damit|weil|para|como|po
 _WITH_A_PURPOSE = re.compile(
     r"(?:\w+[-+ ]?)?(?:click|tap) .* to ", re.I
 )  # what follows says why, and is no step
+_A_REASON = re.compile(
+    r",? (?:so that|so it|so i|because|damit|weil|porque|parce que)(?: (?!and )\w+)* ", re.I
+)
+"""What stands between two clauses if the second is only a part of the reason for the first."""
 _THANKS = re.compile(r",? please[.!]?$|, thank(?:s| you)[.!]?$")
 _NEGATION = re.compile(r"\b(?:not|never|don['’]?t|nicht|nie|no|nunca|ne|pas|não|nao)\W*$", re.I)
 
@@ -68,7 +72,9 @@ def clauses_in(part: Clause) -> list[Said]:
     for reading in found[1:]:
         if _belongs_to(readings[-1], reading, part):
             readings[-1] = replace(readings[-1], goal="command", end=reading.end)
-        else:
+        elif not (
+            reading.goal == "command" and _A_REASON.fullmatch(part.outline, readings[-1].end, reading.start)
+        ):
             readings.append(reading)
     readings = [each for reading in readings for each in _one_replacement_each(reading)]
     stops = [*(reading.start for reading in readings[1:]), len(part.text)]

@@ -50,6 +50,7 @@ from deskhand.language.intents import Intent, intent_for
 from deskhand.language.usual import captions_of
 from deskhand.tasks import editing
 from deskhand.tasks.invoking import invoke_on
+from deskhand.tasks.menus import listed
 from deskhand.tasks.steps import Handler, take
 
 Action = Callable[[StepRunner, Intent, Grid, Area], None]
@@ -86,6 +87,8 @@ def with_place_selected(runner: StepRunner, intent: Intent) -> Intent:
     if not parts or any(value.text == parts[0] for value in intent.values):  # such as the paper size A4
         return intent
     if (sheet := sheet_in_front(runner, runner.plan.earlier or runner.settled())) is None:
+        return intent
+    if listed(runner, sheet.view, [intent.words]):  # such as Freeze First Row, which needs no selection
         return intent
     place, words = parts
     names = bool(by_name and place == by_name[0] and _saying(sheet, by_name["name"]))

@@ -35,6 +35,7 @@ from deskhand.tasks.steps import (
     set_toggle,
     take,
     toggles_called,
+    write_into,
 )
 from deskhand_parsers.screen import TOGGLE_TAGS, Element
 
@@ -120,6 +121,12 @@ def _choose_one(runner: StepRunner, intent: Intent, words: str, *, adding: bool 
     step = Command.click(words, after_verb=True)
     if intent.place and (meant := [s for s in named(Command.click(intent.place), view) if s in selects]):
         return choose_option(runner, view, meant, unquoted(words))
+    fields = (
+        named(Command(action="fill", words=where), view) if (where := intent.place or intent.name) else []
+    )
+    if intent.values and len(fields) == 1 and fields[0].text and not (adding or _is_on_view(words, view)):
+        write_into(runner, view, fields[0], unquoted(words))  # a drop-down may pass for a field
+        return True
     if not _is_on_view(words, view):
         selects = [s for s in selects if not is_in_toolbar(s, view)]  # a list of fonts takes a minute to read
         if choose_option(runner, view, selects, unquoted(words)):

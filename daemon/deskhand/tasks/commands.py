@@ -209,7 +209,7 @@ def _names_for(intent: Intent) -> list[str]:
         said.pop()
     names = heads_of(" ".join(said)) or [intent.words]
     is_a_size = [value.label for value in intent.values] == ["width", "height"]
-    only_resizes = is_a_size and not stripped_of(" ".join(said), "resizing", "glue", "linking")
+    only_resizes = is_a_size and not stripped_of(" ".join(said), "resizing", "pictures", "glue", "linking")
     return [*captions_of("resize", intent.language), *names] if only_resizes else names
 
 

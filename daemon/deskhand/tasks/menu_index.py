@@ -16,10 +16,12 @@ from deskhand.actions.captions import (
     differs_in_weight,
     drops_a_name,
     fit,
+    is_said,
     shares_a_word,
 )
+from deskhand.actions.menu_titles import is_always_a_menu, is_usual
 from deskhand.actions.runner import StepRunner
-from deskhand.actions.wording import plain, usual_entries
+from deskhand.actions.wording import group, plain, usual_entries
 from deskhand.core.errors import BadInputError
 from deskhand.core.keys import Chord, parse_chord
 from deskhand.core.text import match, quote, squashed
@@ -143,7 +145,16 @@ class MenuIndex:
 
     def by_meaning(self, words: str) -> Found | None:
         chances = self._rank(words, [path for path in self.leaves() if not contradicts(words, path)])
-        return meant(words, chances, self._runner.plan.language)
+        found = meant(words, chances, self._runner.plan.language)
+        return replace(found, sure=False) if found and self._is_for_another_menu(words, found.path) else found
+
+    def _is_for_another_menu(self, words: str, path: MenuPath) -> bool:
+        """Whether the words only add a menu's name to the caption: "a new layer" is not File > New."""
+        things = (
+            t for t in self._titles if not (is_usual(t) or is_always_a_menu(t) or group("pictures").are(t))
+        )
+        named = (title for title in things if shares_a_word(words, title))
+        return is_said(path[-1], words) and any(not shares_a_word(title, " ".join(path)) for title in named)
 
     def closest(self, words: str, count: int = 3) -> list[MenuPath]:
         chances = self._rank(words, self.leaves())
