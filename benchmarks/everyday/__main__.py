@@ -100,7 +100,7 @@ def run(tasks: list[Task], folder: Path | None) -> list[Result]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.everyday", description=__doc__)
-    parser.add_argument("--half", choices=HALVES, default="open")
+    parser.add_argument("--half", choices=(*HALVES, "further"), default="open")
     parser.add_argument("--only", nargs="+", metavar="ID", help="open tasks by name, such as 'calc-*'")
     parser.add_argument(
         "--out", type=Path, default=Path("build/everyday"), help="for the open half's failures"
@@ -111,9 +111,9 @@ def main() -> int:
     patterns = options.only or ["*"]
     tasks = [task for task in load(options.half) if any(fnmatchcase(task.id, each) for each in patterns)]
     if not tasks:
-        parser.error("No task has such a name. They are in benchmarks/everyday/open.toml.")
+        parser.error(f"No task has such a name. They are in benchmarks/everyday/{options.half}.toml.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if folder := options.out.resolve() if options.half == "open" else None:
+    if folder := options.out.resolve() if options.half != "sealed" else None:
         folder.mkdir(parents=True, exist_ok=True)
     results = run(tasks, folder)
     counts = Counter(result.outcome for result in results)

@@ -4,11 +4,15 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
+from deskhand.actions.run import Plan
+from deskhand.actions.runner import StepRunner
 from deskhand.core.cells import Address
+from deskhand.core.command import Command
 from deskhand.core.errors import DeskhandError, NotFoundError
 from deskhand.desktop.frame import Frame
 from deskhand.engine.view import Snapshot, View
 from deskhand.language.cells import Area
+from deskhand.language.intents import Intent
 from deskhand.tasks.content import HANDLERS
 from deskhand.tasks.totals import add_up
 from deskhand_parsers.geometry import Box
@@ -132,6 +136,15 @@ def test_a_look_is_not_typed_over_a_cell(words, value):
 def test_a_look_s_word_can_still_be_entered(words):
     handle(run_in(sheet := Sheet()), HANDLERS, "set", words, name="B2", value="red")
     assert sheet.cells[1, 2] == "red"
+
+
+def test_a_filled_cell_is_selected_again_for_the_next_clause():
+    sheet = Sheet()
+    sheet.on_edit = lambda: vars(sheet).update(anchor=Address(1, 3), end=Address(1, 3))
+    runner = StepRunner(run_in(sheet), Command(action="do", timeout=0))
+    runner.plan = Plan("…", next_intent=Intent("command", "make it bold", goal="bold"))
+    HANDLERS["set"](runner, Intent("set", "put 5 in B2", name="B2", value="5", goal="set"))
+    assert (sheet.cells[1, 2], sheet.anchor) == ("5", Address(1, 2))
 
 
 def test_a_cell_s_text_makes_no_click_on_it_risky():

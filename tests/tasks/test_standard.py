@@ -202,6 +202,13 @@ def test_a_save_after_typing_must_show_somewhere():
         type_and_save(Editor("suite-writer"))
 
 
+def test_in_a_browser_save_is_the_page_s_own_button():
+    button = at("button", "Save changes", 20, 200)
+    assert say(Editor("chromium", reaction=edits, extras=[button]), "save") == ["Click button “Save changes”"]
+    with pytest.raises(DeskhandError, match="no button that saves"):
+        say(Editor("chromium"), "save")
+
+
 def test_without_a_mark_a_save_must_bring_no_question_and_no_complaint():
     assert say(Editor("suite-writer"), "save", name="my changes")
     for extra in (at("button", "Cancel", 20, 200), at("text", "Error: the disk is full", 20, 200, 300)):

@@ -94,7 +94,9 @@ def calc(document: Any) -> Pairs:
     yield "view sheet", view.ActiveSheet.Name
     yield "view selection", getattr(view.Selection, "AbsoluteName", "").replace("$", "")
     if view.hasFrozenPanes():
-        yield "view frozen", f"{view.SplitColumn} columns, {view.SplitRow} rows"
+        # SplitRow is worked out from pixels, and can be one too many.
+        rows = view.getByIndex(view.Count - 1).FirstVisibleRow
+        yield "view frozen", f"{view.SplitColumn} columns, {rows} rows"
 
 
 def impress(document: Any) -> Pairs:

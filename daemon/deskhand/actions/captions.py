@@ -18,6 +18,7 @@ _STANDS_FOR = {
     "add": ("new", "create", "insert"),
     "another": ("new", "insert"),
     "insert": ("add", "paste"),
+    "remove": ("delete",),
     "size": ("width",),
     "start": ("record",),
 }

@@ -204,12 +204,14 @@ def numbered_within(clause: str, language: Language, nouns: frozenset[str]) -> t
 def phrases_within(clause: str) -> list[tuple[str, str]]:
     """Returns each stretch that may be a document's own words, the longest first, with the command for it.
 
-    That is a quotation, or several words that begin with a capital, as in "centre Notice of Moving".
+    That is a quotation, "the word draft", or several words that begin with a capital.
     """
     if quotation := QUOTED.search(clause):
         rest = f"{clause[: quotation.start()]} {clause[quotation.end() :]}"
         return [(unquoted(quotation[0]), " ".join(rest.split()))] if rest.strip() else []
     said = clause.split()
+    if len(said) > 3 and set(tokens(said[-2])) <= _UNITS["word"] and set(tokens(said[-3])) <= _ARTICLES:
+        return [(said[-1], " ".join(said[:-3]))]
     starts = (at for at, word in enumerate(said) if at and word[0].isupper())
     cuts = [(start, end) for start in starts for end in range(start + 2, len(said) + 1)]
     cuts.sort(key=lambda cut: cut[0] - cut[1])

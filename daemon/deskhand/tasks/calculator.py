@@ -21,6 +21,7 @@ from deskhand.tasks.steps import Handler, take
 
 FEWEST_DIGITS = 8
 PRECISION = 1e-6
+_THE_RESULT = re.compile(r"\b(?:that|it|the (?:result|answer|total))\b", re.I)
 KEY_DELAY = 0.15  # a keypad's button is deaf while it is drawn as pressed
 
 
@@ -63,6 +64,10 @@ def calculate(runner: StepRunner, intent: Intent) -> bool:
 
 def if_in_front(runner: StepRunner, intent: Intent) -> bool:
     """With a calculator in front, takes a clause that ends in a sum for one, whatever the reader heard."""
+    if runner.read_back and _THE_RESULT.search(intent.words):
+        intent = replace(
+            intent, words=_THE_RESULT.sub(lambda _: str(runner.read_back), intent.words), value="", name=""
+        )
     may_be = not intent.exact and _sum_in(intent) is not None
     return may_be and _is_a_calculator(runner.plan.earlier or runner.settled()) and calculate(runner, intent)
 

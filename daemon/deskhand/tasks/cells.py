@@ -51,6 +51,7 @@ from deskhand.language.usual import captions_of
 from deskhand.tasks import editing
 from deskhand.tasks.invoking import invoke_on
 from deskhand.tasks.menus import listed
+from deskhand.tasks.standard import aims
 from deskhand.tasks.steps import Handler, take
 
 Action = Callable[[StepRunner, Intent, Grid, Area], None]
@@ -61,6 +62,7 @@ MAX_PAGES = 30
 EMPTY_ROWS = 3
 """So many under the last filled one are taken for the table's end."""
 _NAMED_LINE = re.compile(r"\bthe (?P<name>\w+ )(?:column|row)\b", re.I)
+_ON_THE_SELECTION = ("bold", "italic", "underline", "copy", "cut", "command")
 _GOALS: dict[str, Goal] = {
     "fill": "set",
     "click": "click",
@@ -240,6 +242,10 @@ def _fill(runner: StepRunner, intent: Intent, sheet: Grid, area: Area) -> None:
         raise BadInputError(f"There are {len(values)} values for {count} cells.", fix="Give one for each.")
     lines = ("\t".join(values[at : at + len(columns)]) for at in range(0, count, len(columns)))
     execute(runner, Command(action="fill", target=_target(Area(area.rows, columns)), text="\n".join(lines)))
+    following = runner.plan.next_intent
+    # Enter has moved the selection on, but the "it" of the next clause means these cells.
+    if following and following.goal in _ON_THE_SELECTION and aims.names_only(aims.SELECTION, following.name):
+        select(runner, runner.prove(partial(the_sheet, runner)), Area(area.rows, columns))
 
 
 def _clear(runner: StepRunner, intent: Intent, sheet: Grid, area: Area) -> None:

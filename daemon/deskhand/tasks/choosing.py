@@ -121,15 +121,11 @@ def _choose_one(runner: StepRunner, intent: Intent, words: str, *, adding: bool 
     step = Command.click(words, after_verb=True)
     if intent.place and (meant := [s for s in named(Command.click(intent.place), view) if s in selects]):
         return choose_option(runner, view, meant, unquoted(words))
-    fields = (
-        named(Command(action="fill", words=where), view) if (where := intent.place or intent.name) else []
-    )
-    if intent.values and len(fields) == 1 and fields[0].text and not (adding or _is_on_view(words, view)):
-        write_into(runner, view, fields[0], unquoted(words))  # a drop-down may pass for a field
-        return True
     if not _is_on_view(words, view):
         selects = [s for s in selects if not is_in_toolbar(s, view)]  # a list of fonts takes a minute to read
-        if choose_option(runner, view, selects, unquoted(words)):
+        if _into_its_field(runner, intent, view, words) or choose_option(
+            runner, view, selects, unquoted(words)
+        ):
             return True
         if (shown := bring_into_view(runner, runner.look(), lambda now: _is_on_view(words, now))) is None:
             return False
@@ -145,6 +141,15 @@ def _choose_one(runner: StepRunner, intent: Intent, words: str, *, adding: bool 
     if not take(runner, step, locator_for(runner, step, view)).verified:
         raise unseen(f"the click on {quote(unquoted(words))}")
     return True
+
+
+def _into_its_field(runner: StepRunner, intent: Intent, view: View, option: str) -> bool:
+    """Gives the option to the filled field that the words name, since a drop-down may pass for one."""
+    where = intent.place or intent.name
+    fields = named(Command(action="fill", words=where), view) if where and len(intent.values) == 1 else []
+    if is_there := len(fields) == 1 and bool(fields[0].text):
+        write_into(runner, view, fields[0], unquoted(option))
+    return is_there
 
 
 def show_tab(runner: StepRunner, intent: Intent) -> bool:

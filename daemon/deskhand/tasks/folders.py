@@ -1,4 +1,4 @@
-"""The intent to see one of the folders that everyone has, such as Downloads, from wherever the person is."""
+"""Intents to see a folder that needn't be on view: the one above, or one that everyone has, as Downloads."""
 
 from __future__ import annotations
 
@@ -8,16 +8,18 @@ from pathlib import Path
 
 import platformdirs
 
-from deskhand.actions.runner import StepRunner
+from deskhand.actions.runner import PROOF_TIMEOUT, StepRunner
 from deskhand.actions.wording import group, section, stripped_of
 from deskhand.desktop.apps import kinds_of
 from deskhand.engine.view import front
 from deskhand.language.goals import Goal
 from deskhand.language.intents import Intent
-from deskhand.tasks import windows
+from deskhand.tasks import editing, standard, windows
 from deskhand.tasks.commands import go_to_address
+from deskhand.tasks.dialogs import unseen
 from deskhand.tasks.steps import Handler
 
+_A_LEVEL = re.compile(r"parent|\bup\b.*(?:level|folder|directory)|(?:level|folder) (?:up|higher)|ebene", re.I)
 _FOLDERS = {
     "home": Path.home,
     "desktop": platformdirs.user_desktop_path,
@@ -48,6 +50,23 @@ def open_usual_folder(runner: StepRunner, intent: Intent) -> bool:
         runner.said.append(f"The folder “{folder.name}” is open.")
         return True
     return go_to_address(runner, view, str(folder))
+
+
+def go_up(runner: StepRunner, intent: Intent) -> bool:
+    """Opens the folder around this one, in a file manager. The reader may have heard scrolling."""
+    words = intent.words
+    if intent.exact or stripped_of(words, "upwards", "glue") or not _A_LEVEL.search(words):
+        return False
+    window = front(runner.plan.earlier or runner.settled())
+    if "file_manager" not in kinds_of(window) or (result := standard.give(runner, "parent")) is None:
+        return False
+    if (
+        front(runner.await_view(lambda now: front(now).title != window.title, PROOF_TIMEOUT)).title
+        == window.title
+    ):
+        raise unseen("the way up")
+    editing.proven(runner, result)
+    return True
 
 
 HANDLERS: dict[Goal, Handler] = dict.fromkeys(("open", "go_to", "switch_to", "launch"), open_usual_folder)

@@ -19,7 +19,7 @@ from deskhand.actions.captions import (
     is_said,
     shares_a_word,
 )
-from deskhand.actions.menu_titles import is_always_a_menu, is_usual
+from deskhand.actions.menu_titles import is_usual
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.wording import group, plain, usual_entries
 from deskhand.core.errors import BadInputError
@@ -150,9 +150,7 @@ class MenuIndex:
 
     def _is_for_another_menu(self, words: str, path: MenuPath) -> bool:
         """Whether the words only add a menu's name to the caption: "a new layer" is not File > New."""
-        things = (
-            t for t in self._titles if not (is_usual(t) or is_always_a_menu(t) or group("pictures").are(t))
-        )
+        things = (t for t in self._titles if not (is_usual(t) or group("pictures").are(t)))
         named = (title for title in things if shares_a_word(words, title))
         return is_said(path[-1], words) and any(not shares_a_word(title, " ".join(path)) for title in named)
 

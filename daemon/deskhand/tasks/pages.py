@@ -22,6 +22,7 @@ from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element
 
 _OF_SO_MANY = r"(?:of|von|de|sur|/) ?(\d+)\b"
+_STEPS = {"next page": 1, "previous page": -1, "nachste seite": 1, "pagina siguiente": 1, "page suivante": 1}
 _FOR_A_PAGE = ("command", "delete", "off", "on", "copy", "cut", "select", "open", "go_to", "click")
 
 
@@ -29,6 +30,8 @@ def with_page_shown(runner: StepRunner, intent: Intent) -> Intent | None:
     """Turns to the one that the words name. Returns the command for it, or None if that was all."""
     if intent.exact or intent.goal not in _FOR_A_PAGE:
         return intent
+    if step := _STEPS.get(stripped_of(intent.words, "going", "opening", "turning", "glue")):
+        return None if _by_one(runner, runner.settled(), step) else intent
     if (parts := numbered_within(intent.words, intent.language, SLIDES | PAGES)) is None:
         return intent
     (span, noun, words), view = parts, runner.settled()
@@ -90,6 +93,13 @@ def _page_box(view: View) -> tuple[Element, int] | None:
             for box in (e for e in in_front(view) if e.box.holds(spot) and e.tag in ("input", "icon")):
                 return box, int(found[1])
     return None
+
+
+def _by_one(runner: StepRunner, view: View, step: int) -> bool:
+    if (found := _page_box(view)) is None:
+        return False
+    shown = runner.reader.read(view.snapshot, found[0].box).text
+    return shown.isdecimal() and _by_box(runner, view, Span(number := max(1, int(shown) + step), number))
 
 
 def _by_box(runner: StepRunner, view: View, span: Span) -> bool:

@@ -15,13 +15,13 @@ from deskhand.actions.wording import group, stripped_of
 from deskhand.core.command import Command
 from deskhand.core.errors import NotFoundError
 from deskhand.core.keys import EDITING, Chord
-from deskhand.core.text import quote, shapes
+from deskhand.core.text import mentions, quote, shapes
 from deskhand.desktop.apps import kinds_of
 from deskhand.engine.engine import Offer
 from deskhand.engine.inputs import Input
 from deskhand.engine.pixels import WIDEST_CARET
 from deskhand.engine.proposal import Proposal
-from deskhand.engine.view import View, front
+from deskhand.engine.view import View, front, in_front
 from deskhand.language.clauses import unquoted
 from deskhand.language.content import (
     HEADINGS,
@@ -60,7 +60,11 @@ class Selection:
 
         def offer(step: Input, now: View) -> Offer:
             there = choices if now is view else occurrences(words_in(now), phrase)
-            if not (kept := [each for each in choices if any(each.box.iou(o.box) > 0.5 for o in there)]):
+            kept = [each for each in choices if any(each.box.iou(o.box) > 0.5 for o in there)]
+            # A caret's blink is enough to change what the parse takes for the document.
+            if not (
+                kept := kept or [e for e in choices if not runner.differs(view.snapshot, now.snapshot, e.box)]
+            ):
                 raise Miss(f"{self.name} has moved", "Let the screen settle first.", NotFoundError)
             return [self._at(step, now, each, each.start()) for each in kept], len(kept) > 1
 
@@ -183,10 +187,11 @@ def insert_beside(runner: StepRunner, intent: Intent) -> bool:
         return False
     if not _is_in_a_document(view := runner.plan.earlier or runner.settled()):
         return False
-    anchor = unquoted(wanted.anchor)
+    wanted = insertion_in(f"add {intent.value}") or wanted._replace(text=intent.value)
+    anchor, view = unquoted(wanted.anchor), runner.settled()
     passage = passage_in(wanted.anchor, intent.language)
     # "Call me after lunch" may all be the text.
-    if anchor in intent.value and not occurrences(words_in(view), anchor):
+    if anchor in intent.value and not any(mentions(element.text, anchor) for element in in_front(view)):
         return False
 
     def insert(runner: StepRunner, _: Intent, selection: Selection) -> None:
@@ -200,7 +205,9 @@ def insert_beside(runner: StepRunner, intent: Intent) -> bool:
             raise unseen("the text")
 
     name, value = (anchor, "") if passage else ("", anchor)
-    return _on_words(insert)(runner, replace(intent, words=f"select {anchor}", name=name, value=value))
+    if not _on_words(insert)(runner, replace(intent, words=f"select {anchor}", name=name, value=value)):
+        raise NotFoundError(f"{quote(anchor)} wasn't found in the text.", fix="Put the caret there first.")
+    return True
 
 
 def without_needless_gap(runner: StepRunner, command: Command) -> Command:

@@ -42,6 +42,8 @@ from deskhand.tasks.search import is_a_page
 from deskhand.tasks.standard.aims import recognised
 from deskhand.tasks.steps import take
 
+BY_THE_WORDS = (content.by_the_words, choosing.show_tab, settings.slide, folders.go_up)
+"""These go by what is said and what is in front, whatever goal was heard."""
 CONTENT = (results.HANDLERS, content.HANDLERS)
 """These see exact steps too, since "click C4" names no control."""
 OTHERS = (
@@ -63,11 +65,7 @@ def follow_route(runner: StepRunner, intent: Intent, *, checked: bool) -> None:
     """Carries out one intent. With `checked`, a step must show an effect."""
     intent = _as_a_way(recognised(intent))
     runner.plan.language = intent.language
-    if (
-        content.by_the_words(runner, intent)
-        or choosing.show_tab(runner, intent)
-        or settings.slide(runner, intent)
-    ):
+    if any(handler(runner, intent) for handler in BY_THE_WORDS):
         return
     if (rest := pages.with_page_shown(runner, intent)) is None:
         return

@@ -10,13 +10,14 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from deskhand.core.text import mentions, shapes
+from deskhand.desktop.apps import kinds_of
 from deskhand.engine.view import View, front, in_front
 from deskhand.language.content import Passage
 from deskhand_parsers.geometry import Box, Point
 from deskhand_parsers.lines import Word
 
 FEWEST_WORDS = 4
-"""Outside a text area, a shorter line may be a control's caption."""
+"""Outside a text area or an editor, a shorter line may be a control's caption."""
 LONG = 12  # letters; among so many, one may be misread
 RESEMBLANCE = 88
 MAX_SLIP = 4
@@ -64,7 +65,8 @@ def words_in(view: View) -> list[Word]:
         if element.box == document and element.words:
             return element.words
     texts = [element for element in elements if element.tag == "text"]
-    long = [element.box for element in texts if len(element.text.split()) >= FEWEST_WORDS]
+    fewest = 1 if "text_editor" in kinds_of(front(view)) else FEWEST_WORDS
+    long = [element.box for element in texts if len(element.text.split()) >= fewest]
     body = [box for box in long if front(view).box.y2 - box.y2 > box.height]  # but for a status bar
     if not body:
         return []

@@ -10,6 +10,7 @@ from pathlib import PurePath
 import numpy as np
 
 from deskhand.core.text import mentions, same_caption, same_glyphs, shapes
+from deskhand.desktop.apps import kinds_of
 from deskhand.engine.view import Snapshot, View, front, in_front
 from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element
@@ -22,7 +23,8 @@ LEAST_TINT = 16  # levels; a selection is tinted, and what the pointer lights up
 
 def items_in(view: View) -> list[Element]:
     """Returns what may be an item of the front window. A wrapped name is there whole, and as its lines."""
-    lines = [as_drawn(e) for e in in_front(view) if e.text and e.tag in ("td", "text", "icon")]
+    tags = ("td", "text", "icon", *["a"] * ("file_manager" in kinds_of(front(view))))  # it has no links
+    lines = [as_drawn(e) for e in in_front(view) if e.text and e.tag in tags]
     items = list(lines)
     for top in lines:
         item, last = top, top

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 
 from deskhand.actions.app_names import Name
 from deskhand.actions.execute import execute, locator_for
 from deskhand.actions.locator import Locator
 from deskhand.actions.runner import StepRunner
 from deskhand.core.command import Command
+from deskhand.core.errors import NotFoundError
 from deskhand.core.keys import Chord, Direction
 from deskhand.desktop.apps import kinds_of
 from deskhand.desktop.clipboard import Clipboard
@@ -17,6 +19,7 @@ from deskhand.engine.view import View, front, in_front
 from deskhand.language.goals import Goal
 from deskhand.language.intents import Intent
 from deskhand.language.usual import NO_GUESSING, captions_of, chord_for, is_called
+from deskhand.tasks import answers
 from deskhand.tasks.invoking import invoke_entry
 from deskhand.tasks.menus import listed
 from deskhand.tasks.standard import aims, ends, proofs
@@ -74,6 +77,8 @@ def run(runner: StepRunner, intent: Intent) -> bool:
     if not _aim(runner, intent):
         return False
     goal, view = intent.goal, _view(runner)
+    if goal == "save" and "browser" in _kinds(view) and not aims.PAGE.fullmatch(intent.words.split()[-1]):
+        return _save_form(runner, intent)
     button = _button(view, goal) if goal in STYLES else None
     if button and "checked" in button.state and aims.turns_on(intent):
         runner.said.append(f"{_name(goal)} is on already.")
@@ -86,6 +91,15 @@ def run(runner: StepRunner, intent: Intent) -> bool:
     line = len(runner.said) - 1
     PROOFS[goal](Given(runner, goal, view, result, _kinds(view), stamp, was_full))
     runner.said[line] = result.report
+    return True
+
+
+def _save_form(runner: StepRunner, intent: Intent) -> bool:
+    """A browser's own Save keeps a copy of the page, and none of what was entered in it."""
+    if not answers.submit(runner, replace(intent, words=captions_of("save", intent.language)[0])):
+        raise NotFoundError(
+            "The page has no button that saves.", fix="Name its button, or say “save the page”."
+        )
     return True
 
 

@@ -61,6 +61,9 @@ def recognised(intent: Intent) -> Intent:
     """Gives words their standard goal where the reader heard none, if they are its caption and no more."""
     if intent.goal not in ("command", "open") or intent.values:
         return intent
+    verb, _, rest = intent.words.casefold().partition(" ")
+    if verb in ("undo", "redo") and not stripped_of(rest, "just_done", "glue"):
+        return replace(intent, goal="undo" if verb == "undo" else "redo", name="")
     if intent.goal == "command" and (copied := _ONTO_THE_CLIPBOARD.fullmatch(intent.words)):
         return replace(intent, goal="copy", name=copied[1])
     words, goals = Name.of(intent.name or intent.words).words, _FOR_ALL_TEXT
