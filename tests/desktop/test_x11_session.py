@@ -1,4 +1,5 @@
 import os
+import threading
 from contextlib import closing
 from unittest import mock
 
@@ -42,3 +43,17 @@ def test_logind_counts_only_for_its_own_display(tmp_path, monkeypatch, display, 
     (tmp_path / "loginctl").chmod(0o700)
     monkeypatch.setenv("PATH", str(tmp_path))
     assert system.screen_is_locked() == locked
+
+
+def test_the_end_of_listening_holds_up_no_question(monkeypatch):
+    def ask():
+        with closing(system.backend().open_windows()) as windows:
+            for _ in range(150):
+                windows.stack()
+                for _ in range(10):
+                    windows.focused()
+
+    monkeypatch.setattr("deskhand.desktop.x11.changes.LISTENING_SECONDS", 0.001)
+    (asking := threading.Thread(target=ask, daemon=True)).start()
+    asking.join(30)
+    assert not asking.is_alive()

@@ -18,7 +18,10 @@ _EVENTS = X.SubstructureNotifyMask | X.PropertyChangeMask
 
 
 class UntilChanged(Generic[T]):
-    """Holds the answer of `read`, which names each thing that it depends on before it asks for it."""
+    """Holds the answer of `read`, which names each thing that it depends on before it asks for it.
+
+    The connection must be its own: in Xlib, its timer's flush can leave another thread's request waiting.
+    """
 
     def __init__(self, display: Any, read: Callable[[], T]) -> None:
         self._display, self._read = display, read
@@ -58,7 +61,10 @@ class UntilChanged(Generic[T]):
             if window.id not in self._watched:
                 self._watched.add(window.id)
                 self._heard.add(window.id)
-                window.change_attributes(event_mask=_EVENTS)
+                self._display.create_resource_object("window", window.id).change_attributes(
+                    event_mask=_EVENTS
+                )
+                self._display.sync()
 
     def ignore_place_of(self, window: Any) -> None:
         """For one that doesn't show. Each ping moves such a window."""

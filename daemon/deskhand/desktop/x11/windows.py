@@ -41,10 +41,12 @@ class X11Windows(WindowBackend):
         self._clients: dict[int, tuple[int, list[int]]] = {}
         """For each top, its client and that one's siblings."""
         self._pinger: Pinger | None = None
-        self._stack = UntilChanged(self._connection, self._read_stack)
+        self._listening = x11.connect()
+        self._stack = UntilChanged(self._listening, self._read_stack)
 
     def close(self) -> None:
         self._stack.stop_listening()
+        self._listening.close()
         if self._pinger:
             self._pinger.close()
         self._connection.close()
