@@ -82,3 +82,15 @@ def test_an_interruption_is_dealt_with_in_the_middle_of_a_task():
     ranker = mock.Mock(locate=lambda *_, **__: Ranking("not_found", 0.0, ()))
     perform(run_on(app, ranker), "do", callbacks, text="select the Tea and the Milk")
     assert app.ticked == ("Tea", "Milk")
+
+
+@pytest.mark.parametrize(
+    ("tag", "name", "is_pursued"), [("td", "Photos", True), ("button", "Open Photos", False)]
+)
+def test_a_row_that_is_to_be_opened_is_not_just_clicked(tag, name, is_pursued, monkeypatch):
+    found = mock.Mock(target=at(tag, name, 20, 20))
+    monkeypatch.setattr(planner, "execute", lambda runner, command, locator: locator.offer(None, None))
+    monkeypatch.setattr(planner, "locator_for", lambda *_: Locator(lambda *_: ([found], False)))
+    monkeypatch.setattr(planner, "_await_task", task := mock.Mock())
+    planner.do_in_script(mock.Mock(command=mock.Mock(text="open Photos")))
+    assert task.called == is_pursued

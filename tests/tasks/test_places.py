@@ -175,6 +175,10 @@ def test_a_criterion_without_a_field_stops_the_search():
     assert app.received == []
 
 
+def test_a_name_takes_no_word_of_the_place_after_it():
+    assert read_intents("create a folder named Scans in here")[0].value == "Scans"
+
+
 def test_a_reason_is_no_step():
     assert [intent.words for intent in read_intents("freeze the top row so it stays put when I scroll")] == [
         "freeze the top row"

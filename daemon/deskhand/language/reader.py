@@ -25,6 +25,12 @@ GOALS: tuple[Goal, ...] = get_args(Goal)
 LANGUAGES: tuple[Language, ...] = get_args(Language)
 _ARTICLES = frozenset(("the", "a", "an", "my", "die", "das", "den", "el", "la", "le", "o"))
 """A span that has only one of these lacks its noun."""
+_NEVER_CUT = frozenset(
+    f"{link} {rest}"
+    for link in ("in", "into", "on", "to", "at")
+    for rest in ("here", "there", "the", "this", "my")
+)
+"""A span that ends between two such words has taken the first of them from the place that follows."""
 _ALIKE: tuple[tuple[Goal, ...], ...] = (
     *(("type", "set", "write"), ("choose", "select"), ("open", "launch", "switch_to"), ("save_as", "export")),
 )
@@ -95,6 +101,8 @@ def _spans(roles: Rows, tokens: Sequence[Token]) -> Iterator[Span]:
         chance = min(*inside[first:end].sum(1), *beside, 1)
         if PARTS[kind] in ("target", "place") and end == first + 1 and tokens[first].text in _ARTICLES:
             end = min(end + 1, len(tokens))
+        if end > first + 1 and " ".join(token.text for token in tokens[end - 1 : end + 1]) in _NEVER_CUT:
+            end -= 1
         yield Span(PARTS[kind], tokens[first].start, tokens[end - 1].end, float(chance))
 
 

@@ -13,7 +13,7 @@ from deskhand.actions.runner import StepRunner
 from deskhand.core.command import Command
 from deskhand.core.errors import AmbiguousError, DeskhandError, NotFoundError, translate_errors
 from deskhand.core.secrets import SECRET_NAME, Secrets
-from deskhand.core.text import same_caption
+from deskhand.core.text import quote, same_caption
 from deskhand.desktop import system
 from deskhand.engine.gate import Progress
 from deskhand.engine.inputs import Input
@@ -81,7 +81,7 @@ def do_in_script(runner: StepRunner) -> None:
     for command in steps or ():
         found: list[Proposal] = []
         try:
-            execute(runner, command, locator_for(runner, command).changed(partial(_noted, found)))
+            execute(runner, command, locator_for(runner, command).changed(partial(_noted, command, found)))
         except (NotFoundError, AmbiguousError):
             # Only after the whole wait, since a slow dialog's Save must win over the menu's. And not once the
             # control was there, since whatever covers it may have one of the same name.
@@ -90,7 +90,12 @@ def do_in_script(runner: StepRunner) -> None:
             _await_task(runner, command.words or "", seconds=0)
 
 
-def _noted(found: list[Proposal], proposal: Proposal) -> Proposal:
+def _noted(command: Command, found: list[Proposal], proposal: Proposal) -> Proposal:
+    """Keeps what was found, unless it is a row that a click would only select. That is the planner's."""
+    words, target = command.words or "", proposal.target
+    asks_more = may_be_a_task(command) and read_intents(words)[0].goal in ("open", "expand", "collapse")
+    if asks_more and target and target.tag in ("td", "text") and not same_caption(target.name, words):
+        raise NotFoundError(f"A click would only select {quote(target.name)}.")
     found.append(proposal)
     return proposal
 
