@@ -21,7 +21,7 @@ from deskhand_parsers.ocr.doubts import Examined
 from deskhand_parsers.screen import Element, Screen, Window
 from tests.support.in_memory import App, handle, perform, run_on
 
-WINDOW = Window(1, Box(0, 0, 520, 300), "Stock", "libreoffice-calc")
+WINDOW = Window(1, Box(0, 0, 520, 300), "Stock", "soffice")
 ROWS = [["Item", "Amount"], ["Pears", "120"], ["Plums", "900"], ["Figs", "7"]]
 COLUMNS, LINES = range(5), range(1, 11)
 
