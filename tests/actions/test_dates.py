@@ -63,3 +63,26 @@ def test_a_mask_that_takes_either_order_is_not_guessed_at():
 def test_a_time_is_entered_by_its_fields_clock(field, typed, shown):
     perform(run_on(app := Parts(*field)), "fill", target="Due", text=typed)
     assert app.text == shown
+
+
+class DateAndTime(Parts):
+    """Its year takes six digits, unless `moves_on`. The Right key goes to the next part."""
+
+    def __init__(self, text, moves_on):
+        parts = MONTH + DAY + r"(\d{4})" + ">" * (not moves_on) + MONTH + r"(\d\d)([AP])"
+        super().__init__(text, parts, "{}/{}/{}, {}:{} {}M")
+        self.keys = ""
+
+    def receive(self, proposal):
+        step = proposal.step
+        self.keys = "" if step.action == "double_click" else self.keys + (">" if step.keys else step.text)
+        if keys := re.fullmatch(self.pattern, self.keys):
+            self.text = self.layout.format(*keys.groups())
+
+
+@pytest.mark.parametrize("moves_on", [False, True])
+@pytest.mark.parametrize("before", ["mm/dd/yyyy, --:-- --", "11/25/2026, 04:45 PM"])
+@pytest.mark.parametrize("typed", ["2027-03-04 17:05", "2027-03-04T17:05", "4 March 2027, 5:05 pm"])
+def test_a_date_and_a_time_go_into_one_field(typed, before, moves_on):
+    perform(run_on(app := DateAndTime(before, moves_on)), "fill", target="Due", text=typed)
+    assert app.text == "03/04/2027, 05:05 PM"

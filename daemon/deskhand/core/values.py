@@ -95,6 +95,12 @@ def times_as_shown(typed: str) -> list[str]:
     return [f"{hour % 12 or 12:02}:{found[2]} {'AP'[hour // 12]}M", f"{hour:02}:{found[2]}"]
 
 
+def date_and_time(text: str) -> tuple[str, str, str] | None:
+    """Returns the date, what follows it and the time, of a text or a hint that has both."""
+    found = re.fullmatch(r"(.{6,}?)(T|,? ?)((?:\d\d?|-+) ?:.*)", text.strip())
+    return (found[1], found[2], found[3]) if found else None
+
+
 def _mended_hint(shown: str) -> str:
     """Spells out a hint such as mm/dd/yyyy again, since its strokes and like letters are often misread."""
     found = re.fullmatch(r"\W*(m+|d+)(\W|[il1]?) ?(m+|d+)[\Wil1]{0,2}([yvwу ]{3,6}).{0,3}", shown, re.I)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -12,7 +13,7 @@ from deskhand.actions.locator import Locator
 from deskhand.actions.popups import escape, new_menus
 from deskhand.actions.widgets.read_back import NotReadBackError, ReadBack
 from deskhand.core.text import same_glyphs
-from deskhand.core.values import date_as_shown, times_as_shown
+from deskhand.core.values import date_and_time, date_as_shown, times_as_shown
 from deskhand.engine.inputs import Input
 from deskhand.engine.proposal import Proposal
 from deskhand.engine.recheck import RIM
@@ -32,6 +33,8 @@ def prove(reading: ReadBack, seconds: float) -> str | None:
     if times and (is_empty or _TIME.match(field.text)):
         # An AM or PM that is still missing shows as dashes, which may be read as nothing.
         return typed if not is_empty and _shows(reading, typed) else _enter(reading, times, seconds)
+    if date_and_time(typed) and not _shows(reading, typed) and (moments := _with_time_as_shown(reading)):
+        return _enter(reading, moments, seconds)
     if not date_as_shown(typed, "yyyy-mm-dd"):
         return reading.prove(seconds)
     if _shows(reading, typed):
@@ -72,6 +75,15 @@ def _as_shown(typed: str, shown: list[str]) -> list[str]:
     return list(dict.fromkeys(pick(ways, key=len) for pick in (max, min) if ways))
 
 
+def _with_time_as_shown(reading: ReadBack) -> list[str]:
+    """Returns how a field for both a date and a time may write them. Empty if it is no such field."""
+    typed, shown = date_and_time(reading.text), list(filter(None, map(date_and_time, _shown_before(reading))))
+    if not (typed and shown):
+        return []
+    dates = _as_shown(typed[0], [date for date, _, _ in shown])
+    return [shown[0][1].join(both) for both in product(dates, times_as_shown(typed[2]))]
+
+
 def _tried_for_order(reading: ReadBack, separator: str, year: str) -> list[str]:
     """Enters a date in either order. Returns the one that the field took, if it refused the other."""
     taken = []
@@ -92,14 +104,27 @@ def _enter(reading: ReadBack, texts: list[str], seconds: float) -> str | None:
     def as_a_whole() -> None:
         send(replace(done.step, text=reading.text, follows_up=True), reading.locator)
 
-    def part_by_part() -> None:
-        if send(Input("double_click", follows_up=True), reading.locator.changed(at_first_part)):
-            keys = re.sub(r"[^\dAP]", "", reading.text)
-            typing = replace(done.step, action="type", text=keys, paste=False, follows_up=True)
-            runner.navigate(Proposal(typing, runner.settled(), done.window, None), retry=False)
+    def type_keys(text: str) -> None:
+        keys = re.sub(r"[^\dAP]", "", text)
+        typing = replace(done.step, action="type", text=keys, paste=False, follows_up=True)
+        runner.navigate(Proposal(typing, runner.settled(), done.window, None), retry=False)
 
+    def part_by_part(*, leaves_year: bool = False) -> None:
+        """A year that may have six digits keeps the caret, and so would take the hour too."""
+        if not send(Input("double_click", follows_up=True), reading.locator.changed(at_first_part)):
+            return
+        if leaves_year and (both := date_and_time(reading.text)):
+            type_keys(both[0])
+            runner.follow_up(done.window, ("right",))
+            type_keys(both[2])
+        else:
+            type_keys(reading.text)
+
+    ways: list[Callable[[], None]] = [part_by_part, as_a_whole]
+    if date_and_time(texts[0]):
+        ways.insert(0, partial(part_by_part, leaves_year=True))
     reading.text = texts[0]
-    for text, way in product(texts, (part_by_part, as_a_whole)):
+    for text, way in product(texts, ways):
         with suppress(NotReadBackError):
             return reading.prove(WAY_TIMEOUT + runner.command.settle, may_copy=False)
         if new_menus(runner.snapshot(), done.view):  # its calendar
