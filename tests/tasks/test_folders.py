@@ -27,3 +27,24 @@ def test_a_usual_folder_is_entered_by_its_path(
     app = Still(painted(windows=(replace(WINDOW, title=title),)))
     assert handle(run_on(app), folders.HANDLERS, "open", words, name=words[5:])[0] == is_handled
     assert entered == [str(downloads)] * is_entered
+
+
+@pytest.mark.parametrize(
+    ("words", "is_asked"),
+    [
+        ("go up a level", True),
+        ("parent folder", True),
+        ("geh eine Ebene höher", True),
+        ("sube un nivel", True),
+        ("remonte d'un niveau", True),
+        ("go up", False),
+        ("go back a folder", False),
+        ("move the report up one folder", False),
+    ],
+)
+def test_the_way_up_is_known_by_its_words(monkeypatch, words, is_asked):
+    given = []
+    monkeypatch.setattr(folders, "kinds_of", lambda _: ["file_manager"])
+    monkeypatch.setattr(folders.standard, "give", lambda _, command: given.append(command))
+    handle(run_on(Still(painted())), {"command": folders.go_up}, "command", words)
+    assert given == ["parent"] * is_asked

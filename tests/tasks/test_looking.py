@@ -1,5 +1,6 @@
 """What may be clicked unasked, and what counts as a control or an effect."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
@@ -108,6 +109,25 @@ def test_only_a_new_complaint_counts():
     require_no_complaint(cross, cross)
     with pytest.raises(DeskhandError, match="Invalid date"):
         require_no_complaint(calm, cross)
+
+
+@pytest.mark.parametrize(
+    ("text", "complains"),
+    [
+        ("Error:disk full", True),
+        ("Couldn’t save", True),
+        ("Ungültige Eingabe", True),
+        ("El nombre es obligatorio", True),
+        ("Le fichier existe deja", True),
+        ("Arquivo não encontrado", True),
+        ("Keine Fehler gefunden", False),
+        ("Terminé sans erreur", False),
+        ("Errors and Omissions", False),
+    ],
+)
+def test_complaints_are_known_in_five_languages(text, complains):
+    with pytest.raises(DeskhandError) if complains else nullcontext():
+        require_no_complaint(painted(), painted(at("text", text, 10, 10)))
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from deskhand.actions.captions import fit
 from deskhand.actions.execute import locator_for
 from deskhand.actions.misses import StuckError
 from deskhand.actions.runner import StepRunner
+from deskhand.actions.wording import group as wording
 from deskhand.actions.words import named
 from deskhand.core.command import Command
 from deskhand.core.text import quote
@@ -23,21 +24,6 @@ from deskhand_parsers.screen import FIELD_TAGS, Element, Window
 EFFECT_TIMEOUT = 3.0
 BUSY_TIMEOUT = 30.0
 _BUSY = re.compile(r"\w+ing(?: \S+){0,2} ?(?:…|\.\.\.?)|.*\bplease wait\b.*", re.I)
-_COMPLAINT = re.compile(
-    r"\b(?:error|invalid|incorrect|wrong|failed|failure|denied|refused|rejected|unable to|cannot|can['’]t"
-    r"|could ?n[o'’]t|not (?:valid|allowed|match|saved)|is required"
-    r"|not recogni[sz]ed|too (?:many|short|long|weak)|locked out|please (?:fill|enter a valid)"
-    r"|already exists|try again|fehler|ungültig|falsch\w*|fehlgeschlagen|existiert bereits|erreur|invalide"
-    r"|impossible de|existe déjà|incorrect[ao]|inválid[ao]|no se pu[ed]+[eo]|ya existe|erro|falh(?:a|ou)"
-    r"|não foi possível|já existe)\b",
-    re.I,
-)
-_NO_HITS = re.compile(
-    r"\b(?:not found|no (?:match|result|such)\w*|nicht gefunden|keine (?:treffer|ergebnisse)|introuvable"
-    r"|aucun résultat|non trouvée?|no se (?:ha )?encontr\w+|sin resultados|não (?:foi )?encontrad[oa])\b",
-    re.I,
-)
-_HARMLESS = re.compile(r"\b(?:no|0|without) (?:errors?|failures?)", re.I)
 DIALOG_TIMEOUT = 8.0
 
 
@@ -97,8 +83,9 @@ def new_dialog(before: View, now: View) -> Window | None:
 def require_no_complaint(before: View, now: View, *earlier: View, searched: bool = False) -> None:
     """Raises if new text reads as an error. A search's results may say anything."""
     for element in _news(now, before, *earlier):
-        text = _HARMLESS.sub("", element.text)
-        if _NO_HITS.search(text) or (not searched and _COMPLAINT.search(text)):
+        # A reading may lack the space in "Error: disk full".
+        text = wording("no_complaints").taken_from(re.sub(r"[.,:;!(]", " ", element.text))
+        if wording("nothing_found").occur_in(text) or (not searched and wording("complaints").occur_in(text)):
             raise StuckError(f"the app says {quote(element.text)}. Mend that, and try again.")
 
 

@@ -19,7 +19,6 @@ from deskhand.tasks.commands import go_to_address
 from deskhand.tasks.dialogs import unseen
 from deskhand.tasks.steps import Handler
 
-_A_LEVEL = re.compile(r"parent|\bup\b.*(?:level|folder|directory)|(?:level|folder) (?:up|higher)|ebene", re.I)
 _FOLDERS = {
     "home": Path.home,
     "desktop": platformdirs.user_desktop_path,
@@ -55,7 +54,8 @@ def open_usual_folder(runner: StepRunner, intent: Intent) -> bool:
 def go_up(runner: StepRunner, intent: Intent) -> bool:
     """Opens the folder around this one, in a file manager. The reader may have heard scrolling."""
     words = intent.words
-    if intent.exact or stripped_of(words, "upwards", "glue") or not _A_LEVEL.search(words):
+    says_so = group("higher").occur_in(words) and group("a_level").occur_in(words)
+    if intent.exact or not says_so or stripped_of(words, "higher", "a_level", "moving_up", "glue"):
         return False
     window = front(runner.plan.earlier or runner.settled())
     if "file_manager" not in kinds_of(window) or (result := standard.give(runner, "parent")) is None:

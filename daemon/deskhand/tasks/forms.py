@@ -39,24 +39,15 @@ SURER_CUT = 0.8
 NAMED_BUTTON = 0.75
 IN_ORDER = 0.46  # for a value that has only its place in the sentence to go by
 _LABELS: dict[Role, str] = {
-    "user": r"user|log ?in|account|e-?mail|benutzer|identifiant|utilisateur|usu[aá]rio|utilizador",
-    "email": r"e-?mail",
-    "search": r"search|find|look for|query|suche|recherch|buscar",
-    "replacement": r"replace|ersetz|remplac|reemplaz",
-    "file": r"^(?:file ?)?name|^save as|dateiname",
-    "date": r"date|when|datum|fecha|data\b",
+    "user": "user_field",
+    "email": "email_field",
+    "search": "search_field",
+    "replacement": "replacement_field",
+    "date": "date_field",
 }
-_ENTERING = re.compile(
-    "add|create|new|register|book|log|sign|submit|send|search|save|order|neue|erstell|speicher|añad|agreg|crea"
-    "|nuev|guarda|ajout|cré|nouv|enregistr|adicion|cri[ae]|nov[oa]|salv",
-    re.I,
-)
-_ONWARD = re.compile(r"next|continue|weiter|suivant|siguiente|seguinte|próximo|avançar", re.I)
-_SENDING = re.compile(r"go|add|create|open|select|rename|jump", re.I)
 LONGEST_CAPTION = 3  # words
 PAGE_TIMEOUT = 4.0
 CLEARLY_BETTER = 0.01
-_ONCE_MORE = re.compile(r"confirm|repeat|again|re-?(?:type|enter)|verify|wiederhol|bestätig|repet", re.I)
 
 
 @dataclass(frozen=True)
@@ -85,7 +76,7 @@ class Form:
     @property
     def is_for_any_button(self) -> bool:
         """Whether a plain OK or Save can be what the goal asks for. It can't be for a deletion."""
-        return bool(_ENTERING.match(self.goal))
+        return wording("storing").begin(self.goal)
 
     def is_asked_again(self, view: View) -> bool:
         """Whether a filled field is back, as when a login that is turned down returns to its first page."""
@@ -173,13 +164,21 @@ def _text(value: Value, chances: Sequence[ScoredSpan]) -> str:
 
 
 def _fitness(form: Form, value: Value, field: Element, chance: float) -> float:
-    label = _LABELS.get(value.role)
-    by_role = bool(label and re.search(label, field.label, re.I)) or (
-        value.role == "password" and is_secret_field(field)
+    return (
+        0.6 * min(chance, 1)
+        + 0.5 * _is_for(value.role, field)
+        + 0.7 * _is_introduced(form.goal, value, field.label)
     )
-    if value.role == "search" and re.search(_LABELS["replacement"], field.label, re.I):
-        by_role = False
-    return 0.6 * min(chance, 1) + 0.5 * by_role + 0.7 * _is_introduced(form.goal, value, field.label)
+
+
+def _is_for(role: Role, field: Element) -> bool:
+    if role == "password":
+        return is_secret_field(field)
+    if role == "file":
+        return wording("name_field").begin(field.label)
+    if role == "search" and _is_for("replacement", field):
+        return False
+    return role in _LABELS and wording(_LABELS[role]).occur_in(field.label)
 
 
 def _is_introduced(goal: str, value: Value, label: str) -> bool:
@@ -201,7 +200,7 @@ def _is_introduced(goal: str, value: Value, label: str) -> bool:
 
 def _sends(form: Form, caption: str) -> float:
     if form.pending:
-        return 0.5 * bool(form.used and _ONWARD.fullmatch(caption))
+        return 0.5 * bool(form.used and wording("onward").are(caption))
     for place, words in enumerate(form.commands):
         if fit(words, [caption]).sure:
             return 1.0 - place * min(0.05, (1 - NAMED_BUTTON) / len(form.commands))
@@ -215,7 +214,7 @@ def _sends(form: Form, caption: str) -> float:
         return 0.6
     if group("confirming").are(caption) or group("saving").are(caption):
         return 0.55
-    is_usual = _SENDING.fullmatch(caption) or wording("accepting").are(caption)
+    is_usual = wording("accepting").are(caption) or wording("also_accepting").are(caption)
     return 0.5 * bool((is_usual and form.invited) or (form.only_sends and wording("sending").begin(caption)))
 
 
@@ -253,7 +252,8 @@ def _repeat(runner: StepRunner, move: Move, ahead: list[str]) -> None:
     """Types a new password again, where the next field asks for that."""
     view = runner.settled()
     below = (field for field in fields_of(view) if field.box.y1 >= move.element.box.y2)
-    if (field := next(below, None)) and is_secret_field(field) and _ONCE_MORE.search(field.label):
+    field = next(below, None)
+    if field and is_secret_field(field) and wording("once_more").occur_in(field.label):
         write_into(runner, view, field, move.text, ahead)
 
 

@@ -7,6 +7,7 @@ import re
 from deskhand.actions.locator import Locator
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.scrolling import Scroller
+from deskhand.actions.wording import group
 from deskhand.actions.words import with_links
 from deskhand.core.command import Command
 from deskhand.core.errors import NotFoundError
@@ -21,13 +22,11 @@ from deskhand_parsers.geometry import Box
 from deskhand_parsers.screen import Element
 
 RESULTS_TIMEOUT = 4.0
-_RESULT = re.compile(r"(?:r[eé]sult(?:at|ado)?|hit|treffer|ergebnis)\b", re.I)
-_NEXT_PAGE = re.compile(r"next(?: page)?\W*|[>›]", re.I)
 
 
 def result_number(intent: Intent) -> int | None:
     """Returns the 5 of "the fifth result"."""
-    is_a_result = len(intent.name.split()) <= 4 and _RESULT.search(intent.name)
+    is_a_result = len(intent.name.split()) <= 4 and group("results").occur_in(intent.name)
     return ordinal_in(intent.name, intent.language) if is_a_result else None
 
 
@@ -85,7 +84,9 @@ def _titles(runner: StepRunner, view: View, seen_before: int | None = None) -> t
     links = [
         e for e in in_front(view) if e.tag == "a" and e.box.y1 >= top and re.search(r"[^\W\d]{2}", e.text)
     ]
-    links = [e for e in links if not re.match(r"https?:|www\.", e.text) and not _NEXT_PAGE.fullmatch(e.text)]
+    links = [
+        e for e in links if not re.match(r"https?:|www\.", e.text) and not group("next_page").are(e.text)
+    ]
     margins = [seen_before] if seen_before is not None else [link.box.x1 for link in links]
     columns = [[link for link in links if abs(link.box.x1 - margin) <= 3] for margin in margins]
     longest: list[Element] = max(columns, key=len, default=[])
@@ -95,7 +96,7 @@ def _titles(runner: StepRunner, view: View, seen_before: int | None = None) -> t
 def _way_on(view: View, last: Box, page: int) -> Element | None:
     below = [e for e in in_front(view) if e.box.y1 >= last.y2 and "disabled" not in e.state]
     numbered = [e for e in below if e.text == str(page) and e.interactive]
-    return next(iter(numbered or [e for e in below if _NEXT_PAGE.fullmatch(e.text)]), None)
+    return next(iter(numbered or [e for e in below if group("next_page").are(e.text)]), None)
 
 
 HANDLERS: dict[Goal, Handler] = dict.fromkeys(("open", "click", "choose", "select", "go_to"), open_result)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -32,7 +31,6 @@ from deskhand_parsers.screen import FIELD_TAGS, TOGGLE_TAGS, Element
 MAX_COLUMNS = 2
 PAGE_TIMEOUT = 0.5
 BACK_TIMEOUT = 3.0
-_STEPPING = re.compile(r"previous|prev|next", re.I)
 _ALSO_TABS = {"search", "export", "import", "print"}
 CONTRAST = 12
 WIDEST_BAR = 41  # pixels, at twice the usual scale
@@ -238,7 +236,7 @@ def _is_a_button(element: Element) -> bool:
     name = element.text
     answers = any(group(each).are(name) for each in ("confirming", "dismissing", "saving"))
     acts = words_for("verbs").are(name) and name.casefold() not in _ALSO_TABS
-    return answers or acts or bool(_STEPPING.fullmatch(name))
+    return answers or acts or words_for("stepping").are(name)
 
 
 def may_go_on(lines: Sequence[Box], view: View) -> bool:

@@ -9,6 +9,7 @@ from deskhand.actions.app_names import Name
 from deskhand.actions.execute import execute, locator_for
 from deskhand.actions.locator import Locator
 from deskhand.actions.runner import StepRunner
+from deskhand.actions.wording import group
 from deskhand.core.command import Command
 from deskhand.core.errors import NotFoundError
 from deskhand.core.keys import Chord, Direction
@@ -77,7 +78,7 @@ def run(runner: StepRunner, intent: Intent) -> bool:
     if not _aim(runner, intent):
         return False
     goal, view = intent.goal, _view(runner)
-    if goal == "save" and "browser" in _kinds(view) and not aims.PAGE.fullmatch(intent.words.split()[-1]):
+    if goal == "save" and "browser" in _kinds(view) and not group("a_page").are(intent.words.split()[-1]):
         return _save_form(runner, intent)
     button = _button(view, goal) if goal in STYLES else None
     if button and "checked" in button.state and aims.turns_on(intent):

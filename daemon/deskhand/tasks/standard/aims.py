@@ -9,44 +9,22 @@ from deskhand.actions.app_names import Name
 from deskhand.actions.wording import group, stripped_of
 from deskhand.actions.words import named
 from deskhand.core.command import Command
-from deskhand.core.text import mentions, same_stem, squashed, words_of
+from deskhand.core.text import mentions, same_stem, squashed
 from deskhand.engine.view import View, front, in_front
 from deskhand.language.goals import Goal
 from deskhand.language.intents import Intent
 from deskhand.language.usual import captions_of
 from deskhand_parsers.screen import Element
 
-# Words in English, German, Spanish, French and Portuguese, without their accents.
-SELECTION = re.compile(
-    r"selec\w+|highlighted|auswahl|ausgewahlt\w*|markier\w+|te?xt[eo]?|it|isso|eso|ca|cells?|zellen?|celdas?|cell?ul[ea]s?"
-)
-EVERYTHING = re.compile(r"all|everything|whole|entire|alles?|ganze[ns]?|gesamte[ns]?|tod[oa]|toute?|tudo")
-PAGE = re.compile(
-    r"(?:web)?(?:pag(?:e|ina)|seite|site)|tab|reiter|pestana|onglet|aba|guia|separador|one"
-    r"|folder|ordner|carpeta|dossier|pasta|sheet|blatt|hoja|feuille|planilha"
-)
-DOCUMENT = re.compile(
-    rf"{PAGE.pattern}|{SELECTION.pattern}|{EVERYTHING.pattern}|do[ck]ument[eo]?|doc|file|datei|ar[cq][hu]ivo"
-    r"|fich(?:ier|eiro|ero)|changes|anderungen|cambios|modifications|alteracoes|work|arbeit|trabajo|travail"
-    r"|trabalho|spreadsheet|workbook|presentation|letter|notes?|view|ansicht|vista|vue|zoom|size"
-    r"|blank|empty"
-)
-_TEXT = re.compile(r"te?xt[eo]?|do[ck]ument[eo]?|it")
-_DIALOG = re.compile(r"dialog(?:ue|o)?|box")
+SELECTION, PAGE = ("selection",), ("a_page",)
+DOCUMENT = (*SELECTION, *PAGE, "everything", "a_text", "a_document")
 _ONTO_THE_CLIPBOARD = re.compile(r"(?!cut )\w+ (.+) (?:on|onto|to|in|into) (?:the|my) clipboard", re.I)
 _FOR_ALL_TEXT: tuple[Goal, ...] = ("copy", "cut", "bold", "italic", "underline")
-# The reader gives "remove the bold" and "leave the full screen" the goal of their opposites.
-_UNDOING = re.compile(
-    r"un(?:bold|italic|underlin)\w*|remove|rid|off|not|without|exit|leave|quit|out|end|stop"
-    r"|nicht|kein\w*|ohne|entfern\w*|aus|raus|beende\w*|verlass\w*"
-    r"|quita\w*|sin|sal(?:ir|e|ga)?|desactiv\w+|enlev\w+|retir\w+|supprim\w+|sans|pas|quitte\w*|sor(?:s|tir)"
-    r"|tir[ae]r?|remov\w+|sem|sai[ar]?|desativ\w+"
-)
 
 
-def names_only(pattern: re.Pattern[str], name: str) -> bool:
-    """Whether the name has no word but those. An empty one has none."""
-    return all(map(pattern.fullmatch, Name.of(name).words))
+def names_only(groups: tuple[str, ...], name: str) -> bool:
+    """Whether the name has no word but theirs. An empty one has none."""
+    return not stripped_of(" ".join(Name.of(name).words), *groups)
 
 
 def names_the_document(name: str, view: View) -> bool:
@@ -54,7 +32,7 @@ def names_the_document(name: str, view: View) -> bool:
 
 
 def is_for_everything(intent: Intent) -> bool:
-    return any(map(EVERYTHING.fullmatch, words_of(intent.name or intent.words)))
+    return group("everything").occur_in(intent.name or intent.words)
 
 
 def recognised(intent: Intent) -> Intent:
@@ -66,11 +44,11 @@ def recognised(intent: Intent) -> Intent:
         return replace(intent, goal="undo" if verb == "undo" else "redo", name="")
     if intent.goal == "command" and (copied := _ONTO_THE_CLIPBOARD.fullmatch(intent.words)):
         return replace(intent, goal="copy", name=copied[1])
-    words, goals = Name.of(intent.name or intent.words).words, _FOR_ALL_TEXT
-    if any(map(_DIALOG.fullmatch, words)):
-        said, goals = [word for word in words if not _DIALOG.fullmatch(word)], ("print",)
-    elif intent.goal == "command" and any(map(EVERYTHING.fullmatch, words)):
-        said = [word for word in words if not (EVERYTHING.fullmatch(word) or _TEXT.fullmatch(word))]
+    words, goals = " ".join(Name.of(intent.name or intent.words).words), _FOR_ALL_TEXT
+    if group("a_dialog").occur_in(words):
+        said, goals = stripped_of(words, "a_dialog").split(), ("print",)
+    elif intent.goal == "command" and group("everything").occur_in(words):
+        said = stripped_of(words, "everything", "a_text").split()
     else:
         return intent
     for goal in goals if len(said) == 1 else ():
@@ -80,7 +58,7 @@ def recognised(intent: Intent) -> Intent:
 
 
 def turns_on(intent: Intent) -> bool:
-    return not any(map(_UNDOING.fullmatch, words_of(intent.words.replace("'", " "))))
+    return not group("undoing").occur_in(intent.words)
 
 
 def the_one_called(words: str, view: View) -> Element | None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from deskhand.actions.misses import StuckError
 from deskhand.actions.runner import PROOF_TIMEOUT, StepRunner
+from deskhand.actions.wording import group
 from deskhand.core.polling import poll
 from deskhand.core.text import quote
 from deskhand.desktop.clipboard import Clipboard
@@ -35,10 +36,6 @@ STATUS_BAR, TAB_BARS = 32, 130
 MUCH, MOST = 0.004, 0.15
 _UNSAVED = re.compile(
     r"^\W*[*•●]|[*•●]\W*$|\S ?\* [-–—]|\[(?:\+|modified|geändert|modifié|modificado)\]", re.I
-)
-_NAMELESS = re.compile(
-    r"\b(?:untitled|unsaved|new document|unbenannt|ohne titel|sin título|sans (?:titre|nom)|sem título)\b",
-    re.I,
 )
 
 
@@ -160,7 +157,7 @@ def saved(given: Given) -> None:
         given.window, runner.snapshot(), runner.task.checkpoint, DIALOG_TIMEOUT
     )
     has_mark = bool(_UNSAVED.search(title))
-    expects_more = has_mark or _NAMELESS.search(title)
+    expects_more = has_mark or group("nameless").occur_in(title)
 
     def has_lost_its_mark(now: Snapshot) -> bool:
         return has_mark and not _UNSAVED.search(given.title(now) or "")
