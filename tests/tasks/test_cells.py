@@ -13,6 +13,7 @@ from deskhand.desktop.frame import Frame
 from deskhand.engine.view import Snapshot, View
 from deskhand.language.cells import Area
 from deskhand.language.intents import Intent
+from deskhand.tasks import standard
 from deskhand.tasks.content import HANDLERS
 from deskhand.tasks.totals import add_up
 from deskhand_parsers.geometry import Box
@@ -164,6 +165,36 @@ def test_a_row_ends_up_bold_even_if_it_was_so(bold):
     (sheet := Sheet()).bold = bold
     handle(run_in(sheet), HANDLERS, "bold", name="the first row")
     assert sheet.bold == {(0, 1), (1, 1)}
+
+
+@pytest.mark.parametrize("bold", [set(), {(0, 1), (1, 1)}])
+def test_a_row_ends_up_plain_even_if_it_was_so(bold):
+    (sheet := Sheet()).bold = bold
+    handle(run_in(sheet), HANDLERS, "bold", "unbold the first row", name="the first row")
+    assert sheet.bold == set()
+
+
+@pytest.mark.parametrize(("words", "ends_bold"), [("make it bold", True), ("unbold it", False)])
+@pytest.mark.parametrize("bold", [set(), {(0, 1)}])
+def test_the_selection_ends_up_as_asked_whatever_it_was(words, ends_bold, bold):
+    (sheet := Sheet()).bold = bold
+    handle(run_in(sheet), standard.HANDLERS, "bold", words)
+    assert bool(sheet.bold) == ends_bold
+
+
+@pytest.mark.parametrize(
+    ("words", "value", "problem"),
+    [("add 50 to B2", "50", "would be lost"), ("set B2 to the same as B3", "the same as B3", "very words")],
+)
+def test_a_cell_is_not_overwritten_with_words_that_go_by_another_value(words, value, problem):
+    with pytest.raises(DeskhandError, match=problem):
+        handle(run_in(sheet := Sheet()), HANDLERS, "set", words, name="B2", value=value)
+    assert sheet.received == []
+
+
+def test_some_rows_are_not_sorted_along_with_all_the_others():
+    with pytest.raises(DeskhandError, match="Only a whole table"):
+        handle(run_in(Sheet()), HANDLERS, "sort_up", name="A2:A3")
 
 
 def test_a_range_is_emptied():

@@ -182,6 +182,7 @@ def bars(*widths):
         ([("polygon", [(505, 18), (515, 18), (510, 23)])], True),
         (bars(13, 13, 13, 13), False),  # justify
         (bars(13, 8, 13), False),  # align left
+        ([*bars(13, 13, 13), *(("rectangle", (499, 13 + 4 * n, 500, 14 + 4 * n)) for n in range(3))], False),
         (
             [("polygon", [(505, 20), (515, 20), (510, 25)]), ("rectangle", (509, 12, 511, 20))],
             False,

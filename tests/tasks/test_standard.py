@@ -3,6 +3,7 @@
 import sys
 from dataclasses import replace
 from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 
@@ -11,10 +12,12 @@ from deskhand.actions.runner import StepRunner
 from deskhand.core.command import Command
 from deskhand.core.errors import DeskhandError
 from deskhand.desktop.clipboard import Clipboard
-from deskhand.language.intents import Intent
+from deskhand.language.intents import Intent, read_intents
 from deskhand.language.usual import LANGUAGES, _table, captions_of, chord_for
-from deskhand.tasks import standard
+from deskhand.tasks import passages, standard
 from deskhand.tasks.standard import aims, ends, proofs
+from deskhand_parsers.geometry import Box
+from deskhand_parsers.lines import Word
 from tests.support.in_memory import App, handle, run_on
 from tests.support.installed import install
 from tests.support.painted import WINDOW, at, painted
@@ -147,6 +150,21 @@ def test_everything_is_selected_first():
 )
 def test_a_caption_that_the_reader_missed_is_recognised(words, goal):
     assert aims.recognised(Intent("command", words)).goal == goal
+
+
+def test_a_word_of_the_document_is_not_taken_for_the_selection(monkeypatch):
+    monkeypatch.setattr(standard.aims, "words_in", lambda _: [Word("flat", Box(0, 0, 30, 12))])
+    assert say(Editor("suite-writer", reaction=edits), "bold", words="make every flat bold") is None
+    assert say(Editor("suite-writer", reaction=edits), "bold", words="make this bold, not flat")
+
+
+def test_an_entry_for_the_list_gets_a_line_at_its_end():
+    app = Editor("Pad", reaction=edits)
+    runner = StepRunner(run_on(app), Command(action="do", timeout=0))
+    with mock.patch.object(passages, "copy_selection", return_value="a"):
+        assert passages.add_to_list(runner, read_intents("add tea to my shopping list")[0])
+    assert (app.received[0].step.keys, app.received[-1].step.text) == (("ctrl", "end"), "\ntea")
+    assert not passages.add_to_list(runner, read_intents("type tea")[0])
 
 
 def test_a_style_that_is_on_is_not_turned_off():

@@ -42,6 +42,9 @@ def last_mark(snapshot: Snapshot, box: Box, least_spread: float = 1.25) -> Mark 
     last = parts[0]
     level = [part for part in parts if part.x1 < last.x2 and last.x1 < part.x2]
     if shape := _three(level) or (_three(parts) if len(parts) == 3 else None):
+        # With bullets before them, the bars stand for a list.
+        if shape == "bars" and any(2 * (last.x1 - part.x2) < last.width for part in parts[3:]):
+            return None
         return Mark(shape, Box.around(parts[:3]).moved(box.x1, box.y1))
     stands_alone = len(level) == 1 and all(last.x1 - part.x2 >= 3 for part in parts[1:])
     shape = _arrowhead(ink[last.slices], least_spread) if stands_alone else None

@@ -65,7 +65,7 @@ _ITEMS = vocabulary(
     arquivo arquivos ficheiro pasta imagem"""
 )
 _THIS = vocabulary(
-    """it this that these them selected selection current es sie diese dieses diesen markierte markierten
+    """it this that these them here selected selection current es sie diese dieses diesen markierte markierten
     ausgewahlte este esta esto ese esa seleccionado seleccionada ce cet cette ca selectionne selectionnee isso
     isto esse essa selecionado selecionada"""
 )

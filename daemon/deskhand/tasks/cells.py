@@ -234,6 +234,16 @@ def _fill(runner: StepRunner, intent: Intent, sheet: Grid, area: Area) -> None:
     values = re.split("[\t\n]", intent.value) if re.search("[\t\n]", intent.value) else values
     if not intent.value or not area.rows or not (area.columns or len(values) > 1):
         raise BadInputError(f"It isn't clear what to put into {_name(area)}.", fix="Say: put 250 in C4.")
+    if (
+        intent.value[0].islower()
+        and group("descriptions").begin(intent.value)
+        and not QUOTED.search(intent.words)
+    ):
+        problem = f"{quote(intent.value)} would be entered as those very words."
+        raise BadInputError(problem, fix="Give the value itself, or put the words in quotes.")
+    if group("adding").begin(intent.words) and filled_cells(sheet, area):
+        problem = f"There is a value in {_name(area)} already, which would be lost."
+        raise BadInputError(problem, fix="Give the whole new value, as in: put 250 in C4.")
     columns = area.columns or range(len(values))
     count = len(area.rows) * len(columns)
     if count == 1 or len(values) == 1:
@@ -292,7 +302,7 @@ def _delete(runner: StepRunner, intent: Intent, sheet: Grid, area: Area) -> None
 def _restyle(runner: StepRunner, intent: Intent, sheet: Grid, area: Area) -> None:
     sheet = select(runner, sheet, area)
     if filled_cells(sheet, area):
-        editing.restyle(runner, editing.STYLES[intent.goal], sheet.body, _name(area))
+        editing.restyle(runner, intent, sheet.body, _name(area))
     else:
         editing.give(runner, intent.goal)
         runner.unproven.append(f"No text shows in {_name(area)}, so its style can't be seen.")

@@ -14,7 +14,7 @@ _TABLES = (calculator.HANDLERS, files.HANDLERS, cells.HANDLERS, passages.HANDLER
 
 
 def by_the_words(runner: StepRunner, intent: Intent) -> bool:
-    """Carries out what an address, a sum, the bin or a new line makes plain, whatever goal was heard."""
+    """Carries out what an address, a sum, the bin, a list or a new line makes plain, whatever was heard."""
     handlers = (
         totals.add_up,
         cells.by_exact_words,
@@ -22,6 +22,7 @@ def by_the_words(runner: StepRunner, intent: Intent) -> bool:
         files.to_the_bin,
         passages.start_line,
         passages.insert_beside,
+        passages.add_to_list,
     )
     return any(handler(runner, intent) for handler in handlers)
 

@@ -7,17 +7,17 @@ from functools import partial
 
 from deskhand.actions.misses import StuckError
 from deskhand.actions.runner import PROOF_TIMEOUT, StepRunner
-from deskhand.actions.widgets.styles import Style, gain
+from deskhand.actions.widgets.styles import STYLES, gain
 from deskhand.core.errors import NotFoundError
 from deskhand.core.polling import poll
 from deskhand.desktop.clipboard import Clipboard
 from deskhand.engine.task import StepResult
 from deskhand.engine.view import Snapshot, View, front
+from deskhand.language.intents import Intent
 from deskhand.tasks import standard
 from deskhand.tasks.dialogs import new_dialog, waiting_dialog
+from deskhand.tasks.standard.aims import wants_the_style
 from deskhand_parsers.geometry import Box
-
-STYLES: dict[str, Style] = {"bold": "bold", "italic": "italic", "underline": "underline"}
 
 
 def give(runner: StepRunner, command: str, ahead: Sequence[str] = ()) -> StepResult:
@@ -33,13 +33,14 @@ def proven(runner: StepRunner, result: StepResult) -> None:
     runner.said[:] = [result.report if line == said else line for line in runner.said]
 
 
-def restyle(runner: StepRunner, style: Style, area: Box, name: str) -> None:
-    """Gives the selection a style. The command is a toggle, so it is given again if it took the style off."""
+def restyle(runner: StepRunner, intent: Intent, area: Box, name: str) -> None:
+    """Gives the selection a style, or takes it off. The command toggles, so it may have to be given twice."""
+    style, way = STYLES[intent.goal], 1 if wants_the_style(intent) else -1
 
     def gained(before: Snapshot) -> int:
         now = runner.still_snapshot(area)
         has_menu = len(now.windows) > len(before.windows)
-        return 0 if has_menu else gain(style, before.crop(area), now.crop(area))
+        return 0 if has_menu else way * gain(style, before.crop(area), now.crop(area))
 
     for _ in range(2):
         before = runner.still_snapshot()
@@ -50,7 +51,8 @@ def restyle(runner: StepRunner, style: Style, area: Box, name: str) -> None:
         if not change:
             break
     result.verified = False
-    raise StuckError(f"the command was sent, but {name} wasn't seen to become {style}. Check it.")
+    wanted = f"become {style}" if way > 0 else "lose that style"
+    raise StuckError(f"the command was sent, but {name} wasn't seen to {wanted}. Check it.")
 
 
 def to_clipboard(runner: StepRunner, command: str, name: str) -> None:

@@ -85,10 +85,20 @@ def _on_files(action: Callable[[StepRunner, Intent, View, list[Element]], None])
         is_bare = not words and intent.goal not in ("move", "copy_to", "delete")
         if not _shows_files(view) or is_bare or (found := _find(runner, view, words)) is None:
             return False
+        if intent.goal not in ("move", "copy_to"):
+            _require_here(intent.place, view)
         action(runner, intent, *found)
         return True
 
     return handle
+
+
+def _require_here(place: str, view: View) -> None:
+    """Stops where the words name another folder, which may hold a file of the same name."""
+    names = item_names(place)
+    is_open = any(mentions(front(view).title, name) or group("bins").are(name) for name in names)
+    if not (is_open or means_the_selection(place)):
+        raise BadInputError(f"This window doesn't show {quote(place)}.", fix="Open that folder first.")
 
 
 def _find(

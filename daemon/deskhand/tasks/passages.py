@@ -210,6 +210,23 @@ def insert_beside(runner: StepRunner, intent: Intent) -> bool:
     return True
 
 
+def add_to_list(runner: StepRunner, intent: Intent) -> bool:
+    """Gives the text of "add tea to the list" a line at the document's end, wherever the caret is."""
+    is_placed = intent.exact or intent.value != intent.value.strip()
+    if intent.goal != "type" or is_placed or not intent.value:
+        return False
+    if not group("lists").occur_in(intent.words.replace(intent.value, " ")):
+        return False
+    if not _is_in_a_document(view := runner.plan.earlier or runner.settled()):
+        return False
+    to_the_end = Command(action="press", text="+".join(EDITING.text_end), caption="Go to the end")
+    editing.proven(runner, take(runner, to_the_end, Locator.at_focus(None, runner.reader, view)))
+    typing = without_needless_gap(runner, Command(action="type", text=f"\n{intent.value}"))
+    if not take(runner, typing, Locator.at_focus(None, runner.reader)).verified:
+        raise unseen("the text")
+    return True
+
+
 def without_needless_gap(runner: StepRunner, command: Command) -> Command:
     """Drops the line break or space before a text for the end, where the document ends in one already."""
     last = runner.steps[-1].proposal if runner.steps else None
@@ -242,9 +259,14 @@ def _phrase_of(intent: Intent, view: View, *, is_an_editor: bool) -> str:
         return phrase
     # "The heading Annual report" names text, and "the table" doesn't.
     name = without(intent.name, HEADINGS | LINES)
-    phrase = phrase or (name if name[:1].isupper() else "")
+    is_an_entry = is_an_editor and name == intent.name and _fills_a_line(name, words_in(view))
+    phrase = phrase or (name if name[:1].isupper() or is_an_entry else "")
     found = occurrences(words_in(view), phrase) if document_in(view) else []
     return phrase if any(is_an_editor or each.previous or each.next for each in found) else ""
+
+
+def _fills_a_line(phrase: str, text: list[Word]) -> bool:
+    return any(not (found.previous or found.next) for found in occurrences(text, phrase))
 
 
 def _text_of(runner: StepRunner, view: View, passage: Passage, name: str) -> str:
@@ -292,7 +314,7 @@ def _put_caret(runner: StepRunner, intent: Intent, selection: Selection) -> None
 
 
 def _restyle(runner: StepRunner, intent: Intent, selection: Selection) -> None:
-    editing.restyle(runner, editing.STYLES[intent.goal], selection.area(runner.look()), selection.name)
+    editing.restyle(runner, intent, selection.area(runner.look()), selection.name)
 
 
 def _copy(runner: StepRunner, intent: Intent, selection: Selection) -> None:

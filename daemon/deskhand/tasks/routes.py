@@ -38,6 +38,7 @@ from deskhand.tasks import (
 from deskhand.tasks.dialogs import await_rest, require_no_complaint, unseen
 from deskhand.tasks.forms import fields_of
 from deskhand.tasks.pointing import follow, point
+from deskhand.tasks.qualifiers import require_no_qualifier
 from deskhand.tasks.search import is_a_page
 from deskhand.tasks.standard.aims import recognised
 from deskhand.tasks.steps import take
@@ -67,6 +68,7 @@ def follow_route(runner: StepRunner, intent: Intent, *, checked: bool) -> None:
     runner.plan.language = intent.language
     if any(handler(runner, intent) for handler in BY_THE_WORDS):
         return
+    require_no_qualifier(runner, intent)
     if (rest := pages.with_page_shown(runner, intent)) is None:
         return
     intent = passages.with_text_selected(runner, cells.with_place_selected(runner, rest))

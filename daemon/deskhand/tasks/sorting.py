@@ -8,13 +8,13 @@ from deskhand.actions.grids.cells import read_cells
 from deskhand.actions.grids.finder import TableFinder
 from deskhand.actions.grids.layout import Grid
 from deskhand.actions.grids.order import is_sorted
-from deskhand.actions.grids.selection import current_cell, sheet_in_front, texts_in, the_sheet
+from deskhand.actions.grids.selection import current_cell, filled_cells, sheet_in_front, texts_in, the_sheet
 from deskhand.actions.locator import Locator
 from deskhand.actions.misses import Miss, StuckError
 from deskhand.actions.runner import StepRunner
 from deskhand.core.cells import Address
 from deskhand.core.command import Command
-from deskhand.core.errors import NotFoundError
+from deskhand.core.errors import BadInputError, NotFoundError
 from deskhand.core.text import likeness, mentions, quote, same_caption, same_glyphs
 from deskhand.engine.view import View, in_front
 from deskhand.language.cells import CELLS, NOUNS, Area
@@ -48,6 +48,10 @@ def _heading(runner: StepRunner, sheet: Grid, intent: Intent, name: str) -> Addr
         words = f"column {name}" if len(name) == 1 else intent.name
         areas = cells.areas_named(runner, sheet, words, intent.language)
         columns = [area.columns[0] for area in areas if area.columns and len(area.columns) == 1]
+        if any(_leaves_out_rows(sheet, area, min(row, default=None)) for area in areas):
+            raise BadInputError(
+                "Only a whole table can be sorted.", fix="Name a column, or use the Sort dialog."
+            )
     elif not intent.name and (current := current_cell(runner.reader, sheet)):
         columns = [current.column]
     for cell in row:
@@ -55,6 +59,12 @@ def _heading(runner: StepRunner, sheet: Grid, intent: Intent, name: str) -> Addr
             return cell
     fix, shown = "Name one of these, as in “sort by …”.", [*map(quote, row.values())]
     raise NotFoundError("It isn't clear which column to sort by.", fix=fix, candidates=shown)
+
+
+def _leaves_out_rows(sheet: Grid, area: Area, heading: Address | None) -> bool:
+    filled = {row.number or 0 for row, _ in filled_cells(sheet, area._replace(rows=None))}
+    body = {number for number in filled if heading and number > heading.row}
+    return area.rows is not None and len(area.rows) > 1 and not body <= set(area.rows)
 
 
 def _sort_sheet(runner: StepRunner, sheet: Grid, heading: Address, rising: bool) -> None:

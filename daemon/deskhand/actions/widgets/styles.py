@@ -13,6 +13,7 @@ from deskhand_parsers.screen import Pixels
 
 Style = Literal["bold", "italic", "underline"]
 
+STYLES: dict[str, Style] = {"bold": "bold", "italic": "italic", "underline": "underline"}
 PAPER_REACH = 15  # pixels; wider than any stroke, so that the median is the paper's colour
 
 

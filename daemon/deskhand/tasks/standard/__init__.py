@@ -7,8 +7,11 @@ from dataclasses import replace
 
 from deskhand.actions.app_names import Name
 from deskhand.actions.execute import execute, locator_for
+from deskhand.actions.grids.selection import sheet_in_front
 from deskhand.actions.locator import Locator
 from deskhand.actions.runner import StepRunner
+from deskhand.actions.widgets.documents import document_in
+from deskhand.actions.widgets.styles import STYLES, gain
 from deskhand.actions.wording import group
 from deskhand.core.command import Command
 from deskhand.core.errors import NotFoundError
@@ -43,7 +46,6 @@ PROOFS: dict[Goal, Callable[[Given], None]] = {
     "bookmark": proofs.bookmarked,
     "full_screen": proofs.resized,
 }
-STYLES = ("bold", "italic", "underline")
 _ON_THE_SELECTION = ("cut", "copy", "delete", *STYLES)
 _ON_A_PAGE = ("back", "forward", "new_tab", "close_tab", "next_tab", "previous_tab")
 _HAVE_A_HISTORY = frozenset({"browser", "file_manager"})
@@ -81,7 +83,7 @@ def run(runner: StepRunner, intent: Intent) -> bool:
     if goal == "save" and "browser" in _kinds(view) and not group("a_page").are(intent.words.split()[-1]):
         return _save_form(runner, intent)
     button = _button(view, goal) if goal in STYLES else None
-    if button and "checked" in button.state and aims.turns_on(intent):
+    if button and "checked" in button.state and aims.wants_the_style(intent):
         runner.said.append(f"{_name(goal)} is on already.")
         return True
     stamp = Clipboard().stamp() if goal in ("cut", "copy") else None
@@ -92,7 +94,21 @@ def run(runner: StepRunner, intent: Intent) -> bool:
     line = len(runner.said) - 1
     PROOFS[goal](Given(runner, goal, view, result, _kinds(view), stamp, was_full))
     runner.said[line] = result.report
+    if goal in STYLES:
+        _toggle_back_if_so(runner, intent, view)
     return True
+
+
+def _toggle_back_if_so(runner: StepRunner, intent: Intent, before: View) -> None:
+    """Gives a style's command again where the text was as wanted already, and has now lost that."""
+    sheet = sheet_in_front(runner, before)
+    if (area := sheet.body if sheet else document_in(before)) is None:
+        return
+    now = runner.settled()
+    change = gain(STYLES[intent.goal], before.snapshot.crop(area), now.snapshot.crop(area))
+    if change == (-1 if aims.wants_the_style(intent) else 1) and (result := give(runner, intent.goal)):
+        proofs.restyled(Given(runner, intent.goal, now, result, _kinds(now)))
+        runner.said[-1] = result.report
 
 
 def _save_form(runner: StepRunner, intent: Intent) -> bool:
@@ -159,7 +175,8 @@ def _aim(runner: StepRunner, intent: Intent) -> bool:
     if goal in _ON_THE_SELECTION and is_here and aims.is_for_everything(intent):
         return aims.names_only(aims.DOCUMENT, name) and give(runner, "select_all", [_name(goal)]) is not None
     if goal in _ON_THE_SELECTION:
-        return is_here and aims.names_only(aims.SELECTION, name)
+        is_named = aims.names_some_text(intent, _view(runner))
+        return is_here and aims.names_only(aims.SELECTION, name) and not is_named
     if goal == "close_tab" and (aims.is_for_everything(intent) or Name.of(name).says_other):
         return False
     # The next page of a document or of some results is not the next in the history.

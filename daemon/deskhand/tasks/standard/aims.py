@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 
 from deskhand.actions.app_names import Name
+from deskhand.actions.widgets.documents import occurrences, words_in
 from deskhand.actions.wording import group, stripped_of
 from deskhand.actions.words import named
 from deskhand.core.command import Command
@@ -52,13 +53,36 @@ def recognised(intent: Intent) -> Intent:
     else:
         return intent
     for goal in goals if len(said) == 1 else ():
-        if any(same_stem(said[0], squashed(caption)) for caption in captions_of(goal)):
+        if _says(goal, said[0]):
             return replace(intent, goal=goal, name="")
     return intent
 
 
 def turns_on(intent: Intent) -> bool:
     return not group("undoing").occur_in(intent.words)
+
+
+def wants_the_style(intent: Intent) -> bool:
+    """False for "unbold it" or "make it not bold". The "out" of "so that it stands out" takes nothing off."""
+    words = intent.words.replace(intent.value or " ", " ").replace(intent.name or " ", " ")
+    said, undoing = stripped_of(words, "glue").split(), group("undoing")
+    places = [at for at, word in enumerate(said) if _says(intent.goal, word)]
+    before = [word for at in places for word in said[max(0, at - 2) : at]]
+    last = said[-1:] if len(said) - 2 in places else []
+    prefixed = [word for word in said if word.startswith("un")]
+    return not any(map(undoing.are, (*said[:1], *before, *last, *prefixed)))
+
+
+def names_some_text(intent: Intent, view: View) -> bool:
+    """Whether the words have one of the document's, which the reader took for no name or value."""
+    if intent.name or group("selection").occur_in(intent.words) or group("pointing").occur_in(intent.words):
+        return False
+    said = stripped_of(intent.words, "glue", "linking", "light", "verbs", "undoing", "everything").split()
+    return any(occurrences(words_in(view), word) for word in said if not _says(intent.goal, word))
+
+
+def _says(goal: Goal, word: str) -> bool:
+    return any(same_stem(word, squashed(caption)) for caption in captions_of(goal))
 
 
 def the_one_called(words: str, view: View) -> Element | None:
