@@ -4,6 +4,7 @@ from dataclasses import replace
 from unittest.mock import Mock
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -185,3 +186,22 @@ def test_a_coloured_picture_that_touches_a_caption_is_left_unread():
     assert _after_the_picture(image, box).x1 == 19
     image[4:16, 22:40] = (60, 90, 200)
     assert _after_the_picture(image, box) == box
+
+
+@pytest.mark.parametrize(
+    ("paper", "fill", "is_ticked"),
+    [
+        ((217, 217, 217), (74, 105, 132), True),
+        ((40, 40, 40), (120, 170, 240), True),
+        ((217, 217, 217), (255, 255, 255), False),
+        ((255, 255, 255), (216, 230, 250), False),  # under the pointer
+        ((30, 60, 130), (255, 255, 255), False),
+        ((30, 60, 130), (20, 45, 100), False),
+    ],
+)
+def test_a_box_that_is_filled_with_a_colour_is_ticked(paper, fill, is_ticked):
+    image = np.full((60, 60, 3), paper, np.uint8)
+    image[24:36, 24:36] = fill
+    box = Detection(Box(24, 24, 36, 36), {"checkbox": 0.9}, 0.9, 0, 0, 0)
+    (found,) = build_elements(image, [], [box], [], Mock(read=lambda *_: []))
+    assert ("checked" in found.state) == is_ticked

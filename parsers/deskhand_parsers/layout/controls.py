@@ -24,6 +24,7 @@ _SURE = 0.75
 _SMALLEST_ICON = 10
 _BAND = 16
 _COLOURED = 30  # levels between a pixel's channels
+_STANDS_OUT = 70  # grey levels; the tint under a pointer is fainter
 _LONGEST_CAPTION = 10  # in heights of its line
 _SHORTEST_SWITCH = 1.2  # in its own heights
 _SIGNS = frozenset("+-=×÷*/%.,()<>")
@@ -98,7 +99,7 @@ def build_elements(
         run.reading = reading
     frames = [kept for frame in frames if (kept := _without_others_text(frame, runs))]
     framed = [
-        _toggle(frame)
+        _toggle(image, frame)
         if frame.kind in TOGGLE_KINDS
         else _framed(frame, [run for run in runs if run.frame is frame])
         for frame in frames
@@ -274,12 +275,24 @@ def _loose(run: _Run, room: Box) -> Element | None:
     return Element(tag, run.box.grown(2).overlap(room), run.reading.text, state=state, lines=(run.line,))
 
 
-def _toggle(frame: Detection) -> Element:
-    state = _state(frame.disabled, "checked") if frame.checked > 0.5 else _state(frame.disabled)
+def _toggle(image: Pixels, frame: Detection) -> Element:
+    has_a_track = frame.box.width > _SHORTEST_SWITCH * frame.box.height
+    is_on = frame.checked > 0.5 or (not has_a_track and _is_filled_with_colour(image, frame.box))
+    state = _state(frame.disabled, "checked") if is_on else _state(frame.disabled)
     if frame.kind == "switch":
-        has_a_track = frame.box.width > _SHORTEST_SWITCH * frame.box.height
         return Element("checkbox", frame.box, state=state, role="switch" if has_a_track else "")
     return Element(cast(Tag, frame.kind), frame.box, state=state)
+
+
+def _is_filled_with_colour(image: Pixels, box: Box) -> bool:
+    """Whether a box has a strong colour of its own. Some themes show no more than that for a tick."""
+    whole = Box.of(image)
+    middle = image[box.grown(-(min(box.width, box.height) // 3)).overlap(whole).slices]
+    around = image[box.grown(box.height).overlap(whole).slices]
+    if not middle.size:
+        return False
+    colour, paper = np.median(middle, axis=(0, 1)), np.median(around, axis=(0, 1))
+    return bool(np.ptp(colour) >= _COLOURED and abs(colour.mean() - paper.mean()) >= _STANDS_OUT)
 
 
 def _framed(frame: Detection, runs: list[_Run]) -> Element | None:
