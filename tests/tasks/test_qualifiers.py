@@ -8,6 +8,7 @@ from deskhand.actions.run import Plan
 from deskhand.core.errors import BadInputError
 from deskhand.language.intents import Intent, read_intents
 from deskhand.tasks import files
+from deskhand.tasks.passages import insert_beside
 from deskhand.tasks.qualifiers import qualifier_in, require_no_qualifier
 from deskhand.tasks.routes import follow_route
 from deskhand.tasks.standard.aims import wants_the_style
@@ -30,6 +31,11 @@ from tests.support.painted import at, painted
         ("replace the last cat with dog", "last"),
         ("replace cat with dog in column B", "in column B"),
         ("replace cat with dog in the selection", "in the selection"),
+        ("paste it after eggs", "after eggs"),
+        ("export pages 2 to 3 as a PDF", "pages 2"),
+        ("export only the first page as PDF", "first page"),
+        ("export the page as a PDF", ""),
+        ("paste it below", ""),
         ("delete the word very before good", ""),
         ("delete the word after", ""),
         ('delete "all except one"', ""),
@@ -60,6 +66,12 @@ def test_such_a_wordsstops_before_any_step(words, qualifier):
     with pytest.raises(BadInputError, match=f"can't keep to “{qualifier}”"):
         follow_route(runner, read_intents(runner.plan.goal)[0], checked=True)
     assert runner.method_calls == []
+
+
+def test_a_text_before_some_words_is_not_taken_for_the_caret():
+    with pytest.raises(BadInputError, match="which words are to be entered"):
+        insert_beside(runner_on(), read_intents("put a dash in front of eggs")[0])
+    assert not insert_beside(runner_on(), read_intents("put the cursor in front of eggs")[0])
 
 
 def test_a_caption_may_have_such_words():

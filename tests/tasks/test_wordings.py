@@ -18,6 +18,11 @@ from deskhand.language.intents import commands_in, read_intents
         ("now save the file, thanks", "save"),
         ('set the title to "A to B and C to D"', "set"),
         ("print 3 copies", "command"),
+        ("don't make the title bold, make it italic", "none italic"),
+        ("sort by Amount", "sort_up"),
+        ("sort the table by Amount", "sort_up"),
+        ("ordena por importe", "sort_up"),
+        ("reverse sort by Amount", "sort_down"),
     ],
 )
 def test_each_thing_that_is_asked_is_an_intent(words, goals):

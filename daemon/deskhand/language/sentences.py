@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from deskhand.core.errors import BadInputError
 from deskhand.language.cells import cell_command
 from deskhand.language.clauses import BLANK, VERB, Clause
-from deskhand.language.goals import Language
+from deskhand.language.content import GLUE, tokens, vocabulary
+from deskhand.language.goals import Goal, Language
 from deskhand.language.reader import MAX_WORDS, Part, Reading, Span, shipped_reader
 from deskhand.language.verbs import path_in
 
@@ -34,6 +35,13 @@ _A_REASON = re.compile(
 """What stands between two clauses if the second is only a part of the reason for the first."""
 _THANKS = re.compile(r",? please[.!]?$|, thank(?:s| you)[.!]?$")
 _NEGATION = re.compile(r"\b(?:not|never|don['’]?t|nicht|nie|no|nunca|ne|pas|não|nao)\W*$", re.I)
+_FORBIDDING = re.compile(r"(?:do not|don['’]?t|never(?! mind)|não|ne) ", re.I)
+_MAY_SAY_NO: tuple[Goal, ...] = ("off", "on", "command", "click", "choose", "dismiss")
+"""Their words may be a caption's, as Don't Save is."""
+_SORTING = vocabulary(
+    """sort order it table list data rows files sortiere sortieren tabelle ordena ordenar ordene tabla tabela
+    trie trier tableau classifica classifique classificar"""
+)
 
 
 @dataclass(frozen=True)
@@ -81,7 +89,19 @@ def clauses_in(part: Clause) -> list[Said]:
     readings = [_widened(reading, stop, part) for reading, stop in zip(readings, stops, strict=True)]
     if len(readings) == 1 and _may_be_a_caption(readings[0], part):
         readings = [replace(whole, chance=readings[0].chance)]
-    return [Said(part[r.start : r.end], _from_its_start(r), language) for r in _checked(readings, part)]
+    readings = [_with_usual_order(reading, part) for reading in _checked(readings, part)]
+    return [Said(part[r.start : r.end], _from_its_start(r), language) for r in readings]
+
+
+def _with_usual_order(reading: Reading, part: Clause) -> Reading:
+    """Makes it ascending where the words give a column and no direction, which leaves the reader unsure."""
+    if reading.goal not in ("sort_up", "sort_down") or [span.part for span in reading.spans] != ["target"]:
+        return reading
+    span = reading.spans[0]
+    name, rest = part.text[span.start : span.end], part.text[reading.start : span.start]
+    rest += f" {part.text[span.end : reading.end]}"
+    is_bare = (" " not in name or name.istitle()) and set(tokens(rest)) <= GLUE | _SORTING
+    return replace(reading, goal="sort_up", chance=1) if is_bare and reading.chance < SURE else reading
 
 
 def _fills_a_range(part: Clause) -> bool:
@@ -145,12 +165,14 @@ def _checked(readings: list[Reading], part: Clause) -> list[Reading]:
     if any(BLANK in gap for gap in gaps):
         raise BadInputError("It isn't clear what a quoted text is for.", fix="Say where it goes.")
     return [
-        replace(reading, goal="none", chance=1) if _is_negated(gap, reading) else reading
+        replace(reading, goal="none", chance=1) if _is_negated(gap, reading, part) else reading
         for gap, reading in zip(gaps, readings, strict=False)
     ]
 
 
-def _is_negated(before: str, reading: Reading) -> bool:
+def _is_negated(before: str, reading: Reading, part: Clause) -> bool:
+    if reading.goal not in _MAY_SAY_NO and _FORBIDDING.match(part.outline, reading.start):
+        return True
     return reading.goal != "off" and bool(_NEGATION.search(before)) and not before.rstrip().endswith(",")
 
 

@@ -35,6 +35,7 @@ from deskhand.tasks.forms import NAMED_BUTTON, Form, entries, fields_of, submiss
 from deskhand.tasks.invoking import Invoked, invoke, invoke_entry
 from deskhand.tasks.search import is_a_page
 from deskhand.tasks.steps import Handler, write_into
+from deskhand_parsers.screen import Element
 
 NAME_TIMEOUT = 3.0
 _WITH_DIALOGS = ("print", "find", "replace", "save_as")
@@ -265,11 +266,18 @@ def _await_form(runner: StepRunner, form: Form, before: View, caption: str) -> F
         """Fields that were there all along aren't the command's."""
         old = fields_of(before) if front(before).id == front(now).id else []
         fields = [move.element for move in entries(form, now, runner.services.spans)]
-        return any(all(f.box.iou(o.box) < 0.5 or f.label != o.label for o in old) for f in fields)
+        return any(not any(_is_the_same(field, other) for other in old) for field in fields)
 
     if not is_ready(runner.await_view(is_ready, DIALOG_TIMEOUT)):
         raise _no_field(caption)
     return form
+
+
+def _is_the_same(field: Element, old: Element) -> bool:
+    """Its label may have grown, as a basket's does with what was put into it."""
+    return field.box.iou(old.box) >= 0.5 and (
+        field.label == old.label or (bool(old.label) and mentions(field.label, old.label))
+    )
 
 
 def _asks(before: View, now: View) -> bool:

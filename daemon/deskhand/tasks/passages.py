@@ -183,7 +183,13 @@ def start_line(runner: StepRunner, intent: Intent) -> bool:
 
 def insert_beside(runner: StepRunner, intent: Intent) -> bool:
     """Types a text beside some words of the document. In a list of single lines, it gets a line too."""
-    if intent.goal not in ("type", "set") or intent.exact or not (wanted := insertion_in(intent.words)):
+    if intent.exact or not (wanted := insertion_in(intent.words)):
+        return False
+    # "Put a dash before eggs" is worded as "put the cursor before eggs" is.
+    is_for_the_caret = group("carets").occur_in(wanted.text) or not group("writing").begin(intent.words)
+    if intent.goal in ("caret_before", "caret_after") and not is_for_the_caret:
+        replace(intent, unclear=True).require_clear()
+    if intent.goal not in ("type", "set"):
         return False
     if not _is_in_a_document(view := runner.plan.earlier or runner.settled()):
         return False

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from deskhand.actions.run import Plan
 from deskhand.actions.runner import StepRunner
 from deskhand.actions.wording import group, stripped_of
@@ -9,7 +11,7 @@ from deskhand.core.errors import BadInputError
 from deskhand.core.text import mentions, quote
 from deskhand.engine.view import in_front
 from deskhand.language.clauses import QUOTED
-from deskhand.language.content import Span, spans_in
+from deskhand.language.content import PAGES, SLIDES, Span, spans_in, tokens
 from deskhand.language.goals import Goal
 from deskhand.language.intents import Intent
 from deskhand.language.usual import is_called
@@ -18,7 +20,7 @@ _DESTRUCTIVE: tuple[Goal, ...] = ("delete", "clear", "cut", "move", "rename", "r
 _CLOSING: tuple[Goal, ...] = ("close_tab", "close_window")
 _ON_CONTENT: tuple[Goal, ...] = (
     *("select", "select_all", "choose", "copy", "copy_to", "bold", "italic", "underline", "open"),
-    *("caret_before", "caret_after", "minimize", *_DESTRUCTIVE, *_CLOSING),
+    *("caret_before", "caret_after", "minimize", "paste", *_DESTRUCTIVE, *_CLOSING),
 )
 
 
@@ -28,6 +30,8 @@ def qualifier_in(intent: Intent, aside: str = "") -> str:
         return ""
     if intent.goal == "set":
         return _amount_of_change(intent)
+    if intent.goal in ("export", "save_as"):
+        return _pages_named(intent)
     is_on_content = intent.goal in _ON_CONTENT or is_called("delete", intent.words.partition(" ")[0])
     limit = _limit(intent, f"{intent.words} {aside}".split()) if is_on_content else ""
     return limit or (_scope_of_replacing(intent) if intent.goal == "replace" else "")
@@ -55,7 +59,10 @@ def _aside(plan: Plan, intent: Intent) -> str:
 def _limit(intent: Intent, said: list[str]) -> str:
     for at in (at for at in range(len(said)) if not _is_in_a_text(intent, len(" ".join(said[:at])) + 1)):
         rest, noun = " ".join(said[at:]), " ".join(said[:at][-1:])
-        is_relative = group("relations").begin(rest) and noun and not stripped_of(noun, "parts", "wholes")
+        is_a_piece = bool(noun) and not stripped_of(noun, "parts", "wholes")
+        is_relative = group("relations").begin(rest) and (
+            not intent.place if intent.goal == "paste" else is_a_piece
+        )
         is_conditional = group("conditions").begin(rest) and intent.goal in (*_DESTRUCTIVE, *_CLOSING)
         # "Tick Name but not Address" asks for no more than Name.
         adds_nothing = intent.goal == "choose" and any(value.text in said[:at] for value in intent.values)
@@ -84,6 +91,16 @@ def _scope_of_replacing(intent: Intent) -> str:
     served = [Span(1, 1)] if intent.order else []
     words = f"{before} {after}".split()
     return next((w for w in words if spans_in(w, intent.language, frozenset()) not in ([], served)), "")
+
+
+def _pages_named(intent: Intent) -> str:
+    """Returns the "page 2" or "first page" of an export, which would take them all."""
+    said = intent.words.replace(intent.value or " ", " ").split()
+    pairs = (f"{one} {other}" for one, other in pairwise(said))
+    nouns = PAGES | SLIDES | {f"{noun}{ending}" for noun in PAGES | SLIDES for ending in "sn"}
+    return next(
+        (p for p in pairs if nouns.intersection(tokens(p)) and spans_in(p, intent.language, nouns)), ""
+    )
 
 
 def _amount_of_change(intent: Intent) -> str:
