@@ -205,3 +205,11 @@ def test_a_box_that_is_filled_with_a_colour_is_ticked(paper, fill, is_ticked):
     box = Detection(Box(24, 24, 36, 36), {"checkbox": 0.9}, 0.9, 0, 0, 0)
     (found,) = build_elements(image, [], [box], [], Mock(read=lambda *_: []))
     assert ("checked" in found.state) == is_ticked
+
+
+def test_an_empty_box_in_a_lit_row_is_not_ticked():
+    image = np.full((60, 60, 3), 255, np.uint8)
+    image[22:38] = (53, 132, 228)
+    box = Detection(Box(24, 24, 36, 36), {"checkbox": 0.9}, 0.9, 0, 0, 0)
+    (found,) = build_elements(image, [], [box], [], Mock(read=lambda *_: []))
+    assert "checked" not in found.state

@@ -286,13 +286,16 @@ def _toggle(image: Pixels, frame: Detection) -> Element:
 
 def _is_filled_with_colour(image: Pixels, box: Box) -> bool:
     """Whether a box has a strong colour of its own. Some themes show no more than that for a tick."""
-    whole = Box.of(image)
-    middle = image[box.grown(-(min(box.width, box.height) // 3)).overlap(whole).slices]
-    around = image[box.grown(box.height).overlap(whole).slices]
-    if not middle.size:
+    whole, step = Box.of(image), min(box.width, box.height) // 3
+    middle = box.grown(-step)
+    # An empty box in a lit row shows the row's colour, so the paper is what lies right beside it.
+    beside = [Box(x, middle.y1, x + step, middle.y2) for x in (box.x1 - step, box.x2)]
+    patches = [image[part.overlap(whole).slices] for part in (middle, *beside)]
+    if not all(patch.size for patch in patches):
         return False
-    colour, paper = np.median(middle, axis=(0, 1)), np.median(around, axis=(0, 1))
-    return bool(np.ptp(colour) >= _COLOURED and abs(colour.mean() - paper.mean()) >= _STANDS_OUT)
+    colour, *papers = (np.median(patch, axis=(0, 1)) for patch in patches)
+    stands_out = all(abs(colour.mean() - paper.mean()) >= _STANDS_OUT for paper in papers)
+    return stands_out and bool(np.ptp(colour) >= _COLOURED)
 
 
 def _framed(frame: Detection, runs: list[_Run]) -> Element | None:
