@@ -1,4 +1,5 @@
 from contextlib import nullcontext
+from dataclasses import replace
 
 import pytest
 
@@ -9,6 +10,8 @@ from deskhand.engine.proposal import Proposal, require_fit
 from deskhand.language.intents import commands_in
 from deskhand.server.untrusted import only_step
 from deskhand.tasks.planner import carry_out
+from deskhand_parsers.geometry import Box
+from deskhand_parsers.screen import Region
 from tests.support.in_memory import Still, run_on
 from tests.support.painted import at, painted
 
@@ -62,3 +65,11 @@ def test_a_box_is_never_switched_the_wrong_way(words, name, when_ticked, ticked)
     require_fit(proposed(f"click {name}", box))
     with nullcontext() if ticked == when_ticked else pytest.raises(NotFoundError, match="already"):
         require_fit(proposed(words, box))
+
+
+@pytest.mark.parametrize("old_region", [0, 1, 7])
+def test_an_earlier_views_element_gets_the_region_that_holds_it_now(old_region):
+    regions = (Region(0, "toolbar", Box(0, 300, 600, 400)), Region(1, "dialog", Box(0, 0, 300, 200)))
+    view = replace(FORM, screen=replace(FORM.screen, regions=regions))
+    proposal = Proposal.at(Input("click"), view, replace(NAME, region=old_region))
+    assert view.screen.regions_of(proposal.target) == [regions[1]]

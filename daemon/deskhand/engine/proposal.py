@@ -65,8 +65,11 @@ class Proposal:
 
     @classmethod
     def at(cls, step: Input, view: View, target: Element) -> Proposal:
-        snapshot = view.snapshot
-        return cls(step, view, snapshot.window_at(target.box.centre) or desktop_of(view), target)
+        centre = target.box.centre
+        around = (region.id for region in view.screen.regions if region.box.holds(centre))
+        if target.region is not None and target.region not in around:
+            target = view.placed(target)
+        return cls(step, view, view.snapshot.window_at(centre) or desktop_of(view), target)
 
     @classmethod
     def at_focus(cls, step: Input, view: View) -> Proposal:

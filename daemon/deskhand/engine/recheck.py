@@ -85,19 +85,12 @@ def content_change(proposal: Proposal, now: View) -> str:
         for element in _witnesses(proposal, here, context):
             if not drawn_alike(element, here.snapshot, there.snapshot) and not _counterpart(element, there):
                 return "the text around it changed"
-    twin = target and (_counterpart(target, now) or _placed_in(now, target))
+    twin = target and (_counterpart(target, now) or now.placed(target))
     if target and twin and drawn_alike(target, before.snapshot, now.snapshot):
         twin = replace(target, region=twin.region)  # lit up, it may be taken for something with no name
     if not proposal.risk and replace(proposal, view=now, target=twin).risk:
         return "it has become risky"
     return ""
-
-
-def _placed_in(view: View, element: Element) -> Element:
-    """Each parse numbers its regions anew."""
-    around = (region for region in view.screen.regions if region.box.holds(element.box.centre))
-    innermost = min(around, key=lambda region: region.box.area, default=None)
-    return replace(element, region=innermost.id if innermost else None)
 
 
 def still_as_parsed(proposal: Proposal, parsed: View, now: Snapshot) -> bool:

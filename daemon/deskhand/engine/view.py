@@ -52,6 +52,12 @@ class View:
         """Returns its elements, and none of a window that lies over it."""
         return [e for e in self.screen.elements if self.snapshot.window_at(e.box.centre) == window]
 
+    def placed(self, element: Element) -> Element:
+        """Returns another view's element in this one's region there. Each parse numbers its regions anew."""
+        around = (region for region in self.screen.regions if region.box.holds(element.box.centre))
+        innermost = min(around, key=lambda region: region.box.area, default=None)
+        return replace(element, region=innermost.id if innermost else None)
+
     def only(self, elements: Iterable[Element]) -> View:
         """Returns this view with those elements in place of its own."""
         return replace(self, screen=replace(self.screen, elements=tuple(elements)))
