@@ -44,6 +44,7 @@ def test_sure(words, path):
         ("undo", "Edit > Redo"),
         ("I need a table", "Tools > Update > Indexes and Tables"),
         ("create sheet", "Sheet > Named Ranges > Create..."),
+        ("convert the tabs", "View > Show Tabs"),
     ],
 )
 def test_a_look_alike_is_not_sure(words, path):

@@ -1,5 +1,7 @@
 """Replacing, saving and making, through the dialogs that they bring up."""
 
+from unittest.mock import Mock
+
 import pytest
 
 from deskhand.actions.misses import StuckError
@@ -7,6 +9,7 @@ from deskhand.language.intents import Intent
 from deskhand.language.values import Value
 from deskhand.tasks import commands, finding, saving
 from tests.support.menu_app import Editor, runner_for
+from tests.support.painted import at, painted
 
 REPLACE = [
     ("input", "Search"),
@@ -57,6 +60,15 @@ def test_replacing_is_done_only_once_the_text_has_changed(obeys):
         with pytest.raises(StuckError, match="still has “Smith”"):
             finding.replace_text(runner, CHANGE)
     assert app.dialog is None
+
+
+def test_the_caption_of_a_ticked_box_is_not_taken_for_its_button(monkeypatch):
+    box, button = at("checkbox", "", 10, 10, 20, label="Replace all in"), at("button", "Replace All", 10, 90)
+    runner, press = Mock(settled=lambda: painted(at("button", "Replace all in:", 10, 10), button)), Mock()
+    for name, stand_in in {"set_toggle": Mock(), "await_effect": Mock(), "_press": press}.items():
+        monkeypatch.setattr(finding, name, stand_in)
+    finding._replace_all(runner, painted(box, button), box)
+    assert press.call_args.args[2] == button
 
 
 @pytest.mark.parametrize(

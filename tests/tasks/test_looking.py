@@ -41,6 +41,14 @@ def test_only_a_page_s_own_tabs_are_opened_to_look():
     assert not tabs_of(painted(*row("tab", "a.txt b.txt", 40), windows=[editor]))
 
 
+def test_a_dialog_s_flat_tabs_are_no_menu_bar():
+    dialog = replace(WINDOW, kind="dialog")
+    tabs = painted(*row("menuitem", "View Window File", 10), windows=[dialog])
+    assert (len(titles_of(tabs)), len(tabs_of(tabs))) == (0, 3)
+    menus = painted(*row("menuitem", "File View Window", 10), windows=[dialog])
+    assert (len(titles_of(menus)), len(tabs_of(menus))) == (3, 0)
+
+
 def test_the_wheel_is_turned_only_where_a_list_may_go_on():
     def judged(tops, *drawn):
         lines = [at("text", f"Line {top}", 20, top) for top in tops]

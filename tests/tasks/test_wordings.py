@@ -29,6 +29,12 @@ def test_each_thing_that_is_asked_is_an_intent(words, goals):
     assert [intent.goal for intent in read_intents(words)] == goals.split()
 
 
+def test_no_value_keeps_the_and_before_the_next_clause():
+    assert [value.text for value in read_intents("change the line ending to DOS and save")[0].values] == [
+        "DOS"
+    ]
+
+
 @pytest.mark.parametrize("words", ["First name", "Now playing", "in stock"])
 def test_a_caption_stays_whole(words):
     assert [intent.command for intent in read_intents(words)] == commands_in(words)

@@ -87,7 +87,9 @@ def _only_sounds_alike(words: str, path: Sequence[str]) -> bool:
     # Sheet > Named Ranges > Create makes no sheet.
     is_bare = len(path) > 2 and all(_is("verbs", word) for word in _words(caption))
     is_anothers = is_bare and not shares_a_word(words, path[-2])
-    return bool(loses_another or only_copies or inserts or is_anothers or _turns_around(words, caption))
+    only_shows = group("converting").begin(words) and group("opening").begin(caption)
+    is_another = loses_another or only_copies or inserts or is_anothers or only_shows
+    return bool(is_another or _turns_around(words, caption))
 
 
 def _is_an_unasked_toolbar(words: str, path: Sequence[str]) -> bool:

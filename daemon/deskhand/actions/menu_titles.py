@@ -48,8 +48,10 @@ def _by_their_words(view: View) -> list[Element]:
         drawn_as_menu = sum(e.tag == "menuitem" for e in chain) > len(chain) / 2
         starts_right = group("first_menu").are(chain[0].text)
         on_top = number == 0 and chain[0].tag != "button"
+        # A dialog's tabs may be called View and Window too.
+        is_familiar = usual > 1 and front(view).kind != "dialog"
         if (starts_right and (on_top or (usual > 1 and drawn_as_menu))) or (
-            on_top and drawn_as_menu and (usual > 1 or group("last_menu").are(chain[-1].text))
+            on_top and drawn_as_menu and (is_familiar or group("last_menu").are(chain[-1].text))
         ):
             return chain
     return []

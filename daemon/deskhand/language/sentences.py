@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from deskhand.core.errors import BadInputError
 from deskhand.language.cells import cell_command
 from deskhand.language.clauses import BLANK, VERB, Clause
-from deskhand.language.content import GLUE, tokens, vocabulary
+from deskhand.language.content import AND, GLUE, tokens, vocabulary
 from deskhand.language.goals import Goal, Language
 from deskhand.language.reader import MAX_WORDS, Part, Reading, Span, shipped_reader
 from deskhand.language.verbs import path_in
@@ -76,6 +76,7 @@ def clauses_in(part: Clause) -> list[Said]:
         found[0] = replace(found[0], start=0)
     if len(found) > 1 and _INTERJECTION.match(part.outline) and " " not in part.outline[: found[0].end]:
         del found[0]
+    found = [*(_without_its_joiner(reading, part) for reading in found[:-1]), found[-1]]
     readings = found[:1]
     for reading in found[1:]:
         if _belongs_to(readings[-1], reading, part):
@@ -91,6 +92,15 @@ def clauses_in(part: Clause) -> list[Said]:
         readings = [replace(whole, chance=readings[0].chance)]
     readings = [_with_usual_order(reading, part) for reading in _checked(readings, part)]
     return [Said(part[r.start : r.end], _from_its_start(r), language) for r in readings]
+
+
+def _without_its_joiner(reading: Reading, part: Clause) -> Reading:
+    """The reader may give the "and" before the next clause to this one, and even to its value."""
+    before, _, last = part.outline[: reading.end].rpartition(" ")
+    is_a_joiner = last in AND and len(last) > 1 and len(before) > reading.start  # "e" may be a value
+    if not is_a_joiner or any(span.start >= len(before) for span in reading.spans):
+        return reading
+    return replace(reading, end=len(before))
 
 
 def _with_usual_order(reading: Reading, part: Clause) -> Reading:

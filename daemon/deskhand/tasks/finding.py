@@ -15,7 +15,7 @@ from deskhand.actions.runner import StepRunner
 from deskhand.actions.wording import group
 from deskhand.core.command import Command
 from deskhand.core.errors import BadInputError, NotFoundError
-from deskhand.core.text import quote, shapes
+from deskhand.core.text import quote, same_caption, shapes
 from deskhand.desktop.apps import kinds_of
 from deskhand.engine.recheck import drawn_alike
 from deskhand.engine.view import View, again, front, in_front
@@ -196,7 +196,9 @@ def _replace_all(runner: StepRunner, view: View, field: Element) -> View:
     if boxes := [e for e in in_front(view) if e.tag == "checkbox" and says_all(e.name)]:
         set_toggle(runner, view, boxes, True)
         view = runner.settled()
-    button = _button(view, "replace_all") or (_button(view, "replace_one") if boxes else None)
+    # With the focus on it, the box's own caption may pass for a button.
+    rest = view.only(e for e in view.screen.elements if not any(same_caption(e.name, b.name) for b in boxes))
+    button = _button(rest, "replace_all") or (_button(rest, "replace_one") if boxes else None)
     if (button := button or _icon_near(runner, view, field, says_all)) is None:
         raise StuckError("the texts are entered, but no button says “Replace All”. Click the one you mean.")
     _press(runner, view, button)

@@ -134,7 +134,8 @@ def _on_words(action: Callable[[StepRunner, Intent, Selection], None]) -> Handle
         elif not (phrase := _phrase_of(intent, view, is_an_editor=bool(kinds & EDITORS))):
             return False
         if (shown := _showing(runner, view, phrase)) is None:
-            if passage or (document_in(view) and kinds & EDITORS):
+            may_be_an_option = intent.goal == "choose" and intent.place
+            if passage or (document_in(view) and kinds & EDITORS and not may_be_an_option):
                 raise NotFoundError(f"{quote(phrase, 40)} isn't in the text.", fix="Use its own words.")
             return False
         choices = _meant(occurrences(words_in(shown), phrase), phrase, passage, intent)

@@ -50,7 +50,8 @@ _AHEAD = ["Enter the name", "Save"]
 def save(runner: StepRunner, intent: Intent) -> bool:
     name, ending = _name_and_ending(intent)
     start = runner.settled()
-    if not (name or ending):
+    # Without a file's format, it is the content that is converted.
+    if not ending and (not name or group("converting").begin(intent.words)):
         return commands.run(runner, intent)
     is_open = front(start).kind == "dialog" and _name_field(start)
     path = () if is_open else _give(runner, intent, start, ending)

@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from deskhand.actions.menu_titles import titles_of
 from deskhand.actions.misses import StuckError
 from deskhand.actions.popups import escape
 from deskhand.actions.runner import StepRunner
@@ -209,6 +210,9 @@ def tabs_of(view: View) -> list[Element]:
     """Returns the tabs. They are clicked unasked, so neither buttons nor a status bar may pass for them."""
     elements, window = in_front(view), front(view)
     words = [e for e in elements if e.text and e.tag in ("tab", "button", "menuitem", "text")]
+    if words and window.kind == "dialog" and not titles_of(view):  # flat tabs look like a menu bar
+        top = min(words, key=lambda e: e.box.y1).box
+        words = [replace(e, tag="tab") if e.tag == "menuitem" and e.box.same_line(top) else e for e in words]
     tabs = [e for e in words if e.tag == "tab"]
     columns = [[e for e in tabs if abs(e.box.centre[0] - tab.box.centre[0]) < 30] for tab in tabs]
     for line in (*in_lines(words, lambda element: element.box), *(c for c in columns if len(c) > 2)):
