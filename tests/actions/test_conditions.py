@@ -5,7 +5,7 @@ import pytest
 
 from deskhand.actions.conditions import ConditionWatcher, holds
 from deskhand.actions.matching import Matcher
-from deskhand.actions.widgets.read_back import ends_text_area
+from deskhand.actions.widgets.read_back import ends_text_area, is_masked
 from deskhand.core.secrets import Secrets
 from deskhand.core.targets import Condition
 from deskhand.core.values import agrees
@@ -109,6 +109,12 @@ def test_a_secret_is_concealed_even_when_misread():
     secrets = Secrets(["Tr0ub4dor&3", "4711"])
     assert secrets.conceal("field shows TrOub4dor&3, pin 4711") == "field shows ••••, pin ••••"
     assert secrets.conceal("button “Post” in Ledger") == "button “Post” in Ledger"
+
+
+def test_an_ellipsis_is_the_mask_of_a_secret_only():
+    assert is_masked("…", 0.1, secret=True)
+    assert not is_masked("…", 0.1)
+    assert not is_masked("", 1.0, secret=True)
 
 
 def test_what_is_only_covered_has_not_gone():

@@ -4,10 +4,11 @@ from contextlib import closing
 from unittest import mock
 
 import pytest
-from Xlib import X
+from Xlib import X, Xatom
 
 from deskhand.desktop import system, x11
 from deskhand.desktop.virtual import VirtualDesktop
+from deskhand.desktop.x11.windows import X11Windows
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -35,6 +36,21 @@ def test_a_lockers_window_locks_and_a_full_screen_viewers_does_not(name, locked)
         assert system.screen_is_locked() == locked
         window.destroy()
         display.sync()
+
+
+@pytest.mark.parametrize(("name", "kind"), [("Dunst", "window"), ("", "menu")])
+def test_a_browsers_suggestions_are_a_menu_and_a_notification_is_not(name, kind):
+    with closing(x11.connect()) as display, closing(X11Windows()) as windows:
+        window = display.screen().root.create_window(
+            9, 9, 200, 80, 0, X.CopyFromParent, override_redirect=True
+        )
+        notice = display.get_atom("_NET_WM_WINDOW_TYPE_NOTIFICATION")
+        window.change_property(display.get_atom("_NET_WM_WINDOW_TYPE"), Xatom.ATOM, 32, [notice])
+        if name:
+            window.set_wm_class(name, name)
+        window.map()
+        display.sync()
+        assert [each.kind for each in windows.stack().windows if each.id == window.id] == [kind]
 
 
 @pytest.mark.parametrize(("display", "locked"), [("$DISPLAY", True), (":4711", False)])

@@ -27,6 +27,7 @@ from deskhand_parsers.screen import Pixels
 # The edge of a field cuts through a character or two, which then read as anything.
 CUT_CHARACTERS = 2
 MASKS = "*•●·∙ "
+FEW_DOTS = "….‥"  # what a short password's mask reads as
 
 
 class NotReadBackError(DeskhandError):
@@ -132,7 +133,7 @@ class ReadBack:
                 seen, confidence = runner.reader.read(snapshot, box)
                 if fits(seen, snapshot, box):
                     return seen
-                if box == places[-1] and self.text and is_masked(seen, confidence):
+                if box == places[-1] and self.text and is_masked(seen, confidence, secret=done.secret):
                     return None
                 problem = f"shows {'other text' if done.secret else quote(seen)}"
             typed = "the secret" if done.secret else quote(self.text)
@@ -171,9 +172,9 @@ def selection_in(done: Proposal, now: Snapshot) -> int | None:
     return int(starts[0]) if len(starts) else None
 
 
-def is_masked(seen: str, confidence: float) -> bool:
+def is_masked(seen: str, confidence: float, *, secret: bool = False) -> bool:
     """Whether a reading is of dots or stars. An empty field reads as nothing, and surely."""
-    return not seen.strip(MASKS) and bool(seen or not confidence)
+    return not seen.strip(MASKS + FEW_DOTS * secret) and bool(seen or not confidence)
 
 
 def ends_text_area(seen: str, typed: str, inside: Pixels) -> bool:

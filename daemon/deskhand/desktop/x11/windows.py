@@ -26,7 +26,7 @@ OWN_CLASS = "deskhand"
 FROM_A_PAGER = 2
 DEEPEST_FRAME = 4
 NORMAL_STATE, ICONIC_STATE = 1, 3
-FIXTURES = ("DOCK", "DESKTOP", "NOTIFICATION")
+FIXTURES = ("DOCK", "DESKTOP")
 MAXIMIZED = ("_NET_WM_STATE_MAXIMIZED_VERT", "_NET_WM_STATE_MAXIMIZED_HORZ")
 FULL_SCREEN = "_NET_WM_STATE_FULLSCREEN"
 # The frame's top left corner is meant, all four numbers are given, and a pager asks.
@@ -207,7 +207,9 @@ class X11Windows(WindowBackend):
     def _is_fixture(self, top: Any, manager: Any) -> bool:
         """Whether an unmanaged window is a panel, a row of tabs or the like, and so no menu."""
         managers_own = manager is not None and self._program_of(top) == self._program_of(manager)
-        return managers_own or self._has_type(top, *FIXTURES)
+        # Chromium's lists of suggestions have that type too, but no class.
+        is_a_notice = self._has_type(top, "NOTIFICATION") and bool(self._text(top, "WM_CLASS"))
+        return managers_own or is_a_notice or self._has_type(top, *FIXTURES)
 
     def _is_hidden(self, client: Any) -> bool:
         """Whether it is minimised or on another workspace. A compositor may leave it mapped even so."""
