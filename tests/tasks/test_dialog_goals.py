@@ -5,10 +5,11 @@ from unittest.mock import Mock
 import pytest
 
 from deskhand.actions.misses import StuckError
-from deskhand.language.intents import Intent
+from deskhand.core.errors import AmbiguousError
+from deskhand.language.intents import Intent, read_intents
 from deskhand.language.values import Value
 from deskhand.tasks import commands, finding, saving
-from tests.support.menu_app import Editor, runner_for
+from tests.support.menu_app import MENUS, Editor, MenuApp, runner_for
 from tests.support.painted import at, painted
 
 REPLACE = [
@@ -106,6 +107,14 @@ def test_a_new_thing_gets_its_name_or_the_suggested_one(name):
     app = Editor([[("input", "Name", "Sheet2"), ("button", "Cancel"), ("button", "OK")]], act)
     assert commands.create(runner_for(app), intent)
     assert (app.text, app.dialog) == (name or "Sheet2", None)
+
+
+@pytest.mark.parametrize("words", ["add a new layer", "create a new mask", "create a new layer called Sky"])
+def test_a_plain_new_makes_nothing_of_another_kind(words, monkeypatch):
+    monkeypatch.setitem(MENUS, "File", {"New...": None, "Save": None})
+    with pytest.raises(AmbiguousError):
+        commands.create(runner_for(app := MenuApp()), read_intents(words)[0])
+    assert app.chosen == []
 
 
 def test_a_file_is_opened_in_the_folder_that_is_named():

@@ -102,9 +102,11 @@ def create(runner: StepRunner, intent: Intent) -> bool:
     if not kind or len(intent.values) > 1 or intent.place or takes_a_side(rest):
         return run(runner, intent)
     names = [*_names_for(intent), *(f"{verb} {kind}" for verb in group("creating").all)]
+    # The bare verb would take File > New for a new layer.
+    captions = [names[0], *(name for name in names[1:] if mentions(name, kind))]
     step = Command.click(f"{'new' if intent.language == 'en' else intent.words.split()[0]} {kind}")
     if not intent.value:
-        conclude(runner, intent, invoke(runner, view, names, step))
+        conclude(runner, intent, invoke(runner, view, captions, step))
         return True
     if _is_on_view(runner, Form(intent.words, names, intent.values), view):
         return run(runner, intent)
@@ -112,7 +114,7 @@ def create(runner: StepRunner, intent: Intent) -> bool:
     if is_a_folder and (result := standard.give(runner, "new_folder", ["Enter its name"])):
         invoked = Invoked.by(result, names[0])
     else:
-        invoked = invoke(runner, view, names, step, ["Enter its name"])
+        invoked = invoke(runner, view, captions, step, ["Enter its name"])
     _enter(runner, invoked, intent.value)
     if not _shows(runner.await_view(lambda now: _shows(now, intent.value), NAME_TIMEOUT), intent.value):
         raise StuckError(f"the name was sent, but no {quote(intent.value)} is on view. Check for it.")
