@@ -60,7 +60,7 @@ def runner_on(*elements):
 @pytest.mark.parametrize(
     ("words", "qualifier"), [("delete all files", "except notes"), ("delete report.txt", "if it is empty")]
 )
-def test_such_a_wordsstops_before_any_step(words, qualifier):
+def test_such_a_request_stops_before_any_step(words, qualifier):
     runner = runner_on(at("button", "Delete", 0, 0))
     runner.plan.goal = f"{words} {qualifier}"
     with pytest.raises(BadInputError, match=f"can't keep to “{qualifier}”"):

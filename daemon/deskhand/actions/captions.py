@@ -88,8 +88,8 @@ def _only_sounds_alike(words: str, path: Sequence[str]) -> bool:
     is_bare = len(path) > 2 and all(_is("verbs", word) for word in _words(caption))
     is_anothers = is_bare and not shares_a_word(words, path[-2])
     only_shows = group("converting").begin(words) and group("opening").begin(caption)
-    is_another = loses_another or only_copies or inserts or is_anothers or only_shows
-    return bool(is_another or _turns_around(words, caption))
+    does_otherwise = loses_another or only_copies or inserts or is_anothers or only_shows
+    return bool(does_otherwise or _turns_around(words, caption))
 
 
 def _is_an_unasked_toolbar(words: str, path: Sequence[str]) -> bool:

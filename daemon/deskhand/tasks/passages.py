@@ -265,10 +265,10 @@ def _phrase_of(intent: Intent, view: View, *, is_an_editor: bool) -> str:
     if phrase and (is_an_editor or speaks_of_words(intent.words)):
         return phrase
     # "The heading Annual report" names text, and "the table" doesn't.
-    name = without(intent.name, HEADINGS | LINES)
-    is_an_entry = is_an_editor and name == intent.name and _fills_a_line(name, words_in(view))
+    name, text = without(intent.name, HEADINGS | LINES), words_in(view)
+    is_an_entry = is_an_editor and name == intent.name and _fills_a_line(name, text)
     phrase = phrase or (name if name[:1].isupper() or is_an_entry else "")
-    found = occurrences(words_in(view), phrase) if document_in(view) else []
+    found = occurrences(text, phrase) if document_in(view) else []
     return phrase if any(is_an_editor or each.previous or each.next for each in found) else ""
 
 

@@ -78,7 +78,8 @@ def names_some_text(intent: Intent, view: View) -> bool:
     if intent.name or group("selection").occur_in(intent.words) or group("pointing").occur_in(intent.words):
         return False
     said = stripped_of(intent.words, "glue", "linking", "light", "verbs", "undoing", "everything").split()
-    return any(occurrences(words_in(view), word) for word in said if not _says(intent.goal, word))
+    text = words_in(view)
+    return any(occurrences(text, word) for word in said if not _says(intent.goal, word))
 
 
 def _says(goal: Goal, word: str) -> bool:
